@@ -1,0 +1,1 @@
+"""Turns a spreadsheet row into a finished product video. The interface is the `rs-factory` command."""

@@ -1,0 +1,107 @@
+"""One shop's settings: factory.toml, overridden by .env, overridden by the environment."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal, get_args
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
+
+from rs_factory.errors import LineError, SetupError
+from rs_factory.settings import sections
+from rs_factory.settings.mistakes import first_mistake
+
+HOME_VARIABLE = "RS_FACTORY_HOME"
+DEFAULT_HOME = Path("factory")
+KeyName = Literal["ANTHROPIC_API_KEY", "ELEVENLABS_API_KEY", "FAL_KEY"]
+_PREFIX = "RS_FACTORY_"
+
+
+class Settings(sections.Section):
+    home: Path = Field(exclude=True)
+    keys: dict[KeyName, SecretStr] = Field(default={}, exclude=True)
+
+    shop: sections.Shop = sections.Shop()
+    sheet: sections.Sheet = sections.Sheet()
+    queue: sections.Queue = sections.Queue()
+    script: sections.Script = sections.Script()
+    voice: sections.Voice = sections.Voice()
+    footage: sections.Footage = sections.Footage()
+    video: sections.Video = sections.Video()
+    delivery: sections.Delivery = sections.Delivery()
+    google: sections.Google = sections.Google()
+    storage: sections.Storage = sections.Storage()
+    budget: sections.Budget = sections.Budget()
+    fetch: sections.Fetch = sections.Fetch()
+    alerts: sections.Alerts = sections.Alerts()
+    report: sections.Report = sections.Report()
+    cluster: sections.Cluster = sections.Cluster()
+
+    @property
+    def state(self) -> Path:
+        return self.home / ".state"
+
+    def key(self, name: KeyName) -> str:
+        if name not in self.keys:
+            raise LineError(
+                f"{name} is not set. Add it to the .env file in the factory folder.",
+                f"ยังไม่ได้ตั้งค่า {name} กรุณาเพิ่มในไฟล์ .env ในโฟลเดอร์โรงงาน",
+            )
+        return self.keys[name].get_secret_value()
+
+    def redact(self, text: str) -> str:
+        """Blank out every secret, in case a vendor's reply or a library's error repeats one."""
+        urls = (*self.alerts.urls, *self.alerts.finished_urls, *dict(self.cluster).values())
+        secrets = [secret.get_secret_value() for secret in (*self.keys.values(), *urls)]
+        passwords = [urlsplit(url.get_secret_value()).password for url in dict(self.cluster).values()]
+        for secret in filter(None, secrets + passwords):
+            text = text.replace(secret, "***")
+        return text
+
+
+def find_home(named: Path | None = None) -> Path:
+    return (named or Path(os.environ.get(HOME_VARIABLE) or DEFAULT_HOME)).expanduser().resolve()
+
+
+def load_settings(home: Path) -> Settings:
+    """Read afresh on every call, so that a mended key takes effect with no restart."""
+    file = home / "factory.toml"
+    try:
+        written = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        variables = {**dotenv_values(home / ".env", encoding="utf-8-sig"), **os.environ}
+    except FileNotFoundError:
+        raise SetupError(f"There is no factory in {home}. Make one with: rs-factory init {home}") from None
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+        raise SetupError(f"The settings in {home} cannot be read: {error}") from None
+    keys = {name: key for name in get_args(KeyName) if (key := (variables.get(name) or "").strip())}
+    try:
+        return Settings.model_validate(_merged(written, _overrides(variables)) | {"home": home, "keys": keys})
+    except ValidationError as error:
+        raise SetupError(f"{file.name}: {first_mistake(error, Settings)}") from None
+    except SettingsError as error:
+        raise SetupError(f"An {_PREFIX} variable is wrong: {error}. Write lists as JSON.") from None
+
+
+class _Overridable(BaseSettings, Settings):  # type: ignore[misc]  # the two configs differ only in type
+    """Gives pydantic-settings the field types that it needs to parse variables."""
+
+
+def _overrides(variables: dict[str, str | None]) -> dict[str, Any]:
+    ours = {name.lower(): value for name, value in variables.items() if name.upper().startswith(_PREFIX)}
+    source = EnvSettingsSource(_Overridable, env_prefix=_PREFIX, env_nested_delimiter="__")
+    source.env_vars = {name: value for name, value in ours.items() if "__" in name}
+    # The source skips a section that it does not know; validation must see it to name the mistake.
+    named = (name.removeprefix(_PREFIX.lower()).partition("__")[0] for name in source.env_vars)
+    return {section: {} for section in named} | source()
+
+
+def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in over.items()
+    }
