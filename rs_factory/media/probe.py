@@ -1,0 +1,155 @@
+"""What a clip or a sound holds, read with PyAV because the bundled ffmpeg comes with no ffprobe."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from rs_factory.errors import RowError, Text
+
+if TYPE_CHECKING:
+    from av.container import InputContainer
+    from av.stream import Stream
+
+MAX_SECONDS = 30 * 60
+MAX_PIXELS = 8192 * 4352
+
+# ffmpeg picks a reader by content, and those for playlists open whatever the file names. None is listed here.
+SAFE_INPUT = {
+    "protocol_whitelist": "file",
+    "format_whitelist": "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,gif,mp3,wav,w64,flac,aac,aiff,amr,caf",
+}
+
+_UNREADABLE = Text("is damaged, or is not a video or sound file", "เสียหาย หรือไม่ใช่ไฟล์วิดีโอหรือไฟล์เสียง")
+_CUT_OFF = Text("is cut off before its end", "เป็นไฟล์ที่มาไม่ครบ")
+_LACKS = {"clip": Text("has no moving picture", "ไม่มีภาพเคลื่อนไหว"), "sound": Text("has no sound", "ไม่มีเสียง")}
+_TOO_LONG = Text(f"is longer than {MAX_SECONDS // 60} minutes", f"ยาวเกิน {MAX_SECONDS // 60} นาที")
+_TOO_LARGE = Text("has a picture larger than 8K", "มีภาพใหญ่กว่า 8K")
+
+
+@dataclass(frozen=True)
+class MediaInfo:
+    """The wanted stream. A clip's size is as it is shown: upright, and in square pixels."""
+
+    seconds: float
+    width: int = 0
+    height: int = 0
+    has_sound: bool = False
+    stream: int = 0
+    fps: float = 0
+    # As ITU-T H.273 numbers them, where 2 means that the file does not say.
+    matrix: int = 2
+    transfer: int = 2
+
+
+class _Unusable(Exception):
+    def __init__(self, fault: Text, detail: str = "") -> None:
+        self.fault, self.detail = fault, detail
+
+
+def probe(path: Path, label: Text, *, want: Literal["clip", "sound"]) -> MediaInfo:
+    """Reads every packet and decodes the first frame. Raises RowError, naming `label`, if it is unusable."""
+    try:
+        with _opened(path) as container:
+            stream = _wanted_stream(container, want)
+            info = _first_frame(container, stream)
+        with _opened(path) as container:
+            return replace(info, seconds=_length(container, container.streams[info.stream]))
+    except _Unusable as unusable:
+        raise RowError(
+            f"{label.en} {unusable.fault.en}. Replace it, then set the status to pending.",
+            f"{label.th} {unusable.fault.th} กรุณาเปลี่ยนไฟล์ แล้วตั้งสถานะเป็น รอทำ",
+            detail=unusable.detail,
+        ) from None
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[InputContainer]:
+    import av
+    import av.logging
+
+    level = av.logging.get_level()
+    av.logging.set_level(av.logging.ERROR)
+    av.logging.set_skip_repeated(False)
+    with av.logging.Capture(local=False) as log:
+        try:
+            with av.open(str(path.absolute()), options=dict(SAFE_INPUT), metadata_errors="ignore") as file:
+                yield file
+        except av.FFmpegError as error:
+            words = dict.fromkeys([*(message.strip() for _, _, message in log[-3:]), str(error.strerror)])
+            raise _Unusable(_UNREADABLE, "; ".join(words)) from None
+        finally:
+            av.logging.set_level(level)
+
+
+def _wanted_stream(container: InputContainer, want: Literal["clip", "sound"]) -> Stream:
+    from av.stream import Disposition
+
+    if (container.duration or 0) > MAX_SECONDS * 1_000_000:
+        raise _Unusable(_TOO_LONG)
+    pictures = [s for s in container.streams.video if Disposition.attached_pic not in s.disposition]
+    readable = [s for s in (pictures if want == "clip" else container.streams.audio) if s.codec_context]
+    if not readable:
+        raise _Unusable(_LACKS[want])
+    if want == "clip" and any(s.width * s.height > MAX_PIXELS for s in pictures if s.codec_context):
+        raise _Unusable(_TOO_LARGE)
+    return readable[0]
+
+
+def _first_frame(container: InputContainer, stream: Stream) -> MediaInfo:
+    from av import VideoFrame, VideoStream
+
+    # Worker threads that log through Python can deadlock with the thread that waits for them.
+    stream.codec_context.thread_count = 1
+    frame = next((frame for packet in container.demux(stream) for frame in packet.decode()), None)
+    if frame is None:
+        raise _Unusable(_CUT_OFF, "no frame could be decoded")
+    info = MediaInfo(seconds=0, has_sound=bool(container.streams.audio), stream=stream.index)
+    if not (isinstance(frame, VideoFrame) and isinstance(stream, VideoStream)):
+        return info
+    size = round(frame.width * (stream.sample_aspect_ratio or 1)), frame.height
+    width, height = size[::-1] if round(frame.rotation / 90) % 2 else size
+    return replace(
+        info,
+        width=width,
+        height=height,
+        fps=float(stream.average_rate or stream.guessed_rate or 0),
+        matrix=frame.colorspace,
+        transfer=stream.codec_context.color_trc,
+    )
+
+
+def _length(container: InputContainer, stream: Stream) -> float:
+    """Measured from the packets, since a header's figure outlives the loss of the file's end."""
+    spans: dict[int, tuple[float, float]] = {}
+    count, torn = 0, False
+    for packet in container.demux():
+        if packet.stream is stream and packet.size:
+            count, torn = count + 1, packet.is_corrupt
+        if (stamp := packet.dts if packet.pts is None else packet.pts) is not None and packet.time_base:
+            start, end = (float((stamp + by) * packet.time_base) for by in (0, packet.duration or 0))
+            first, last = spans.get(packet.stream.index, (start, end))
+            spans[packet.stream.index] = min(first, start), max(last, end)
+    first, last = spans.get(stream.index, (0, 0))
+    seconds = last - max(first, 0)
+    whole = max((end for _, end in spans.values()), default=0) - max(container.start_time or 0, 0) / 1e6
+    promised = _promised_seconds(container, stream)
+    if (torn and container.format.name != "wav") or whole < promised - max(0.25, promised * 0.02):
+        raise _Unusable(_CUT_OFF, f"partial file: it ends at {whole:.1f} s of {promised:.1f} s")
+    if seconds <= 0 or count < (2 if stream.type == "video" else 1):
+        raise _Unusable(_LACKS["clip" if stream.type == "video" else "sound"])
+    if seconds > MAX_SECONDS:
+        raise _Unusable(_TOO_LONG)
+    return seconds
+
+
+def _promised_seconds(container: InputContainer, stream: Stream) -> float:
+    seconds = (container.duration or 0) / 1e6
+    if container.format.name in ("mp3", "aac"):
+        # With no header that counts the frames, the length is a guess from the size and promises nothing.
+        guessed = seconds * (stream.codec_context.bit_rate or 0) / 8 <= (container.size or 0) * 1.02
+        return 0 if guessed else seconds
+    return seconds
