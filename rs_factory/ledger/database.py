@@ -1,0 +1,109 @@
+"""Connections, transactions and locks, alike on SQLite and PostgreSQL."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import filelock
+import sqlalchemy as sa
+
+from rs_factory.errors import PassingError, SetupError
+
+SCHEMA_VERSION = "0001"
+_WAIT_SECONDS = 45
+# PostgreSQL's advisory locks are named by number.
+_WRITER_LOCK, _RECONCILER_LOCK = 0x72736601, 0x72736602
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        sqlite = url.startswith("sqlite")
+        options = {"timeout": _WAIT_SECONDS} if sqlite else {"connect_timeout": _WAIT_SECONDS}
+        # No pool: a connection must not outlive a fork, and most processes make only a few calls.
+        self.engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
+        self._lock_file = f"{self.engine.url.database}.lock" if sqlite else None
+
+    @contextmanager
+    def reading(self) -> Iterator[sa.Connection]:
+        with self._connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Writers take turns, so whatever one reads stays true until it commits."""
+        with self._connect() as connection:
+            if self._lock_file:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:
+                # A frozen process must not keep its turn for ever.
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '30s'")
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITER_LOCK)))
+            yield connection
+            connection.commit()
+
+    @contextmanager
+    def reconciler_lock(self) -> Iterator[None]:
+        """Held by one process on all machines, and freed by its death."""
+        if self._lock_file:
+            try:
+                held = filelock.FileLock(self._lock_file).acquire(timeout=_WAIT_SECONDS)
+            except filelock.Timeout:
+                raise PassingError("Another process is busy with the sheet.") from None
+            with held:
+                yield
+        else:
+            with self._connect() as connection:
+                connection.exec_driver_sql(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
+                connection.execute(sa.select(sa.func.pg_advisory_lock(_RECONCILER_LOCK)))
+                connection.commit()
+                yield
+
+    def migrate(self) -> None:
+        if self._version() == SCHEMA_VERSION:
+            return
+        # Alembic is slow to import, and needed once in a ledger's life.
+        from alembic import command, config, util
+
+        settings = config.Config()
+        settings.set_main_option(
+            "script_location", str(Path(__file__).parent / "migrations").replace("%", "%%")
+        )
+        with self.reconciler_lock():
+            if self._lock_file:
+                with self._connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+            with self.writing() as connection:
+                settings.attributes["connection"] = connection
+                try:
+                    command.upgrade(settings, SCHEMA_VERSION)
+                except util.CommandError:
+                    raise SetupError(
+                        "The ledger was written by a newer rs_factory. Upgrade this one."
+                    ) from None
+
+    def _version(self) -> str | None:
+        with self._connect() as connection:
+            if not sa.inspect(connection).has_table("ledger_version"):
+                return None
+            return connection.exec_driver_sql("SELECT version_num FROM ledger_version").scalar()
+
+    @contextmanager
+    def _connect(self) -> Iterator[sa.Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except sa.exc.OperationalError as error:
+            raise PassingError(
+                "The factory's ledger cannot be used just now. Check the disk and the database.",
+                "ขณะนี้ใช้ฐานข้อมูลของโรงงานไม่ได้ กรุณาตรวจสอบพื้นที่ดิสก์และฐานข้อมูล",
+                detail=str(error.orig).strip(),
+            ) from error
+
+
+def insert_new(connection: sa.Connection, table: sa.Table, **values: object) -> bool:
+    """Insert unless the primary key is taken. Safe only inside `writing`."""
+    taken = sa.select(sa.literal(1)).where(*(column == values[column.name] for column in table.primary_key))
+    if connection.execute(taken).first():
+        return False
+    connection.execute(table.insert().values(values))
+    return True

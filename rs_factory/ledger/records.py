@@ -1,0 +1,103 @@
+"""The reconciler's memory: one Record for each product, and the state of the Line."""
+
+from dataclasses import dataclass, field
+
+import sqlalchemy as sa
+from pydantic import TypeAdapter
+
+from rs_factory.ledger.claims import Claim, Lease, close_claim, open_claim
+from rs_factory.ledger.database import Database, insert_new
+from rs_factory.ledger.events import Event, add_event
+from rs_factory.ledger.tables import places, records, redos
+from rs_factory.models import PublishedLine, Status, Value
+
+_LINE_KEY = "line"
+
+
+@dataclass(slots=True)
+class Record:
+    """Its fields are replaced, never changed in place, so a shallow copy is enough to see what a pass did."""
+
+    # The truth, what the cell held at the last read, and a write to it that may or may not have landed.
+    status: Status = Status.DRAFT
+    status_seen: str = ""
+    status_sent: str | None = None
+    # The other cells: text still to be written, and text that is confirmed as the factory's.
+    due: dict[str, str] = field(default_factory=dict)
+    written: dict[str, str] = field(default_factory=dict)
+    unpublished: tuple[PublishedLine, ...] = ()
+    # The facts at the last read, and the facts and script of the last video or preview.
+    facts: dict[str, str] = field(default_factory=dict)
+    made_from: dict[str, str] = field(default_factory=dict)
+    # What the last delivery had to say, shown while the row keeps the status that it ended in.
+    remarks: str = ""
+    remarks_status: Status = Status.DONE
+    partial_run_failure: str = ""
+    redo_used: str = ""
+    redos: int = 0
+    attempt: int = 0
+    last_delivered_attempt: int = 0
+    deaths: int = 0
+
+
+class Line(Value):
+    pause_reason: str = ""
+    try_again_at: float = 0
+    last_start: float = 0
+    # When the sheet first failed, while it keeps failing, and whether people have been told.
+    sheet_trouble_since: float | None = None
+    sheet_trouble_told: bool = False
+
+
+@dataclass
+class Changes:
+    """All that one round of planning decided, to be stored together or not at all."""
+
+    line: Line
+    records: dict[str, Record] = field(default_factory=dict)
+    closed: list[Lease] = field(default_factory=list)
+    opened: list[Claim] = field(default_factory=list)
+    # Product, step, and a name for the request.
+    redos: list[tuple[str, str, str]] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
+
+
+_RECORD = TypeAdapter(Record)
+
+
+@dataclass(frozen=True)
+class Records:
+    database: Database
+
+    def all(self) -> dict[str, Record]:
+        with self.database.reading() as connection:
+            return {
+                product: _RECORD.validate_json(text) for product, text in connection.execute(records.select())
+            }
+
+    def line(self) -> Line:
+        with self.database.reading() as connection:
+            text = connection.execute(sa.select(places.c.value).where(places.c.key == _LINE_KEY)).scalar()
+        return Line.model_validate_json(text or "{}")
+
+    def commit(self, changes: Changes) -> None:
+        with self.database.writing() as connection:
+            connection.execute(places.delete().where(places.c.key == _LINE_KEY))
+            connection.execute(places.insert().values(key=_LINE_KEY, value=changes.line.model_dump_json()))
+            if changes.records:
+                stored = [
+                    {"product": product, "record": _RECORD.dump_json(record, exclude_defaults=True).decode()}
+                    for product, record in changes.records.items()
+                ]
+                connection.execute(
+                    records.delete().where(records.c.product == sa.bindparam("product")), stored
+                )
+                connection.execute(records.insert(), stored)
+            for lease in changes.closed:
+                close_claim(connection, lease)
+            for claim in changes.opened:
+                open_claim(connection, claim)
+            for product, step, asked_by in changes.redos:
+                insert_new(connection, redos, product=product, step=step, asked_by=asked_by)
+            for event in changes.events:
+                add_event(connection, event)
