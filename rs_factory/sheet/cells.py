@@ -1,0 +1,157 @@
+"""The meaning of a cell, as people really type it."""
+
+import re
+import unicodedata
+
+from rs_factory.errors import Language, RowError
+from rs_factory.models import Platform
+from rs_factory.sheet.table import FACTORY_COLUMNS, Row
+from rs_factory.sheet.times import parse_time
+
+__all__ = [
+    "check_lengths",
+    "key",
+    "means_none",
+    "parse_language",
+    "parse_platforms",
+    "parse_redo",
+    "parse_time",
+    "references",
+    "tidy",
+    "trimmed",
+]
+
+# Excel holds 32,767 UTF-16 units in a cell, and an emoji takes two.
+LONGEST_WRITTEN = 16_000
+LONGEST_TYPED = 10_000
+_LONGEST_SHOWN = {"product": 500, "price": 500}
+
+_LINE_BREAK = re.compile("\r\n|[\r\v\f\x85\u2028\u2029]")
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+# The two joiners hold an emoji sequence together, so they go only from the ends.
+_OUTER = " \t\n\u1680\u202f\u205f\u3000\u200c\u200d" + "".join(map(chr, range(0x2000, 0x200B)))
+_NOT_A_LETTER = re.compile("[^a-z0-9\u0e01-\u0e3a\u0e40-\u0e59\xe0-\u024f\u3040-\ud7af]")
+
+
+def trimmed(text: str) -> str:
+    """`tidy` with no cap on length."""
+    if text.isprintable():
+        return text.strip()
+    return _UNSEEN.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ").strip(_OUTER)
+
+
+def tidy(text: str) -> str:
+    """The text as every kind of sheet can hold it and give it back."""
+    text = trimmed(text)
+    return text if len(text) <= LONGEST_WRITTEN else text[: LONGEST_WRITTEN - 1] + "…"
+
+
+def key(text: str) -> str:
+    """What is left to compare of a word without its case, spaces, punctuation and Thai keying habits."""
+    folded = unicodedata.normalize("NFKC", text).casefold().replace("เเ", "แ")
+    return _NOT_A_LETTER.sub("", folded)
+
+
+def _by_key(spellings: dict[str, str]) -> dict[str, str]:
+    return {key(word): meaning for meaning, words in spellings.items() for word in (meaning, *words.split())}
+
+
+_PLATFORMS = _by_key(
+    {
+        "tiktok": "tt tiktok_shop ติ๊กต็อก ติ๊กต๊อก ติกต็อก ติ๊กตอก ติกตอก",
+        "reels": "reel ig_reels ig_reel instagram_reels instagram_reel fb_reels fb_reel facebook_reels "
+        "facebook_reel ig_story ig_stories instagram_story instagram_stories รีล รีลส์ ไอจี_รีล ไอจี_รีลส์",
+        "shorts": "short youtube_shorts youtube_short yt_shorts yt_short ชอร์ต ชอร์ตส์ ช็อต ยูทูบ_ชอร์ต ยูทูป_ชอร์ต",
+        "line": "line_voom line_oa voom ไลน์",
+        "instagram": "ig insta ig_feed instagram_feed ไอจี อินสตาแกรม",
+        "facebook": "fb fb_feed facebook_feed fb_page facebook_page เฟซบุ๊ก เฟซบุ๊ค เฟสบุ๊ค เฟสบุ๊ก เฟสบุค เฟซ เฟส",
+        "square": "1:1 1x1 จัตุรัส สี่เหลี่ยมจัตุรัส",
+        "youtube": "yt ยูทูบ ยูทูป",
+    }
+)
+_LANGUAGES = _by_key(
+    {
+        "th": "tha thai th-TH ไทย ภาษาไทย",
+        "en": "eng english en-US en-GB อังกฤษ ภาษาอังกฤษ",
+    }
+)
+_STEPS = _by_key(
+    {
+        "script": "text words สคริปต์ สคริปท์ สคริป บท บทพูด",
+        "voiceover": "voice voice_over vo narration audio เสียง เสียงพากย์ เสียงพูด พากย์",
+        "footage": "shot shots clip clips kling ฟุตเทจ ภาพ คลิป ภาพเคลื่อนไหว",
+        "video": "render วิดีโอ วีดีโอ วิดิโอ วีดิโอ ตัดต่อ",
+    }
+)
+_NONE = _by_key({"none": "no off no_music without_music silent mute ไม่มี ไม่ ไม่ใส่ ไม่เอา ไม่ใช้ ปิด"})
+_LIST_BREAK = re.compile(r"[,;/|+&\n，、]|\band\b|และ|กับ", re.IGNORECASE)
+_BEFORE_A_LINK = re.compile(r"[,;|\s]+(?=https?://)", re.IGNORECASE)
+
+
+def _listed(text: str, known: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The meanings in a list, and its unknown words. "IG Reels" is one name, and "IG TikTok" two."""
+    found, unknown = [], []
+    for part in _LIST_BREAK.split(trimmed(text)):
+        words = [word for word in part.split() if key(word)]
+        while words:
+            size = next((size for size in (3, 2, 1) if key("".join(words[:size])) in known), 0)
+            if not size:
+                unknown.append(" ".join(words))
+                break
+            found.append(known[key("".join(words[:size]))])
+            del words[:size]
+    return list(dict.fromkeys(found)), unknown
+
+
+def parse_platforms(text: str) -> tuple[Platform, ...]:
+    found, unknown = _listed(text, _PLATFORMS)
+    if unknown:
+        word, known = unknown[0][:60], ", ".join(Platform)
+        raise RowError(
+            f'The platform "{word}" is not known. Choose from {known}, then set the status to pending.',
+            f'ไม่รู้จักแพลตฟอร์ม "{word}" กรุณาเลือกจาก {known} แล้วตั้งสถานะเป็น รอทำ',
+        )
+    return tuple(map(Platform, found))
+
+
+def parse_language(text: str) -> Language | None:
+    if not key(text):
+        return None
+    if key(text) not in _LANGUAGES:
+        raise RowError(
+            f'The language "{text[:60]}" is not known. Write th or en, then set the status to pending.',
+            f'ไม่รู้จักภาษา "{text[:60]}" กรุณาใส่ ไทย หรือ อังกฤษ แล้วตั้งสถานะเป็น รอทำ',
+        )
+    return "th" if _LANGUAGES[key(text)] == "th" else "en"
+
+
+def parse_redo(text: str) -> tuple[str, ...] | None:
+    """The steps named, in the order in which they are made. None when a word is unknown."""
+    found, unknown = _listed(re.sub(r"(?i)\b(redo|new)\b|^ทำ|ใหม่", " ", text), _STEPS)
+    if unknown or (key(text) and not found):
+        return None
+    return tuple(step for step in ("script", "voiceover", "footage", "video") if step in found)
+
+
+def references(text: str) -> tuple[str, ...]:
+    """Paths and links. A path may hold spaces and commas, so only a line break or a link ends one."""
+    parts = (part for line in trimmed(text).split("\n") for part in _BEFORE_A_LINK.split(line))
+    # Windows' "Copy as path" adds the quotes.
+    return tuple(filter(None, (trimmed(part).rstrip(",;").strip('"“”') for part in parts)))
+
+
+def means_none(text: str) -> bool:
+    return key(text.replace("เพลง", "")) in _NONE or trimmed(text) in ("-", "–", "—")
+
+
+def check_lengths(row: Row) -> None:
+    for column, text in row.cells.items():
+        limit = _LONGEST_SHOWN.get(column, LONGEST_TYPED)
+        if len(text) > limit and column not in FACTORY_COLUMNS:
+            raise RowError(
+                f"The {column} cell has {len(text):,} characters, and the limit is {limit:,}. "
+                "Shorten it, then set the status to pending.",
+                f"ช่อง {column} ยาว {len(text):,} ตัวอักษร เกินขีดจำกัด {limit:,} ตัวอักษร กรุณาย่อให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+            )

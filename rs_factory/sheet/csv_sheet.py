@@ -1,0 +1,50 @@
+"""The queue as a CSV file, with published.csv beside it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rs_factory.errors import Language
+from rs_factory.models import PublishedLine
+from rs_factory.sheet import published, saving
+from rs_factory.sheet.csv_file import CsvFile
+from rs_factory.sheet.header import Names, published_names
+from rs_factory.sheet.products import Products
+from rs_factory.sheet.table import Edit, Row
+
+
+class CsvSheet:
+    def __init__(self, path: Path, names: Names, language: Language) -> None:
+        self._path, self._names, self._language = path, names, language
+
+    def read(self) -> list[Row]:
+        return Products(saving.load(self._path, self._parse).grid, self._names).rows
+
+    def write(self, edits: Sequence[Edit]) -> list[Edit]:
+        def change(content: bytes) -> tuple[bytes | None, list[Edit]]:
+            file = self._parse(content)
+            changes, landed = Products(file.grid, self._names).plan(edits)
+            return file.changed(changes) if changes else None, landed
+
+        return saving.update(self._path, change) if edits else []
+
+    def publish(self, lines: Sequence[PublishedLine]) -> None:
+        path = self._path.with_name("published.csv")
+
+        def change(content: bytes) -> tuple[bytes | None, None]:
+            delimiter = "," if content else saving.load(self._path, self._parse).delimiter
+            file = CsvFile(path.name, content, published_names(), delimiter)
+            changes = published.additions(file.grid, lines, self._language)
+            return file.changed(changes) if changes else None, None
+
+        if lines:
+            saving.update(path, change, create=True)
+
+    def _parse(self, content: bytes) -> CsvFile:
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise saving.Damaged("it is an Excel workbook under a CSV's name")
+        if not content.strip(b"\x00\xef\xbb\xbf\xff\xfe"):
+            raise saving.Damaged("it is empty")
+        file = CsvFile(self._path.name, content, self._names)
+        if file.ends_mid_row and saving.being_saved(self._path):
+            raise saving.Damaged("its last row is cut short")
+        return file

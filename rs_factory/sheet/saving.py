@@ -1,0 +1,145 @@
+"""Reading and replacing a file that people also open and save."""
+
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from errno import ENOSPC
+from pathlib import Path
+from typing import TypeVar
+from uuid import uuid4
+
+from rs_factory.errors import PassingError, SetupError
+
+T = TypeVar("T")
+
+MOST_BYTES = 500_000_000
+_SAVING_SECONDS = 3
+_STALE_SECONDS = 12 * 3600
+_TRIES = 5
+
+
+class Damaged(Exception):
+    """The bytes are not a whole file of their kind. The text says where, in English."""
+
+
+def being_saved(path: Path) -> bool:
+    return abs(_age(path)) < _SAVING_SECONDS
+
+
+def load(path: Path, parse: Callable[[bytes], T]) -> T:
+    """Damage in a file that has only just changed is taken for a save in progress."""
+    with _explained(path):
+        return parse(_content(path))
+
+
+def update(path: Path, change: Callable[[bytes], tuple[bytes | None, T]], *, create: bool = False) -> T:
+    """Replace the file with what `change` makes of it, starting again whenever a person saves it meanwhile."""
+
+    def current() -> bytes:
+        return b"" if create and not path.exists() else _content(path)
+
+    with _explained(path):
+        for _ in range(_TRIES):
+            old = current()
+            new, result = change(old)
+            if new is None:
+                return result
+            with _draft(path.resolve(), new) as draft:
+                _refuse_if_open(path)
+                if current() == old:
+                    draft.replace(path.resolve())
+                    return result
+    raise _still_saving(path)
+
+
+def _content(path: Path) -> bytes:
+    if path.stat().st_size > MOST_BYTES:
+        raise too_large(path.name)
+    return path.read_bytes()
+
+
+def too_large(name: str) -> SetupError:
+    return SetupError(
+        f"{name} holds more than {MOST_BYTES // 10**6} MB. Move old rows or pictures to another file.",
+        f"{name} มีขนาดเกิน {MOST_BYTES // 10**6} MB กรุณาย้ายแถวเก่าหรือรูปภาพไปไว้ในไฟล์อื่น",
+    )
+
+
+@contextmanager
+def _draft(path: Path, content: bytes) -> Iterator[Path]:
+    for left in path.parent.glob(".rs-factory-*.tmp"):
+        if _age(left) > 600:  # by a process that was killed
+            left.unlink(missing_ok=True)
+    draft = path.with_name(f".rs-factory-{uuid4().hex}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        # A new file has nothing to copy, and Windows and some shares have no owners.
+        with suppress(OSError, AttributeError):
+            shutil.copymode(path, draft)
+            os.chown(draft, -1, path.stat().st_gid)
+            os.chown(draft, path.stat().st_uid, -1)
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _refuse_if_open(path: Path) -> None:
+    # Windows itself refuses to replace an open file, so there a lock file that a crash left never blocks.
+    if os.name == "nt":
+        return
+    for file in {path, path.resolve()}:
+        for lock in (file.with_name(f"~${file.name}"), file.with_name(f".~lock.{file.name}#")):
+            if _age(lock) < _STALE_SECONDS:
+                raise PassingError(
+                    f"{path.name} is open in Excel or LibreOffice, and will be updated once it is closed. "
+                    f"If nobody has it open, delete {lock.name} beside it.",
+                    f"{path.name} เปิดอยู่ใน Excel หรือ LibreOffice ระบบจะอัปเดตให้เมื่อปิดไฟล์ "
+                    f"หากไม่มีใครเปิดอยู่ กรุณาลบไฟล์ {lock.name} ในโฟลเดอร์เดียวกัน",
+                )
+
+
+def _age(path: Path) -> float:
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return float("inf")
+
+
+def _still_saving(path: Path, detail: str = "") -> PassingError:
+    return PassingError(
+        f"{path.name} is still being saved. It will be read again shortly.",
+        f"{path.name} กำลังถูกบันทึกอยู่ ระบบจะอ่านใหม่ในอีกสักครู่",
+        detail=detail,
+    )
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Damaged as damage:
+        if being_saved(path):
+            raise _still_saving(path, str(damage)) from None
+        raise SetupError(
+            f"{path.name} cannot be read. Open it, mend it and save it again.",
+            f"อ่านไฟล์ {path.name} ไม่ได้ กรุณาเปิดไฟล์ แก้ไข แล้วบันทึกใหม่",
+            detail=str(damage),
+        ) from None
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+        raise SetupError(
+            f"There is no sheet at {path}. Put it there, or correct sheet.source in factory.toml.",
+            f"ไม่พบไฟล์ชีตที่ {path} กรุณานำไฟล์มาวาง หรือแก้ sheet.source ใน factory.toml",
+        ) from None
+    except OSError as error:
+        if error.errno == ENOSPC:
+            raise
+        raise PassingError(
+            f"{path.name} is in use or out of reach. Close it in Excel, and check that the factory may change it.",
+            f"{path.name} ถูกใช้งานอยู่หรือเข้าถึงไม่ได้ กรุณาปิดไฟล์ใน Excel และตรวจสอบว่าระบบมีสิทธิ์แก้ไขไฟล์",
+            detail=error.strerror or str(error),
+        ) from None

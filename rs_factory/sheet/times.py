@@ -1,0 +1,84 @@
+"""Dates as Thai offices and their spreadsheets write them."""
+
+import re
+from datetime import datetime, timedelta, timezone, tzinfo
+
+_BUDDHIST_ERA = 543
+_DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001  # a spreadsheet's days have no zone
+_DIGITS = str.maketrans("๐๑๒๓๔๕๖๗๘๙\xa0\u202f", "0123456789  ", "\u200b\u200e\u200f\ufeff")
+_MONTH_NAMES = (
+    "january มกราคม มค มกรา",
+    "february กุมภาพันธ์ กพ กุมภา",
+    "march มีนาคม มีค มีนา",
+    "april เมษายน เมย เมษา",
+    "may พฤษภาคม พค พฤษภา",
+    "june มิถุนายน มิย มิถุนา",
+    "july กรกฎาคม กค กรกฎา",
+    "august สิงหาคม สค สิงหา",
+    "september กันยายน กย กันยา sept",
+    "october ตุลาคม ตค ตุลา",
+    "november พฤศจิกายน พย พฤศจิกา",
+    "december ธันวาคม ธค ธันวา",
+)
+_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
+_SERIAL = re.compile(r"\d{5,6}([.,]\d+)?")
+_PACKED = re.compile(r"^((?:20|25)\d\d)(\d\d)(\d\d)$")
+_CLOCK = re.compile(
+    r"(?:t|(?<![\d.:]))(?P<hour>\d\d?)(?::|\.(?=\d\d\s*(?:น|[ap]m|$)))(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap]\.?m\.?)?\s*(?:น\.?)?"
+    r"\s*(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$"
+)
+_FILLER = re.compile(
+    r"วันที่|เวลา|[พค]\.?\s?ศ\.?(?=\s*\d)|(?:วัน)?(?:จันทร์|อังคาร|พุธ|พฤหัสบดี|ศุกร์|เสาร์|อาทิตย์)(?:ที่)?"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b"
+)
+
+
+def serial_text(days: float) -> str:
+    """A spreadsheet's count of days as ISO text. Raises OverflowError when no date is that far off."""
+    return str(_DAY_ZERO + timedelta(seconds=round(days * 86_400)))
+
+
+def parse_time(text: str, zone: tzinfo) -> datetime | None:
+    """None when blank or unreadable. The day comes before the month unless it cannot."""
+    text = text.translate(_DIGITS).strip().lower()
+    if not text or len(text) > 80:
+        return None
+    if _SERIAL.fullmatch(text):
+        text = serial_text(float(text.replace(",", ".")))
+    clock = _CLOCK.search(text)
+    try:
+        day = datetime(*_date(text[: clock.start()] if clock else text), tzinfo=zone)
+        return _at(day, clock) if clock else day
+    except (ValueError, OverflowError):
+        return None
+
+
+def _date(text: str) -> tuple[int, int, int]:
+    text = _FILLER.sub(" ", _PACKED.sub(r"\1-\2-\3", text))
+    numbers = re.findall(r"\d+", text)
+    name = re.sub(r"[\d\s.,/-]", "", text)
+    if name:
+        if name not in _MONTHS:
+            raise ValueError(name)
+        numbers.insert(1, str(_MONTHS[name]))
+    day, month, year = map(int, numbers[::-1] if numbers and len(numbers[0]) == 4 else numbers)
+    if month > 12 and len(numbers[0]) != 4:
+        day, month = month, day
+    if year < 100:
+        year += 2500 if year >= 50 else 2000
+    if year > 2400:
+        year -= _BUDDHIST_ERA
+    if not 1900 < year < 2200:
+        raise ValueError(year)
+    return year, month, day
+
+
+def _at(day: datetime, clock: re.Match[str]) -> datetime:
+    hour = int(clock["hour"])
+    if clock["half"]:
+        hour = hour % 12 + (12 if clock["half"][0] == "p" else 0)
+    if clock["utc"] or clock["sign"]:
+        offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
+        day = day.replace(tzinfo=timezone(-offset if clock["sign"] == "-" else offset))
+    return day.replace(hour=hour, minute=int(clock["minute"]), second=int(clock["second"] or 0))
