@@ -1,0 +1,68 @@
+"""Tells a person, by whatever service the settings name. Nothing here can fail a video."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import SecretStr
+
+from rs_factory.errors import SetupError
+from rs_factory.settings import Settings
+
+if TYPE_CHECKING:
+    from apprise import Apprise
+
+_SECONDS = 20
+_log = logging.getLogger(__name__)
+
+
+def send(urls: Sequence[SecretStr], title: str, body: str, attachment: Path | None = None) -> bool:
+    """Whether every address took the message. With no address there is nothing to fail."""
+    if not urls:
+        return True
+    try:
+        services, unusable = _load(urls)
+        result = services.notify(
+            title=" ".join(title.split()),
+            body=body.strip() or title,
+            body_format="text",
+            # A lost cover must not cost the message.
+            attach=str(attachment.resolve()) if attachment and attachment.is_file() else None,
+            timeout=_SECONDS,
+        )
+        failed = [service.name for service in result if not service]
+    except Exception as error:  # noqa: BLE001  # any of a hundred plugins may raise anything
+        _log.warning("An alert could not be sent: %s", type(error).__name__)
+        return False
+    failed += [f"address {number}" for number in unusable]
+    if failed:
+        _log.warning("An alert did not reach: %s", ", ".join(failed))
+    return bool(result) and not failed
+
+
+def check(settings: Settings) -> str:
+    """Reads each address and sends nothing."""
+    found = []
+    for key, urls in dict(settings.alerts).items():
+        if not urls:
+            continue
+        services, unusable = _load(urls)
+        if unusable:
+            raise SetupError(
+                f"Address {unusable[0]} in alerts.{key} is not understood. docs/reports.md has examples.",
+                f"ที่อยู่ลำดับที่ {unusable[0]} ใน alerts.{key} ไม่ถูกต้อง ดูตัวอย่างได้ใน docs/reports.md",
+            )
+        found.append(f"{key}: {', '.join(str(service.service_name) for service in services)}")
+    return "; ".join(found) or "none set, so nobody is told when a row fails"
+
+
+def _load(urls: Sequence[SecretStr]) -> tuple["Apprise", list[int]]:
+    """The services, and the positions of the addresses that name none."""
+    from apprise import Apprise, AppriseAsset
+
+    # Both log addresses, and an address holds its password or token.
+    for name in ("apprise", "urllib3.connectionpool"):
+        logging.getLogger(name).disabled = True
+    services = Apprise(asset=AppriseAsset(app_id="rs-factory", app_desc="rs-factory"))
+    return services, [n for n, url in enumerate(urls, 1) if not services.add(url.get_secret_value())]

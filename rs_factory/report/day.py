@@ -1,0 +1,54 @@
+"""What a day's report says, as plain data."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rs_factory.models import Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finished:
+    """One delivered video. Its files on this machine may be gone by the time of the report."""
+
+    product: str
+    brand: str
+    platforms: tuple[str, ...]
+    link: str
+    usd: float
+    video: Path | None = None
+    cover: Path | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    product: str
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spending:
+    """US dollars by provider, against one budget."""
+
+    by_provider: Mapping[str, float] = field(default_factory=dict)
+    budget: float
+
+    @property
+    def total(self) -> float:
+        return sum(self.by_provider.values())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Day:
+    """Messages are already in the shop's language."""
+
+    date: datetime.date
+    videos: tuple[Finished, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    # How long each run of a step took, by the step's name, in the order to show them.
+    step_seconds: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    spent_today: Spending
+    spent_this_month: Spending
+    queue: Mapping[Status, int] = field(default_factory=dict)
+    pause_reason: str = ""
