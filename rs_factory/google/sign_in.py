@@ -54,9 +54,10 @@ def credentials(settings: Settings) -> Credentials:
     if not settings.google.service_account:
         stored = _stored_login(settings)
         # from_authorized_user_info would ignore token_uri.
-        return _Person(None, **{name: stored[name] for name in _LOGIN_FIELDS})
+        fields = {name: stored[name] for name in _LOGIN_FIELDS}
+        return _Person(None, **fields)  # type: ignore[no-untyped-call]
     try:
-        account: Credentials = _ServiceAccount.from_service_account_info(
+        account: Credentials = _ServiceAccount.from_service_account_info(  # type: ignore[no-untyped-call]
             _key(settings), scopes=[*_SCOPES, _API + "devstorage.read_write"]
         )
     except (ValueError, TypeError):

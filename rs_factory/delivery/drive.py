@@ -1,0 +1,70 @@
+"""Delivery to Google Drive."""
+
+import hashlib
+import io
+import mimetypes
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from rs_factory.delivery.names import file_name, safe_name
+from rs_factory.errors import NotFound, PassingError
+from rs_factory.google.drive_api import no_room
+from rs_factory.google.drive_files import Content, File, Files
+from rs_factory.google.shop_folder import FLICKER_SECONDS, ShopFolder
+from rs_factory.google.sign_in import account_name
+from rs_factory.ledger.places import Places
+from rs_factory.models import Delivered
+from rs_factory.polling import Clock, Overdue, wait_for
+from rs_factory.settings import Settings
+
+_TRIAL_NAME = ".rs-factory-check"
+# One row's videos in all four shapes.
+_ROOM_BYTES = 100e6
+
+
+class DriveCourier:
+    def __init__(self, settings: Settings, places: Places, clock: Clock) -> None:
+        self._settings, self._places, self._clock = settings, places, clock
+
+    def deliver(
+        self, file: Path, *, slot: str, name: str, folder: str, still_ours: Callable[[], None]
+    ) -> Delivered:
+        shop = ShopFolder(self._settings, self._places, self._clock)
+        name = file_name(name, file)
+        folder = self._places.remember(f"drive/{shop.top.id}/folder-of/{slot}", safe_name(folder))
+        with file.open("rb") as stream:
+            checksum = hashlib.file_digest(stream, "md5").hexdigest()
+            content = Content(stream, mimetypes.guess_type(name)[0] or "application/octet-stream", still_ours)
+
+            def create(file_id: str) -> None:
+                shop.files.create(shop.subfolder(folder, still_ours), {"id": file_id, "name": name}, content)
+
+            there = shop.ensure(f"slot/{slot}", shop.files.new_id, create)
+            if there.md5_checksum != checksum:
+                there = shop.files.rewrite(there, content)
+        if there.md5_checksum != checksum:
+            raise PassingError("The video reached Google Drive damaged.", "วิดีโอที่ส่งขึ้น Google Drive ไม่สมบูรณ์")
+        return Delivered(link=there.web_view_link, folder=folder)
+
+    def check(self) -> str:
+        shop = ShopFolder(self._settings, self._places, self._clock)
+        for left_by_a_killed_check in shop.files.children(shop.top, name=_TRIAL_NAME):
+            with suppress(NotFound):
+                shop.files.remove(left_by_a_killed_check)
+        # Only a file with content meets the storage rules: a folder is accepted where a video is not.
+        trial = shop.files.create(shop.top, {"name": _TRIAL_NAME}, Content(io.BytesIO(b"0"), "text/plain"))
+        self._remove(shop.files, trial)
+        free = None if shop.top.drive_id else shop.files.free_bytes()
+        if free is not None and free < _ROOM_BYTES:
+            raise no_room(self._settings, f"{free / 1e6:.0f} MB free")
+        return f'Drive folder "{shop.top.name}" takes files from {account_name(self._settings)}'
+
+    def _remove(self, files: Files, trial: File) -> None:
+        def removed() -> bool:
+            files.remove(trial)
+            return True
+
+        # If it is still there after this, the next check removes it.
+        with suppress(Overdue):
+            wait_for(removed, seconds=FLICKER_SECONDS, clock=self._clock)
