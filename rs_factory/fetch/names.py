@@ -1,0 +1,38 @@
+"""What a file's name says about it, and when two names are the same to a person."""
+
+import re
+import unicodedata
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+Kind = Literal["image", "clip", "sound", "text"]
+
+INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_SUFFIXES: dict[Kind, str] = {
+    "image": ".avif .bmp .gif .heic .heif .jfif .jpeg .jpg .png .tif .tiff .webp",
+    "clip": ".3gp .avi .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .webm .wmv",
+    "sound": ".aac .aif .aiff .amr .flac .m4a .mp3 .oga .ogg .opus .wav .wma",
+    "text": ".md .txt",
+}
+
+
+def is_of_kind(name: str, kind: Kind) -> bool:
+    """Hidden files never are: macOS leaves a ._photo.jpg, which is no photo, beside each one."""
+    return not name.startswith(".") and PurePosixPath(name).suffix.lower() in _SUFFIXES[kind].split()
+
+
+def folded(name: str) -> str:
+    """The same for names that look the same, whatever their case or the keys that typed them."""
+    return unicodedata.normalize("NFKC", INVISIBLE.sub("", name)).replace("เเ", "แ").casefold()
+
+
+def name_order(file: Path) -> list[str | int]:
+    """As a file manager sorts: 2.jpg before 10.jpg."""
+    parts = re.split(r"(\d+)", folded(file.name))
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def plain(name: str) -> str:
+    """A name from outside, made safe to save under on any system."""
+    path = PurePosixPath(re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", name).strip(". ") or "file")
+    return path.stem[:60] + path.suffix[:8]

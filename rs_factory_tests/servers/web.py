@@ -1,0 +1,71 @@
+"""An ordinary web server, and the small media that the stand-ins serve."""
+
+import functools
+import io
+import mimetypes
+from fractions import Fraction
+
+from rs_factory_tests.servers.base import Reply, Server
+
+_RATE = 22050
+
+
+class WebServer(Server):
+    """It is on a private address, so a factory needs `fetch.allow_private` to use it."""
+
+    def __init__(self):
+        super().__init__()
+        self.pages: dict[str, Reply] = {}
+
+    def put(self, path, body, content_type=None):
+        """Serves `body` at `path`, and returns its link."""
+        content_type = content_type or mimetypes.guess_type(path)[0] or "application/octet-stream"
+        self.pages[path] = Reply(200, body, {"Content-Type": content_type})
+        return self.url + path
+
+    def redirect(self, path, to):
+        self.pages[path] = Reply(302, headers={"Location": to})
+        return self.url + path
+
+    def handle(self, request):
+        return self.pages.get(request.path, Reply(404, b"<html>Not found</html>"))
+
+
+@functools.cache
+def moving_clip(seconds=1, size=(90, 160)):
+    """H.264 in MP4: bright bands of colour that slide, so that no frame is black or like the last."""
+    import av
+    import numpy as np
+
+    out, (width, height), fps = io.BytesIO(), size, 24
+    across = np.add.outer(np.arange(height), np.arange(width))[..., None] / max(size)
+    with av.open(out, "w", "mp4") as file:
+        stream = file.add_stream("libx264", fps, {"preset": "ultrafast"}, width=width, height=height)
+        for number in range(round(seconds * fps)):
+            pixels = 150 + 100 * np.sin(12 * across + number / 4 + np.array([0, 2, 4]))
+            frame = av.VideoFrame.from_ndarray(pixels.astype(np.uint8), "rgb24")
+            frame.pts, frame.time_base = number, Fraction(1, fps)
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode())
+    return out.getvalue()
+
+
+@functools.cache
+def speech_like(seconds, pauses=()):
+    """An MP3 of a buzz that rises and falls as syllables do, silent in each (start, end) of `pauses`."""
+    import av
+    import numpy as np
+
+    time = np.arange(round(seconds * _RATE)) / _RATE
+    phase = 2 * np.pi * 150 * time + 12 * np.sin(2 * np.pi * 1.3 * time)
+    buzz = sum(np.sin(overtone * phase) / overtone for overtone in range(1, 7))
+    samples = 0.2 * buzz * (0.7 + 0.3 * np.sin(2 * np.pi * 4 * time))
+    for start, end in pauses:
+        samples[round(start * _RATE) : round(end * _RATE)] = 0
+    out = io.BytesIO()
+    with av.open(out, "w", "mp3") as file:
+        stream = file.add_stream("libmp3lame", _RATE, layout="mono")
+        frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "fltp", "mono")
+        frame.sample_rate, frame.pts = _RATE, 0
+        file.mux(stream.encode(frame) + stream.encode())
+    return out.getvalue()
