@@ -1,0 +1,145 @@
+"""Writes a day's report: a Markdown note, a gallery, and with Drive a Google Doc."""
+
+import errno
+import os
+import re
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+import fontpkg_kanit
+
+from rs_factory.errors import FactoryError, SetupError
+from rs_factory.ledger.places import Places
+from rs_factory.polling import Clock
+from rs_factory.report import alerts
+from rs_factory.report.day import Day
+from rs_factory.report.pages import Card, data_uri, render
+from rs_factory.report.small_copies import small_cover, small_video
+from rs_factory.report.words import WORDS
+from rs_factory.settings import Settings
+
+# Once the gallery holds this much, the remaining videos get a thumbnail and a link.
+GALLERY_BYTES = 50_000_000
+_THUMBNAIL_SIDE = 240
+_POSTER_SIDE = 640
+
+
+@dataclass(frozen=True)
+class Written:
+    note: Path
+    gallery: Path
+    doc_link: str | None = None
+    # Why there is no Doc, when there should be one. An alert has said the same.
+    doc_problem: str = ""
+
+
+def publish(day: Day, settings: Settings, places: Places, clock: Clock) -> Written:
+    """Safe to repeat: the same note, gallery and Doc are brought up to date."""
+    language = settings.shop.language
+    # Not the bare date, which in an Obsidian vault is the owner's own daily note.
+    name = f"video-report-{day.date.isoformat()}"
+    folder = settings.home / Path(settings.report.folder).expanduser()
+    note, gallery = folder / f"{name}.md", folder / name / "gallery.html"
+    thumbnails = [small_cover(video.cover, _THUMBNAIL_SIDE) for video in day.videos]
+    _write(gallery, _gallery(day, thumbnails, settings, gallery.parent).encode())
+    covers = _save_covers(thumbnails, gallery.parent)
+    cards = [
+        Card(video, _address(video.link, settings.home, folder), cover)
+        for video, cover in zip(day.videos, covers, strict=True)
+    ]
+    link_key = f"report/link/{name}"
+
+    def write_note(problem: str = "") -> Written:
+        link = places.get(link_key) if settings.delivery.provider == "drive" else None
+        links = {"gallery": f"{name}/{gallery.name}", "doc": _address(link or "", settings.home, folder)}
+        _write(note, render("note.md.j2", day, language, cards, problem=problem, **links).encode())
+        return Written(note, gallery, link, problem)
+
+    # The note does not wait the minutes that the Doc may take.
+    written = write_note()
+    if settings.delivery.provider != "drive":
+        return written
+    try:
+        link = _export_doc(name, day, thumbnails, settings, places, clock)
+    except FactoryError as error:
+        problem = settings.redact(f"{error.text[language]} {error.detail}".strip())
+        alerts.send(settings.alerts.urls, WORDS["no_doc"][language], f"{problem}\n{note}")
+        return write_note(problem)
+    places.replace(link_key, places.get(link_key) or "", link)
+    return write_note()
+
+
+def _gallery(day: Day, thumbnails: list[bytes], settings: Settings, folder: Path) -> str:
+    cards, size = [], 0
+    for video, thumbnail in zip(day.videos, thumbnails, strict=True):
+        has_room = size < GALLERY_BYTES
+        cover = data_uri(small_cover(video.cover, _POSTER_SIDE) if has_room else thumbnail, "image/jpeg")
+        player = data_uri(small_video(video.video), "video/mp4") if has_room else ""
+        size += len(cover) + len(player)
+        cards.append(Card(video, _address(video.link, settings.home, folder), cover, player))
+    fonts = {
+        weight: data_uri((fontpkg_kanit.ROOT / f"files/Kanit-{style}.ttf").read_bytes(), "font/ttf")
+        for weight, style in ((300, "Light"), (500, "Medium"))
+    }
+    return render("gallery.html.j2", day, settings.shop.language, cards, fonts=fonts)
+
+
+def _export_doc(
+    name: str, day: Day, thumbnails: list[bytes], settings: Settings, places: Places, clock: Clock
+) -> str:
+    from rs_factory.report import doc
+
+    cards = [
+        Card(video, video.link if _is_web(video.link) else "", data_uri(thumbnail, "image/jpeg"))
+        for video, thumbnail in zip(day.videos, thumbnails, strict=True)
+    ]
+    return doc.export(
+        name, render("doc.html.j2", day, settings.shop.language, cards), settings, places, clock
+    )
+
+
+def _save_covers(thumbnails: list[bytes], folder: Path) -> list[str]:
+    """Each cover's address from the note."""
+    files = [folder / f"cover-{n}.jpg" if jpeg else None for n, jpeg in enumerate(thumbnails, 1)]
+    for file, jpeg in zip(files, thumbnails, strict=True):
+        if file:
+            _write(file, jpeg)
+    for stale in set(folder.glob("cover-[0-9]*.jpg")).difference(files):
+        stale.unlink(missing_ok=True)
+    return [f"{folder.name}/{file.name}" if file else "" for file in files]
+
+
+def _is_web(link: str) -> bool:
+    return bool(re.match("https?://", link))
+
+
+def _address(link: str, home: Path, start: Path) -> str:
+    """A link as a page in `start` must spell it, with nothing in it that could end a Markdown link."""
+    if not link or _is_web(link):
+        return quote(link, safe=":/?&=#%+")
+    try:
+        return quote(Path(os.path.relpath(home / link, start)).as_posix())
+    except ValueError:  # on another Windows drive
+        return (home / link).as_uri()
+
+
+def _write(path: Path, content: bytes) -> None:
+    part = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        part.write_bytes(content)
+        part.replace(path)
+    except OSError as error:
+        if error.errno == errno.ENOSPC:
+            raise
+        raise SetupError(
+            f"The report cannot be saved in {path.parent}. Set report.folder to one that can be written to.",
+            f"บันทึกรายงานลงใน {path.parent} ไม่ได้ กรุณาตั้งค่า report.folder เป็นโฟลเดอร์ที่เขียนได้",
+            detail=str(error),
+        ) from error
+    finally:
+        with suppress(OSError):
+            part.unlink()

@@ -1,0 +1,103 @@
+"""Fills a template with a day. Every value is escaped for the template's format unless it says otherwise."""
+
+import base64
+import re
+from dataclasses import dataclass
+from statistics import median
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from rs_factory.errors import Language
+from rs_factory.report.day import Day, Finished
+from rs_factory.report.words import STEPS, WORDS, duration, long_date
+from rs_factory.sheet.words import status_word
+
+
+@dataclass(frozen=True)
+class Card:
+    """A video with the addresses that one page uses for it. Each is blank when there is none."""
+
+    video: Finished
+    link: str
+    cover: str
+    player: str = ""
+
+
+def render(template: str, day: Day, language: Language, cards: list[Card], **more: object) -> str:
+    markdown = template.endswith(".md.j2")
+    templates = Environment(
+        loader=PackageLoader("rs_factory.report"),
+        undefined=StrictUndefined,
+        autoescape=not markdown,
+        finalize=_plain_in_markdown if markdown else None,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["usd"] = _usd
+    words = {key: text[language] for key, text in WORDS.items()}
+    return templates.get_template(template).render(
+        day=day,
+        cards=cards,
+        language=language,
+        t=words,
+        date=long_date(day.date, language),
+        tables=_tables(day, language, words),
+        **more,
+    )
+
+
+def data_uri(content: bytes, mime_type: str) -> str:
+    """Blank for no content."""
+    return f"data:{mime_type};base64,{base64.b64encode(content).decode()}" if content else ""
+
+
+@dataclass(frozen=True)
+class _Table:
+    title: str
+    head: list[str]
+    rows: list[list[str]]
+
+
+def _tables(day: Day, language: Language, words: dict[str, str]) -> list[_Table]:
+    spent = (day.spent_today, day.spent_this_month)
+    providers = sorted({provider for period in spent for provider in period.by_provider})
+    amounts = [(name, [period.by_provider.get(name, 0) for period in spent]) for name in providers]
+    amounts.append((words["total"], [period.total for period in spent]))
+    amounts.append((words["budget"], [period.budget for period in spent]))
+    spending = [[name, *map(_usd, row)] for name, row in amounts]
+    timing = [
+        [
+            STEPS[step][language] if step in STEPS else step,
+            str(len(runs)),
+            duration(median(runs), language),
+            duration(max(runs), language),
+        ]
+        for step, runs in day.step_seconds.items()
+        if runs
+    ]
+    queue = [
+        [status_word(status, language) or words["draft"], f"{rows:,}"]
+        for status, rows in day.queue.items()
+        if rows
+    ]
+    tables = [
+        ("spending", ("provider", "day", "month"), spending),
+        ("timing", ("step", "runs", "typical", "longest"), timing),
+        ("queue", ("status", "rows"), queue),
+    ]
+    return [_Table(words[title], [words[key] for key in head], rows) for title, head, rows in tables if rows]
+
+
+def _usd(amount: float) -> str:
+    return f"${amount:,.2f}"
+
+
+def _plain_in_markdown(value: object) -> str:
+    """Also disarms Obsidian's tags, maths, comments and highlights, and a list marker at the start."""
+    if isinstance(value, Markup):
+        return value
+    one_line = " ".join(str(value).split())
+    escaped = re.sub(r"[\\`*_\[\]<>#|~$%=^&{}]|^[-+]", r"\\\g<0>", one_line)
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)

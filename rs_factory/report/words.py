@@ -1,0 +1,66 @@
+"""The report's own words, in both languages."""
+
+import datetime
+
+from rs_factory.errors import Language, Text
+
+WORDS = {
+    "title": Text("Video report", "รายงานวิดีโอ"),
+    "gallery": Text("Watch the videos", "ดูวิดีโอทั้งหมด"),
+    "doc": Text("Open in Google Docs", "เปิดใน Google เอกสาร"),
+    "no_doc": Text("The Google Doc could not be updated", "อัปเดตรายงานใน Google เอกสารไม่สำเร็จ"),
+    "paused": Text("Work is paused", "ระบบหยุดทำงานชั่วคราว"),
+    "videos": Text("Finished videos", "วิดีโอที่เสร็จแล้ว"),
+    "no_videos": Text("No video was finished on this day.", "วันนี้ไม่มีวิดีโอที่ทำเสร็จ"),
+    "open": Text("Open the full video", "เปิดวิดีโอฉบับเต็ม"),
+    "small_copies": Text(
+        "These are small copies for watching. Post the full video.",
+        "วิดีโอในหน้านี้เป็นฉบับย่อสำหรับดูเท่านั้น เวลาโพสต์ให้ใช้ฉบับเต็ม",
+    ),
+    "failures": Text("Failures", "รายการที่ผิดพลาด"),
+    "spending": Text("Spending", "ค่าใช้จ่าย"),
+    "spent_today": Text("Spent this day", "ใช้ไปวันนี้"),
+    "spent_this_month": Text("Spent this month", "ใช้ไปเดือนนี้"),
+    "of": Text("of", "จากงบ"),
+    "provider": Text("Service", "บริการ"),
+    "day": Text("This day", "วันนี้"),
+    "month": Text("This month", "เดือนนี้"),
+    "total": Text("Total", "รวม"),
+    "budget": Text("Budget", "งบประมาณ"),
+    "timing": Text("Time per step", "เวลาในแต่ละขั้นตอน"),
+    "step": Text("Step", "ขั้นตอน"),
+    "runs": Text("Runs", "ครั้ง"),
+    "typical": Text("Median", "โดยทั่วไป"),
+    "longest": Text("Longest", "นานที่สุด"),
+    "queue": Text("The queue", "คิวงาน"),
+    "status": Text("Status", "สถานะ"),
+    "rows": Text("Rows", "จำนวนแถว"),
+    "draft": Text("draft", "ร่าง"),
+}
+STEPS = {
+    "product": Text("Row and photos", "ข้อมูลและรูปสินค้า"),
+    "script": Text("Script", "บทพูด"),
+    "voiceover": Text("Voiceover", "เสียงพากย์"),
+    "footage": Text("Footage", "ภาพประกอบ"),
+    "music": Text("Music", "เพลง"),
+    "logo": Text("Logo", "โลโก้"),
+    "video": Text("Editing", "ตัดต่อ"),
+    "drive_link": Text("Delivery", "ส่งไฟล์"),
+}
+_MONTHS = Text(
+    "January February March April May June July August September October November December",
+    "มกราคม กุมภาพันธ์ มีนาคม เมษายน พฤษภาคม มิถุนายน กรกฎาคม สิงหาคม กันยายน ตุลาคม พฤศจิกายน ธันวาคม",
+)
+
+
+def long_date(date: datetime.date, language: Language) -> str:
+    year = date.year + 543 if language == "th" else date.year
+    return f"{date.day} {_MONTHS[language].split()[date.month - 1]} {year}"
+
+
+def duration(seconds: float, language: Language) -> str:
+    if seconds < 10:
+        return Text(f"{seconds:.1f} s", f"{seconds:.1f} วินาที")[language]
+    minutes, rest = divmod(round(seconds), 60)
+    whole = Text(f"{minutes} min ", f"{minutes} นาที ")[language] if minutes else ""
+    return whole + Text(f"{rest} s", f"{rest} วินาที")[language]
