@@ -4,17 +4,24 @@ from collections.abc import Callable
 
 from rs_factory.errors import SetupError
 from rs_factory.settings import Settings
-from rs_factory.sheet.csv_sheet import CsvSheet
-from rs_factory.sheet.header import product_names
+from rs_factory.sheet.files.csv_sheet import CsvSheet
 from rs_factory.sheet.table import Sheet
 
 
 def open_sheet(settings: Settings, before_request: Callable[[], None]) -> Sheet:
-    """Reads nothing yet. `before_request` is called before each request to Google, and may wait or raise."""
-    source = settings.sheet.source.strip()
+    """Reads nothing yet. `before_request` is called before each request to Sheets, and may wait or raise."""
+    source = settings.sheet.source
+    if "://" in source or source.startswith("docs.google.com/"):
+        from rs_factory.sheet.google import GoogleSheet
+
+        return GoogleSheet(settings, before_request)
     path = settings.home / source
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return CsvSheet(path, product_names(settings.sheet.columns), settings.shop.language)
+        return CsvSheet(path, settings)
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        from rs_factory.sheet.files.xlsx_sheet import XlsxSheet
+
+        return XlsxSheet(path, settings)
     raise SetupError(
         f'sheet.source is "{source}". It must be a .csv file, an .xlsx file or the link of a Google Sheet.'
     )

@@ -32,7 +32,7 @@ _UNSEEN = re.compile(
 )
 # The two joiners hold an emoji sequence together, so they go only from the ends.
 _OUTER = " \t\n\u1680\u202f\u205f\u3000\u200c\u200d" + "".join(map(chr, range(0x2000, 0x200B)))
-_NOT_A_LETTER = re.compile("[^a-z0-9\u0e01-\u0e3a\u0e40-\u0e59\xe0-\u024f\u3040-\ud7af]")
+_NOT_A_LETTER = re.compile(r"[^\w\u0e31-\u0e3a\u0e47-\u0e4e]|_")
 
 
 def trimmed(text: str) -> str:
@@ -153,5 +153,6 @@ def check_lengths(row: Row) -> None:
             raise RowError(
                 f"The {column} cell has {len(text):,} characters, and the limit is {limit:,}. "
                 "Shorten it, then set the status to pending.",
-                f"ช่อง {column} ยาว {len(text):,} ตัวอักษร เกินขีดจำกัด {limit:,} ตัวอักษร กรุณาย่อให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+                f"ช่อง {column} ยาว {len(text):,} ตัวอักษร เกินขีดจำกัด {limit:,} ตัวอักษร "
+                "กรุณาย่อให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
             )

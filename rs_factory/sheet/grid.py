@@ -1,11 +1,13 @@
 """A tab's cells by position, in the one form that every kind of sheet is read into."""
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 
 from rs_factory.errors import SetupError
 from rs_factory.sheet.cells import trimmed
 
 MOST_ROWS = 200_000
+_LINK_FORMULA = re.compile(r'=?\s*(?:_xlfn\.)?(?:HYPERLINK|IMAGE)\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 
 # Row and column, counted from 0.
 Place = tuple[int, int]
@@ -23,7 +25,8 @@ class Grid:
     formulas: set[Place] = field(default_factory=set)
     # Cells that one formula fills together: writing to any of them would break them all.
     spilled: set[Place] = field(default_factory=set)
-    merged_width: int = 0
+    # The bottom cells of merged ranges, which are taken even when they are blank.
+    merged: set[Place] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         check_row_count(self.name, len(self.rows))
@@ -36,11 +39,33 @@ class Grid:
         filled = (n for n in range(len(self.rows), 0, -1) if any(map(trimmed, self.rows[n - 1])))
         return max([next(filled, 0), *(row + 1 for row, _ in self.formulas)])
 
-    def used_width(self) -> int:
-        width = max([self.merged_width, *(column + 1 for _, column in self.formulas)])
-        for cells in self.rows:
-            width = next((n for n in range(len(cells), width, -1) if cells[n - 1].strip()), width)
-        return width
+    def used_columns(self, from_row: int) -> set[int]:
+        filled = {column for cells in self.rows[from_row:] for column, text in enumerate(cells) if text}
+        return filled | {column for row, column in self.formulas | self.merged if row >= from_row}
+
+    def changed(self, changes: Changes) -> "Grid":
+        rows = [list(cells) for cells in self.rows]
+        for (row, column), text in changes.items():
+            rows += [[] for _ in range(row + 1 - len(rows))]
+            rows[row] += [""] * (column + 1 - len(rows[row]))
+            rows[row][column] = text
+        return replace(self, rows=rows)
+
+
+def link_behind(shown: str, link: str) -> str:
+    """A link that display text stands for, or "".
+
+    An address on show wins, as a retyped cell may keep its old link. So does a file name such as cup.mov,
+    which Sheets takes for a web site.
+    """
+    shown = trimmed(shown)
+    guessed = link.rstrip("/") == f"http://{shown}" and not shown.startswith(("www.", "drive.google."))
+    return "" if not shown or "://" in shown or guessed else link
+
+
+def link_in_formula(formula: str) -> str:
+    found = _LINK_FORMULA.match(formula)
+    return found[1] if found else ""
 
 
 def check_row_count(name: str, count: int) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import count
 
 from rs_factory.errors import Language, SetupError
 from rs_factory.sheet.cells import key
@@ -24,7 +25,7 @@ class Header:
 
 
 class Names:
-    """The headers that one kind of tab may have. A header `chosen` in the settings is its column's only name."""
+    """The headers that one kind of tab may have. One `chosen` in the settings is its column's only name."""
 
     def __init__(self, known: Mapping[str, str], needed: Sequence[str], chosen: Mapping[str, str]) -> None:
         self._known, self._needed, self._chosen = known, needed, chosen
@@ -87,9 +88,14 @@ class Names:
         return Header(row, columns, "th" if thai * 2 >= len(columns) else "en")
 
     def extend(self, grid: Grid, header: Header, wanted: Iterable[str]) -> tuple[dict[str, int], Changes]:
-        """Every column's place once the missing ones are added beyond all that is in use, and their headers."""
+        """Every column's place once the missing ones are added, and the new headers.
+
+        They take the nearest empty columns: one beyond a gap would be left behind when people sort.
+        """
         missing = [column for column in dict.fromkeys(wanted) if column not in header.columns]
-        added = {column: place for place, column in enumerate(missing, grid.used_width() if missing else 0)}
+        used = grid.used_columns(header.row) if missing else set()
+        free = (place for place in count(max(header.columns.values(), default=-1) + 1) if place not in used)
+        added = dict(zip(missing, free, strict=False))
         headers = {(header.row, place): self.word(column, header.language) for column, place in added.items()}
         return header.columns | added, headers
 
@@ -97,8 +103,7 @@ class Names:
 def product_names(chosen: Mapping[str, str]) -> Names:
     for column in chosen:
         if column not in PRODUCT_HEADERS:
-            near = get_close_matches(column, PRODUCT_HEADERS, n=1) or [chosen[column]]
-            example = near[0] if near[0] in PRODUCT_HEADERS else "product"
+            example = (get_close_matches(column, PRODUCT_HEADERS, n=1) or ["product"])[0]
             raise SetupError(
                 f'factory.toml: "{column}" under [sheet.columns] is not one of the factory\'s columns. '
                 f'Write a line such as: {example} = "your header"'

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 
 from rs_factory.errors import Language, SetupError
@@ -57,9 +56,8 @@ class Products:
             if names.get(column) in _LINK_COLUMNS:
                 behind[row][names[column]] = trimmed(link)
         for (row, column), days in self.grid.numbers.items():
-            if names.get(column) in _TIME_COLUMNS:
-                with suppress(OverflowError):
-                    behind[row][names[column]] = serial_text(days)
+            if names.get(column) in _TIME_COLUMNS and 10_000 < days < 1_000_000:
+                behind[row][names[column]] = serial_text(days)
         return behind
 
     @cached_property
@@ -78,7 +76,7 @@ class Products:
         for edit in edits:
             new = {column: tidy(text) for column, text in edit.cells.items()}
             row = finder.find(edit.row, new)
-            # A cell that already holds the new text is no conflict: a write whose answer was lost is repeated.
+            # New text already in place is no conflict: a write whose answer was lost gets repeated.
             if row and all(row[column] in (edit.row[column], text) for column, text in new.items()):
                 wanted |= {(row.number - 1, name): text for name, text in new.items() if row[name] != text}
                 landed.append(edit)
@@ -101,7 +99,8 @@ class Products:
         return SetupError(
             f"In {self.grid.name}, an array formula fills {cell}, where the factory must write the {column}. "
             "Replace that formula with plain values.",
-            f"ใน {self.grid.name} ช่อง {cell} มาจากสูตรอาร์เรย์ แต่ระบบต้องเขียน {column} ลงช่องนี้ กรุณาเปลี่ยนสูตรนั้นเป็นค่าธรรมดา",
+            f"ใน {self.grid.name} ช่อง {cell} มาจากสูตรอาร์เรย์ แต่ระบบต้องเขียน {column} ลงช่องนี้ "
+            "กรุณาเปลี่ยนสูตรนั้นเป็นค่าธรรมดา",
         )
 
 

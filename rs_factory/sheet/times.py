@@ -35,7 +35,7 @@ _FILLER = re.compile(
 
 
 def serial_text(days: float) -> str:
-    """A spreadsheet's count of days as ISO text. Raises OverflowError when no date is that far off."""
+    """A spreadsheet's count of days as ISO text."""
     return str(_DAY_ZERO + timedelta(seconds=round(days * 86_400)))
 
 

@@ -4,7 +4,7 @@ import codecs
 import re
 from dataclasses import dataclass
 
-from rs_factory.sheet.saving import Damaged
+from rs_factory.sheet.files.saving import Damaged
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = {

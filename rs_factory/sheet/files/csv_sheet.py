@@ -3,18 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rs_factory.errors import Language
 from rs_factory.models import PublishedLine
-from rs_factory.sheet import published, saving
-from rs_factory.sheet.csv_file import CsvFile
-from rs_factory.sheet.header import Names, published_names
+from rs_factory.settings import Settings
+from rs_factory.sheet import published
+from rs_factory.sheet.files import saving
+from rs_factory.sheet.files.csv_file import CsvFile
+from rs_factory.sheet.header import product_names, published_names
 from rs_factory.sheet.products import Products
 from rs_factory.sheet.table import Edit, Row
 
 
 class CsvSheet:
-    def __init__(self, path: Path, names: Names, language: Language) -> None:
-        self._path, self._names, self._language = path, names, language
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self._path, self._language = path, settings.shop.language
+        self._names = product_names(settings.sheet.columns)
 
     def read(self) -> list[Row]:
         return Products(saving.load(self._path, self._parse).grid, self._names).rows

@@ -7,10 +7,10 @@ from collections import defaultdict
 from contextlib import suppress
 from itertools import islice
 
-from rs_factory.sheet.encoding import decode
+from rs_factory.sheet.files.encoding import decode
+from rs_factory.sheet.files.saving import MOST_BYTES, Damaged
 from rs_factory.sheet.grid import Changes, Grid, check_row_count
 from rs_factory.sheet.header import DEEPEST_HEADER, Names
-from rs_factory.sheet.saving import MOST_BYTES, Damaged
 
 # Excel runs a cell that begins with one of these signs, unless an apostrophe comes first.
 _RUNNABLE = re.compile(r"'*[=+\-@]")

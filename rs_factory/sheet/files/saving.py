@@ -35,7 +35,7 @@ def load(path: Path, parse: Callable[[bytes], T]) -> T:
 
 
 def update(path: Path, change: Callable[[bytes], tuple[bytes | None, T]], *, create: bool = False) -> T:
-    """Replace the file with what `change` makes of it, starting again whenever a person saves it meanwhile."""
+    """Replace the file with what `change` makes of it, starting again if a person saves it meanwhile."""
 
     def current() -> bytes:
         return b"" if create and not path.exists() else _content(path)
@@ -139,7 +139,8 @@ def _explained(path: Path) -> Iterator[None]:
         if error.errno == ENOSPC:
             raise
         raise PassingError(
-            f"{path.name} is in use or out of reach. Close it in Excel, and check that the factory may change it.",
+            f"{path.name} is in use or out of reach. "
+            "Close it in Excel, and check that the factory may change it.",
             f"{path.name} ถูกใช้งานอยู่หรือเข้าถึงไม่ได้ กรุณาปิดไฟล์ใน Excel และตรวจสอบว่าระบบมีสิทธิ์แก้ไขไฟล์",
             detail=error.strerror or str(error),
         ) from None

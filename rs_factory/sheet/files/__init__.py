@@ -1,0 +1,1 @@
+"""The queue as a file on disk: CSV or an Excel workbook."""

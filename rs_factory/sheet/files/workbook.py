@@ -1,0 +1,144 @@
+"""An xlsx file as a zip of parts, of which a write replaces only those that it must.
+
+Loading and saving through openpyxl would drop formulas' cached values, shapes and newer kinds of dropdown.
+"""
+
+import io
+import posixpath
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.sax.saxutils import quoteattr
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from rs_factory.errors import SetupError
+from rs_factory.sheet.files import xlsx_reading, xlsx_writing
+from rs_factory.sheet.files.saving import MOST_BYTES, Damaged, too_large
+from rs_factory.sheet.files.xlsx_numbers import number_formats
+from rs_factory.sheet.grid import Changes, Grid
+
+_TYPES = "[Content_Types].xml"
+_WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
+
+
+class Workbook:
+    def __init__(self, name: str, content: bytes) -> None:
+        self._name = name
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise SetupError(
+                f"{name} has a password or is in the old .xls form. Save it as .xlsx with no password.",
+                f"{name} มีรหัสผ่านหรือเป็นไฟล์ .xls แบบเก่า กรุณาบันทึกเป็น .xlsx โดยไม่ใส่รหัสผ่าน",
+            )
+        with _damage_named(), ZipFile(io.BytesIO(content)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
+                raise too_large(name)
+            self._parts = {part: archive.read(part) for part in archive.namelist()}
+            self._main = self._related("", "officeDocument")[0]
+            self._root = fromstring(self._parts[self._main])
+            targets = self._targets(self._main, "worksheet")
+            self.tabs = {
+                tab.attrib["name"]: targets[relation]
+                for tab in self._root.iterfind("{*}sheets/{*}sheet")
+                if (relation := xlsx_reading.relation_id(tab)) in targets
+            }
+
+    def grid(self, title: str) -> Grid:
+        part, properties = self.tabs[title], self._root.find("{*}workbookPr")
+        with _damage_named():
+            lookups = xlsx_reading.Lookups(
+                strings=[xlsx_reading.rich_text(item) for item in self._shared("sharedStrings")],
+                formats=number_formats(self._shared("styles")),
+                links=self._targets(part, "hyperlink"),
+                from_1904=properties is not None and properties.get("date1904") in ("1", "true"),
+            )
+            return xlsx_reading.read_grid(f"{self._name} ({title})", self._parts[part], lookups)
+
+    def add_tab(self, title: str) -> str:
+        if not re.fullmatch(r"[^\[\]:*?/\\]{1,31}", title):
+            raise SetupError(
+                f'Excel cannot name a tab "{title}". Change sheet.published_tab in factory.toml.'
+            )
+        ids = [int(tab.attrib["sheetId"]) for tab in self._root.iterfind("{*}sheets/{*}sheet")]
+        paths = (posixpath.join(posixpath.dirname(self._main), f"worksheets/sheet{n}.xml") for n in count(1))
+        part = self.tabs[title] = next(path for path in paths if path not in self._parts)
+        relations = fromstring(self._parts[_relations_of(self._main)])
+        taken = {relation.get("Id") for relation in relations}
+        new_id = next(f"rId{n}" for n in count(1) if f"rId{n}" not in taken)
+        # The strict and the usual form of xlsx differ in these addresses, so they are copied.
+        kind = next(kind for r in relations if (kind := r.attrib["Type"]).endswith("/worksheet"))
+        space = self._root.tag[1:].partition("}")[0]
+        self._parts[part] = f'<worksheet xmlns="{space}"><sheetData/></worksheet>'.encode()
+        self._append(_TYPES, "Types", f'Override PartName="/{part}" ContentType="{_WORKSHEET}"')
+        self._append(
+            _relations_of(self._main),
+            "Relationships",
+            f'Relationship Id="{new_id}" Type="{kind}" Target="worksheets/{posixpath.basename(part)}"',
+        )
+        self._append(
+            self._main,
+            "sheets",
+            f'sheet xmlns:r="{kind.removesuffix("/worksheet")}" name={quoteattr(title)} '
+            f'sheetId="{max(ids) + 1}" r:id="{new_id}"',
+        )
+        return title
+
+    def changed(self, title: str, changes: Changes) -> bytes:
+        part = self.tabs[title]
+        with _damage_named():
+            self._parts[part] = xlsx_writing.patch(self._parts[part].decode(), changes).encode()
+            for table in self._related(part, "table"):
+                self._parts[table] = xlsx_writing.widen_table(self._parts[table].decode(), changes).encode()
+            self._recalculate_on_opening()
+        content = io.BytesIO()
+        with ZipFile(content, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            for name, data in self._parts.items():
+                archive.writestr(name, data)
+        return content.getvalue()
+
+    def _recalculate_on_opening(self) -> None:
+        """Formulas may count our cells. Excel rebuilds its chain of them, and rejects one that is stale."""
+        self._sub(self._main, r"""\sfullCalcOnLoad=["']\w+["']""", "")
+        self._sub(self._main, r"(<(?:\w+:)?calcPr)\b", r'\1 fullCalcOnLoad="1"')
+        for chain in self._related(self._main, "calcChain"):
+            del self._parts[chain]
+            for index in (_TYPES, _relations_of(self._main)):
+                self._sub(index, r"<[^<>]*calcChain[^<>]*>(</(\w+:)?(Override|Relationship)>)?", "")
+
+    def _sub(self, part: str, pattern: str, replacement: str) -> None:
+        self._parts[part] = re.sub(pattern, replacement, self._parts[part].decode()).encode()
+
+    def _append(self, part: str, parent: str, element: str) -> None:
+        self._sub(part, rf"</((?:\w+:)?){parent}>", rf"<\g<1>{element}/>\g<0>")
+
+    def _targets(self, part: str, kind: str) -> dict[str, str]:
+        """What a part refers to, by the id of each reference: another part's name, or an address."""
+        targets = {}
+        for relation in fromstring(self._parts.get(_relations_of(part), b"<none/>")):
+            if relation.get("Type", "").endswith(f"/{kind}"):
+                target = relation.attrib["Target"]
+                inside = posixpath.normpath(posixpath.join(posixpath.dirname(part), target)).lstrip("/")
+                targets[relation.attrib["Id"]] = (
+                    target if relation.get("TargetMode") == "External" else inside
+                )
+        return targets
+
+    def _related(self, part: str, kind: str) -> list[str]:
+        return [target for target in self._targets(part, kind).values() if target in self._parts]
+
+    def _shared(self, kind: str) -> Element:
+        return fromstring(next((self._parts[part] for part in self._related(self._main, kind)), b"<none/>"))
+
+
+def _relations_of(part: str) -> str:
+    return posixpath.join(posixpath.dirname(part), "_rels", f"{posixpath.basename(part)}.rels")
+
+
+@contextmanager
+def _damage_named() -> Iterator[None]:
+    try:
+        yield
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, ParseError, LookupError, ValueError) as error:
+        raise Damaged(f"it is not a whole xlsx workbook: {error}") from None

@@ -1,0 +1,59 @@
+"""A workbook's numbers as text: what the cell shows, less its separators and padding."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+from xml.etree.ElementTree import Element
+
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+
+from rs_factory.sheet.times import serial_text
+
+# Thai Excel has built-in date formats of its own, and 5 to 8 and 42 to 44 show the reader's own currency.
+_BUILT_IN = {n: code.replace('"$"', "") for n, code in BUILTIN_FORMATS.items()} | dict.fromkeys(
+    (71, 72, 73, 74, 77, 81), "d/m/yyyy"
+)
+_LOCALE = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
+_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+_DAYS_FROM_1900_TO_1904 = 1462
+
+
+def number_formats(styles: Element) -> list[str]:
+    """The number format of each cell style."""
+    own = {int(f.attrib["numFmtId"]): f.attrib["formatCode"] for f in styles.iterfind("{*}numFmts/{*}numFmt")}
+    codes = _BUILT_IN | own
+    return [codes.get(int(xf.get("numFmtId", 0)), "General") for xf in styles.iterfind("{*}cellXfs/{*}xf")]
+
+
+def number_text(stored: str, code: str, *, from_1904: bool) -> str:
+    # Excel shows 15 digits, which hides the error in a binary fraction.
+    number = Decimal(f"{float(stored):.15g}")
+    if code in ("General", "@") or not abs(number) < 10**15:
+        return f"{number:f}"
+    code = code.partition(";")[0]
+    if is_date_format(code):
+        days = float(stored) + from_1904 * _DAYS_FROM_1900_TO_1904
+        return serial_text(days).removesuffix(" 00:00:00") if 1 <= days < 1_000_000 else f"{number:f}"
+    digits = _LITERAL.sub("", code)
+    if "%" in digits:
+        return f"{_rounded(number * 100, digits)}%"
+    mask = re.sub(r'[\\"]', "", code)
+    if re.fullmatch(r"[A-Za-z-]*0[0 -]*", mask) and number >= 0:
+        return _in_mask(_rounded(number, mask), mask)
+    currency = re.search(r"[$€£¥฿]", _LOCALE.sub(r"\1", code))
+    return (currency[0] if currency else "") + _rounded(number, digits)
+
+
+def _rounded(number: Decimal, digits: str) -> str:
+    if not re.search("[0#]", digits) or re.search("[Ee/]", digits):
+        return f"{number:f}"
+    places = re.search(r"\.([0#]{1,12})", digits)
+    rounded = number.quantize(Decimal(10) ** -(len(places[1]) if places else 0), ROUND_HALF_UP)
+    return f"{rounded:f}" if rounded % 1 else str(int(rounded))
+
+
+def _in_mask(figures: str, mask: str) -> str:
+    """7 in "0000" is 0007, and in "TR-000" is TR-007."""
+    figures = figures.zfill(mask.count("0"))
+    spare = len(figures) - mask.count("0") + 1
+    pieces = iter([figures[:spare], *figures[spare:]])
+    return re.sub("0", lambda _: next(pieces), mask)

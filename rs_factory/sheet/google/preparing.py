@@ -1,0 +1,120 @@
+"""Making a Google Sheet ready for the office: tabs, headers, dropdowns and status colours."""
+
+from rs_factory.errors import Language
+from rs_factory.models import Platform, Status
+from rs_factory.settings import Settings
+from rs_factory.sheet import published, tabs
+from rs_factory.sheet.google import updates
+from rs_factory.sheet.google.api import Json, SheetsApi
+from rs_factory.sheet.google.tab import Tab, fields, read_tab
+from rs_factory.sheet.grid import Changes
+from rs_factory.sheet.header import Header, Names, product_names
+from rs_factory.sheet.products import Products
+from rs_factory.sheet.table import COLUMNS
+from rs_factory.sheet.words import status_word
+
+_COLOURS = {
+    Status.PENDING: "FFF2CC",
+    Status.PROCESSING: "CFE2F3",
+    Status.REVIEW: "FCE5CD",
+    Status.APPROVED: "D9D2E9",
+    Status.DONE: "D9EAD3",
+    Status.ERROR: "F4CCCC",
+    Status.CANCELLED: "E6E6E6",
+}
+_REDO = {"en": ["script", "voiceover", "footage", "video"], "th": ["บทพูด", "เสียงพากย์", "ฟุตเทจ", "วิดีโอ"]}
+# What the office uses most comes first, so that it is on screen.
+_FIRST = ("product", "status", "description", "price", "photos", "platform", "drive_link", "note")
+
+
+def prepare(settings: Settings) -> str:
+    """Add whatever the sheet lacks, in one batch, and say what was done. What is there stays as it is."""
+    api, names = SheetsApi(settings, lambda: None), product_names(settings.sheet.columns)
+    wanted = fields(tab="merges,basicFilter,conditionalFormats", cell="userEnteredValue,dataValidation")
+    every = {tab.title: tab for tab in map(read_tab, api.tabs(wanted))}
+    requests: list[Json] = []
+
+    def found_or_added(found: str | None, title: str) -> Tab:
+        if found:
+            return every[found]
+        tab, create = updates.new_tab(title)
+        requests.append(create)
+        return tab
+
+    sheet, language = settings.sheet, settings.shop.language
+    found = tabs.products_tab(sheet, list(every), lambda title: names.fit(every[title].grid))
+    products = found_or_added(found, sheet.products_tab)
+    lines = found_or_added(tabs.tab_named(sheet.published_tab, every), sheet.published_tab)
+    requests += _furnish(products, names, language)
+    requests += _headers(lines, published.additions(lines.grid, [], language))
+    if requests:
+        api.update(requests)
+    return f"The {products.title} and {lines.title} tabs {'are now' if requests else 'were already'} set up."
+
+
+def _furnish(tab: Tab, names: Names, language: Language) -> list[Json]:
+    header = Header(0, {}, language)
+    if tab.grid.used_height():
+        products = Products(tab.grid, names)
+        header, language = products.header, products.status_language
+    columns, headers = names.extend(tab.grid, header, (*_FIRST, *COLUMNS))
+    requests = _headers(tab, headers)
+    if tab.height <= header.row + 1:
+        requests.append({"appendDimension": {"sheetId": tab.id, "dimension": "ROWS", "length": 100}})
+
+    def below(name: str) -> Json:
+        across = {"startColumnIndex": columns[name], "endColumnIndex": columns[name] + 1}
+        return {"sheetId": tab.id, "startRowIndex": header.row + 1, **across}
+
+    words = {status_word(status, language): colour for status, colour in _COLOURS.items()}
+    choices: dict[str, list[str]] = {
+        "status": list(words),
+        "platform": list(Platform),
+        "language": ["th", "en"],
+        "redo": _REDO[language],
+    }
+    for name, options in choices.items():
+        if "dataValidation" not in tab.cell(header.row + 1, columns[name]):
+            # Not strict: a cell may list several platforms, or use another word that the factory knows.
+            rule = {"condition": _condition("ONE_OF_LIST", options), "showCustomUi": True, "strict": False}
+            requests.append({"setDataValidation": {"range": below(name), "rule": rule}})
+    if "id" not in header.columns:
+        as_text = {"userEnteredFormat": {"numberFormat": {"type": "TEXT"}}}  # or a typed 007 becomes 7
+        requests.append(_format(below("id"), as_text, "userEnteredFormat.numberFormat"))
+    coloured = [
+        rule.get("booleanRule", {}).get("condition")
+        for rule in tab.described.get("conditionalFormats", ())
+        if any(area.get("startColumnIndex", 0) == columns["status"] for area in rule["ranges"])
+    ]
+    for word, colour in words.items():
+        if (condition := _condition("TEXT_EQ", [word])) not in coloured:
+            rule = {
+                "ranges": [below("status")],
+                "booleanRule": {"condition": condition, "format": _fill(colour)},
+            }
+            requests.append({"addConditionalFormatRule": {"rule": rule, "index": 0}})
+    return requests
+
+
+def _headers(tab: Tab, headers: Changes) -> list[Json]:
+    cells = updates.text_cells(headers)
+    requests = updates.widen(tab, cells) + updates.put(tab, cells) + updates.widen_filter(tab, cells)
+    if headers and not tab.grid.used_height():
+        bold = {"userEnteredFormat": {"textFormat": {"bold": True}}}
+        requests.append(
+            _format({"sheetId": tab.id, "endRowIndex": 1}, bold, "userEnteredFormat.textFormat.bold")
+        )
+    return requests
+
+
+def _format(area: Json, cell: Json, field: str) -> Json:
+    return {"repeatCell": {"range": area, "cell": cell, "fields": field}}
+
+
+def _condition(kind: str, words: list[str]) -> Json:
+    return {"type": kind, "values": [{"userEnteredValue": word} for word in words]}
+
+
+def _fill(colour: str) -> Json:
+    shares = (level / 255 for level in bytes.fromhex(colour))
+    return {"backgroundColorStyle": {"rgbColor": dict(zip(("red", "green", "blue"), shares, strict=True))}}

@@ -1,0 +1,116 @@
+"""One tab as Sheets describes it, read into a grid."""
+
+from dataclasses import dataclass
+
+from rs_factory.sheet.google.api import Json
+from rs_factory.sheet.grid import Grid, Place, link_behind, link_in_formula
+
+_CELL = (
+    "formattedValue,effectiveValue/numberValue,hyperlink,textFormatRuns(startIndex,format/link/uri),"
+    "chipRuns(startIndex,chip/richLinkProperties/uri)"
+)
+_PROPERTIES = "properties(sheetId,title,gridProperties(rowCount,columnCount))"
+
+
+def fields(*, tab: str = "merges,basicFilter", cell: str = "userEnteredValue") -> str:
+    """By default, all that a write needs."""
+    return f"{_PROPERTIES},{tab},data/rowData/values({_CELL},{cell})"
+
+
+# A read leaves out the typed text, which would nearly double its size.
+READ_FIELDS = fields(tab="merges", cell="userEnteredValue/formulaValue")
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: str
+    id: int
+    height: int
+    width: int
+    grid: Grid
+    described: Json
+
+    def cell(self, row: int, column: int) -> Json:
+        rows = _row_data(self.described)
+        cells = rows[row].get("values", []) if row < len(rows) else []
+        return cells[column] if column < len(cells) else {}
+
+
+def read_tab(described: Json) -> Tab:
+    properties, rows = described["properties"], [row.get("values", ()) for row in _row_data(described)]
+    title, size = properties["title"], properties.get("gridProperties", {})
+    grid = Grid(f"The {title} tab", [[cell.get("formattedValue", "") for cell in cells] for cells in rows])
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            if len(cell) > ("formattedValue" in cell):
+                _look_behind(grid, (row, column), cell)
+    for merge in described.get("merges", ()):
+        columns = range(merge.get("startColumnIndex", 0), merge["endColumnIndex"])
+        grid.merged |= {(merge["endRowIndex"] - 1, column) for column in columns}
+    return Tab(
+        title,
+        properties.get("sheetId", 0),
+        size.get("rowCount", 0),
+        size.get("columnCount", 0),
+        grid,
+        described,
+    )
+
+
+def read_tab_to_write(described: Json) -> Tab:
+    """Also finds the cells that show text which nobody entered, and the array formulas above them."""
+    tab = read_tab(described)
+    for row, cells in enumerate(_row_data(described)):
+        for column, cell in enumerate(cells.get("values", ())):
+            if cell.get("formattedValue") and "userEnteredValue" not in cell:
+                tab.grid.spilled.add((row, column))
+                tab.grid.spilled |= {(row - 1, column)} & tab.grid.formulas
+    return tab
+
+
+def _row_data(described: Json) -> list[Json]:
+    return described["data"][0].get("rowData", []) if described.get("data") else []
+
+
+def _look_behind(grid: Grid, place: Place, cell: Json) -> None:
+    link = ""
+    if (value := cell.get("effectiveValue")) and "numberValue" in value:
+        grid.numbers[place] = value["numberValue"]
+    if (entered := cell.get("userEnteredValue")) and "formulaValue" in entered:
+        grid.formulas.add(place)
+        link = link_in_formula(entered["formulaValue"])
+    if "textFormatRuns" in cell or "chipRuns" in cell:
+        link = link or _with_links(cell)
+    if "hyperlink" in cell:
+        link = link or link_behind(cell.get("formattedValue", ""), cell["hyperlink"])
+    if link:
+        grid.links[place] = link
+
+
+def _with_links(cell: Json) -> str:
+    """The cell's lines, with links in place of each line that has any. Blank when none has."""
+    shown = cell.get("formattedValue", "")
+    # A chip's place is counted in the entered text, where it is one character, so only its order is sure.
+    if chips := [uri for run in cell.get("chipRuns", ()) if (uri := _uri(run, "chip", "richLinkProperties"))]:
+        return "\n".join(chips + [word for word in shown.split() if "://" in word and word not in chips])
+    runs = cell.get("textFormatRuns", [])
+    starts = [run.get("startIndex", 0) for run in runs]
+    spans = list(zip(starts, [*starts[1:], utf16_length(shown)], runs, strict=False))
+    lines: list[str] = []
+    start = 0
+    for line in shown.split("\n"):
+        end = start + utf16_length(line)
+        links = [
+            link_behind(line, _uri(run, "format", "link")) for a, b, run in spans if a < end and b > start
+        ]
+        lines += dict.fromkeys(filter(None, links)) or [line]
+        start = end + 1
+    return "" if lines == shown.split("\n") else "\n".join(lines)
+
+
+def _uri(run: Json, outer: str, inner: str) -> str:
+    return str(run.get(outer, {}).get(inner, {}).get("uri", ""))
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,76 @@
+"""The requests that change a tab's cells."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from itertools import groupby
+
+from rs_factory.sheet.google.api import Json
+from rs_factory.sheet.google.tab import Tab, utf16_length
+from rs_factory.sheet.grid import Changes, Grid, Place
+
+_WRITTEN = "userEnteredValue,textFormatRuns,userEnteredFormat.textFormat.link"
+
+
+def text_cell(text: str) -> Json:
+    """A stringValue is stored raw, whatever it begins with. Each link in it can be clicked."""
+    if not text:
+        return {}
+    runs: list[Json] = []
+    for link in re.finditer(r"https?://\S+", text):
+        runs.append({"startIndex": utf16_length(text[: link.start()]), "format": {"link": {"uri": link[0]}}})
+        if link.end() < len(text):
+            runs.append({"startIndex": utf16_length(text[: link.end()]), "format": {}})
+    return {"userEnteredValue": {"stringValue": text}} | ({"textFormatRuns": runs} if runs else {})
+
+
+def text_cells(changes: Changes) -> dict[Place, Json]:
+    return {place: text_cell(text) for place, text in changes.items()}
+
+
+def new_tab(title: str) -> tuple[Tab, Json]:
+    """The id is chosen here so that the same batch can fill the tab."""
+    tab = Tab(title, zlib.crc32(title.encode()) >> 1, 1000, 26, Grid(f"The {title} tab", []), {})
+    size = {"rowCount": tab.height, "columnCount": tab.width, "frozenRowCount": 1}
+    return tab, {"addSheet": {"properties": {"sheetId": tab.id, "title": title, "gridProperties": size}}}
+
+
+def widen(tab: Tab, cells: Mapping[Place, Json]) -> list[Json]:
+    lacking = max((column + 1 for _, column in cells), default=0) - tab.width
+    return [{"appendDimension": {"sheetId": tab.id, "dimension": "COLUMNS", "length": lacking}}] * (
+        lacking > 0
+    )
+
+
+def put(tab: Tab, cells: Mapping[Place, Json]) -> list[Json]:
+    """One request for each unbroken run of cells down a column."""
+    ordered = enumerate(sorted(cells, key=lambda place: place[::-1]))
+    requests = []
+    for _, run in groupby(ordered, lambda item: (item[1][1], item[1][0] - item[0])):
+        places = [place for _, place in run]
+        start = {"sheetId": tab.id, "rowIndex": places[0][0], "columnIndex": places[0][1]}
+        rows = [{"values": [cells[place]]} for place in places]
+        requests.append({"updateCells": {"start": start, "rows": rows, "fields": _WRITTEN}})
+    return requests
+
+
+def append(tab: Tab, cells: Mapping[Place, Json]) -> list[Json]:
+    """Whole rows, which Sheets itself places below the last one in use, adding rows if it must."""
+    width = max(column + 1 for _, column in cells)
+    rows = [
+        {"values": [cells.get((row, column), {}) for column in range(width)]}
+        for row in sorted({row for row, _ in cells})
+    ]
+    return [{"appendCells": {"sheetId": tab.id, "rows": rows, "fields": _WRITTEN}}]
+
+
+def widen_filter(tab: Tab, cells: Mapping[Place, Json]) -> list[Json]:
+    """Take new headers into the tab's filter, or sorting with it would leave their columns behind."""
+    old = tab.described.get("basicFilter", {})
+    area = old.get("range", {})
+    end = max((column + 1 for row, column in cells if row == area.get("startRowIndex", 0)), default=0)
+    if end <= area.get("endColumnIndex", end) or old.get("tableId"):
+        return []
+    # Sending its sort order back would sort the rows again.
+    kept = {"filterSpecs": old["filterSpecs"]} if "filterSpecs" in old else {}
+    return [{"setBasicFilter": {"filter": kept | {"range": area | {"endColumnIndex": end}}}}]
