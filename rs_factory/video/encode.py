@@ -1,0 +1,45 @@
+"""x264's settings, and the joining of encoded scenes and sound with no second encode."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import ffmpeg
+
+from rs_factory.video.ffmpeg import Ffmpeg, Stream
+
+Content = Literal["clip", "still"]
+
+# The scenes of one video are joined as they are, so within a quality only the rate control may differ.
+_FAST = "cabac=1:no-deblock=0:8x8dct=1:subme=1:bframes=2"
+ENCODERS: dict[str, dict[Content, tuple[str, str]]] = {
+    "fast": {"clip": ("ultrafast", f"{_FAST}:crf=22"), "still": ("ultrafast", f"{_FAST}:crf=22")},
+    "small": {"clip": ("medium", "crf=23:rc-lookahead=20"), "still": ("medium", "crf=23:rc-lookahead=20")},
+}
+
+
+def encoded(picture: Stream, name: str, *, fps: int, quality: str, content: Content, threads: int) -> Stream:
+    preset, parameters = ENCODERS[quality][content]
+    tagged = picture.filter("setsar", 1).filter(
+        "setparams", range="tv", color_primaries="bt709", color_trc="bt709", colorspace="bt709"
+    )
+    options = {"x264-params": f"{parameters}:stitchable=1:keyint={5 * fps}"}
+    return tagged.output(
+        name, vcodec="libx264", preset=preset, r=fps, threads=threads, map_metadata=-1, **options
+    )
+
+
+def join(runner: Ffmpeg, scenes: Sequence[tuple[str, float]], name: str) -> Path:
+    """Each scene is the name of a file and its length in seconds."""
+    playlist = "".join(f"file {file}\nduration {seconds:.6f}\n" for file, seconds in scenes)
+    (runner.folder / f"{name}.txt").write_text(playlist)
+    runner.run(ffmpeg.input(f"{name}.txt", f="concat", auto_convert=0).output(name, c="copy"))
+    return runner.folder / name
+
+
+def mux(runner: Ffmpeg, picture: Path, sound: Path, name: str) -> Path:
+    """The index goes first and there is no edit list, as Instagram and YouTube ask."""
+    streams = ffmpeg.input(str(picture.absolute()), f="mp4").video, ffmpeg.input(str(sound)).audio
+    flags = "+faststart+negative_cts_offsets"
+    runner.run(ffmpeg.output(*streams, name, c="copy", movflags=flags, use_editlist=0))
+    return runner.folder / name
