@@ -1,5 +1,8 @@
 """What can go wrong, sorted by who has to act on it."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -63,3 +66,18 @@ class JobFailed(Exception):
     def __init__(self, reason: FactoryError) -> None:
         super().__init__(str(reason))
         self.reason = reason
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Any write can meet a full disk, so that is put into words here, once."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise LineError(
+            "The disk is full. Free some space; `rs-factory clean` removes old takes.",
+            "ดิสก์เต็ม กรุณาเพิ่มพื้นที่ว่าง หรือใช้คำสั่ง `rs-factory clean` เพื่อลบไฟล์เก่า",
+            detail=str(error),
+        ) from error

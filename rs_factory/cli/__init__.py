@@ -1,0 +1,1 @@
+"""The rs-factory command."""

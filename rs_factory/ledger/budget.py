@@ -37,7 +37,8 @@ def require_room(usd: float, spent: Spent, budget: Budget) -> None:
         raise LineError(
             f"This month's budget of ${budget.per_month:.2f} has too little left. "
             "Wait for next month, or raise budget.per_month in factory.toml.",
-            f"งบของเดือนนี้ ${budget.per_month:.2f} เหลือไม่พอ กรุณารอเดือนหน้า หรือเพิ่ม budget.per_month ใน factory.toml",
+            f"งบของเดือนนี้ ${budget.per_month:.2f} เหลือไม่พอ "
+            "กรุณารอเดือนหน้า หรือเพิ่ม budget.per_month ใน factory.toml",
         )
     if exceeds(spent.day, budget.per_day):
         raise LineError(

@@ -76,6 +76,10 @@ class Claims:
     def renew(self, lease: Lease, expires_at: float) -> bool:
         return self._change(lease, expires_at=expires_at)
 
+    def expire(self, lease: Lease) -> None:
+        """Its worker is known to be gone, so nobody need wait. Dying before the run began is a death too."""
+        self._change(lease, expires_at=0, run_id=sa.func.coalesce(claims.c.run_id, "never started"))
+
     def stop(self, lease: Lease) -> None:
         """Fence a run off at once. The next pass returns its row to the queue, and counts no death."""
         self._change(lease, stopped=True)

@@ -38,6 +38,8 @@ class Record:
     attempt: int = 0
     last_delivered_attempt: int = 0
     deaths: int = 0
+    # Back in the queue through no choice of a person's, so it goes first and does not wait for the pace.
+    returned: bool = False
 
 
 class Line(Value):

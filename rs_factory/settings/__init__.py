@@ -1,10 +1,11 @@
 """One shop's settings: factory.toml, overridden by .env, overridden by the environment."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, get_args
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError
@@ -43,6 +44,29 @@ class Settings(sections.Section):
     @property
     def state(self) -> Path:
         return self.home / ".state"
+
+    @property
+    def database_url(self) -> str:
+        """Blank for SQLite. The driver is named, since SQLAlchemy's default is not the one Dagster installs."""
+        url = self.cluster.database_url.get_secret_value()
+        return re.sub(r"^postgres(ql)?://", "postgresql+psycopg2://", url)
+
+    @property
+    def ledger_file(self) -> Path:
+        return self.state / "ledger.db"
+
+    @property
+    def ledger_url(self) -> str:
+        return self.database_url or f"sqlite:///{quote(str(self.ledger_file))}"
+
+    @property
+    def needed_keys(self) -> list[KeyName]:
+        chosen: dict[KeyName, bool] = {
+            "ANTHROPIC_API_KEY": self.script.provider == "claude",
+            "ELEVENLABS_API_KEY": self.voice.provider == "elevenlabs",
+            "FAL_KEY": self.footage.provider == "kling",
+        }
+        return [name for name, needed in chosen.items() if needed]
 
     def key(self, name: KeyName) -> str:
         if name not in self.keys:

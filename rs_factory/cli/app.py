@@ -1,0 +1,104 @@
+"""The commands and their options. Each imports its own module, so that --help loads no Dagster."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rs_factory.errors import FactoryError, explained
+
+COULD_NOT_START = 2
+
+app = typer.Typer(
+    help="Turns the rows of a spreadsheet into product videos.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Home = Annotated[
+    Path | None,
+    typer.Option(
+        "--home", help="The factory folder. Default: RS_FACTORY_HOME, or ./factory.", show_default=False
+    ),
+]
+
+
+class Step(StrEnum):
+    SCRIPT = "script"
+    VOICEOVER = "voiceover"
+    FOOTAGE = "footage"
+    VIDEO = "video"
+
+
+def main() -> None:
+    try:
+        with explained():
+            app()
+    except FactoryError as error:
+        typer.echo(" ".join(str(error).split()), err=True)
+        raise SystemExit(COULD_NOT_START) from None
+
+
+@app.callback()
+def _before_the_command(context: typer.Context, home: Home = None) -> None:
+    context.obj = home
+
+
+@app.command()
+def init(
+    context: typer.Context,
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None,
+    sheet: Annotated[str, typer.Option(metavar="LINK", help="A Google Sheet to prepare and use.")] = "",
+    home: Home = None,
+) -> None:
+    """Make a factory folder from the sample. Nothing is overwritten."""
+    from rs_factory.cli.init import init_factory
+
+    init_factory(folder or home or context.obj, sheet)
+
+
+@app.command()
+def run(context: typer.Context, home: Home = None) -> None:
+    """Work through the queue, then exit: 0 all well, 1 a row failed or the line is paused, 2 could not start."""
+    from rs_factory.cli.run import work_through_queue
+
+    raise typer.Exit(work_through_queue(home or context.obj))
+
+
+@app.command()
+def up(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")] = 3000,
+    home: Home = None,
+) -> None:
+    """Run unattended: watch the sheet, and serve the Dagster UI."""
+    from rs_factory.cli.up import stay_up
+
+    stay_up(home or context.obj, port)
+
+
+@app.command()
+def status(
+    context: typer.Context,
+    as_json: Annotated[bool, typer.Option("--json", help="One object a row, for programs.")] = False,
+    home: Home = None,
+) -> None:
+    """Show rows and spending. Changes nothing."""
+    from rs_factory.cli.status import show_status
+
+    show_status(home or context.obj, as_json=as_json)
+
+
+@app.command()
+def redo(
+    context: typer.Context,
+    product: Annotated[str, typer.Argument(metavar="ID")],
+    step: Step,
+    home: Home = None,
+) -> None:
+    """Make a new take of one step, and of what depends on it. This may cost money."""
+    from rs_factory.cli.run import work_through_queue
+
+    raise typer.Exit(work_through_queue(home or context.obj, redo=(product, (step.value,))))

@@ -1,0 +1,63 @@
+"""The processes in which `rs-factory run` executes the Dagster job, one for each claim."""
+
+import multiprocessing
+import multiprocessing.connection
+import signal
+import time
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+
+import dagster as dg
+
+from rs_factory.cli.family import Family
+from rs_factory.defs.build import product_video
+from rs_factory.defs.processes import PRELOAD, START_METHOD
+from rs_factory.defs.runs import PARTITION_TAG, tags_for
+from rs_factory.factory import Factory
+from rs_factory.ledger.claims import Lease
+
+# The console is for progress. All of Dagster's log is in the UI.
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+class Crew:
+    def __init__(self, factory: Factory) -> None:
+        self._factory = factory
+        self._context = multiprocessing.get_context(START_METHOD)
+        self._context.set_forkserver_preload([*PRELOAD, __name__])
+        self.workers: dict[Lease, BaseProcess] = {}
+
+    def launch(self, lease: Lease) -> None:
+        worker = self._context.Process(target=_execute, args=(lease,))  # type: ignore[attr-defined]
+        worker.start()
+        self.workers[lease] = worker
+
+    def watch(self, seconds: float) -> bool:
+        """Wait a moment, and say whether a worker has ended."""
+        if self.workers:
+            multiprocessing.connection.wait([worker.sentinel for worker in self.workers.values()], seconds)
+        else:
+            time.sleep(seconds)
+        claims, ended = self._factory.ledger.claims, False
+        unstarted = {claim.lease for claim in claims.all() if claim.run_id is None}
+        for lease, worker in list(self.workers.items()):
+            if not worker.is_alive():
+                del self.workers[lease]
+                claims.expire(lease)
+                ended = True
+            elif lease in unstarted:
+                claims.renew(lease, time.time() + self._factory.settings.queue.lease_seconds)
+        return ended
+
+    def stop(self) -> None:
+        family = Family()
+        for lease in self.workers:
+            self._factory.ledger.claims.stop(lease)
+        family.let_go([worker.pid for worker in self.workers.values() if worker.pid])
+
+
+def _execute(lease: Lease) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    tags = {PARTITION_TAG: lease.product, **tags_for(lease)}
+    with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
+        dg.execute_job(dg.reconstructable(product_video), instance, run_config=_QUIET, tags=tags)

@@ -1,0 +1,30 @@
+"""Hands assets to and from the media store: playable files and a JSON manifest, never a pickle."""
+
+import dagster as dg
+
+from rs_factory.defs.failures import as_dagster_failure
+from rs_factory.models import Value
+from rs_factory.steps.work import Work
+
+
+class MediaIOManager(dg.IOManager):
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    def handle_output(self, context: dg.OutputContext, obj: Value) -> None:
+        asset, settings = context.asset_key.to_user_string(), self._work.settings
+        with as_dagster_failure(settings):
+            self._work.save(asset, obj)
+        context.add_output_metadata(
+            {"manifest": f"{settings.storage.root}/{context.partition_key}/{asset}.json"}
+        )
+
+    def load_input(self, context: dg.InputContext) -> Value:
+        kind: type[Value] = context.dagster_type.typing_type
+        with as_dagster_failure(self._work.settings):
+            return self._work.load(context.asset_key.to_user_string(), kind)
+
+
+@dg.io_manager(required_resource_keys={"work"}, description=__doc__)
+def media_io_manager(context: dg.InitResourceContext) -> MediaIOManager:
+    return MediaIOManager(context.resources.work)

@@ -1,0 +1,27 @@
+"""How many renders, and how many calls to each paid provider, may be under way at once."""
+
+import os
+
+import dagster as dg
+
+from rs_factory.settings import Settings
+
+RENDER = "render"
+_VENDORS = {"claude": "anthropic", "elevenlabs": "elevenlabs", "kling": "fal"}
+
+
+def provider_pool(provider: str) -> str | None:
+    return _VENDORS.get(provider)
+
+
+def size_pools(instance: dg.DagsterInstance, settings: Settings) -> None:
+    """Named pools' limits live in Dagster's database, not in its settings file."""
+    wanted = {RENDER: settings.video.concurrency or os.cpu_count() or 1}
+    for section in (settings.script, settings.voice, settings.footage):
+        if pool := provider_pool(section.provider):
+            wanted[pool] = section.concurrency
+    storage = instance.event_log_storage
+    limits = {pool.name: pool.limit for pool in storage.get_pool_limits()}
+    for pool, limit in wanted.items():
+        if limits.get(pool) != limit:
+            storage.set_concurrency_slots(pool, limit)

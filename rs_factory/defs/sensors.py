@@ -1,0 +1,60 @@
+"""The sensors. Each only calls the reconciler, so whatever one of them misses, the next pass makes up."""
+
+from typing import Any
+
+import dagster as dg
+
+from rs_factory.defs.resources import open_factory
+from rs_factory.defs.runs import DagsterRuns, tags_for
+from rs_factory.reconcile.shell import reconcile
+from rs_factory.reconcile.world import Wishes
+from rs_factory.settings import Settings
+
+_ENDINGS = {
+    "run_failure_sensor": dg.DagsterRunStatus.FAILURE,
+    "run_cancellation_sensor": dg.DagsterRunStatus.CANCELED,
+    "run_success_sensor": dg.DagsterRunStatus.SUCCESS,
+}
+
+
+def build_sensors(settings: Settings, job: Any) -> list[dg.SensorDefinition]:
+    # Passes are what keep a queued run's lease alive, so several must fit in one lease.
+    interval = max(1, min(settings.queue.poll_seconds, int(settings.queue.lease_seconds / 3)))
+    running = dg.DefaultSensorStatus.RUNNING
+
+    @dg.sensor(job=job, minimum_interval_seconds=interval, default_status=running)
+    def sheet_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        """Reads the sheet, writes back what has ended, and starts the rows whose turn it is."""
+        factory, runs = open_factory(settings.home), DagsterRuns(context.instance, daemon_is_up=True)
+        runs.bury_unclaimed(factory.ledger.claims.all())
+        outcome = reconcile(factory, runs, Wishes(launch=True))
+        trouble = factory.settings.redact(str(outcome.trouble or ""))
+        if trouble:
+            context.log.warning(trouble)
+        if not outcome.opened:
+            reason = (
+                trouble or factory.ledger.records.line().pause_reason or f"{outcome.queued} rows are waiting."
+            )
+            return dg.SensorResult(skip_reason=reason)
+        leases = [claim.lease for claim in outcome.opened]
+        return dg.SensorResult(
+            [dg.RunRequest(partition_key=lease.product, tags=tags_for(lease)) for lease in leases]
+        )
+
+    def write_ending(context: dg.RunStatusSensorContext) -> None:
+        factory = open_factory(settings.home)
+        if any(claim.run_id == context.dagster_run.run_id for claim in factory.ledger.claims.all()):
+            reconcile(factory, DagsterRuns(context.instance, daemon_is_up=True), Wishes())
+
+    # Without monitor_all_code_locations they would not hear of the runs of `rs-factory run`.
+    return [sheet_sensor] + [
+        dg.run_status_sensor(
+            status,
+            name=name,
+            description="Writes a run's ending to the row that it holds.",
+            monitor_all_code_locations=True,
+            minimum_interval_seconds=max(5, interval),
+            default_status=running,
+        )(write_ending)
+        for name, status in _ENDINGS.items()
+    ]

@@ -1,0 +1,127 @@
+"""Closes the claims whose runs are over, and says what each ending means for its row."""
+
+from datetime import datetime
+
+from rs_factory.errors import Text
+from rs_factory.ledger.claims import Claim, Result
+from rs_factory.ledger.events import Kind
+from rs_factory.models import Status
+from rs_factory.reconcile import wording
+from rs_factory.reconcile.runs import Run, StepFailure
+from rs_factory.reconcile.world import Plan, World
+from rs_factory.sheet.cells import tidy
+
+MAX_DEATHS = 3
+_DETAIL_LENGTH = 1500
+# With several failed steps, the one that a person can act on for this row comes first.
+_TELLING_ORDER = ("row", "line", "passing")
+
+
+class Ending:
+    def __init__(self, world: World, plan: Plan, claim: Claim) -> None:
+        self.world, self.plan, self.claim = world, plan, claim
+        self.product = claim.lease.product
+        self.record = plan.records[self.product]
+        self.run = world.runs.get(self.product)
+
+    def settle(self) -> None:
+        claim, run = self.claim, self.run or Run("running")
+        called_off = claim.stopped or self.record.status is Status.CANCELLED
+        alive = run.phase == "queued" or (run.phase == "running" and claim.expires_at > self.world.now)
+        if alive and not called_off:
+            return
+        del self.plan.claims[self.product]
+        self.plan.changes.closed.append(claim.lease)
+        if claim.result:
+            self._delivered(claim.result)
+        elif called_off:
+            self._return_to_queue()
+        elif run.phase == "succeeded":
+            self.record.partial_run_failure = ""
+            self._return_to_queue()
+        elif run.phase == "cancelled":
+            self._fail(self.world.say(wording.RUN_CANCELLED))
+        elif run.failures:
+            self._step_failed(min(run.failures, key=lambda failure: _TELLING_ORDER.index(failure.blame)))
+        elif claim.run_id or run.phase == "failed":
+            self._died(run.last_words)
+        else:
+            self._return_to_queue()  # it was never launched
+
+    def _delivered(self, result: Result) -> None:
+        record, world = self.record, self.world
+        status = Status.REVIEW if self.claim.order.preview else Status.DONE
+        self._set_status(status)
+        record.deaths, record.partial_run_failure = 0, ""
+        record.made_from = result.made_from | {"script": tidy(result.made_from["script"])}
+        record.remarks, record.remarks_status = "\n".join(map(world.say, result.notes)), status
+        cells = {"script": result.script, "post_text": result.post_text}
+        if status is Status.DONE:
+            finished = datetime.fromtimestamp(world.now, world.settings.shop.timezone)
+            cells["drive_link"] = "\n".join(line.link for line in result.lines)
+            cells["finished_at"] = f"{finished:%Y-%m-%d %H:%M:%S}"
+            record.unpublished = tuple(dict.fromkeys(record.unpublished + result.lines))
+            record.last_delivered_attempt = self.claim.lease.attempt
+        record.due = record.due | {column: tidy(text) for column, text in cells.items() if text}
+        self._announce(
+            "done" if status is Status.DONE else "review", message=record.remarks, lines=result.lines
+        )
+        if self.claim.order.tests_line and self.plan.changes.line.pause_reason:
+            self.plan.change_line(pause_reason="")
+            self._announce("resumed")
+
+    def _step_failed(self, failure: StepFailure) -> None:
+        advice = (failure.text, wording.TRY_LATER) if failure.blame == "passing" else (failure.text,)
+        message = self._message(*advice, detail=f"[{failure.step}] {failure.detail[-_DETAIL_LENGTH:]}")
+        if failure.blame != "line" or not self.claim.order.delivers:
+            self._fail(message)
+            return
+        if not self.plan.changes.line.pause_reason:
+            self._announce("paused", message=message)
+        try_again_at = self.world.now + self.world.settings.queue.pause_seconds
+        self.plan.change_line(pause_reason=message, try_again_at=try_again_at)
+        self._return_to_queue()
+
+    def _died(self, last_words: str) -> None:
+        detail = last_words[-_DETAIL_LENGTH:]
+        if not self.claim.order.delivers:
+            self._fail(self._message(wording.WORKER_DIED, detail=detail))
+            return
+        self.record.deaths += 1
+        if self.record.deaths < MAX_DEATHS:
+            self._return_to_queue()
+        else:
+            self._fail(self._message(wording.KEEPS_DYING, detail=detail))
+
+    def _fail(self, message: str) -> None:
+        if not self.claim.order.delivers:
+            self.record.partial_run_failure = self.world.say(wording.partial_run_failed(message))
+        elif self._set_status(Status.ERROR):
+            self.record.due = self.record.due | {"error_message": tidy(message)}
+            self.record.deaths = 0
+            self._announce("failed", message=message)
+
+    def _return_to_queue(self) -> None:
+        if self._set_status(self.claim.order.returns_to):
+            self.record.returned = True
+
+    def _set_status(self, status: Status) -> bool:
+        """A status that a person typed during the run stands."""
+        ours = self.record.status is Status.PROCESSING
+        if ours:
+            self.record.status = status
+        return ours
+
+    def _message(self, *advice: Text, detail: str) -> str:
+        return self.world.settings.redact(f"{' '.join(map(self.world.say, advice))}\n\n{detail}".strip())
+
+    def _announce(self, kind: Kind, **details: object) -> None:
+        self.plan.announce(
+            kind,
+            f"{self.product}/{self.claim.lease.attempt}",
+            self.world.now,
+            product=self.product,
+            name=self.claim.order.cells.get("product", ""),
+            step_seconds=self.run.step_seconds if self.run else {},
+            **details,
+        )

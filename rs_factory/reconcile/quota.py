@@ -1,0 +1,25 @@
+"""Keeps all of a factory's processes together inside the Sheets quota."""
+
+from rs_factory.factory import Factory
+from rs_factory.sheet import open_sheet
+from rs_factory.sheet.table import Sheet
+
+_KEY = "sheet-quota"
+
+
+def sheet_within_quota(factory: Factory) -> Sheet:
+    """A quarter of a minute's requests may go at once and the rest are spread, so no minute holds more."""
+    per_minute = factory.settings.sheet.requests_per_minute
+    burst = per_minute // 4
+    gap = 60 / (per_minute - burst)
+    places, clock = factory.ledger.places, factory.clock
+
+    def take_turn() -> None:
+        while True:
+            booked = places.get(_KEY) or "0"
+            booked_until = max(float(booked), clock.now()) + gap
+            if places.replace(_KEY, booked, repr(booked_until)) == repr(booked_until):
+                break
+        clock.sleep(max(0, booked_until - burst * gap - clock.now()))
+
+    return open_sheet(factory.settings, take_turn)

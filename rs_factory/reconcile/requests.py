@@ -1,0 +1,80 @@
+"""Tells what people changed from what the factory wrote, and takes their changes as requests."""
+
+from rs_factory.ledger.claims import Claim
+from rs_factory.ledger.records import Record
+from rs_factory.models import Status
+from rs_factory.reconcile.world import Plan, World
+from rs_factory.sheet.cells import parse_redo
+from rs_factory.sheet.table import TEXT_COLUMNS, Row
+
+QUEUED = (Status.PENDING, Status.APPROVED)
+_CAN_REDO = (*QUEUED, Status.REVIEW, Status.DONE, Status.ERROR)
+
+
+def persons_text(row: Row, record: Record, column: str) -> str:
+    """A script or post text, unless the factory wrote it."""
+    return "" if row[column] in (record.written.get(column), record.due.get(column)) else row[column]
+
+
+def is_out_of_date(row: Row, record: Record) -> bool:
+    if not record.made_from:
+        return False
+    script = persons_text(row, record, "script") or record.made_from.get("script", "")
+    return record.facts | {"script": script} != record.made_from
+
+
+def read_row(row: Row, record: Record, claim: Claim | None) -> None:
+    record.facts = row.facts
+    typed = row["status"]
+    if typed not in (record.status_seen, record.status_sent):
+        if row.status is not Status.PROCESSING:
+            record.status = row.status or Status.DRAFT
+            record.deaths, record.returned, record.partial_run_failure = 0, False, ""
+        elif claim and claim.order.delivers:
+            record.status = Status.PROCESSING
+    record.status_seen, record.status_sent = typed, None
+    if not row["redo"]:
+        record.redo_used = ""
+    confirm_writes(row, record)
+
+
+def confirm_writes(row: Row, record: Record) -> None:
+    """Strike off what has landed, and give up any write that would cover a person's words."""
+    if not record.due:
+        return
+    landed = {column: text for column, text in record.due.items() if row[column] == text}
+    overtaken = {column for column in TEXT_COLUMNS if persons_text(row, record, column)}
+    if row["redo"] != record.redo_used:
+        overtaken.add("redo")
+    record.written = {column: text for column, text in (record.written | landed).items() if text}
+    record.due = {column: text for column, text in record.due.items() if column not in {*landed, *overtaken}}
+
+
+def take_redo_cell(world: World, plan: Plan, product: str) -> None:
+    row, record = plan.rows[product], plan.records[product]
+    steps = parse_redo(row["redo"]) if row["redo"] != record.redo_used else None
+    if steps and not redo(world, plan, product, steps):
+        record.redo_used = row["redo"]
+        record.due = record.due | {"redo": ""}
+
+
+def redo(world: World, plan: Plan, product: str, steps: tuple[str, ...]) -> str:
+    """Queue a row for new takes of some steps, or say why that cannot be."""
+    if product not in plan.rows:
+        return f"No row, or more than one, has the id {product}."
+    row, record = plan.rows[product], plan.records[product]
+    if product in plan.claims:
+        return f"{product} is being made just now. Ask again when it has finished."
+    if record.status not in _CAN_REDO:
+        return f"{product} is a draft or cancelled. Set its status to pending first."
+    record.redos += 1
+    plan.changes.redos += [(product, step, f"request {record.redos}") for step in steps]
+    still_approved = record.status is Status.APPROVED or (
+        record.status is Status.DONE
+        and world.reviews(row["brand"])
+        and bool(record.made_from)
+        and not is_out_of_date(row, record)
+    )
+    record.status = Status.APPROVED if still_approved and "script" not in steps else Status.PENDING
+    record.deaths = 0
+    return ""

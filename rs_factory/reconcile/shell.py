@@ -1,0 +1,183 @@
+"""One pass: read, plan, store and write, in rounds until the sheet is true."""
+
+import functools
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+
+from rs_factory.brands import find_brand
+from rs_factory.errors import FactoryError, LineError, RowError, explained
+from rs_factory.factory import Factory
+from rs_factory.footage import camera_for
+from rs_factory.ledger.claims import Claim
+from rs_factory.ledger.events import Event
+from rs_factory.ledger.purchases import State
+from rs_factory.ledger.records import Changes
+from rs_factory.models import Status
+from rs_factory.reconcile.announcements import announce_events
+from rs_factory.reconcile.plan import make_plan
+from rs_factory.reconcile.quota import sheet_within_quota
+from rs_factory.reconcile.requests import QUEUED
+from rs_factory.reconcile.runs import Run, Runs
+from rs_factory.reconcile.world import Plan, Wishes, World
+from rs_factory.sheet.table import Edit, Row, Sheet
+
+# A new row takes three: its id, `processing`, and the claim. The rest is for edits that people overtook.
+_MAX_ROUNDS = 5
+# No 0, 1, I or O to misread, and a letter in front so that no spreadsheet takes an id for a number.
+_ID_CHARACTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
+
+
+@dataclass
+class Outcome:
+    """`opened` holds claims even when there was trouble: the caller must still launch them."""
+
+    # False when the sheet could not even be read, so that no wish was heard.
+    planned: bool = False
+    opened: list[Claim] = field(default_factory=list)
+    held_up: dict[int, str] = field(default_factory=dict)
+    refusal: str = ""
+    queued: int = 0
+    # Rows that a person changed between our read and our write. The next pass takes them up.
+    unwritten: int = 0
+    trouble: FactoryError | None = None
+
+
+def reconcile(factory: Factory, runs: Runs, wishes: Wishes) -> Outcome:
+    this_pass = _Pass(factory, runs)
+    with this_pass.noting_trouble():
+        with factory.ledger.database.reconciler_lock():
+            with this_pass.noting_trouble():
+                this_pass.work(wishes)
+            this_pass.tell_of_lasting_trouble()
+        this_pass.cancel_remote_jobs()
+        factory.sweep_scratch()
+        announce_events(factory)
+    return this_pass.outcome
+
+
+class _Pass:
+    def __init__(self, factory: Factory, runs: Runs) -> None:
+        self.factory, self.runs = factory, runs
+        self.ledger, self.settings = factory.ledger, factory.settings
+        self.outcome = Outcome()
+        self.cancelled: set[str] = set()
+        self.reviews = functools.cache(self._reviews)
+
+    def work(self, wishes: Wishes) -> None:
+        seen_runs = self._look_at_runs()
+        sheet = sheet_within_quota(self.factory)
+        rows = sheet.read()
+        for round_number in range(1, _MAX_ROUNDS + 1):
+            world = self._world(rows, seen_runs)
+            plan = make_plan(world, wishes)
+            self._store(world, plan)
+            with self.noting_trouble():
+                self._publish(sheet, plan)
+            self.outcome.unwritten = len(plan.edits)
+            landed = sheet.write(plan.edits) if plan.edits and round_number < _MAX_ROUNDS else []
+            if not landed:
+                break
+            rows = _after(rows, landed)
+            wishes = replace(wishes, redo=None, test_line_now=False)
+            for lease in plan.changes.closed:
+                seen_runs.pop(lease.product, None)
+
+    @contextmanager
+    def noting_trouble(self) -> Iterator[None]:
+        try:
+            with explained():
+                yield
+        except FactoryError as error:
+            self.outcome.trouble = self.outcome.trouble or error
+
+    def tell_of_lasting_trouble(self) -> None:
+        """A sheet that cannot be used cannot say so itself, so that goes out as an alert, once."""
+        line, now, trouble = self.ledger.records.line(), self.factory.clock.now(), self.outcome.trouble
+        since = line.sheet_trouble_since or now
+        lasting = isinstance(trouble, LineError) or now - since >= self.settings.queue.pause_seconds
+        told = trouble is not None and (lasting or line.sheet_trouble_told)
+        state = {"sheet_trouble_since": since if trouble else None, "sheet_trouble_told": told}
+        changes = Changes(line.model_copy(update=state))
+        if trouble and told and not line.sheet_trouble_told:
+            message = self.settings.redact(f"{trouble.text[self.settings.shop.language]}\n\n{trouble.detail}")
+            changes.events.append(
+                Event(key=f"paused/{since}", kind="paused", at=now, message=message.strip())
+            )
+        elif line.sheet_trouble_told and not told:
+            changes.events.append(Event(key=f"resumed/{since}", kind="resumed", at=now))
+        if changes.line != line:
+            self.ledger.records.commit(changes)
+
+    def cancel_remote_jobs(self) -> None:
+        for purchase in self.ledger.purchases.running_jobs() if self.cancelled else ():
+            if purchase.product in self.cancelled and purchase.job:
+                with suppress(FactoryError):  # it is still running, so the next pass tries again
+                    camera_for(self.settings, self.factory.clock).cancel(purchase.job)
+                    self.ledger.purchases.mark(purchase.id, State.CANCELLED)
+
+    def _look_at_runs(self) -> dict[str, Run]:
+        seen = {}
+        for claim in self.ledger.claims.all():
+            if run := self.runs.look(claim):
+                seen[claim.lease.product] = run
+                if run.phase == "queued":
+                    expires_at = self.factory.clock.now() + self.settings.queue.lease_seconds
+                    self.ledger.claims.renew(claim.lease, expires_at)
+        return seen
+
+    def _world(self, rows: Sequence[Row], seen_runs: dict[str, Run]) -> World:
+        # The time is taken before the claims, and they after the runs: a run seen to have ended has left
+        # its result by then, and a lease is never judged by a later clock than the one it was read at.
+        return World(
+            now=self.factory.clock.now(),
+            claims=self.ledger.claims.all(),
+            rows=rows,
+            records=self.ledger.records.all(),
+            runs=seen_runs,
+            costs=self.ledger.purchases.cost_by_product(),
+            line=self.ledger.records.line(),
+            settings=self.settings,
+            reviews=self.reviews,
+            new_id=lambda: "P-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
+        )
+
+    def _store(self, world: World, plan: Plan) -> None:
+        statuses = {product: plan.records[product].status for product in plan.rows}
+        self.runs.offer([product for product, status in statuses.items() if status is not Status.DRAFT])
+        for claim in world.claims:
+            if claim.lease in plan.changes.closed:
+                self.runs.bury(claim)
+        if plan.changes != Changes(world.line):
+            self.ledger.records.commit(plan.changes)
+        self.outcome.planned = True
+        self.outcome.opened += plan.changes.opened
+        self.outcome.held_up |= plan.held_up
+        self.outcome.refusal = self.outcome.refusal or plan.refusal
+        self.outcome.queued = sum(status in QUEUED for status in statuses.values())
+        self.cancelled = {product for product, status in statuses.items() if status is Status.CANCELLED}
+
+    def _publish(self, sheet: Sheet, plan: Plan) -> None:
+        waiting = {product: record for product, record in plan.records.items() if record.unpublished}
+        if waiting:
+            sheet.publish([line for record in waiting.values() for line in record.unpublished])
+            published = {product: replace(record, unpublished=()) for product, record in waiting.items()}
+            self.ledger.records.commit(Changes(plan.changes.line, published))
+
+    def _reviews(self, brand: str) -> bool:
+        try:
+            return find_brand(self.settings, brand).file.review
+        except RowError:
+            return True  # the run will explain the mistake; should it be mended meanwhile, a preview is safe
+
+
+def _after(rows: Sequence[Row], landed: Sequence[Edit]) -> list[Row]:
+    edited = {
+        edit.row.number: Row(
+            edit.row.number,
+            {column: text for column, text in {**edit.row.cells, **edit.cells}.items() if text},
+        )
+        for edit in landed
+    }
+    return [edited.get(row.number, row) for row in rows]

@@ -1,0 +1,57 @@
+"""What the reconciler says in the sheet."""
+
+from rs_factory.errors import Text
+
+SHARED_ID = Text(
+    "Another row has the same id, so neither can run. Change the product in the copy, or clear the copy's id.",
+    "มีแถวอื่นใช้รหัสเดียวกัน จึงยังทำทั้งสองแถวไม่ได้ กรุณาเปลี่ยนชื่อสินค้าในแถวที่คัดลอกมา หรือลบรหัสของแถวนั้น",
+)
+UNUSABLE_ID = Text(
+    "This id cannot be used. Use up to 64 English letters, digits, - and _, or clear the id to be given one, "
+    "then set the status to pending.",
+    "ใช้รหัสนี้ไม่ได้ รหัสต้องเป็นตัวอักษรอังกฤษ ตัวเลข - หรือ _ ไม่เกิน 64 ตัว หรือลบรหัสออกเพื่อให้ระบบตั้งให้ แล้วตั้งสถานะเป็น รอทำ",
+)
+LEFT_PROCESSING = Text(
+    "This row said processing, but this factory never started it. Set the status to pending to make its video.",
+    "แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่เคยเริ่มทำ ตั้งสถานะเป็น รอทำ เพื่อสร้างวิดีโอ",
+)
+RUN_CANCELLED = Text(
+    "The run was cancelled in Dagster. Set the status to pending to go on from where it stopped.",
+    "งานนี้ถูกยกเลิกใน Dagster ตั้งสถานะเป็น รอทำ เพื่อทำต่อจากจุดเดิม",
+)
+KEEPS_DYING = Text(
+    "The worker died each time that it tried this row. Check its photos and clips, and the machine's memory, "
+    "then set the status to pending.",
+    "โปรแกรมหยุดทำงานทุกครั้งที่ทำแถวนี้ กรุณาตรวจสอบรูป คลิป และหน่วยความจำของเครื่อง แล้วตั้งสถานะเป็น รอทำ",
+)
+WORKER_DIED = Text("The worker died.", "โปรแกรมหยุดทำงานกลางคัน")
+TRY_LATER = Text(
+    "It was tried several times. Set the status to pending to try again; what was already made is reused.",
+    "ระบบลองหลายครั้งแล้ว ตั้งสถานะเป็น รอทำ เพื่อลองใหม่ ส่วนที่ทำเสร็จแล้วจะถูกนำมาใช้ซ้ำ",
+)
+OUT_OF_DATE = Text(
+    "The row has changed, so the video is out of date. Set the status to pending to make it again.",
+    "ข้อมูลในแถวเปลี่ยนไป วิดีโอจึงไม่ตรงกับข้อมูลล่าสุด ตั้งสถานะเป็น รอทำ เพื่อทำใหม่",
+)
+UNKNOWN_REDO = Text(
+    "The redo cell is not understood. Type script, voiceover, footage or video.",
+    "ไม่เข้าใจคำในช่องทำใหม่ กรุณาพิมพ์ script, voiceover, footage หรือ video",
+)
+
+
+def unknown_status(word: str) -> Text:
+    return Text(
+        f'"{word[:40]}" is not a status. Type pending to make the video, or leave the cell blank for a draft.',
+        f'ไม่รู้จักสถานะ "{word[:40]}" พิมพ์ รอทำ เพื่อสร้างวิดีโอ หรือเว้นว่างไว้หากยังเป็นร่าง',
+    )
+
+
+def paused(reason: str) -> Text:
+    return Text(
+        f"The factory is paused, and will go on by itself once this is mended: {reason}",
+        f"ระบบหยุดชั่วคราว และจะทำต่อเองเมื่อแก้ไขเรื่องนี้แล้ว: {reason}",
+    )
+
+
+def partial_run_failed(reason: str) -> Text:
+    return Text(f"A run of some steps failed: {reason}", f"การทำงานบางขั้นตอนไม่สำเร็จ: {reason}")

@@ -1,0 +1,28 @@
+"""Working folders. Each is named after a lease, so whatever a killed run left can be told apart."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Scratch:
+    root: Path
+
+    @contextmanager
+    def folder(self, product: str, attempt: int) -> Iterator[Path]:
+        self.root.mkdir(parents=True, exist_ok=True)
+        prefix = f"{product}.{attempt}."
+        with tempfile.TemporaryDirectory(prefix=prefix, dir=self.root, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
+    def sweep(self, live_leases: Callable[[], Iterable[tuple[str, int]]]) -> None:
+        # Folders are listed first: one made after that belongs to a lease that we might not have seen.
+        folders = list(self.root.glob("*"))
+        live = tuple(f"{product}.{attempt}." for product, attempt in live_leases()) if folders else ()
+        for folder in folders:
+            if not folder.name.startswith(live):
+                shutil.rmtree(folder, ignore_errors=True)
