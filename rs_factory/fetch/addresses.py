@@ -5,6 +5,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx
 
+from rs_factory.fetch.connections import tls_context
+
 _NAT64 = ip_network("64:ff9b::/96")
 
 
@@ -29,7 +31,7 @@ class CheckedTransport(httpx.HTTPTransport):
 
     def __init__(self, *, allow_private: bool, own_host: str) -> None:
         # A connection is known by its address here, so one kept open could serve the wrong name.
-        super().__init__(limits=httpx.Limits(max_keepalive_connections=0))
+        super().__init__(verify=tls_context(), limits=httpx.Limits(max_keepalive_connections=0))
         self._allow_private = allow_private
         self._own_host = own_host
 

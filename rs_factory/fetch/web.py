@@ -16,13 +16,19 @@ from rs_factory.fetch.names import Kind, is_of_kind, plain
 from rs_factory.settings import sections
 
 _MOST_REDIRECTS = 10
-_LONGEST_SILENCE_SECONDS = 60
 _HEADERS = {"User-Agent": "rs-factory", "Accept-Encoding": "identity"}
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|script)", re.IGNORECASE)
 
 
 def download(
-    link: str, label: Text, into: Path, *, kind: Kind, limits: sections.Fetch, own_host: str = ""
+    link: str,
+    label: Text,
+    into: Path,
+    *,
+    kind: Kind,
+    limits: sections.Fetch,
+    own_host: str = "",
+    longest_silence: float = 60,
 ) -> Path:
     """`own_host` is a provider's configured host, which is allowed even if it is private."""
     deadline = time.monotonic() + limits.timeout_seconds
@@ -30,7 +36,7 @@ def download(
     try:
         with (
             httpx.Client(transport=transport, headers=_HEADERS) as client,
-            closing(_open(client, link, label, deadline)) as response,
+            closing(_open(client, link, label, deadline, longest_silence)) as response,
         ):
             if response.status_code != 200:
                 raise _refusal(response, label)
@@ -53,14 +59,16 @@ def download(
         raise _incomplete(label, str(error)) from error
 
 
-def _open(client: httpx.Client, link: str, label: Text, deadline: float) -> httpx.Response:
+def _open(
+    client: httpx.Client, link: str, label: Text, deadline: float, longest_silence: float
+) -> httpx.Response:
     """Follows redirects itself: httpx would read the whole body of each, however large."""
     request = client.build_request("GET", link)
     for _ in range(_MOST_REDIRECTS + 1):
         url = request.url
         if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) <= 65535:
             raise _unusable(label)
-        patience = max(0.001, min(deadline - time.monotonic(), _LONGEST_SILENCE_SECONDS))
+        patience = max(0.001, min(deadline - time.monotonic(), longest_silence))
         request.extensions = {"timeout": httpx.Timeout(patience).as_dict()}
         response = client.send(request, stream=True)
         if response.next_request is None:

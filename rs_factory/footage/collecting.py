@@ -41,7 +41,15 @@ def collect(job: RemoteJob, scratch: Path, deadline: float, settings: Settings, 
 def _download(link: str, into: Path, settings: Settings) -> Path:
     own_host = httpx.URL(settings.footage.base_url).raw_host.decode()
     try:
-        file = download(link, _LABEL, into, kind="clip", limits=settings.fetch, own_host=own_host)
+        file = download(
+            link,
+            _LABEL,
+            into,
+            kind="clip",
+            limits=settings.fetch,
+            own_host=own_host,
+            longest_silence=settings.footage.timeout_seconds,
+        )
         probe(file, _LABEL, want="clip")
     except RowError as error:
         # The link is fal's and not the row's, so nobody can mend it: all there is to do is ask again.

@@ -13,6 +13,7 @@ from rs_factory.errors import (
     PassingError,
     SetupError,
 )
+from rs_factory.fetch.connections import NEVER_SENT, tls_context
 from rs_factory.footage.fal_errors import (
     Refused,
     bad_key,
@@ -25,7 +26,6 @@ from rs_factory.footage.fal_errors import (
 from rs_factory.settings import Settings
 from rs_factory.takes import RemoteJob
 
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol)
 _UNREADABLE = (AttributeError, LookupError, TypeError, ValueError)
 _CANCELLED = 499
 
@@ -37,14 +37,15 @@ class _Client(httpx.Client):
         key = settings.key("FAL_KEY")
         if not (key.isascii() and key.isprintable()):
             raise bad_key("it holds characters that no key has")
-        super().__init__(headers={"Authorization": f"Key {key}"}, timeout=settings.footage.timeout_seconds)
+        headers = {"Authorization": f"Key {key}"}
+        super().__init__(headers=headers, timeout=settings.footage.timeout_seconds, verify=tls_context())
         self._redact = settings.redact
 
     def request(self, method: str, url: httpx.URL | str, **options: Any) -> httpx.Response:
         options["timeout"] = self.timeout
         try:
             response = super().request(method, url, **options)
-        except _NEVER_SENT as error:
+        except NEVER_SENT as error:
             raise PassingError(
                 "fal cannot be reached. Check the internet connection.",
                 "ติดต่อ fal ไม่ได้ กรุณาตรวจการเชื่อมต่ออินเทอร์เน็ต",

@@ -13,12 +13,12 @@ from elevenlabs.core.request_options import RequestOptions
 from pydantic import ValidationError
 
 from rs_factory.errors import Language, NoAnswer, PassingError
+from rs_factory.fetch.connections import NEVER_SENT, tls_context
 from rs_factory.settings import Settings
 from rs_factory.voice.alignment import Alignment
 from rs_factory.voice.elevenlabs_errors import NotPermitted, bad_key, no_credit, no_model, refusal, said
 
 _ONCE: RequestOptions = {"max_retries": 0}
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol)
 # The SDK does not validate replies, so a wrong one surfaces wherever it is first used.
 _UNREADABLE = (httpx.HTTPError, ParsingError, AttributeError, TypeError, ValueError)
 
@@ -29,7 +29,7 @@ def connect(settings: Settings) -> Iterator["Api"]:
     if not (key.isascii() and key.isprintable()):
         raise bad_key("it holds characters that no key has")
     # Our own client follows no redirect, which would take the key along.
-    with httpx.Client(timeout=voice.timeout_seconds) as http:
+    with httpx.Client(timeout=voice.timeout_seconds, verify=tls_context()) as http:
         sdk = ElevenLabs(
             api_key=key, base_url=voice.base_url.rstrip("/"), timeout=voice.timeout_seconds, httpx_client=http
         )
@@ -104,7 +104,7 @@ class Api:
             if status < 400:
                 raise unsure(*words, detail=detail) from None
             raise refusal(status, error.body, detail, self._voice, voice_id) from None
-        except _NEVER_SENT as error:
+        except NEVER_SENT as error:
             raise PassingError(
                 "ElevenLabs cannot be reached. Check the internet connection.",
                 "ติดต่อ ElevenLabs ไม่ได้ กรุณาตรวจการเชื่อมต่ออินเทอร์เน็ต",

@@ -1,15 +1,13 @@
 """Thai, spoken by the Thai Kokoro model through pythaitts, for shops that ask for it."""
 
-import re
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
 from rs_factory.errors import RowError, SetupError, Text
-from rs_factory.language import words
-from rs_factory.models import Brand
 from rs_factory.settings import Settings, sections
 from rs_factory.voice.estimate import spread
+from rs_factory.voice.phrases import phrases
 from rs_factory.voice.runtime import loading
 from rs_factory.voice.transcript import Span, Speech, is_sounded
 
@@ -37,7 +35,7 @@ def speak(text: str, file: Path, settings: Settings) -> Speech:
         voice.generate("สวัสดี")  # another model's files load, and fail only when used
     tape = Tape(voice.sample_rate)
     times: list[Span] = []
-    for phrase in _phrases(text):
+    for phrase in phrases(text, "th", _LONGEST_PHRASE):
         at, heard = tape.seconds, []
         if any(map(is_sounded, phrase)):
             try:
@@ -59,22 +57,6 @@ def check(settings: Settings) -> str:
     _require_package()
     missing = _missing(settings)
     return "Thai Kokoro" + (", which is downloaded on first use" if missing else "")
-
-
-def _phrases(text: str) -> list[str]:
-    """Whole lines where they fit, else cut at spaces, else between words. Joined, they are the text."""
-    phrases = []
-    for line in text.splitlines(keepends=True):
-        phrase = ""
-        for clause in re.findall(r"\s*\S+\s*|\s+", line):
-            fits = len(clause) <= _LONGEST_PHRASE
-            for part in [clause] if fits else words(clause, "th", Brand(key="", name="")):
-                if phrase and len(phrase + part) > _LONGEST_PHRASE:
-                    phrases.append(phrase)
-                    phrase = ""
-                phrase += part
-        phrases.append(phrase)
-    return phrases
 
 
 def _require_package() -> None:

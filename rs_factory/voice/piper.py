@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.settings import Settings
 from rs_factory.voice.estimate import spread
+from rs_factory.voice.phrases import phrases
 from rs_factory.voice.runtime import loading
 from rs_factory.voice.transcript import Span, Speech, is_sounded
 
@@ -24,6 +25,8 @@ _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(?P<locale>(?P<family>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>\w+)")
 _SETTING = "voice.english_model"
 _PAUSE_SECONDS = 0.25
+# Memory grows with a sentence's length: 1,500 characters with no full stop took 2 GB.
+_LONGEST_PHRASE = 250
 
 
 def speak(text: str, file: Path, settings: Settings) -> Speech:
@@ -36,10 +39,10 @@ def speak(text: str, file: Path, settings: Settings) -> Speech:
         voice = PiperVoice.load(model, config, include_alignments=True)
     tape = Tape(voice.config.sample_rate)
     # piper reads whatever stands in double brackets as phonemes.
-    lines = re.sub(r"[\[\]]", " ", text).split("\n")
-    times = [span for line in lines for span in _say(line + "\n", voice, tape)]
+    parts = phrases(re.sub(r"[\[\]]", " ", text), "en", _LONGEST_PHRASE)
+    times = [span for part in parts for span in _say(part, voice, tape)]
     return Speech(
-        audio=tape.save(file), seconds=tape.seconds, times=tuple(times[:-1]), speaker=f"piper {model.stem}"
+        audio=tape.save(file), seconds=tape.seconds, times=tuple(times), speaker=f"piper {model.stem}"
     )
 
 

@@ -10,7 +10,7 @@ from rs_factory.settings import Settings
 from rs_factory.voice.estimate import spread
 from rs_factory.voice.transcript import Speech, Transcript
 
-MAX_MINUTES = 10
+MAX_MINUTES = 5
 
 _LABEL = Text("The voice recording", "ไฟล์เสียงพากย์")
 _CAPTIONS_MAY_DIFFER = Text(

@@ -3,6 +3,8 @@
 import functools
 import io
 import mimetypes
+import ssl
+from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 
 from rs_factory_tests.servers.base import Reply, Server
@@ -13,9 +15,14 @@ _RATE = 22050
 class WebServer(Server):
     """It is on a private address, so a factory needs `fetch.allow_private` to use it."""
 
-    def __init__(self):
+    def __init__(self, certificate=None):
         super().__init__()
         self.pages: dict[str, Reply] = {}
+        if certificate:
+            tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            tls.load_cert_chain(certificate)
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+            self.url = self.url.replace("http:", "https:")
 
     def put(self, path, body, content_type=None):
         """Serves `body` at `path`, and returns its link."""
@@ -29,6 +36,23 @@ class WebServer(Server):
 
     def handle(self, request):
         return self.pages.get(request.path, Reply(404, b"<html>Not found</html>"))
+
+
+def certificate_for(host, folder):
+    """A file with a throwaway key and its self-signed certificate."""
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string(f"CN={host}")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.DNSName(host)]), critical=False)
+    certificate = builder.sign(key, hashes.SHA256()).public_bytes(Encoding.PEM)
+    file = folder / f"{host}.pem"
+    file.write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()) + certificate)
+    return file
 
 
 @functools.cache

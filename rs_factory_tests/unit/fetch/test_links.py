@@ -1,6 +1,7 @@
 import gzip
 import itertools
 import socket
+import ssl
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,9 @@ from rs_factory.errors import PassingError, RowError, Text
 from rs_factory.fetch import Fetcher, addresses, is_link, web
 from rs_factory.settings import sections
 from rs_factory_tests.servers.base import Reply
-from rs_factory_tests.servers.web import WebServer
+from rs_factory_tests.servers.drive import FOLDER, DriveServer
+from rs_factory_tests.servers.google_token import TokenServer
+from rs_factory_tests.servers.web import WebServer, certificate_for
 from rs_factory_tests.support import make_settings
 
 LABEL = Text("Clip 1", "คลิปที่ 1")
@@ -153,3 +156,26 @@ def test_a_download_that_keeps_trickling_ends_at_the_time_limit(server, fetch, m
     monkeypatch.setattr(web, "time", SimpleNamespace(monotonic=itertools.count(0, 200).__next__))
     with pytest.raises(PassingError, match="too long"):
         fetch(server.put("/a.mp4", BODY), timeout_seconds=600)
+
+
+def test_https_is_checked_against_the_links_name_and_not_the_address(fetch, tmp_path_factory, monkeypatch):
+    certificate = certificate_for("localhost", tmp_path_factory.mktemp("tls"))
+    with WebServer(certificate) as server:
+        link = server.put("/a.mp4", BODY)
+        with pytest.raises(PassingError, match="certificate"):
+            fetch(link.replace("127.0.0.1", "localhost"))
+        monkeypatch.setattr(addresses, "tls_context", lambda: ssl.create_default_context(cafile=certificate))
+        with pytest.raises(PassingError, match="mismatch"):
+            fetch(link)
+        assert fetch(link.replace("127.0.0.1", "localhost")).read_bytes() == BODY
+
+
+def test_a_drive_folder_gives_its_files_of_the_kind_in_name_order(tmp_path):
+    with TokenServer() as tokens, DriveServer(tokens) as drive:
+        tokens.write_login(tmp_path)
+        folder = drive.add("Clips", mime_type=FOLDER)
+        for name in ("10.mp4", "notes.txt", "2.MOV"):
+            drive.add(name, name.encode(), parent=folder)
+        fetcher = Fetcher(make_settings(tmp_path, delivery={"base_url": drive.url}))
+        files = fetcher.fetch(folder.link, LABEL, tmp_path / "into", kind="clip")
+    assert [file.read_bytes() for file in files] == [b"2.MOV", b"10.mp4"]

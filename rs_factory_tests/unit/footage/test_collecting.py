@@ -45,8 +45,6 @@ def test_every_fault_while_collecting_is_ridden_out(studio, fal, call):
     gateway = Reply(504, {"detail": "Timed out", "error_type": "request_timeout"})
     faults = [*FAULT_KINDS, gateway, Reply(404), Reply(400), Reply(200, {"status": "NEW"}), Reply(200, [])]
     studio.footage = {"timeout_seconds": 0.3}
-    if call == "download":
-        faults.remove("hang")  # a download's own limit is a minute
     fal.faults = [Fault(kind, CALLS[call], after=True) for kind in faults]
     assert studio.shoot()[0].generated
     assert [fault.times for fault in fal.faults] == [0] * len(faults)

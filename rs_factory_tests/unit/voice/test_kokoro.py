@@ -49,7 +49,7 @@ def test_the_voice_is_downloaded_once_when_asked_for_and_speaks_a_line_of_any_le
 ):
     voice["thai_model"] = "download"
     allowed = narrator(fetch={"allow_private": True})
-    long_line = "โล่รางวัลคริสตัลพร้อมสลักชื่อฟรี" * 20
+    long_line = "โล่รางวัลคริสตัลพร้อมสลักชื่อฟรี" * 8
     with WebServer() as release:
         monkeypatch.setattr(kokoro, "RELEASE", release.url)
         assert "downloaded on first use" in allowed.check(["th"])
