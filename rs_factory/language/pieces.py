@@ -74,4 +74,4 @@ def _say(line: str, start: int, end: int, starting: dict[int, Reading]) -> str:
         said, at = said + reading.said, reading.end
     said = _REPEATED.sub(lambda word: word[0].rstrip(" ๆ") + (word[1] or word[2]), said)
     said = " ".join(_SILENT.sub(" ", said).split())
-    return re.sub(r" (?=[.,!?:;)])", "", said) + (" " if line[end - 1].isspace() else "")
+    return re.sub(r" (?=[.,!?:;)])", "", said) + (" " if re.match(r"[\s/]", line[end - 1]) else "")

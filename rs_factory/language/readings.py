@@ -9,7 +9,7 @@ from num2words import num2words
 from rs_factory.errors import Language, Text
 from rs_factory.language import thai
 from rs_factory.language.amounts import QUANTITY, join, say_digits, say_number, say_quantity
-from rs_factory.language.figures import NUMBER, PHONE
+from rs_factory.language.figures import NUMBER, PHONE, value_of
 from rs_factory.language.vocabulary import ABBREVIATIONS, ADDRESS_SIGNS, FRACTIONS, LETTERS_IN_THAI, TO
 from rs_factory.models import Brand
 
@@ -69,7 +69,8 @@ def _code(typed: str, language: Language) -> str:
 
 
 def _letters(typed: str, language: Language) -> str:
-    names = LETTERS_IN_THAI if language == "th" else {}
+    # An English voice takes a lone A for the article, and says "uh".
+    names = LETTERS_IN_THAI if language == "th" else {"A": "eigh"}
     return join([names.get(letter, letter) for letter in typed.upper()], language)
 
 
@@ -106,6 +107,10 @@ def _year(typed: str, language: Language) -> str:
     return say_number(typed, language) if language == "th" else num2words(int(typed), to="year")
 
 
+def _thousands(typed: str, language: Language) -> str:
+    return say_quantity(f"{typed[0]}{value_of(typed[1:-1]) * 1000:.0f}", language)
+
+
 def _fixed(said: Text) -> Say:
     return lambda _, language: said[language]
 
@@ -128,6 +133,7 @@ _RULES: tuple[tuple[str, Say], ...] = (
     *((rf"(?<![\d/])(?:{typed})(?![\d/])", _fixed(said)) for typed, said in FRACTIONS.items()),
     (r"\d{1,6}(?:st|nd|rd|th)(?![A-Za-z])", _ordinal),
     (r"(?:(?<=[Ss]ince )|(?<=\b[Ii]n )|(?<=\bof )|(?<=[Ee]st\. ))(?:19|20)\d\d(?![\w%-]|[.,]\d)", _year),
+    (f"[฿$€£]{NUMBER}[kK](?![A-Za-z])", _thousands),
     (f"(?:{_START}|(?![A-Za-z])){QUANTITY}", say_quantity),
     (rf"(?:{_START}[A-Za-z]++-?)?{NUMBER}(?:{_CODE_PART}|-{NUMBER}|-[A-Z]++(?![a-z]))*", _code),
     *((typed, _fixed(said)) for typed, said in ABBREVIATIONS.items()),

@@ -152,7 +152,7 @@ def _bad_key(detail: str) -> LineError:
 
 def _wrong_model(settings: Settings, detail: str) -> LineError:
     return LineError(
-        f"The model {settings.script.model} cannot be used. Set script.model in factory.toml to a current one.",
+        f"The model {settings.script.model} cannot be used. Choose another script.model in factory.toml.",
         f"ใช้โมเดล {settings.script.model} ไม่ได้ กรุณาตั้ง script.model ใน factory.toml เป็นรุ่นปัจจุบัน",
         detail=detail,
     )

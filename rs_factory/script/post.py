@@ -22,9 +22,17 @@ def fit(caption: str, hashtags: Iterable[str]) -> str:
         if 1 < len(tag) <= _LONGEST_HASHTAG and not tag[1:].isdecimal():
             tags.setdefault(tag.casefold(), tag)
     ending = " ".join(list(tags.values())[:MOST_HASHTAGS])
-    lines = (line for line in without_markup(caption).splitlines() if _HASHTAG.sub("", line).strip())
+    lines = filter(None, map(without_closing_hashtags, without_markup(caption).splitlines()))
     body = _shortened(_HASHTAG.sub(r"\1", "\n".join(lines)), MOST_CHARACTERS - _length(ending) - 2)
     return f"{body}\n\n{ending}".strip()
+
+
+def without_closing_hashtags(line: str) -> str:
+    """Copy pasted from an old post ends in hashtags, which are not for saying."""
+    for hashtag in reversed(list(_HASHTAG.finditer(line))):
+        if not line[hashtag.end() :].strip():
+            line = line[: hashtag.start()]
+    return line.rstrip()
 
 
 def limit_notes(text: str, platforms: Iterable[Platform]) -> list[Text]:

@@ -117,7 +117,8 @@ def _labelled_price(product: Product) -> str:
 
 def _sayable(text: str, product: Product) -> list[str]:
     """Whole sentences. Thai copy may hold English, but an English voice cannot say Thai."""
-    found = (sentence for line in clean(text).splitlines() for sentence in sentences(line, product))
+    lines = map(post.without_closing_hashtags, clean(text).splitlines())
+    found = (sentence for line in lines for sentence in sentences(line, product))
     return [_sentence(one) for one in found if product.language == "th" or detect(one) == "en"]
 
 
