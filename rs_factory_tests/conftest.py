@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from rs_factory_tests.guard import sitecustomize
+from rs_factory_tests.harness.in_process import InProcess
+from rs_factory_tests.harness.shop import Shop
 from rs_factory_tests.support import VirtualClock
 
 for name in list(os.environ):
@@ -20,3 +22,18 @@ os.environ |= {
 @pytest.fixture
 def clock():
     return VirtualClock()
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """On the real clock, for the real command. The folder's name is one that breaks careless quoting."""
+    with Shop(tmp_path / "dad's ร้าน") as shop:
+        yield shop
+
+
+@pytest.fixture
+def quick_shop(tmp_path, clock):
+    """On the virtual clock, with `quick_shop.works` to run its factory in this process."""
+    with Shop(tmp_path / "dad's ร้าน", clock) as shop:
+        shop.works = InProcess(shop)
+        yield shop

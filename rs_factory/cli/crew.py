@@ -2,10 +2,13 @@
 
 import multiprocessing
 import multiprocessing.connection
+import os
 import signal
+import sys
 import time
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 import dagster as dg
 
@@ -16,8 +19,6 @@ from rs_factory.defs.runs import PARTITION_TAG, tags_for
 from rs_factory.factory import Factory
 from rs_factory.ledger.claims import Lease
 
-# The console is for progress. All of Dagster's log is in the UI.
-_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 class Crew:
@@ -58,6 +59,10 @@ class Crew:
 
 def _execute(lease: Lease) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # The console is for progress. All of Dagster's log is in the UI.
+    with Path(os.devnull).open("w") as nowhere:
+        for stream in (sys.stdout, sys.stderr):
+            os.dup2(nowhere.fileno(), stream.fileno())
     tags = {PARTITION_TAG: lease.product, **tags_for(lease)}
     with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
-        dg.execute_job(dg.reconstructable(product_video), instance, run_config=_QUIET, tags=tags)
+        dg.execute_job(dg.reconstructable(product_video), instance, tags=tags)

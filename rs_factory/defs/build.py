@@ -1,5 +1,6 @@
 """Puts the definitions together for one factory folder."""
 
+import warnings
 from pathlib import Path
 
 import dagster as dg
@@ -15,6 +16,9 @@ JOB_NAME = "product_video"
 
 
 def build_definitions(home: Path) -> dg.Definitions:
+    # Data versions and partitioned checks are used knowingly, and Dagster is held to one minor version.
+    for category in (dg.BetaWarning, dg.PreviewWarning):
+        warnings.filterwarnings("ignore", category=category)
     settings = load_settings(home)
     assets = build_assets(settings)
     job = dg.define_asset_job(
