@@ -8,6 +8,7 @@ from rs_factory.media.images import small_jpeg
 
 _VIDEO_SIDE = 640
 _PICTURE = {"preset": "veryfast", "crf": "28", "maxrate": "500k", "bufsize": "1000k"}
+_SOUND = {"b": "64k", "aac_coder": "fast"}
 
 
 def small_cover(path: Path | None, longest_side: int) -> bytes:
@@ -33,7 +34,7 @@ def small_video(path: Path | None) -> bytes:
             picture.pix_fmt = "yuv420p"
             # Left untagged, a picture this small is shown with the colours of old television.
             picture.codec_context.colorspace = source.codec_context.colorspace
-            sound = small.add_stream("aac", 44100, bit_rate=64_000) if full.streams.audio else None
+            sound = small.add_stream("aac", 48000, _SOUND) if full.streams.audio else None
             for frame in full.decode(source, *full.streams.audio[:1]):
                 if isinstance(frame, av.VideoFrame):
                     small.mux(picture.encode(frame))

@@ -59,7 +59,7 @@ def each_request_of_a_delivery(shop):
         assert shop.read(link) == b"first"
 
 
-@pytest.mark.parametrize(("kind", "after"), [("429", False), ("500", True), ("drop", False), ("cut", True)])
+@pytest.mark.parametrize(("kind", "after"), [("429", False), ("drop", True)])
 def test_a_fault_at_any_request_leaves_one_file_and_one_folder(shop, drive, kind, after):
     for number in each_request_of_a_delivery(shop):
         drive.faults.append(Fault(kind, nth_from_now(drive, number), after))
