@@ -102,3 +102,15 @@ def redo(
     from rs_factory.cli.run import work_through_queue
 
     raise typer.Exit(work_through_queue(home or context.obj, redo=(product, (step.value,))))
+
+
+@app.command()
+def worker(
+    context: typer.Context,
+    slots: Annotated[int, typer.Option(min=1, help="Steps that this machine takes at once.")] = 4,
+    home: Home = None,
+) -> None:
+    """Take steps from the cluster's queue. Needs the cluster extra and settings."""
+    from rs_factory.cli.worker import take_steps
+
+    take_steps(home or context.obj, slots)

@@ -42,6 +42,10 @@ class LeasedExecutor(dg.Executor):
     def retries(self) -> Any:
         return self._inner.retries
 
+    def app_args(self) -> Any:
+        """dagster-celery asks this of the run's executor, which is this one."""
+        return self._inner.app_args()  # type: ignore[attr-defined]
+
     def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:
         instance, run = plan_context.instance, plan_context.dagster_run
         steps = set(execution_plan.step_keys_to_execute)

@@ -32,6 +32,10 @@ _BRANCHES = 4
 
 
 def step_processes(context: dg.InitExecutorContext, settings: Settings) -> dg.Executor:
+    if settings.cluster.broker_url.get_secret_value():
+        from rs_factory.defs.cluster import celery_steps
+
+        return celery_steps(context, settings)
     _rest_while_waiting()
     config = {
         "max_concurrent": _BRANCHES,
