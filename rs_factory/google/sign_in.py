@@ -58,7 +58,7 @@ def credentials(settings: Settings) -> Credentials:
         return _Person(None, **fields)  # type: ignore[no-untyped-call]
     try:
         account: Credentials = _ServiceAccount.from_service_account_info(  # type: ignore[no-untyped-call]
-            _key(settings), scopes=[*_SCOPES, _API + "devstorage.read_write"]
+            _key(settings), scopes=_SCOPES
         )
     except (ValueError, TypeError):
         raise _bad_key(settings) from None
