@@ -1,5 +1,6 @@
 # For `dagster dev` in a checkout. `rs-factory` writes its own from factory.toml: see rs_factory/defs/instance.py.
 telemetry: {enabled: false}
+compute_logs: {module: dagster._core.storage.noop_compute_log_manager, class: NoOpComputeLogManager}
 nux: {enabled: false}
 run_monitoring:
   enabled: true

@@ -1,128 +1,22 @@
-"""`rs-factory run`: passes of the reconciler, and a worker for each claim, until nothing is left to do."""
+"""`rs-factory run` and `rs-factory redo`."""
 
-import math
 import signal
-import time
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
-from rs_factory.cli.crew import Crew
-from rs_factory.cli.progress import Progress
-from rs_factory.cli.start import ready_factory
-from rs_factory.defs.instance import open_instance
-from rs_factory.defs.runs import DagsterRuns
-from rs_factory.errors import PassingError, SetupError
-from rs_factory.factory import Factory
-from rs_factory.reconcile.shell import Outcome, reconcile
-from rs_factory.reconcile.world import Wishes
+from rs_factory.defs.forking import warm_up
 
 INTERRUPTED = 130
-# Passes in a row, with nothing running, before a sheet that will not answer is given up on.
-_PATIENCE = 4
 
 
 def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | None = None) -> int:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    factory = ready_factory(named)
-    with open_instance(factory) as instance:
-        shift = _Shift(factory, DagsterRuns(instance))
-        try:
-            with shift.progress.live:
-                return shift.work(Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
-        except KeyboardInterrupt:
-            shift.stop()
-            return INTERRUPTED
+    try:
+        warm_up()
+        # Only now, so that our imports and the workers' take a core each.
+        from rs_factory.cli.shift import work_a_shift
+        from rs_factory.reconcile.world import Wishes
 
-
-class _Shift:
-    def __init__(self, factory: Factory, runs: DagsterRuns) -> None:
-        self.factory, self.runs = factory, runs
-        self.crew, self.progress = Crew(factory), Progress(runs.instance)
-        self.began = time.time()
-        self.told: set[str] = set()
-        self.held_up: set[str] = set()
-        self.all_well = True
-
-    def work(self, wishes: Wishes) -> int:
-        self.runs.bury_unclaimed(self.factory.ledger.claims.all())
-        idle_passes, has_read = 0, False
-        while True:
-            outcome = self._make_a_pass(wishes)
-            if outcome.refusal:
-                raise SetupError(outcome.refusal)
-            if outcome.planned:
-                wishes, has_read = replace(wishes, redo=None, test_line_now=False), True
-            if self._is_busy(outcome):
-                idle_passes = 0
-                self._watch(self.factory.settings.queue.poll_seconds)
-                continue
-            idle_passes += 1
-            worth_another = isinstance(outcome.trouble, PassingError) or (
-                outcome.unwritten and not outcome.trouble
-            )
-            if not worth_another or idle_passes == _PATIENCE:
-                break
-            self._watch(self.factory.settings.queue.retry_seconds)
-        if outcome.trouble and not has_read:
-            raise SetupError(self.factory.settings.redact(str(outcome.trouble)))
-        return self._sum_up(outcome)
-
-    def stop(self) -> None:
-        self.progress.say("stopping", " Rows that are not finished go back in the queue.", "yellow")
-        self.crew.stop()
-        reconcile(self.factory, self.runs, Wishes())
-
-    def _make_a_pass(self, wishes: Wishes) -> Outcome:
-        outcome = reconcile(self.factory, self.runs, wishes)
-        for event in self.factory.ledger.events.between(self.began, math.inf):
-            # A pause is told at the end, if it lasts.
-            if event.key not in self.told and event.kind not in ("paused", "resumed"):
-                self.told.add(event.key)
-                self.progress.tell(event)
-                self.all_well &= event.kind != "failed"
-        for claim in outcome.opened:
-            self.crew.launch(claim.lease)
-            self.progress.started(claim)
-        self.held_up |= {f"Row {number}: {reason}" for number, reason in outcome.held_up.items()}
-        return outcome
-
-    def _is_busy(self, outcome: Outcome) -> bool:
-        """Another process's claims count too: each either ends, or runs out and is ours to recover."""
-        if self.crew.workers:
-            return True
-        return not outcome.trouble and bool(self.factory.ledger.claims.all())
-
-    def _watch(self, seconds: float) -> None:
-        """Until the time is up, a worker ends, or a lease runs out or is closed."""
-        deadline, before = time.time() + seconds, None
-        while not self.crew.watch(0.5) and time.time() < deadline:
-            claims = self.factory.ledger.claims.all()
-            self.progress.show(claims)
-            live = {claim.lease for claim in claims if claim.expires_at > time.time() and not claim.result}
-            if before is not None and before - live - self.crew.workers.keys():
-                return
-            before = live
-
-    def _sum_up(self, outcome: Outcome) -> int:
-        settings, line = self.factory.settings, self.factory.ledger.records.line()
-        for reason in sorted(self.held_up):
-            self.progress.say("held up", reason, "red")
-        if outcome.trouble:
-            trouble = settings.redact(str(outcome.trouble))
-            self.progress.say(
-                "sheet", f"{trouble}\nNothing is lost: the next run writes what is owed.", "red"
-            )
-        elif line.pause_reason:
-            self.progress.say("paused", f"{outcome.queued} rows are waiting. {line.pause_reason}", "yellow")
-        elif outcome.queued and settings.queue.pace_seconds:
-            due = datetime.fromtimestamp(
-                line.last_start + settings.queue.pace_seconds, settings.shop.timezone
-            )
-            self.progress.say(
-                "waiting", f"{outcome.queued} rows. At the set pace the next is due {due:%d %b %H:%M}."
-            )
-        elif not self.told and not self.held_up:
-            self.progress.say("idle", f"No row of {settings.sheet.source} is pending.")
-        return int(not self.all_well or bool(self.held_up or outcome.trouble or line.pause_reason))
+        return work_a_shift(named, Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
+    except KeyboardInterrupt:
+        return INTERRUPTED

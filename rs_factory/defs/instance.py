@@ -13,6 +13,11 @@ from rs_factory.settings import HOME_VARIABLE, Settings
 def instance_settings(settings: Settings) -> dict[str, Any]:
     return {
         "telemetry": {"enabled": False},
+        # Steps print nothing, and capturing that would start four more processes for each.
+        "compute_logs": {
+            "module": "dagster._core.storage.noop_compute_log_manager",
+            "class": "NoOpComputeLogManager",
+        },
         "nux": {"enabled": False},
         "run_monitoring": {
             "enabled": True,

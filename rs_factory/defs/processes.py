@@ -13,20 +13,9 @@ import dagster as dg
 from dagster._core.execution.plan.active import ActiveExecution
 from dagster._utils import send_interrupt
 
+from rs_factory.defs.forking import PRELOAD, START_METHOD, warm_up
 from rs_factory.settings import Settings
 
-# What every step needs, imported once in the process that steps are forked from.
-PRELOAD = [
-    "rs_factory.definitions",
-    "dagster._core.executor.multiprocess",
-    "dagster._core.launcher.default_run_launcher",
-    "dagster._core.run_coordinator.queued_run_coordinator",
-    "dagster._core.storage.event_log.sqlite.sqlite_event_log",
-    "dagster._core.storage.runs.sqlite.sqlite_run_storage",
-    "dagster._core.storage.schedules.sqlite.sqlite_schedule_storage",
-    "dagster._core.storage.sqlite_storage",
-]
-START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 # The graph is four branches wide, and most of them only wait.
 _BRANCHES = 4
 
@@ -36,11 +25,12 @@ def step_processes(context: dg.InitExecutorContext, settings: Settings) -> dg.Ex
         from rs_factory.defs.cluster import celery_steps
 
         return celery_steps(context, settings)
+    warm_up()
     _rest_while_waiting()
     config = {
         "max_concurrent": _BRANCHES,
         "retries": {"enabled": {}},
-        "start_method": {START_METHOD: {"preload_modules": PRELOAD}},
+        "start_method": {START_METHOD: {"preload_modules": PRELOAD} if START_METHOD == "forkserver" else {}},
     }
     create = dg.multiprocess_executor.executor_creation_fn
     assert create is not None
