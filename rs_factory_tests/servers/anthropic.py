@@ -111,7 +111,7 @@ class AnthropicServer(Server):
 
     def _message(self, body):
         from anthropic.types import Message
-        from jsonschema import validate
+        from jsonschema import Draft202012Validator
 
         blocks = body["messages"][-1]["content"]
         brief = json.loads(blocks[-1]["text"])
@@ -120,7 +120,7 @@ class AnthropicServer(Server):
             row = brief["product"]
             turn = sum(earlier["product"] == row for earlier in self.briefs)
             draft = good_draft(brief["language"], row["name"], row["price"], turn) | changes
-            validate(draft, body["output_config"]["format"]["schema"])
+            Draft202012Validator(body["output_config"]["format"]["schema"]).validate(draft)
             text = json.dumps(draft, ensure_ascii=False)
         read = len((body["system"] + blocks[-1]["text"]).encode()) // 3
         read += sum(width * height // 750 for width, height in map(_image_size, blocks[:-1]))

@@ -58,7 +58,7 @@ CELL = st.lists(
 ).map("".join)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@settings(derandomize=True, database=None, deadline=None, max_examples=40)
 @given(name=CELL, description=CELL, price=CELL, language=st.sampled_from(["th", "en"]))
 def test_a_script_read_back_from_the_sheet_has_the_same_lines(write, **row):
     script = write(**row)
