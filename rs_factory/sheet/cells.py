@@ -37,7 +37,7 @@ _NOT_A_LETTER = re.compile(r"[^\w\u0e31-\u0e3a\u0e47-\u0e4e]|_")
 
 def trimmed(text: str) -> str:
     """`tidy` with no cap on length."""
-    if text.isprintable():
+    if text.replace("\n", "").isprintable():
         return text.strip()
     return _UNSEEN.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ").strip(_OUTER)
 

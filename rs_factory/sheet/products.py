@@ -9,7 +9,7 @@ from rs_factory.sheet.cells import tidy, trimmed
 from rs_factory.sheet.grid import Changes, Grid, Place, letters
 from rs_factory.sheet.header import ADDED_COLUMNS, Names
 from rs_factory.sheet.table import TEXT_COLUMNS, Edit, Row
-from rs_factory.sheet.times import serial_text
+from rs_factory.sheet.times import day_first, months_come_first, serial_text
 from rs_factory.sheet.words import language_of, status_value, status_word
 
 _LINK_COLUMNS = ("photos", "clips", "voice", "music", "drive_link")
@@ -55,6 +55,12 @@ class Products:
         for (row, column), link in self.grid.links.items():
             if names.get(column) in _LINK_COLUMNS:
                 behind[row][names[column]] = trimmed(link)
+        for place in (place for place, name in names.items() if name in _TIME_COLUMNS):
+            shown = {row: cells[place] for row, cells in enumerate(self.grid.rows) if place < len(cells)}
+            slashed = {row: trimmed(text) for row, text in shown.items() if "/" in text}
+            if months_come_first(slashed.values()):
+                for row, text in slashed.items():
+                    behind[row][names[place]] = day_first(text)
         for (row, column), days in self.grid.numbers.items():
             if names.get(column) in _TIME_COLUMNS and 10_000 < days < 1_000_000:
                 behind[row][names[column]] = serial_text(days)

@@ -1,6 +1,7 @@
 """Dates as Thai offices and their spreadsheets write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone, tzinfo
 
 _BUDDHIST_ERA = 543
@@ -22,6 +23,7 @@ _MONTH_NAMES = (
 )
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in (names[:3], *names.split())}
 _SERIAL = re.compile(r"\d{5,6}([.,]\d+)?")
+_SLASHED = re.compile(r"^(\d\d?)/(\d\d?)/")
 _PACKED = re.compile(r"^((?:20|25)\d\d)(\d\d)(\d\d)$")
 _CLOCK = re.compile(
     r"(?:t|(?<![\d.:]))(?P<hour>\d\d?)(?::|\.(?=\d\d\s*(?:น|[ap]m|$)))(?P<minute>\d\d)"
@@ -37,6 +39,16 @@ _FILLER = re.compile(
 def serial_text(days: float) -> str:
     """A spreadsheet's count of days as ISO text."""
     return str(_DAY_ZERO + timedelta(seconds=round(days * 86_400)))
+
+
+def months_come_first(texts: Iterable[str]) -> bool:
+    """Whether a column holds a date such as 12/25/2026, and none such as 25/12/2026."""
+    starts = [found for text in texts if (found := _SLASHED.match(text))]
+    return any(int(start[2]) > 12 for start in starts) and all(int(start[1]) <= 12 for start in starts)
+
+
+def day_first(text: str) -> str:
+    return _SLASHED.sub(r"\2/\1/", text)
 
 
 def parse_time(text: str, zone: tzinfo) -> datetime | None:

@@ -115,6 +115,12 @@ def test_a_wrong_header_is_one_clear_line(desk, header, words):
         desk.open([header, ["x"] * len(header)]).read()
 
 
+@pytest.mark.parametrize(("other", "meant"), [("12/25/2026", "3/11/2026"), ("25/12/2026", "11/3/2026")])
+def test_the_order_of_day_and_month_is_learnt_from_the_column(desk, other, meant):
+    rows = [[*HEADER, "date"], [*CUP, "11/3/2026"], [*MEDAL, other]]
+    assert desk.open(rows).read()[0]["created_at"] == meant
+
+
 def test_a_header_named_in_the_settings_is_its_columns_only_name(desk):
     rows = [["name", "Item title", "status", "cost"], ["Somchai", "Cup", "pending", "900"]]
     sheet = desk.open(rows, columns={"product": "item title", "cost": "video cost"})

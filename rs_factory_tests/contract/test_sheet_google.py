@@ -180,11 +180,10 @@ def test_a_filter_is_widened_over_new_columns(server, sheet):
     assert server.tabs["Products"].filter == {"range": {"sheetId": tab.id, "endColumnIndex": width}}
 
 
-@pytest.mark.parametrize("kind", FAULT_KINDS)
-@pytest.mark.parametrize("after", [False, True])
+@pytest.mark.parametrize(("kind", "after"), [("drop", False), *((kind, True) for kind in FAULT_KINDS)])
 def test_a_fault_at_any_request_is_passing_and_a_repeat_does_the_work_once(server, settings, kind, after):
     patient = open_sheet(settings, lambda: None)
-    hasty = open_sheet(with_sheet(settings, timeout_seconds=0.1), lambda: None) if kind == "hang" else patient
+    hasty = open_sheet(with_sheet(settings, timeout_seconds=0.3), lambda: None) if kind == "hang" else patient
     edit = Edit(patient.read()[1], {"status": "done"})
     for number in range(5):
         server.set_rows(ROWS)

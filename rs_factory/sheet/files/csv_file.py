@@ -15,7 +15,6 @@ from rs_factory.sheet.header import DEEPEST_HEADER, Names
 # Excel runs a cell that begins with one of these signs, unless an apostrophe comes first.
 _RUNNABLE = re.compile(r"'*[=+\-@]")
 _KEPT_AS_TEXT = re.compile(r"""'('*[=+\-@].*)|="([^"]*)\"""", re.DOTALL)
-_MAYBE_KEPT_AS_TEXT = re.compile(r"""'[=+\-@]|=\"""")
 
 
 class CsvFile:
@@ -28,7 +27,7 @@ class CsvFile:
         self.delimiter = max(delimiter + ",;\t|", key=lambda sign: self._headers_with(sign, names))
         self._starts = [0]
         rows = self._parse(name)
-        if _MAYBE_KEPT_AS_TEXT.search(text):
+        if any(start in text for start in ("'=", "'+", "'-", "'@", '="')):
             rows = [
                 [_as_typed(cell) if cell.startswith(("'", "=")) else cell for cell in row] for row in rows
             ]

@@ -6,9 +6,10 @@ from rs_factory.sheet.google.api import Json
 from rs_factory.sheet.grid import Grid, Place, link_behind, link_in_formula
 
 _CELL = (
-    "formattedValue,effectiveValue/numberValue,hyperlink,textFormatRuns(startIndex,format/link/uri),"
+    "formattedValue,hyperlink,textFormatRuns(startIndex,format/link/uri),"
     "chipRuns(startIndex,chip/richLinkProperties/uri)"
 )
+_LINKED = frozenset(("hyperlink", "textFormatRuns", "chipRuns"))
 _PROPERTIES = "properties(sheetId,title,gridProperties(rowCount,columnCount))"
 
 
@@ -18,7 +19,7 @@ def fields(*, tab: str = "merges,basicFilter", cell: str = "userEnteredValue") -
 
 
 # A read leaves out the typed text, which would nearly double its size.
-READ_FIELDS = fields(tab="merges", cell="userEnteredValue/formulaValue")
+READ_FIELDS = fields(tab="merges", cell="userEnteredValue(numberValue,formulaValue)")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def read_tab(described: Json) -> Tab:
     grid = Grid(f"The {title} tab", [[cell.get("formattedValue", "") for cell in cells] for cells in rows])
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
-            if len(cell) > ("formattedValue" in cell):
+            if cell.get("userEnteredValue") or not _LINKED.isdisjoint(cell):
                 _look_behind(grid, (row, column), cell)
     for merge in described.get("merges", ()):
         columns = range(merge.get("startColumnIndex", 0), merge["endColumnIndex"])
@@ -73,10 +74,10 @@ def _row_data(described: Json) -> list[Json]:
 
 
 def _look_behind(grid: Grid, place: Place, cell: Json) -> None:
-    link = ""
-    if (value := cell.get("effectiveValue")) and "numberValue" in value:
-        grid.numbers[place] = value["numberValue"]
-    if (entered := cell.get("userEnteredValue")) and "formulaValue" in entered:
+    link, entered = "", cell.get("userEnteredValue", {})
+    if "numberValue" in entered:
+        grid.numbers[place] = entered["numberValue"]
+    if "formulaValue" in entered:
         grid.formulas.add(place)
         link = link_in_formula(entered["formulaValue"])
     if "textFormatRuns" in cell or "chipRuns" in cell:
