@@ -1,0 +1,52 @@
+"""The product's graph with nothing in it, forked from a warm process just as the product's steps are."""
+
+import gc
+import importlib
+
+import dagster as dg
+
+from rs_factory.defs.forking import DAGSTER_MODULES
+
+_PARENTS = {
+    "product": [],
+    "script": ["product"],
+    "voiceover": ["script"],
+    "footage": ["product"],
+    "music": ["product"],
+    "logo": ["product"],
+    "video": ["voiceover", "footage", "music", "logo"],
+    "drive_link": ["video"],
+}
+
+for _module in DAGSTER_MODULES:
+    importlib.import_module(_module)
+gc.freeze()
+
+
+def job() -> dg.JobDefinition:
+    rows = dg.DynamicPartitionsDefinition(name="products")
+    assets = [
+        dg.asset(
+            _nothing,
+            name=f"empty_{name}",
+            deps=[f"empty_{parent}" for parent in parents],
+            partitions_def=rows,
+        )
+        for name, parents in _PARENTS.items()
+    ]
+    processes = {"max_concurrent": 4, "start_method": {"forkserver": {"preload_modules": [__name__]}}}
+    executor = dg.multiprocess_executor.configured(processes)
+    return dg.Definitions(assets, jobs=[dg.define_asset_job("empty")], executor=executor).resolve_job_def(
+        "empty"
+    )
+
+
+def run() -> None:
+    with dg.DagsterInstance.get() as instance:
+        dg.execute_job(
+            dg.reconstructable(job), instance, tags={"dagster/partition": "cup"}, raise_on_error=True
+        )
+
+
+def _nothing() -> None:
+    pass
