@@ -2,19 +2,16 @@
 
 import multiprocessing
 import multiprocessing.connection
-import os
 import signal
-import sys
 import time
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 
 import dagster as dg
 
 from rs_factory.cli.family import Family
 from rs_factory.defs.build import product_video
-from rs_factory.defs.forking import START_METHOD, warm_up
+from rs_factory.defs.forking import START_METHOD, share_warm_process, warm_address
 from rs_factory.defs.runs import PARTITION_TAG, tags_for
 from rs_factory.factory import Factory
 from rs_factory.ledger.claims import Lease
@@ -27,7 +24,7 @@ class Crew:
         self.workers: dict[Lease, BaseProcess] = {}
 
     def launch(self, lease: Lease) -> None:
-        worker = self._context.Process(target=_execute, args=(lease, dict(os.environ)))  # type: ignore[attr-defined]
+        worker = self._context.Process(target=_execute, args=(lease, warm_address()))  # type: ignore[attr-defined]
         worker.start()
         self.workers[lease] = worker
 
@@ -55,14 +52,9 @@ class Crew:
         family.let_go([worker.pid for worker in self.workers.values() if worker.pid])
 
 
-def _execute(lease: Lease, environment: dict[str, str]) -> None:
-    os.environ |= environment  # the process that this one was forked from began before the home was known
+def _execute(lease: Lease, address: dict[str, object]) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    # The console is for progress. All of Dagster's log is in the UI.
-    with Path(os.devnull).open("w") as nowhere:
-        for stream in (sys.stdout, sys.stderr):
-            os.dup2(nowhere.fileno(), stream.fileno())
-    warm_up()
+    share_warm_process(address)
     tags = {PARTITION_TAG: lease.product, **tags_for(lease)}
     with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
         dg.execute_job(dg.reconstructable(product_video), instance, tags=tags)

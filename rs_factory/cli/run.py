@@ -1,9 +1,15 @@
 """`rs-factory run` and `rs-factory redo`."""
 
+import os
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from rs_factory.defs.environment import export_environment
 from rs_factory.defs.forking import warm_up
+from rs_factory.settings import load_settings
+from rs_factory.starter import home_or_sample
 
 INTERRUPTED = 130
 
@@ -12,7 +18,9 @@ def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | N
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
-        warm_up()
+        export_environment(load_settings(home_or_sample(named)))
+        with _silenced():
+            warm_up()
         # Only now, so that our imports and the workers' take a core each.
         from rs_factory.cli.shift import work_a_shift
         from rs_factory.reconcile.world import Wishes
@@ -20,3 +28,18 @@ def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | N
         return work_a_shift(named, Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """A process started meanwhile prints nothing. The console is for progress; Dagster's log is in the UI."""
+    ours = {stream: os.dup(stream) for stream in (1, 2)}
+    with Path(os.devnull).open("w") as nowhere:
+        for stream in ours:
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        for stream, saved in ours.items():
+            os.dup2(saved, stream)
+            os.close(saved)

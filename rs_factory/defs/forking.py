@@ -1,6 +1,7 @@
 """Workers and steps are forked from a process that has done their imports already."""
 
 import multiprocessing
+from multiprocessing import forkserver
 
 START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 PRELOAD = ["rs_factory.defs.preloaded"]
@@ -24,7 +25,18 @@ DAGSTER_MODULES = (
 def warm_up() -> None:
     """Start that process now, so that its imports run beside whatever comes before the first fork."""
     if START_METHOD == "forkserver":
-        from multiprocessing import forkserver
-
         forkserver.set_forkserver_preload(PRELOAD)
         forkserver.ensure_running()
+
+
+def warm_address() -> dict[str, object]:
+    """Where our warm process listens. multiprocessing has no public way to say, or to be told."""
+    known = vars(forkserver._forkserver)  # type: ignore[attr-defined]
+    return {name: known[name] for name in ("_forkserver_address", "_forkserver_authkey") if known.get(name)}
+
+
+def share_warm_process(address: dict[str, object]) -> None:
+    """Fork from the process that we were forked from. Starting another costs as much as a run's steps."""
+    if address:
+        vars(forkserver._forkserver).update(address, ensure_running=lambda: None)  # type: ignore[attr-defined]
+        forkserver.ensure_running = lambda: None

@@ -1,0 +1,13 @@
+"""Points the processes that this one starts at the same factory. It is quick to import: no Dagster."""
+
+import os
+
+from rs_factory.settings import HOME_VARIABLE, Settings
+
+
+def export_environment(settings: Settings) -> None:
+    os.environ |= {
+        HOME_VARIABLE: str(settings.home),
+        "DAGSTER_HOME": str(settings.state / "dagster"),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
+    }
