@@ -6,6 +6,7 @@ from functools import partial
 import dagster as dg
 from pydantic import Field
 
+from rs_factory.defs.checks import check_results, check_specs
 from rs_factory.defs.failures import as_dagster_failure
 from rs_factory.defs.metadata import describe, describe_take
 from rs_factory.defs.pools import RENDER, provider_pool
@@ -14,7 +15,6 @@ from rs_factory.settings import Settings
 from rs_factory.steps import finishing, ingredients, snapshot
 from rs_factory.steps.work import Work
 from rs_factory.takes import V, fingerprint
-from rs_factory.video.quality import CHECK_NAMES
 
 PARTITIONS = "products"
 products = dg.DynamicPartitionsDefinition(name=PARTITIONS)
@@ -61,11 +61,7 @@ def build_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         """The brand's logo as it is now."""
         return _made(work, ingredients.fetch_logo, product)
 
-    checks = [
-        dg.AssetCheckSpec(name, asset="video", blocking=True, partitions_def=products) for name in CHECK_NAMES
-    ]
-
-    @asset(kinds={"ffmpeg"}, pool=RENDER, check_specs=checks, dagster_type=Video)
+    @asset(kinds={"ffmpeg"}, pool=RENDER, check_specs=check_specs(products), dagster_type=Video)
     def video(
         context: Context,
         config: Take,
@@ -78,7 +74,7 @@ def build_assets(settings: Settings) -> list[dg.AssetsDefinition]:
         """One finished file and cover for each shape, measured by the quality gate."""
         output = _taken(context, config, work, finishing.make_video, voiceover, footage, music, logo)
         yield output
-        yield from _check_results(output.value)
+        yield from check_results(output.value)
         with as_dagster_failure(work.settings):
             finishing.require_passed(output.value)
 
@@ -108,15 +104,3 @@ def _taken(
             )
     output = _made(work, step, *inputs)
     return output.with_metadata({**output.metadata, **describe_take(work.takes(name))})
-
-
-def _check_results(video: Video) -> Iterator[dg.AssetCheckResult]:
-    for name in CHECK_NAMES:
-        by_shape = {
-            cut.shape.value: check for cut in video.cuts for check in cut.checks if check.name == name
-        }
-        yield dg.AssetCheckResult(
-            check_name=name,
-            passed=all(check.passed for check in by_shape.values()),
-            metadata={shape: check.measured for shape, check in by_shape.items()},
-        )

@@ -1,0 +1,45 @@
+"""Looks into a shop's Dagster instance, as its UI would."""
+
+import os
+from unittest import mock
+
+import dagster as dg
+
+from rs_factory.defs.instance import open_instance
+from rs_factory.defs.resources import open_factory
+
+
+class History:
+    def __init__(self, shop):
+        with mock.patch.dict(os.environ):
+            self.instance = shop.enter_context(open_instance(open_factory(shop.home)))
+
+    def runs(self, product=None):
+        """Oldest first."""
+        tags = {"dagster/partition": product} if product else {}
+        return self.instance.get_runs(dg.RunsFilter(tags=tags), ascending=True)
+
+    def statuses(self, product=None):
+        return [run.status.value for run in self.runs(product)]
+
+    def pid(self, run, step=None):
+        """The process of a step's latest try, or of the run worker. None before it has started."""
+        kind = dg.DagsterEventType.STEP_START if step else dg.DagsterEventType.RUN_START
+        started = [
+            entry for entry in self.instance.all_logs(run.run_id, of_type=kind) if entry.step_key == step
+        ]
+        return started[-1].dagster_event.pid if started else None
+
+    def metadata(self, product, asset):
+        wanted = dg.AssetRecordsFilter(dg.AssetKey(asset), asset_partitions=[product])
+        (latest,) = self.instance.fetch_materializations(wanted, limit=1).records
+        made = latest.asset_materialization
+        return {key: entry.value for key, entry in made.metadata.items()} | {
+            "version": made.tags["dagster/data_version"]
+        }
+
+    def slots_taken(self):
+        storage = self.instance.event_log_storage
+        return sum(
+            storage.get_concurrency_info(pool).active_slot_count for pool in storage.get_concurrency_keys()
+        )
