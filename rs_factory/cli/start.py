@@ -1,11 +1,76 @@
 """What a command makes sure of before it starts any run."""
 
+from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import typer
 
 from rs_factory.defs.resources import open_factory
+from rs_factory.errors import SetupError
 from rs_factory.factory import Factory
+from rs_factory.ledger import Ledger
+from rs_factory.settings import Settings
 from rs_factory.starter import home_or_sample
+
+_NO_WORKER = "No worker is running, so steps will wait. Start one with: rs-factory worker"
 
 
 def ready_factory(named: Path | None) -> Factory:
-    return open_factory(home_or_sample(named))
+    factory = open_factory(home_or_sample(named))
+    if check_cluster(factory.settings) == _NO_WORKER:
+        typer.echo(_NO_WORKER, err=True)
+    return factory
+
+
+def check_cluster(settings: Settings) -> str:
+    """Says in a line how the work is shared out, or raises what stands in the way."""
+    broker_url = settings.cluster.broker_url.get_secret_value()
+    if broker_url:
+        _require_nothing_local(settings)
+        _require_address("cluster.broker_url", broker_url, "redis://:PASSWORD@HOST:6379/0")
+        _require_extra("dagster_celery", "redis")
+    if not settings.database_url:
+        return "One machine, with SQLite."
+    address = settings.database_url.replace("postgresql+psycopg2://", "postgresql://", 1)
+    _require_address("cluster.database_url", address, "postgresql://USER:PASSWORD@HOST:5432/DATABASE")
+    _require_extra("dagster_postgres")
+    Ledger.open(settings.ledger_url)
+    if not broker_url:
+        return "One machine, with PostgreSQL."
+    from rs_factory.defs.tickets import Tickets
+
+    workers = Tickets(settings).workers()
+    return f"PostgreSQL and Redis answer. Workers: {', '.join(workers)}." if workers else _NO_WORKER
+
+
+def _require_nothing_local(settings: Settings) -> None:
+    is_shared = {
+        "cluster.database_url to a PostgreSQL address": bool(settings.database_url),
+        "sheet.source to a Google Sheet": "docs.google.com/" in settings.sheet.source,
+        "storage.root to a gs:// bucket": settings.storage.root.startswith("gs://"),
+        'delivery.provider to "drive"': settings.delivery.provider == "drive",
+    }
+    if missing := [remedy for remedy, shared in is_shared.items() if not shared]:
+        raise SetupError(
+            "With cluster.broker_url set, steps run on machines that cannot see this one's disk. "
+            f"Set {', and '.join(missing)}."
+        )
+
+
+def _require_address(key: str, address: str, form: str) -> None:
+    """Checked here because a driver that misreads an address quotes part of the password in its error."""
+    try:
+        parts = urlsplit(address)
+        readable = parts.port != 0 and address.count("@") == parts.netloc.count("@") <= 1
+    except ValueError:
+        readable = False
+    if not readable or parts.scheme != urlsplit(form).scheme:
+        raise SetupError(f"{key} must look like {form}. In a password, write @ / # ? as %40 %2F %23 %3F.")
+
+
+def _require_extra(*modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise SetupError(
+            "The [cluster] settings need the cluster extra. In rs_factory's folder, run: pip install '.[cluster]'"
+        )

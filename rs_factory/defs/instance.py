@@ -1,17 +1,18 @@
-"""The factory's own Dagster instance, which keeps its history in the factory folder."""
+"""The factory's own Dagster instance, which keeps its history in the factory folder, or in PostgreSQL."""
 
-import os
 from typing import Any
 
 import dagster as dg
 import yaml
 
+from rs_factory.defs.environment import DATABASE_VARIABLE, export_environment
 from rs_factory.factory import Factory
-from rs_factory.settings import HOME_VARIABLE, Settings
+from rs_factory.settings import Settings
 
 
 def instance_settings(settings: Settings) -> dict[str, Any]:
-    return {
+    postgres = {"storage": {"postgres": {"postgres_url": {"env": DATABASE_VARIABLE}}}}
+    return (postgres if settings.database_url else {}) | {
         "telemetry": {"enabled": False},
         # Steps print nothing, and capturing that would start four more processes for each.
         "compute_logs": {
@@ -42,11 +43,7 @@ def open_instance(factory: Factory) -> dg.DagsterInstance:
     """Also points the processes that this one starts at the same factory and instance."""
     settings = factory.settings
     home = settings.state / "dagster"
-    os.environ |= {
-        HOME_VARIABLE: str(settings.home),
-        "DAGSTER_HOME": str(home),
-        "DAGSTER_DISABLE_TELEMETRY": "1",
-    }
+    export_environment(settings)
     text = "# Written from factory.toml at every start.\n" + yaml.safe_dump(instance_settings(settings))
     # Dagster makes its tables on first use, which is not safe for two processes at once.
     with factory.ledger.database.reconciler_lock():

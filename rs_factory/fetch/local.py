@@ -44,6 +44,8 @@ def _find(typed: str, label: Text, base: Path, settings: Settings) -> Path:
     for part in path.parts:
         place = _child(place, part)
     _check_allowed(place, typed, label, settings)
+    if settings.cluster.broker_url.get_secret_value():
+        _check_on_every_machine(place, typed, label, settings)
     if not typed or not (place.is_file() or place.is_dir()):
         raise RowError(
             f"{label.en} was not found in the factory folder: {typed}. "
@@ -74,6 +76,17 @@ def _check_allowed(path: Path, typed: str, label: Text, settings: Settings) -> N
             f"{label.en} names one of the factory's own private files: {typed}. "
             "Name a media file instead, then set the status to pending.",
             f"{label.th} ชี้ไปที่ไฟล์ภายในของระบบ: {typed} กรุณาระบุไฟล์สื่อแทน แล้วตั้งสถานะเป็น รอทำ",
+        )
+
+
+def _check_on_every_machine(path: Path, typed: str, label: Text, settings: Settings) -> None:
+    """Refused even where the file exists, or the row's fate would depend on which worker took it."""
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(settings.home / "brands")):
+        raise RowError(
+            f"{label.en} is a file on one machine, and this factory runs on several: {typed}. "
+            "Put it in Google Drive and paste its link, then set the status to pending.",
+            f"{label.th} เป็นไฟล์ที่อยู่ในเครื่องเดียว แต่ระบบนี้ทำงานบนหลายเครื่อง: {typed} "
+            "กรุณาอัปโหลดไฟล์ขึ้น Google Drive และวางลิงก์แทน แล้วตั้งสถานะเป็น รอทำ",
         )
 
 

@@ -13,14 +13,29 @@ SCHEMA_VERSION = "0001"
 _WAIT_SECONDS = 45
 # PostgreSQL's advisory locks are named by number.
 _WRITER_LOCK, _RECONCILER_LOCK = 0x72736601, 0x72736602
+_LOCK_NOT_AVAILABLE = "55P03"
+# A machine that loses power closes no connection. Each end probes the other, and gives up within a minute.
+_POSTGRES_OPTIONS = {
+    "connect_timeout": _WAIT_SECONDS,
+    "keepalives_idle": 15,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+    "options": "-c tcp_keepalives_idle=15 -c tcp_keepalives_interval=5 -c tcp_keepalives_count=3",
+}
 
 
 class Database:
     def __init__(self, url: str) -> None:
         sqlite = url.startswith("sqlite")
-        options = {"timeout": _WAIT_SECONDS} if sqlite else {"connect_timeout": _WAIT_SECONDS}
-        # No pool: a connection must not outlive a fork, and most processes make only a few calls.
-        self.engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
+        options = {"timeout": _WAIT_SECONDS} if sqlite else _POSTGRES_OPTIONS
+        try:
+            # No pool: a connection must not outlive a fork, and most processes make only a few calls.
+            self.engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
+        except (ImportError, ValueError, sa.exc.ArgumentError):
+            raise SetupError(
+                "cluster.database_url needs a PostgreSQL address and the cluster extra. Run: rs-factory doctor"
+            ) from None
         self._lock_file = f"{self.engine.url.database}.lock" if sqlite else None
 
     @contextmanager
@@ -48,7 +63,7 @@ class Database:
             try:
                 held = filelock.FileLock(self._lock_file).acquire(timeout=_WAIT_SECONDS)
             except filelock.Timeout:
-                raise PassingError("Another process is busy with the sheet.") from None
+                raise _busy() from None
             with held:
                 yield
         else:
@@ -92,12 +107,20 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except sa.exc.OperationalError as error:
+        except sa.exc.DatabaseError as error:
+            if getattr(error.orig, "pgcode", None) == _LOCK_NOT_AVAILABLE:
+                raise _busy() from None
+            if isinstance(error, sa.exc.IntegrityError | sa.exc.DataError):
+                raise  # our mistake, which waiting would not mend
             raise PassingError(
                 "The factory's ledger cannot be used just now. Check the disk and the database.",
                 "ขณะนี้ใช้ฐานข้อมูลของโรงงานไม่ได้ กรุณาตรวจสอบพื้นที่ดิสก์และฐานข้อมูล",
                 detail=str(error.orig).strip(),
             ) from error
+
+
+def _busy() -> PassingError:
+    return PassingError("Another process is busy with the sheet.", "มีโปรแกรมอื่นกำลังใช้ชีตอยู่")
 
 
 def insert_new(connection: sa.Connection, table: sa.Table, **values: object) -> bool:

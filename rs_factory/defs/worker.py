@@ -1,0 +1,134 @@
+"""A Celery worker that gives each step a process of its own, and vouches for it while it lives."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing import forkserver
+
+from celery import signals
+from dagster_celery.make_app import make_app
+
+from rs_factory.defs.cluster import TASK, ClusterExecutor
+from rs_factory.defs.forking import PRELOAD
+from rs_factory.defs.remote_step import execute_step
+from rs_factory.defs.tickets import Answer, Tickets
+from rs_factory.errors import PassingError
+from rs_factory.factory import Factory
+from rs_factory.polling import wait_for
+
+# What every step on a cluster would otherwise import for itself.
+_CLUSTER_MODULES = [
+    "dagster_postgres",
+    "dagster_gcp.gcs",
+    "rs_factory.storage.bucket",
+    execute_step.__module__,
+]
+# An interrupted step finishes a paid call first, so that it is not bought again.
+_GRACE_SECONDS = 200
+_EXIT_SECONDS = 5
+
+
+class Worker:
+    def __init__(self, factory: Factory, say: Callable[[str], None]) -> None:
+        self._factory, self._say = factory, say
+        self._tickets = Tickets(factory.settings)
+        self._name = f"{socket.gethostname()}-{os.getpid()}"
+        self._stopping = threading.Event()
+
+    def serve(self, slots: int) -> None:
+        """Until Ctrl-C or SIGTERM, which Celery hears."""
+        forkserver.set_forkserver_preload([*_CLUSTER_MODULES, *PRELOAD])
+        forkserver.ensure_running()
+        app = make_app(ClusterExecutor(self._factory.settings).app_args())  # type: ignore[no-untyped-call]
+
+        @app.task(name=TASK)  # type: ignore[untyped-decorator]
+        def step(ticket: str, run_id: str, step: str, known: str) -> None:
+            self._take(ticket, run_id, step, known)
+
+        signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
+        signals.worker_ready.connect(
+            lambda **_: self._say(f"{self._name} takes up to {slots} steps at once. Ctrl-C stops."),
+            weak=False,
+        )
+        threading.Thread(target=self._keep_house, daemon=True).start()
+        app.Worker(
+            hostname=self._name,
+            pool="threads",
+            concurrency=slots,
+            quiet=True,
+            loglevel="WARNING",
+            redirect_stdouts=False,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+    def _take(self, ticket: str, run_id: str, step: str, known: str) -> None:
+        # A step that was sent twice may reach one worker twice, so the name alone will not do.
+        holder, answer = f"{self._name}/{uuid.uuid4().hex[:6]}", None
+        with suppress(PassingError):
+            if self._tickets.hold(ticket, holder) and not self._stopping.is_set():
+                self._say(f"started {step} of run {run_id[:8]}")
+                answer = self._execute(lambda: self._tickets.hold(ticket, holder), run_id, step, known)
+                self._say(f"ended   {step} of run {run_id[:8]} {answer.crash}".strip())
+                if answer.crash and self._stopping.is_set():
+                    answer = None  # cut short by us, so another worker may have it
+
+        def release() -> bool:
+            self._tickets.release(ticket, holder, answer)
+            return True
+
+        with suppress(PassingError):  # the run then finds the step lost, which is safe
+            wait_for(release, seconds=self._tickets.lease_seconds, clock=self._factory.clock)
+
+    def _execute(self, beat: Callable[[], bool], run_id: str, step: str, known: str) -> Answer:
+        context = multiprocessing.get_context("forkserver")
+        replies, reply = context.Pipe(duplex=False)
+        arguments = (self._factory.settings, self._name, run_id, step, known, reply)
+        process = context.Process(target=execute_step, args=arguments)
+        wanted, over = threading.Event(), threading.Event()
+        wanted.set()
+
+        def vouch() -> None:
+            while not over.wait(self._tickets.beat_seconds):
+                with suppress(PassingError):
+                    if not beat():
+                        wanted.clear()
+
+        # Begun first: the first fork waits for the imports, which on a busy machine is not a short wait.
+        heart = threading.Thread(target=vouch)
+        heart.start()
+        try:
+            with reply:
+                process.start()
+            while wanted.is_set() and not self._stopping.is_set() and not replies.poll(0.2):
+                pass
+            if not replies.poll():
+                process.terminate()
+            if not replies.poll(_GRACE_SECONDS):
+                process.kill()
+            answer: Answer = replies.recv()
+            process.join(_EXIT_SECONDS)
+            return answer
+        except (EOFError, OSError):
+            return Answer(crash=f"The step's process on {self._name} died. It may have run out of memory.")
+        finally:
+            over.set()
+            heart.join()
+            replies.close()
+            if process.pid:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)  # an ffmpeg that outlived its step
+
+    def _keep_house(self) -> None:
+        while True:
+            with suppress(PassingError):
+                self._tickets.report_for_work(self._name)
+                self._factory.sweep_scratch()
+            time.sleep(self._tickets.beat_seconds)
