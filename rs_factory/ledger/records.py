@@ -33,7 +33,11 @@ class Record:
     remarks: str = ""
     remarks_status: Status = Status.DONE
     partial_run_failure: str = ""
-    redo_used: str = ""
+    # What we last had to say in the note cell (None until it is seen there), and marks of our lines in it.
+    note: str | None = ""
+    note_lines: tuple[int, ...] = ()
+    # The steps taken from the redo cell since it was last seen empty.
+    redo_used: tuple[str, ...] = ()
     redos: int = 0
     attempt: int = 0
     last_delivered_attempt: int = 0

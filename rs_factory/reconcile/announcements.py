@@ -1,7 +1,10 @@
 """Sends each event's alert once. A failed alert is tried again for a while, and harms nothing."""
 
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import compress
 from pathlib import Path
 
 from rs_factory.errors import FactoryError, Text
@@ -35,17 +38,33 @@ def announce_events(factory: Factory) -> None:
 
 
 def _send(factory: Factory, event: Event) -> bool:
-    settings = factory.settings
+    """Whether every address has it now. One that took it earlier is not sent it again."""
+    settings, places = factory.settings, factory.ledger.places
     urls = settings.alerts.finished_urls if event.kind == "done" else settings.alerts.urls
-    if not urls:
+    # By position, since an address holds its password.
+    keys = {f"alert/{event.key}/{number}": url for number, url in enumerate(urls)}
+    waiting = {key: url for key, url in keys.items() if not places.get(key)}
+    if not waiting:
         return True
     name = " ".join(f"{event.name[:80]} ({event.product[:64]})".split())
     title = _TITLES[event.kind][settings.shop.language].format(name=name)
-    if event.kind != "done":
-        return alerts.send(urls, title, event.message or title)
-    body = "\n".join([*(line.link for line in event.lines), event.message]).strip()
-    with tempfile.TemporaryDirectory() as scratch:
+    links = [line.link for line in event.lines] if event.kind == "done" else []
+    body = "\n".join([*links, event.message]).strip()
+    # All at once, so that several silent addresses cost one wait.
+    with _cover(factory, event) as cover, ThreadPoolExecutor(len(waiting)) as pool:
+        taken = list(pool.map(lambda url: alerts.send([url], title, body, cover), waiting.values()))
+    if not all(taken):
+        for key in compress(waiting, taken):
+            places.remember(key, "sent")
+    return all(taken)
+
+
+@contextmanager
+def _cover(factory: Factory, event: Event) -> Iterator[Path | None]:
+    with ExitStack() as stack:
         video = None
-        with suppress(FactoryError):  # the link matters more than the cover
-            video = factory.store.load(event.product, "video", Video, Path(scratch))
-        return alerts.send(urls, title, body, video.cuts[0].cover if video else None)
+        if event.kind == "done":
+            with suppress(FactoryError, OSError):  # the link matters more than the cover
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+                video = factory.store.load(event.product, "video", Video, scratch)
+        yield video.cuts[0].cover if video else None

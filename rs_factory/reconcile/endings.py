@@ -7,6 +7,7 @@ from rs_factory.ledger.claims import Claim, Result
 from rs_factory.ledger.events import Kind
 from rs_factory.models import Status
 from rs_factory.reconcile import wording
+from rs_factory.reconcile.requests import AT_REST
 from rs_factory.reconcile.runs import Run, StepFailure
 from rs_factory.reconcile.world import Plan, World
 from rs_factory.sheet.cells import tidy
@@ -26,19 +27,22 @@ class Ending:
 
     def settle(self) -> None:
         claim, run = self.claim, self.run or Run("running")
-        called_off = claim.stopped or self.record.status is Status.CANCELLED
+        unapproved = self.record.status is Status.REVIEW and not claim.order.preview
+        called_off = claim.stopped or unapproved or self.record.status in AT_REST
         alive = run.phase == "queued" or (run.phase == "running" and claim.expires_at > self.world.now)
         if alive and not called_off:
             return
         del self.plan.claims[self.product]
         self.plan.changes.closed.append(claim.lease)
+        # Whatever has become of these two cells, an ending states them afresh.
+        self.record.written = {name: text for name, text in self.record.written.items() if name != "cost"}
+        self.record.note = None
         if claim.result:
             self._delivered(claim.result)
         elif called_off:
             self._return_to_queue()
-        elif run.phase == "succeeded":
+        elif run.phase == "succeeded" and not claim.order.delivers:
             self.record.partial_run_failure = ""
-            self._return_to_queue()
         elif run.phase == "cancelled":
             self._fail(self.world.say(wording.RUN_CANCELLED))
         elif run.failures:
@@ -63,9 +67,10 @@ class Ending:
             record.unpublished = tuple(dict.fromkeys(record.unpublished + result.lines))
             record.last_delivered_attempt = self.claim.lease.attempt
         record.due = record.due | {column: tidy(text) for column, text in cells.items() if text}
-        self._announce(
-            "done" if status is Status.DONE else "review", message=record.remarks, lines=result.lines
-        )
+        if status is Status.DONE:
+            self._announce("done", message=record.remarks, lines=result.lines)
+        elif record.status is Status.REVIEW:
+            self._announce("review", message=record.remarks, lines=result.lines)
         if self.claim.order.tests_line and self.plan.changes.line.pause_reason:
             self.plan.change_line(pause_reason="")
             self._announce("resumed")

@@ -10,16 +10,12 @@ from rs_factory.reconcile.world import Plan, Wishes, World
 
 
 def make_plan(world: World, wishes: Wishes) -> Plan:
-    plan = Plan(
-        changes=Changes(world.line),
-        records={product: replace(record) for product, record in world.records.items()},
-        claims={claim.lease.product: claim for claim in world.claims},
-    )
+    plan = _blank_plan(world)
     Identifier(world, plan).identify()
 
     # People come before runs: an ending must know whether its row was changed meanwhile.
-    for product, row in plan.rows.items():
-        requests.read_row(row, plan.records[product], plan.claims.get(product))
+    for product in plan.rows:
+        requests.read_row(world, plan, product)
     for claim in world.claims:
         Ending(world, plan, claim).settle()
     for product, row in plan.rows.items():
@@ -36,6 +32,26 @@ def make_plan(world: World, wishes: Wishes) -> Plan:
 
     for product in plan.rows:
         display.show(world, plan, product)
+    return _with_changed_records(world, plan)
+
+
+def plan_endings(world: World) -> Plan:
+    """All that can be done with no sheet: dead runs give back their slots, and failures are announced."""
+    plan = _blank_plan(world)
+    for claim in world.claims:
+        Ending(world, plan, claim).settle()
+    return _with_changed_records(world, plan)
+
+
+def _blank_plan(world: World) -> Plan:
+    return Plan(
+        changes=Changes(world.line),
+        records={product: replace(record) for product, record in world.records.items()},
+        claims={claim.lease.product: claim for claim in world.claims},
+    )
+
+
+def _with_changed_records(world: World, plan: Plan) -> Plan:
     plan.changes.records = {
         product: record for product, record in plan.records.items() if record != world.records.get(product)
     }

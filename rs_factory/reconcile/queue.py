@@ -1,8 +1,11 @@
 """Who runs next, and with what order."""
 
+import heapq
+from functools import partial
+
 from rs_factory.ledger.claims import Claim, Lease, Order
 from rs_factory.models import Status
-from rs_factory.reconcile.requests import QUEUED, persons_text
+from rs_factory.reconcile.requests import AT_REST, QUEUED, persons_text
 from rs_factory.reconcile.world import Ask, Plan, Wishes, World
 from rs_factory.sheet.cells import parse_time
 from rs_factory.sheet.table import TEXT_COLUMNS
@@ -17,9 +20,7 @@ def start_queued_rows(world: World, plan: Plan, wishes: Wishes) -> None:
         return
     room, fresh_room = _room(world, plan)
     free = [product for product in queued if product not in plan.claims and wishes.only in (None, product)]
-    for product in (
-        sorted(free, key=lambda product: _place_in_queue(world, plan, product))[:room] if room else ()
-    ):
+    for product in heapq.nsmallest(room, free, key=partial(_place_in_queue, world, plan)):
         record = plan.records[product]
         if not record.returned:
             if not fresh_room:
@@ -41,7 +42,7 @@ def answer(world: World, plan: Plan, ask: Ask) -> None:
             plan.refusal = f"Another run is making {product}."
     elif product not in plan.rows:
         plan.refusal = f"No row, or more than one, has the id {product}."
-    elif plan.records[product].status in (Status.DRAFT, Status.CANCELLED):
+    elif plan.records[product].status in AT_REST:
         plan.refusal = f"{product} is a draft or cancelled. Set its status to pending."
     elif len(plan.claims) < world.settings.queue.max_active:
         _claim(world, plan, product, ask)

@@ -17,7 +17,9 @@ def sheet_within_quota(factory: Factory) -> Sheet:
     def take_turn() -> None:
         while True:
             booked = places.get(_KEY) or "0"
-            booked_until = max(float(booked), clock.now()) + gap
+            now = clock.now()
+            # More than a minute ahead means that the clock was set back.
+            booked_until = min(max(float(booked), now), now + 60) + gap
             if places.replace(_KEY, booked, repr(booked_until)) == repr(booked_until):
                 break
         clock.sleep(max(0, booked_until - burst * gap - clock.now()))

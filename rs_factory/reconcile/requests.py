@@ -3,12 +3,14 @@
 from rs_factory.ledger.claims import Claim
 from rs_factory.ledger.records import Record
 from rs_factory.models import Status
+from rs_factory.reconcile import wording
 from rs_factory.reconcile.world import Plan, World
 from rs_factory.sheet.cells import parse_redo
 from rs_factory.sheet.table import TEXT_COLUMNS, Row
 
 QUEUED = (Status.PENDING, Status.APPROVED)
-_CAN_REDO = (*QUEUED, Status.REVIEW, Status.DONE, Status.ERROR)
+# No run starts or buys for these.
+AT_REST = (Status.DRAFT, Status.CANCELLED)
 
 
 def persons_text(row: Row, record: Record, column: str) -> str:
@@ -23,19 +25,36 @@ def is_out_of_date(row: Row, record: Record) -> bool:
     return record.facts | {"script": script} != record.made_from
 
 
-def read_row(row: Row, record: Record, claim: Claim | None) -> None:
+def read_row(world: World, plan: Plan, product: str) -> None:
+    row, record = plan.rows[product], plan.records[product]
     record.facts = row.facts
     typed = row["status"]
     if typed not in (record.status_seen, record.status_sent):
-        if row.status is not Status.PROCESSING:
+        if row.status is Status.PROCESSING:
+            _back_to_processing(world, record, plan.claims.get(product))
+        else:
             record.status = row.status or Status.DRAFT
             record.deaths, record.returned, record.partial_run_failure = 0, False, ""
-        elif claim and claim.order.delivers:
-            record.status = Status.PROCESSING
     record.status_seen, record.status_sent = typed, None
     if not row["redo"]:
-        record.redo_used = ""
+        record.redo_used = ()
     confirm_writes(row, record)
+
+
+def _back_to_processing(world: World, record: Record, claim: Claim | None) -> None:
+    """Nobody means to ask for this status: it comes back with an undo, or an old copy saved over the sheet."""
+    if claim and claim.order.delivers:
+        record.status = Status.PROCESSING
+    elif record.status in AT_REST:
+        record.status = Status.ERROR
+        record.due = record.due | {"error_message": world.say(wording.LEFT_PROCESSING)}
+    elif record.status not in QUEUED:
+        # All that the run's ending wrote went with the status.
+        outdated = () if record.status is Status.ERROR else ("error_message",)
+        record.due = {
+            name: text for name, text in record.written.items() if name not in outdated
+        } | record.due
+        record.note = None
 
 
 def confirm_writes(row: Row, record: Record) -> None:
@@ -44,18 +63,15 @@ def confirm_writes(row: Row, record: Record) -> None:
         return
     landed = {column: text for column, text in record.due.items() if row[column] == text}
     overtaken = {column for column in TEXT_COLUMNS if persons_text(row, record, column)}
-    if row["redo"] != record.redo_used:
-        overtaken.add("redo")
     record.written = {column: text for column, text in (record.written | landed).items() if text}
     record.due = {column: text for column, text in record.due.items() if column not in {*landed, *overtaken}}
 
 
 def take_redo_cell(world: World, plan: Plan, product: str) -> None:
     row, record = plan.rows[product], plan.records[product]
-    steps = parse_redo(row["redo"]) if row["redo"] != record.redo_used else None
+    steps = tuple(step for step in parse_redo(row["redo"]) or () if step not in record.redo_used)
     if steps and not redo(world, plan, product, steps):
-        record.redo_used = row["redo"]
-        record.due = record.due | {"redo": ""}
+        record.redo_used += steps
 
 
 def redo(world: World, plan: Plan, product: str, steps: tuple[str, ...]) -> str:
@@ -65,7 +81,7 @@ def redo(world: World, plan: Plan, product: str, steps: tuple[str, ...]) -> str:
     row, record = plan.rows[product], plan.records[product]
     if product in plan.claims:
         return f"{product} is being made just now. Ask again when it has finished."
-    if record.status not in _CAN_REDO:
+    if record.status in AT_REST:
         return f"{product} is a draft or cancelled. Set its status to pending first."
     record.redos += 1
     plan.changes.redos += [(product, step, f"request {record.redos}") for step in steps]

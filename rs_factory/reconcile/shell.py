@@ -16,7 +16,7 @@ from rs_factory.ledger.purchases import State
 from rs_factory.ledger.records import Changes
 from rs_factory.models import Status
 from rs_factory.reconcile.announcements import announce_events
-from rs_factory.reconcile.plan import make_plan
+from rs_factory.reconcile.plan import make_plan, plan_endings
 from rs_factory.reconcile.quota import sheet_within_quota
 from rs_factory.reconcile.requests import QUEUED
 from rs_factory.reconcile.runs import Run, Runs
@@ -62,20 +62,28 @@ class _Pass:
         self.factory, self.runs = factory, runs
         self.ledger, self.settings = factory.ledger, factory.settings
         self.outcome = Outcome()
+        self.offered: set[str] = set()
         self.cancelled: set[str] = set()
         self.reviews = functools.cache(self._reviews)
 
     def work(self, wishes: Wishes) -> None:
         seen_runs = self._look_at_runs()
         sheet = sheet_within_quota(self.factory)
-        rows = sheet.read()
+        try:
+            rows = sheet.read()
+        except FactoryError:
+            world = self._world((), seen_runs)
+            self._store(world, plan_endings(world))
+            raise
         for round_number in range(1, _MAX_ROUNDS + 1):
             world = self._world(rows, seen_runs)
             plan = make_plan(world, wishes)
+            self._offer(plan)
             self._store(world, plan)
-            with self.noting_trouble():
-                self._publish(sheet, plan)
-            self.outcome.unwritten = len(plan.edits)
+            self._report(plan)
+            if round_number == 1 or plan.changes.closed:
+                with self.noting_trouble():
+                    self._publish(sheet, plan)
             landed = sheet.write(plan.edits) if plan.edits and round_number < _MAX_ROUNDS else []
             if not landed:
                 break
@@ -143,16 +151,24 @@ class _Pass:
             new_id=lambda: "P-" + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
         )
 
+    def _offer(self, plan: Plan) -> None:
+        products = [product for product in plan.rows if plan.records[product].status is not Status.DRAFT]
+        if new := [product for product in products if product not in self.offered]:
+            self.runs.offer(new)
+            self.offered.update(new)
+
     def _store(self, world: World, plan: Plan) -> None:
-        statuses = {product: plan.records[product].status for product in plan.rows}
-        self.runs.offer([product for product, status in statuses.items() if status is not Status.DRAFT])
         for claim in world.claims:
             if claim.lease in plan.changes.closed:
                 self.runs.bury(claim)
         if plan.changes != Changes(world.line):
             self.ledger.records.commit(plan.changes)
-        self.outcome.planned = True
-        self.outcome.opened += plan.changes.opened
+
+    def _report(self, plan: Plan) -> None:
+        statuses = {product: plan.records[product].status for product in plan.rows}
+        still_open = [claim for claim in self.outcome.opened if claim.lease not in plan.changes.closed]
+        self.outcome.planned, self.outcome.unwritten = True, len(plan.edits)
+        self.outcome.opened = still_open + plan.changes.opened
         self.outcome.held_up |= plan.held_up
         self.outcome.refusal = self.outcome.refusal or plan.refusal
         self.outcome.queued = sum(status in QUEUED for status in statuses.values())

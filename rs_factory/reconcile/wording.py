@@ -3,6 +3,10 @@
 from rs_factory.errors import Text
 
 SHARED_ID = Text(
+    "Another row has the same id, so neither can run. Give each its own id, or clear the id to be given one.",
+    "มีแถวอื่นใช้รหัสเดียวกัน จึงยังทำทั้งสองแถวไม่ได้ กรุณาใส่รหัสไม่ให้ซ้ำกัน หรือลบรหัสออกเพื่อให้ระบบตั้งให้",
+)
+UNCHANGED_COPY = Text(
     "Another row has the same id, so neither can run. Change the product in the copy, or clear the copy's id.",
     "มีแถวอื่นใช้รหัสเดียวกัน จึงยังทำทั้งสองแถวไม่ได้ กรุณาเปลี่ยนชื่อสินค้าในแถวที่คัดลอกมา หรือลบรหัสของแถวนั้น",
 )
@@ -12,8 +16,8 @@ UNUSABLE_ID = Text(
     "ใช้รหัสนี้ไม่ได้ รหัสต้องเป็นตัวอักษรอังกฤษ ตัวเลข - หรือ _ ไม่เกิน 64 ตัว หรือลบรหัสออกเพื่อให้ระบบตั้งให้ แล้วตั้งสถานะเป็น รอทำ",
 )
 LEFT_PROCESSING = Text(
-    "This row said processing, but this factory never started it. Set the status to pending to make its video.",
-    "แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่เคยเริ่มทำ ตั้งสถานะเป็น รอทำ เพื่อสร้างวิดีโอ",
+    "This row said processing, but nothing was making it. Set the status to pending to make its video.",
+    "แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่ได้ทำแถวนี้อยู่ ตั้งสถานะเป็น รอทำ เพื่อสร้างวิดีโอ",
 )
 RUN_CANCELLED = Text(
     "The run was cancelled in Dagster. Set the status to pending to go on from where it stopped.",
@@ -37,6 +41,18 @@ UNKNOWN_REDO = Text(
     "The redo cell is not understood. Type script, voiceover, footage or video.",
     "ไม่เข้าใจคำในช่องทำใหม่ กรุณาพิมพ์ script, voiceover, footage หรือ video",
 )
+REDO_WAITS = Text(
+    "Set the status to pending to start the redo.", "ตั้งสถานะเป็น รอทำ เพื่อเริ่มทำใหม่ตามที่ระบุในช่องทำใหม่"
+)
+
+
+def id_changed(former: str) -> Text:
+    return Text(
+        f"This row's id was {former}, and what was made for it is kept under that id. "
+        "Put it back before you set the status to pending, or everything is made and paid for again.",
+        f"แถวนี้เคยใช้รหัส {former} และงานที่ทำไว้เก็บอยู่ในรหัสนั้น "
+        "กรุณาใส่รหัสเดิมก่อนตั้งสถานะเป็น รอทำ มิฉะนั้นระบบจะทำใหม่และเสียค่าใช้จ่ายอีกครั้ง",
+    )
 
 
 def unknown_status(word: str) -> Text:
