@@ -1,8 +1,9 @@
 """The commands and their options. Each imports its own module, so that --help loads no Dagster."""
 
+from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -23,6 +24,14 @@ Home = Annotated[
         "--home", help="The factory folder. Default: RS_FACTORY_HOME, or ./factory.", show_default=False
     ),
 ]
+
+
+def _date_option(name: str, meaning: str) -> Any:
+    return typer.Option(name, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=meaning, show_default=False)
+
+
+def _day(typed: datetime | None) -> date | None:
+    return typed.date() if typed else None
 
 
 class Step(StrEnum):
@@ -57,6 +66,22 @@ def init(
     from rs_factory.cli.init import init_factory
 
     init_factory(folder or home or context.obj, sheet)
+
+
+@app.command()
+def login(context: typer.Context, home: Home = None) -> None:
+    """Sign the factory in to your own Google account, in a browser."""
+    from rs_factory.cli.login import sign_in
+
+    sign_in(home or context.obj)
+
+
+@app.command()
+def doctor(context: typer.Context, home: Home = None) -> None:
+    """Check all that is configured, and say how to mend what fails. Spends nothing."""
+    from rs_factory.cli.doctor import examine
+
+    raise typer.Exit(examine(home or context.obj))
 
 
 @app.command()
@@ -102,6 +127,50 @@ def redo(
     from rs_factory.cli.run import work_through_queue
 
     raise typer.Exit(work_through_queue(home or context.obj, redo=(product, (step.value,))))
+
+
+@app.command()
+def backfill(
+    context: typer.Context,
+    brand: Annotated[str, typer.Option(metavar="NAME", help="Only this brand's rows.")] = "",
+    since: Annotated[datetime | None, _date_option("--since", "Only rows finished on or after.")] = None,
+    until: Annotated[datetime | None, _date_option("--until", "Only rows finished on or before.")] = None,
+    ids: Annotated[
+        list[str] | None, typer.Option("--id", metavar="ID", help="Only this row. Repeatable.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    home: Home = None,
+) -> None:
+    """Remake rows that are done, as a Dagster backfill. Shows the count and the cost, and asks first."""
+    from rs_factory.cli.backfill import backfill_rows
+    from rs_factory.steps.remaking import Choice
+
+    choice = Choice(ids or (), brand, _day(since), _day(until))
+    raise typer.Exit(backfill_rows(home or context.obj, choice, agreed=yes))
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    day: Annotated[datetime | None, _date_option("--date", "The day to report on. Default: today.")] = None,
+    home: Home = None,
+) -> None:
+    """Write the day's note and gallery now."""
+    from rs_factory.cli.report import write_report
+
+    raise typer.Exit(write_report(home or context.obj, _day(day)))
+
+
+@app.command()
+def clean(
+    context: typer.Context,
+    days: Annotated[int, typer.Option(min=0, max=36_500, help="Keep takes used in this many days.")] = 30,
+    home: Home = None,
+) -> None:
+    """Remove old takes that no current video needs."""
+    from rs_factory.cli.clean import clean_up
+
+    clean_up(home or context.obj, days)
 
 
 @app.command()

@@ -8,6 +8,7 @@ import dagster as dg
 from rs_factory.defs.assets import build_assets
 from rs_factory.defs.executor import leased_executor
 from rs_factory.defs.io_manager import media_io_manager
+from rs_factory.defs.report import build_report
 from rs_factory.defs.resources import work_resource
 from rs_factory.defs.sensors import build_sensors
 from rs_factory.settings import find_home, load_settings
@@ -24,13 +25,14 @@ def build_definitions(home: Path) -> dg.Definitions:
     job = dg.define_asset_job(
         JOB_NAME, selection=assets, description="One row of the sheet, from its cells to a delivered video."
     )
-    return dg.Definitions(
+    videos = dg.Definitions(
         assets=assets,
         jobs=[job],
         sensors=build_sensors(settings, job),
         resources={"work": work_resource(home), "io_manager": media_io_manager},
         executor=leased_executor(home),
     )
+    return dg.Definitions.merge(videos, build_report(settings))
 
 
 def product_video() -> dg.JobDefinition:

@@ -1,0 +1,81 @@
+"""`rs-factory doctor`: tries all that is configured, and spends nothing."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from rs_factory.brands import brand_folders
+from rs_factory.cli.start import check_cluster
+from rs_factory.defs.resources import open_factory
+from rs_factory.delivery import courier_for
+from rs_factory.errors import FactoryError, explained
+from rs_factory.factory import Factory
+from rs_factory.footage import camera_for
+from rs_factory.report import alerts
+from rs_factory.script import writer_for
+from rs_factory.settings import find_home
+from rs_factory.sheet.table import Row
+from rs_factory.steps import checkup
+from rs_factory.video import ffmpeg
+from rs_factory.voice import narrator_for
+
+
+def examine(named: Path | None) -> int:
+    factory = open_factory(find_home(named))
+    console, failures = Console(highlight=False, soft_wrap=True), 0
+    for name, check in _checks(factory).items():
+        passed, finding = _tried(check)
+        failures += not passed
+        verdict = ("ok      ", "green") if passed else ("FAILED  ", "red")
+        console.print(
+            Text.assemble(verdict, f"{name:<14} ", " ".join(factory.settings.redact(finding).split()))
+        )
+    console.print(
+        f"{failures} failed. Nothing was bought." if failures else "All is well. Nothing was bought."
+    )
+    return int(failures > 0)
+
+
+def _checks(factory: Factory) -> dict[str, Callable[[], str]]:
+    settings, clock = factory.settings, factory.clock
+    rows: list[Row] = []
+
+    def sheet() -> str:
+        rows.extend(checkup.read_sheet(settings))
+        return checkup.sheet(settings, rows)
+
+    return {
+        "machines": partial(check_cluster, settings),
+        "google": partial(checkup.google_account, settings),
+        "sheet": sheet,
+        "brands": partial(checkup.default_brand, settings),
+        **{f"brand {path.name}": partial(checkup.brand, settings, path) for path in brand_folders(settings)},
+        "script": lambda: writer_for(settings).check(),
+        "voice": lambda: narrator_for(settings).check(checkup.languages(settings, rows)),
+        "footage": lambda: camera_for(settings, clock).check(),
+        "ffmpeg": partial(ffmpeg.check, settings),
+        "delivery": lambda: courier_for(settings, factory.ledger.places, clock).check(),
+        "media store": partial(checkup.store, factory),
+        "ledger": partial(checkup.ledger, factory),
+        "alerts": partial(alerts.check, settings),
+        "reports": partial(checkup.reports, settings),
+        "disk": partial(checkup.disk, settings),
+    }
+
+
+def _tried(check: Callable[[], str]) -> tuple[bool, str]:
+    try:
+        with explained():
+            return True, check()
+    except FactoryError as error:
+        return False, str(error)
+    except OSError as error:
+        return (
+            False,
+            f"{error.filename} cannot be used ({error.strerror}). Check the path and its permissions.",
+        )
+    except Exception as error:  # noqa: BLE001  # the other checks must still be made
+        return False, f"This check broke, which is a fault in rs_factory: {type(error).__name__}: {error}"

@@ -1,0 +1,32 @@
+"""`rs-factory report`: materializes the daily_report asset now."""
+
+from datetime import date
+from pathlib import Path
+
+import typer
+
+from rs_factory.defs.build import build_definitions
+from rs_factory.defs.failures import step_failure
+from rs_factory.defs.instance import open_instance
+from rs_factory.defs.report import REPORT_JOB, config_for
+from rs_factory.defs.resources import open_factory
+from rs_factory.errors import SetupError
+from rs_factory.settings import find_home
+
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+
+def write_report(named: Path | None, day: date | None) -> int:
+    factory = open_factory(find_home(named))
+    job = build_definitions(factory.settings.home).resolve_job_def(REPORT_JOB)
+    with open_instance(factory) as instance:
+        config = config_for(day).to_config_dict() | _QUIET
+        result = job.execute_in_process(config, instance, raise_on_error=False)
+    for failure in filter(None, map(step_failure, result.get_step_failure_events())):
+        raise SetupError(failure.text.en, detail=failure.detail)
+    if not result.success:
+        raise KeyboardInterrupt  # the only failure that cannot explain itself
+    (written,) = result.asset_materializations_for_node("daily_report")
+    for key, entry in written.metadata.items():
+        typer.echo(f"{key:<12} {entry.value}")
+    return int("doc_problem" in written.metadata)

@@ -1,0 +1,84 @@
+"""A backfill of the product job, recorded as the UI would record it. Dagster has no public way to do that."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import dagster as dg
+from dagster._core.execution.backfill import (
+    BulkActionStatus,
+    PartitionBackfill,
+    cancel_backfill_runs_and_cancellation_complete,
+)
+from dagster._core.remote_origin import (
+    RegisteredCodeLocationOrigin,
+    RemotePartitionSetOrigin,
+    RemoteRepositoryOrigin,
+)
+from dagster._core.remote_representation.external_data import partition_set_snap_name_for_job_name
+from dagster._core.utils import make_new_backfill_id
+
+from rs_factory.defs.build import JOB_NAME
+
+# The names that Dagster gives to our code, both in `rs-factory up` and from workspace.yaml.
+_CODE = RemoteRepositoryOrigin(RegisteredCodeLocationOrigin("rs_factory.definitions"), "__repository__")
+
+
+@dataclass(frozen=True)
+class Backfill:
+    instance: dg.DagsterInstance
+    id: str
+
+    @classmethod
+    def record(cls, instance: dg.DagsterInstance, products: Sequence[str], *, for_daemon: bool) -> Self:
+        backfill = PartitionBackfill(
+            backfill_id=make_new_backfill_id(),
+            status=BulkActionStatus.REQUESTED,
+            from_failure=False,
+            tags={},
+            backfill_timestamp=time.time(),
+            title="rs-factory backfill",
+            partition_set_origin=RemotePartitionSetOrigin(
+                _CODE, partition_set_snap_name_for_job_name(JOB_NAME)
+            ),
+            partition_names=list(products),
+            # So that a daemon which starts meanwhile finds nothing left to launch.
+            last_submitted_partition_name=None if for_daemon else products[-1],
+        )
+        instance.add_backfill(backfill)
+        return cls(instance, backfill.backfill_id)
+
+    @property
+    def tags(self) -> dict[str, str]:
+        return dict(dg.DagsterRun.tags_for_backfill_id(self.id))
+
+    def run_ids(self) -> set[str]:
+        return set(self.instance.get_run_ids(dg.RunsFilter(tags=self.tags)))
+
+    def is_over(self) -> bool:
+        """Every product's run has ended, which the daemon is slow to notice, or it was ended in the UI."""
+        stored, ended = self._stored(), dg.DagsterRunStatus
+        statuses = [ended.SUCCESS, ended.FAILURE, ended.CANCELED]
+        runs = self.instance.get_runs_count(dg.RunsFilter(tags=self.tags, statuses=statuses))
+        return runs >= len(stored.partition_names or ()) or stored.backfill_end_timestamp is not None
+
+    def is_called_off(self) -> bool:
+        return self._stored().status in (BulkActionStatus.CANCELING, BulkActionStatus.CANCELED)
+
+    def call_off(self) -> bool:
+        """Ask every run to stop, and say whether all have."""
+        self.instance.update_backfill(self._stored().with_status(BulkActionStatus.CANCELING))
+        log = logging.getLogger(__name__)
+        return cancel_backfill_runs_and_cancellation_complete(self.instance, self.id, log)
+
+    def end(self, *, all_well: bool) -> None:
+        status = BulkActionStatus.COMPLETED_SUCCESS if all_well else BulkActionStatus.COMPLETED_FAILED
+        status = BulkActionStatus.CANCELED if self.is_called_off() else status
+        self.instance.update_backfill(self._stored().with_status(status).with_end_timestamp(time.time()))
+
+    def _stored(self) -> PartitionBackfill:
+        stored = self.instance.get_backfill(self.id)
+        assert stored is not None
+        return stored

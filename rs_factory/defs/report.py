@@ -1,0 +1,78 @@
+"""The daily report: an asset outside the product job, and its schedule."""
+
+import datetime
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+from pydantic import Field
+
+from rs_factory.defs.failures import as_dagster_failure
+from rs_factory.defs.resources import open_factory
+from rs_factory.errors import SetupError
+from rs_factory.report.daily import publish
+from rs_factory.settings import Settings
+from rs_factory.steps.day import gather_day
+
+REPORT_JOB = "write_daily_report"
+
+
+class ReportDay(dg.Config):
+    date: str = Field("", description="YYYY-MM-DD. Blank is today, in the shop's time zone.")
+
+
+def config_for(day: datetime.date | None) -> dg.RunConfig:
+    return dg.RunConfig(ops={"daily_report": ReportDay(date=str(day or ""))})
+
+
+def build_report(settings: Settings) -> dg.Definitions:
+    # The product's IO manager needs a claim, which this run never has.
+    @dg.asset(group_name="reports", kinds={"markdown"}, io_manager_def=dg.mem_io_manager)
+    def daily_report(config: ReportDay) -> dg.MaterializeResult[Any]:
+        """The day's videos, failures, time per step, spending and queue, as a note and a gallery."""
+        with as_dagster_failure(settings):
+            return dg.MaterializeResult(metadata=_write(settings.home, config.date))
+
+    # In the run's own process, so that in a cluster the note is always written on the same machine.
+    job = dg.define_asset_job(REPORT_JOB, [daily_report], executor_def=dg.in_process_executor)
+
+    @dg.schedule(
+        job=job,
+        cron_schedule=[f"0 {hour} * * *" for hour in sorted({0, settings.report.hour})],
+        execution_timezone=settings.shop.timezone.key,
+        default_status=dg.DefaultScheduleStatus.RUNNING,
+    )
+    def report_schedule(context: dg.ScheduleEvaluationContext) -> dg.RunRequest:
+        """At report.hour, and again as the day ends, to add what was finished in the evening."""
+        just_before = context.scheduled_execution_time - datetime.timedelta(seconds=1)
+        return dg.RunRequest(run_config=config_for(just_before.date()))
+
+    return dg.Definitions(assets=[daily_report], jobs=[job], schedules=[report_schedule])
+
+
+def _write(home: Path, typed: str) -> dict[str, Any]:
+    factory = open_factory(home)
+    today = datetime.datetime.fromtimestamp(factory.clock.now(), factory.settings.shop.timezone).date()
+    try:
+        date = datetime.date.fromisoformat(typed) if typed else today
+    except ValueError:
+        raise SetupError(f'"{typed}" is not a date. Write it as {today}.') from None
+    if date > today:
+        raise SetupError(f"{date} has not come yet: today is {today}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        day = gather_day(factory, date, Path(scratch))
+        written = publish(day, factory.settings, factory.ledger.places, factory.clock)
+    said = {
+        "doc": dg.MetadataValue.url(written.doc_link) if written.doc_link else None,
+        "doc_problem": written.doc_problem,
+        "paused": day.pause_reason,
+    }
+    return {
+        "date": str(date),
+        "videos": len(day.videos),
+        "failures": len(day.failures),
+        "usd": float(round(day.spent_today.total, 2)),
+        "note": dg.MetadataValue.path(written.note),
+        "gallery": dg.MetadataValue.path(written.gallery),
+    } | {key: value for key, value in said.items() if value}
