@@ -39,6 +39,10 @@ def execute_step(
 
 def _events(home: Path, worker: str, run_id: str, step: str, known: str) -> tuple[str, ...]:
     with dg.DagsterInstance.get() as instance:
+        # Despite its name, this only keeps a connection open, in place of a new one for every event.
+        instance.event_log_storage.optimize_for_webserver(
+            statement_timeout=0, pool_recycle=10, max_overflow=-1
+        )
         run = instance.get_run_by_id(run_id)
         if run is None:
             raise LookupError("the run is not in this worker's database. Compare cluster.database_url.")

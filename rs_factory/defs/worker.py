@@ -22,13 +22,15 @@ from rs_factory.errors import PassingError
 from rs_factory.factory import Factory
 from rs_factory.polling import wait_for
 
-# What every step on a cluster would otherwise import for itself.
-_CLUSTER_MODULES = [
-    "dagster_postgres",
+# Slow imports, done once for all steps: what any step on a cluster needs, and the chosen vendors' SDKs.
+_CLUSTER_MODULES = (
     "dagster_gcp.gcs",
+    "dagster_postgres",
+    "rs_factory.defs.remote_step",
+    "rs_factory.google.drive",
     "rs_factory.storage.bucket",
-    execute_step.__module__,
-]
+)
+_SDKS = {"claude": "anthropic", "elevenlabs": "elevenlabs.client", "kling": "fal_client"}
 # An interrupted step finishes a paid call first, so that it is not bought again.
 _GRACE_SECONDS = 200
 _EXIT_SECONDS = 5
@@ -43,9 +45,12 @@ class Worker:
 
     def serve(self, slots: int) -> None:
         """Until Ctrl-C or SIGTERM, which Celery hears."""
-        forkserver.set_forkserver_preload([*_CLUSTER_MODULES, *PRELOAD])
+        settings = self._factory.settings
+        chosen = (settings.script.provider, settings.voice.provider, settings.footage.provider)
+        sdks = [_SDKS[provider] for provider in chosen if provider in _SDKS]
+        forkserver.set_forkserver_preload([*_CLUSTER_MODULES, *sdks, *PRELOAD])
         forkserver.ensure_running()
-        app = make_app(ClusterExecutor(self._factory.settings).app_args())  # type: ignore[no-untyped-call]
+        app = make_app(ClusterExecutor(settings).app_args())  # type: ignore[no-untyped-call]
 
         @app.task(name=TASK)  # type: ignore[untyped-decorator]
         def step(ticket: str, run_id: str, step: str, known: str) -> None:

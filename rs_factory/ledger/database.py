@@ -1,5 +1,7 @@
 """Connections, transactions and locks, alike on SQLite and PostgreSQL."""
 
+import functools
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,16 +29,14 @@ _POSTGRES_OPTIONS = {
 
 class Database:
     def __init__(self, url: str) -> None:
-        sqlite = url.startswith("sqlite")
-        options = {"timeout": _WAIT_SECONDS} if sqlite else _POSTGRES_OPTIONS
-        try:
-            # No pool: a connection must not outlive a fork, and most processes make only a few calls.
-            self.engine = sa.create_engine(url, poolclass=sa.NullPool, connect_args=options)
-        except (ImportError, ValueError, sa.exc.ArgumentError):
-            raise SetupError(
-                "cluster.database_url needs a PostgreSQL address and the cluster extra. Run: rs-factory doctor"
-            ) from None
-        self._lock_file = f"{self.engine.url.database}.lock" if sqlite else None
+        self._lock_file = None
+        if url.startswith("sqlite"):
+            self.engine = sa.create_engine(
+                url, poolclass=sa.NullPool, connect_args={"timeout": _WAIT_SECONDS}
+            )
+            self._lock_file = f"{self.engine.url.database}.lock"
+        else:
+            self.engine = _postgres_engine(url, os.getpid())
 
     @contextmanager
     def reading(self) -> Iterator[sa.Connection]:
@@ -68,6 +68,7 @@ class Database:
                 yield
         else:
             with self._connect() as connection:
+                connection.detach()  # closing it is what frees the lock
                 connection.exec_driver_sql(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
                 connection.execute(sa.select(sa.func.pg_advisory_lock(_RECONCILER_LOCK)))
                 connection.commit()
@@ -117,6 +118,19 @@ class Database:
                 "ขณะนี้ใช้ฐานข้อมูลของโรงงานไม่ได้ กรุณาตรวจสอบพื้นที่ดิสก์และฐานข้อมูล",
                 detail=str(error.orig).strip(),
             ) from error
+
+
+@functools.lru_cache(maxsize=1)
+def _postgres_engine(url: str, _process: int) -> sa.Engine:
+    """A new connection costs far more than a query, so each process keeps one. A fork gets its own."""
+    try:
+        return sa.create_engine(
+            url, pool_size=1, max_overflow=-1, pool_pre_ping=True, connect_args=_POSTGRES_OPTIONS
+        )
+    except (ImportError, ValueError, sa.exc.ArgumentError):
+        raise SetupError(
+            "cluster.database_url needs a PostgreSQL address and the cluster extra. Run: rs-factory doctor"
+        ) from None
 
 
 def _busy() -> PassingError:

@@ -27,9 +27,9 @@ def cluster(shop):
     shop.use_drive()
     shop.use_paid_providers()
     shop.configure(
-        cluster={"database_url": shop.postgres.new_database(), "broker_url": shop.redis.url},
+        cluster={"database_url": shop.postgres.url, "broker_url": shop.redis.url},
         storage={"root": shop.bucket.root},
-        queue={"lease_seconds": 10},
+        queue={"lease_seconds": 10, "poll_seconds": 10},
         footage={"concurrency": len(PRODUCTS)},
     )
     return shop

@@ -1,7 +1,6 @@
 """A real PostgreSQL server."""
 
 import subprocess
-import uuid
 from pathlib import Path
 
 from rs_factory_tests.servers.program import PASSWORD, QUOTED_PASSWORD, Program, installed
@@ -25,9 +24,11 @@ class PostgresServer(Program):
         ready = [self._bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
         return subprocess.run(ready).returncode == 0
 
-    def new_database(self):
-        """Its address, as a person would write it in the settings."""
-        server, name = f"postgresql://factory:{QUOTED_PASSWORD}@127.0.0.1:{self.port}", f"t{uuid.uuid4().hex}"
-        create = [self._bin / "psql", "-X", f"{server}/postgres", "-c", f"CREATE DATABASE {name}"]
-        subprocess.run(create, check=True, capture_output=True)
-        return f"{server}/{name}"
+    @property
+    def url(self):
+        """As a person would write it in the settings."""
+        return f"postgresql://factory:{QUOTED_PASSWORD}@127.0.0.1:{self.port}/postgres"
+
+    def empty(self):
+        wipe = [self._bin / "psql", "-X", self.url, "-c", "DROP SCHEMA public CASCADE; CREATE SCHEMA public"]
+        subprocess.run(wipe, check=True, capture_output=True)
