@@ -56,8 +56,10 @@ def _read(path: Path, longest_side: int, label: Text) -> Image:
                 raise Image.DecompressionBombError(f"{file.width}x{file.height}")
             shrink = min(longest_side / max(file.size), 1)
             size = max(round(file.width * shrink), 1), max(round(file.height * shrink), 1)
-            file.draft(None, size)
+            # A JPEG decodes at half size or less for a fraction of the cost, which is worth a few pixels.
+            file.draft(None, (max(size[0] * 49 // 50, 1), max(size[1] * 49 // 50, 1)))
             file.load()
+            size = min(size, file.size) if shrink < 1 else file.size
             image = _in_eight_bits(file).resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
             image.getexif()[0x0112] = file.getexif().get(0x0112, 1)
             return _in_srgb(ImageOps.exif_transpose(image), file.info.get("icc_profile"))

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from rs_factory.errors import RowError, Text
 
 if TYPE_CHECKING:
+    from av import VideoFrame
     from av.container import InputContainer
     from av.stream import Stream
 
 MAX_SECONDS = 30 * 60
 MAX_PIXELS = 8192 * 4352
+_BLACK = 24
 
 # ffmpeg picks a reader by content, and those for playlists open whatever the file names. None is listed here.
 SAFE_INPUT = {
@@ -43,6 +46,8 @@ class MediaInfo:
     # As ITU-T H.273 numbers them, where 2 means that the file does not say.
     matrix: int = 2
     transfer: int = 2
+    # How long the clip takes to fade in from black.
+    dark_seconds: float = 0
 
 
 class _Unusable(Exception):
@@ -104,8 +109,8 @@ def _first_frame(container: InputContainer, stream: Stream) -> MediaInfo:
 
     # Worker threads that log through Python can deadlock with the thread that waits for them.
     stream.codec_context.thread_count = 1
-    frame = next((frame for packet in container.demux(stream) for frame in packet.decode()), None)
-    if frame is None:
+    frames = (frame for packet in container.demux(stream) for frame in packet.decode())
+    if (frame := next(frames, None)) is None:
         raise _Unusable(_CUT_OFF, "no frame could be decoded")
     info = MediaInfo(seconds=0, has_sound=bool(container.streams.audio), stream=stream.index)
     if not (isinstance(frame, VideoFrame) and isinstance(stream, VideoStream)):
@@ -119,7 +124,22 @@ def _first_frame(container: InputContainer, stream: Stream) -> MediaInfo:
         fps=float(stream.average_rate or stream.guessed_rate or 0),
         matrix=frame.colorspace,
         transfer=stream.codec_context.color_trc,
+        dark_seconds=_dark_seconds(frame, frames),
     )
+
+
+def _dark_seconds(first: VideoFrame, rest: Iterator[Any]) -> float:
+    """Nothing for a clip that opens on a picture, or that is dark all through its opening."""
+    brightest, lit_at = 0, 0.0
+    for frame in itertools.islice(itertools.chain([first], rest), 120):
+        level = max(bytes(frame.reformat(64, 16, "gray").planes[0]))
+        if frame is first and level > _BLACK:
+            return 0
+        if level > max(brightest * 1.02, _BLACK):
+            brightest, lit_at = level, (frame.time or 0) - (first.time or 0)
+        elif brightest:
+            break
+    return lit_at
 
 
 def _length(container: InputContainer, stream: Stream) -> float:

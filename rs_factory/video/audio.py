@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from rs_factory.errors import RowError, Text
 from rs_factory.media.probe import SAFE_INPUT, probe
 from rs_factory.video.ffmpeg import Ffmpeg, Stream
-from rs_factory.video.loudness import MAX_PEAK_DB, TARGET_LUFS, metered, read_meter
+from rs_factory.video.loudness import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
 
 # Stereo: one row a sample.
 Samples = NDArray[np.float32]
@@ -111,27 +111,28 @@ def _fades(blocks: int) -> NDArray[np.float64]:
 
 
 def _mastered(mix: str, runner: Ffmpeg) -> Path:
-    """The limiter takes loudness away and the encoder adds peaks, so the result is measured and corrected."""
-    gain, ceiling, name = 0.0, MAX_PEAK_DB - 1.2, "sound.m4a"
+    """The limiter and the encoder both move loudness and peaks, so the result is measured and corrected."""
+    gain, ceiling, aim, name = 0.0, MAX_PEAK_DB - 1.2, TARGET_LUFS, "sound.m4a"
 
     def limited() -> Stream:
         louder = ffmpeg.input(mix, **_RAW).filter("volume", f"{gain:.2f}dB")
         return louder.filter("alimiter", limit=f"{10 ** (ceiling / 20):.4f}", level=0, attack=3, release=40)
 
+    def measured(sound: Stream, *, peak: bool) -> Loudness:
+        return read_meter(runner.run(metered(sound, peak=peak).output("-", f="null"), level="info"))
+
     for _ in range(4):
         for _ in range(5):
-            trial = metered(limited(), peak=False).output("-", f="null")
-            short = TARGET_LUFS - read_meter(runner.run(trial, level="info")).lufs
-            if abs(short) <= 0.25:
+            short = aim - measured(limited(), peak=False).lufs
+            if abs(short) <= 0.3:
                 break
-            gain += min(short * (1.25 if short > 0 else 1), 6)
+            gain += min(short * (1.4 if short > 0 else 1), 6)
         # Noise substitution makes the peaks differ from one decoder to the next.
-        runner.run(
-            ffmpeg.output(limited(), name, acodec="aac", audio_bitrate="192k", aac_coder="fast", aac_pns=0)
-        )
-        result = metered(ffmpeg.input(name), peak=True).output("-", f="null")
-        over = read_meter(runner.run(result, level="info")).peak_db - (MAX_PEAK_DB - 0.2)
-        if over <= 0:
+        runner.run(limited().output(name, acodec="aac", audio_bitrate="192k", aac_coder="fast", aac_pns=0))
+        result = measured(ffmpeg.input(name), peak=True)
+        short, over = TARGET_LUFS - result.lufs, result.peak_db - (MAX_PEAK_DB - 0.2)
+        if abs(short) <= 0.5 and over <= 0:
             break
-        ceiling = max(ceiling - over - 0.3, -12)
+        aim += min(short, 6)
+        ceiling = max(ceiling - over - 0.3, -12) if over > 0 else ceiling
     return runner.folder / name

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import ffmpeg
 
@@ -10,16 +10,26 @@ from rs_factory.video.ffmpeg import Ffmpeg, Stream
 
 Content = Literal["clip", "still"]
 
-# The scenes of one video are joined as they are, so within a quality only the rate control may differ.
-_FAST = "cabac=1:no-deblock=0:8x8dct=1:subme=1:bframes=2"
-ENCODERS: dict[str, dict[Content, tuple[str, str]]] = {
-    "fast": {"clip": ("ultrafast", f"{_FAST}:crf=22"), "still": ("ultrafast", f"{_FAST}:crf=22")},
-    "small": {"clip": ("medium", "crf=23:rc-lookahead=20"), "still": ("medium", "crf=23:rc-lookahead=20")},
+_FAST = "cabac=1:no-deblock=0:8x8dct=1"
+_SMALL = "crf=23:rc-lookahead=20"
+# x264's preset and parameters, by quality, by what most of the video is, and by what the scene is.
+# Scenes are joined as they are, so those of one video must agree on what goes in the header, B-frames included.
+# All of a still is in its first frame, so the bits go there; a fixed quantiser also saves looking ahead.
+ENCODERS: dict[tuple[str, Content, Content], tuple[str, str]] = {
+    ("fast", "clip", "clip"): ("ultrafast", f"{_FAST}:crf=23"),
+    ("fast", "clip", "still"): ("ultrafast", f"{_FAST}:subme=1:qp=25:ipratio=2.8"),
+    ("fast", "still", "clip"): ("ultrafast", f"{_FAST}:bframes=3:subme=1:crf=22"),
+    ("fast", "still", "still"): ("ultrafast", f"{_FAST}:bframes=3:subme=1:qp=21:ipratio=2:pbratio=2"),
+    **{
+        ("small", most, scene): ("medium", _SMALL)
+        for most in get_args(Content)
+        for scene in get_args(Content)
+    },
 }
 
 
-def encoded(picture: Stream, name: str, *, fps: int, quality: str, content: Content, threads: int) -> Stream:
-    preset, parameters = ENCODERS[quality][content]
+def encoded(picture: Stream, name: str, encoder: tuple[str, str], *, fps: int, threads: int) -> Stream:
+    preset, parameters = encoder
     tagged = picture.filter("setsar", 1).filter(
         "setparams", range="tv", color_primaries="bt709", color_trc="bt709", colorspace="bt709"
     )

@@ -30,6 +30,8 @@ def frame(subject: Subject, size: tuple[int, int], view: int, *, moving: bool, z
     left = (box.middle if all(subject.plain_sides) else subject.middle) - wide / 2
     if all(subject.plain_sides) and view % 2 and not moving and box.width > max(box.height * 1.3, wide):
         left += (box.width - wide) * (along - 0.5)
+    if moving and not all(subject.plain_sides):
+        left = (left + (subject.size[0] - wide) / 2) / 2
     spare = tall - box.height
     top = box.top - spare * (0.6 if aspect < 0.7 else 0.5)
     highest = box.top - tall * (_HEADROOM + (1 - zoom) / 2 + (0.1 if aspect < 0.7 else 0))
@@ -57,17 +59,20 @@ def _whole_height(subject: Subject, aspect: float, *, moving: bool, zoom: float)
     if not any(subject.plain_ends) and for_height < filling * _SPARABLE:
         for_height = min(for_height, filling)
     if not all(subject.plain_sides):
-        # What runs off the picture's side is scenery, or cut already, and some of it can go to fill the frame.
+        # What runs off the side is scenery, or cut already, and some of it can go to fill the frame.
         for_width = min(for_width, width / aspect)
         for_width = min(for_width, filling * (1 if moving or for_width < filling * _SPARABLE else 1.6))
     elif moving:
         for_width = min(for_width, filling if box.width < filling * aspect * 1.2 else width / aspect)
+    elif subject.plain_ends == (True, False) and box.height > height / 2:
+        # A close-up, which would only leave the top of the frame empty if it were shown from further back.
+        for_width = min(for_width, height * 1.06)
     # A product moves about in footage, so a clip is never cropped in on where it was in one frame.
     return max(for_height, for_width, filling * (1 if moving else 0.6))
 
 
 def _settled(start: float, length: float, limit: float, plain: tuple[bool, bool]) -> float:
-    """Inside the picture if it fits. Otherwise around it, with an edge that cuts the product on the frame's."""
+    """Inside the picture if it fits. Otherwise around it, flush with any edge that cuts the product."""
     low, high = sorted((0, limit - length))
     if length <= limit or all(plain):
         return min(max(start, low), high)

@@ -37,21 +37,24 @@ def zoomed_still(plate: str, scene: Scene, size: tuple[int, int], fps: int) -> S
     steps = _ZOOM_SECONDS * fps
     across, down = (side // steps for side in plate_size(size, fps))
     step = f"({scene.frames - 1}-on)" if scene.outward else "on"
-    return (
-        # zoompan crops only at whole chroma samples, and 4:4:0 has one in every column.
-        _converted(ffmpeg.input(plate), "yuv440p")
+    # zoompan crops colour only at every other pixel, so each plane is zoomed alone, as grey.
+    planes = _converted(ffmpeg.input(plate), "yuv440p").filter_multi_output("extractplanes", "y+u+v")
+    zoomed = [
+        planes[index]
         .filter(
             "zoompan",
             z=f"{steps}/({steps}.05-{step})",
             x=f"{across // 2}*{step}",
-            y=f"{down // 4 * 2}*{step}",
+            y=f"{down // 4 * 2 // smaller}*{step}",
             d=scene.frames,
-            s="{}x{}".format(*size),
+            s=f"{size[0] // smaller}x{size[1] // smaller}",
             fps=fps,
         )
-        .filter("scale", flags="area")
-        .filter("format", "yuv420p")
-    )
+        .filter("setsar", 1)
+        for index, smaller in enumerate((1, 2, 2))
+    ]
+    merged = ffmpeg.filter(zoomed, "mergeplanes", map1s=1, map2s=2, format="yuv420p")
+    return merged.filter("setparams", range="tv", colorspace="bt709")
 
 
 def held_still(plate: str, frames: int, fps: int) -> Stream:
@@ -66,15 +69,20 @@ def with_logo(pictures: Sequence[Stream], logo: str, left: int, top: int) -> lis
 def poster(file: Path, clip: MediaInfo, size: tuple[int, int], name: str) -> Stream:
     """The first frame of a clip, as a picture."""
     frames = ffmpeg.input(str(file.absolute()), **SAFE_INPUT)[str(clip.stream)]
-    return _in_bt709(frames, clip, size).filter("scale", in_color_matrix="bt709").output(name, vframes=1)
+    return (
+        _in_bt709(frames.filter("trim", start=clip.dark_seconds), clip, size)
+        .filter("scale", in_color_matrix="bt709")
+        .output(name, vframes=1)
+    )
 
 
 def decoded(scenes: Sequence[Scene], fps: int, *, threads: int, seek: bool) -> list[Stream]:
     """The frames of several scenes of one clip, which is decoded once for them all."""
     file, clip = scenes[0].source.file, scenes[0].source.clip
     assert clip is not None
-    first = min(scene.offset - scene.dissolve for scene in scenes) if seek else 0
-    last = max(scene.offset + scene.frames for scene in scenes)
+    dark = round(clip.dark_seconds * fps)
+    spans = [(dark + scene.offset - scene.dissolve, dark + scene.offset + scene.frames) for scene in scenes]
+    first, last = min(spans)[0] if seek else 0, max(end for _, end in spans)
     start = {"ss": f"{(first - 0.25) / fps:.4f}"} if first else {}
     copies = (
         ffmpeg.input(str(file.absolute()), threads=threads, **start, **SAFE_INPUT)[str(clip.stream)]
@@ -85,10 +93,7 @@ def decoded(scenes: Sequence[Scene], fps: int, *, threads: int, seek: bool) -> l
         .filter("trim", end_frame=last - first)
         .split()
     )
-    return [
-        _trimmed(copies[index], scene.offset - scene.dissolve - first, scene.offset + scene.frames - first)
-        for index, scene in enumerate(scenes)
-    ]
+    return [_trimmed(copies[n], begin - first, end - first) for n, (begin, end) in enumerate(spans)]
 
 
 def framed_clip(frames: Stream, scene: Scene, view: Box, size: tuple[int, int], fps: int) -> Stream:

@@ -47,7 +47,7 @@ class Layout:
     def captions(self) -> Box:
         safe = self.safe
         if self.shape is Shape.WIDE:
-            return Box(safe.left + 280, self.logo.bottom, safe.right - 280, safe.bottom)
+            return Box(safe.left + 120, self.logo.bottom, safe.right - 120, safe.bottom)
         return Box(safe.left, self.logo.bottom, self.right_above(safe.bottom), safe.bottom)
 
     def right_above(self, y: float) -> float:
@@ -58,7 +58,7 @@ def layout_for(shape: Shape, zone: SafeZone) -> Layout:
     width, height = shape.size()
     if shape is not Shape.TALL:
         # Feeds draw nothing over the picture but a player's bar along the bottom.
-        safe = Box(72, 64, width - 72, height - 104)
+        safe = Box(72, 64, width - 72, height - 88)
         return Layout(shape, safe, height, safe.right)
     safe = Box(width * zone.sides, height * zone.top, width * (1 - zone.sides), height * (1 - zone.bottom))
     return Layout(shape, safe, height * _BUTTONS_BEGIN, min(safe.right, width * (1 - zone.lower_right)))

@@ -91,7 +91,7 @@ class _Encoding:
                 yield [self._card_graph(picture, subject)], source.label
 
     def _picture_of(self, source: Source) -> Image.Image:
-        file, longest = source.file, max(2 * max(self.size), 640)
+        file, longest = source.file, max(round(2.1 * max(self.size)), 640)
         if clip := source.clip:
             file = self.runner.folder / "poster.ppm"
             shrink = min(longest / 3 / max(clip.width, clip.height), 1)
@@ -162,9 +162,9 @@ class _Encoding:
             stream = stream.filter("setpts", f"N+{start}").filter(
                 "ass", "text.ass", fontsdir="fonts", shaping="complex"
             )
-        stream, quality = stream.filter("setpts", "N"), self.design.quality
+        encoder = encode.ENCODERS[self.design.quality, self.design.timeline.mostly, content]
         return encode.encoded(
-            stream, f"{name}.mp4", fps=self.fps, quality=quality, content=content, threads=self.threads
+            stream.filter("setpts", "N"), f"{name}.mp4", encoder, fps=self.fps, threads=self.threads
         )
 
     def _filter_threads(self) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 from rs_factory.errors import Text
 from rs_factory.media.probe import MediaInfo
@@ -26,7 +27,8 @@ class Source:
 
     def frames(self, fps: int) -> int:
         """How much moving picture there is. A clip too brief to loop counts as a still."""
-        return int(self.clip.seconds * fps + 0.01) if self.clip and self.clip.seconds >= 0.9 else 0
+        seconds = self.clip.seconds - self.clip.dark_seconds if self.clip else 0
+        return int(seconds * fps + 0.01) if seconds >= 0.9 else 0
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,11 @@ class Timeline:
     def starts(self) -> list[int]:
         """The first frame of each scene, and last that of the card."""
         return [0, *itertools.accumulate(scene.frames for scene in self.scenes)]
+
+    @property
+    def mostly(self) -> Literal["clip", "still"]:
+        filmed = sum(scene.frames for scene in self.scenes if scene.source.frames(self.fps))
+        return "clip" if 2 * filmed > self.starts[-1] else "still"
 
     @property
     def card_start(self) -> float:

@@ -1,0 +1,204 @@
+"""Measures the render beside the plain recipe: python -m benchmarks.render [--clip FOOTAGE]"""
+
+import argparse
+import multiprocessing
+import os
+import re
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from unittest import mock
+
+import imageio_ffmpeg
+import psutil
+
+from benchmarks import render_inputs as inputs
+from benchmarks.render_inputs import ffmpeg
+from rs_factory.models import Footage, Logo, Music, Shot, Voiceover
+from rs_factory.settings import Settings
+from rs_factory.takes import fingerprint
+from rs_factory.video import encode, quality
+from rs_factory.video.ffmpeg import check, find_binary
+from rs_factory.video.render import render
+
+PARTS = ("speed", "quality", "memory")
+# What a simple workflow runs: loop the clip, overlay the logo, mix, and encode with x264's defaults.
+PLAIN_RECIPE = (
+    "[0:v]scale=1080:1920:force_original_aspect_ratio=increase,crop=1080:1920[clip];[3:v]scale=180:-1[mark];"
+    "[clip][mark]overlay=W-w-60:200[v];[2:a]volume=0.12[bed];[1:a][bed]amix=inputs=2:duration=first[a]"
+)
+
+
+@dataclass
+class KeptPictures:
+    """As much of the Takes protocol as a render uses."""
+
+    number: int = 1
+    kept: dict = field(default_factory=dict)
+
+    def reuse_or_make(self, inputs, kind, make):
+        key = fingerprint(inputs)
+        self.kept[key] = self.kept.get(key) or make()
+        return self.kept[key]
+
+
+@dataclass
+class Bench:
+    folder: Path
+    binary: str
+    voiceover: Voiceover
+
+    def render(self, files: list[Path], *, takes=None, music=inputs.MUSIC, **video) -> Path:
+        shots = [Shot(file=file, kind="clip" if file.suffix == ".mp4" else "still") for file in files]
+        (cut,) = render(
+            inputs.PRODUCT,
+            inputs.SCRIPT,
+            self.voiceover,
+            Footage(shots=shots),
+            Music(file=music),
+            Logo(file=inputs.LOGO),
+            settings=Settings(home=self.folder, video={"ffmpeg": self.binary} | video),
+            takes=takes or KeptPictures(),
+            scratch=self.folder,
+        )
+        if failed := [check for check in cut.checks if not check.passed]:
+            raise SystemExit(f"The render failed its gate: {failed}")
+        return cut.file
+
+    def plain(self, clip: Path) -> None:
+        again = "-stream_loop", -1, "-i"
+        files = *again, clip, "-i", self.voiceover.audio, *again, inputs.MUSIC, "-i", inputs.LOGO
+        graph = "-filter_complex", PLAIN_RECIPE, "-map", "[v]", "-map", "[a]", "-t", inputs.VOICE_SECONDS
+        ffmpeg(self.binary, *files, *graph, "-c:v", "libx264", "-c:a", "aac", self.folder / "plain.mp4")
+
+
+def timed(work: Callable[[], object]) -> tuple[float, float, float, float]:
+    """Wall and CPU seconds in all, and the same for the gate alone."""
+    gate, inspect = [0.0, 0.0], quality.inspect
+
+    def clocks() -> tuple[float, float]:
+        return time.perf_counter(), sum(os.times()[:4])
+
+    def timed_gate(*arguments):
+        before, checks = clocks(), inspect(*arguments)
+        gate[:] = (end - start for start, end in zip(before, clocks(), strict=True))
+        return checks
+
+    with mock.patch.object(quality, "inspect", timed_gate):
+        before, _ = clocks(), work()
+    return (*(end - start for start, end in zip(before, clocks(), strict=True)), *gate)
+
+
+def measure_speed(bench: Bench, clip: Path, photos: list[Path], runs: int) -> None:
+    kept = KeptPictures()
+    bench.render([clip], takes=kept)
+    cases = {
+        "plain recipe": lambda: bench.plain(clip),
+        "story, clip": lambda: bench.render([clip]),
+        "story, three 12 MP photos": lambda: bench.render(photos),
+        "story, clip, other music": lambda: bench.render([clip], takes=kept, music=inputs.OTHER_MUSIC),
+        "loop, clip": lambda: bench.render([clip], style="loop"),
+    }
+    # The cases take turns, so that a busy minute slows them all alike.
+    rounds = [{name: timed(work) for name, work in cases.items()} for _ in range(runs)]
+    medians = {
+        name: [*map(statistics.median, zip(*(r[name] for r in rounds), strict=True))] for name in cases
+    }
+    wall, cpu, gate_wall, gate_cpu = medians["loop, clip"]
+    medians["loop, clip, less the gate"] = [wall - gate_wall, cpu - gate_cpu, 0, 0]
+    plain_wall, plain_cpu, *_ = medians["plain recipe"]
+    print(f"\n{f'Speed, median of {runs}':32}  wall s   CPU s  gate s  x wall   x CPU")
+    for name, (wall, cpu, gate, _) in medians.items():
+        print(
+            f"{name:32}{wall:8.1f}{cpu:8.1f}{gate:8.1f}{plain_wall / wall:8.1f}{plain_cpu / cpu:8.1f}",
+            flush=True,
+        )
+    print(f"Pictures encoded for two pieces of music: {len(kept.kept)}")
+
+
+def measure_quality(bench: Bench, cases: dict[str, list[Path]]) -> None:
+    print(f"\n{'Against a lossless render':32}    VMAF      MB  x size")
+    lossless = dict.fromkeys(encode.ENCODERS, ("ultrafast", "qp=0"))
+    for name, files in cases.items():
+        with mock.patch.dict(encode.ENCODERS, lossless):
+            reference = bench.render(files)
+        defaults = bench.folder / "defaults.mp4"
+        ffmpeg(bench.binary, "-i", reference, "-c:v", "libx264", "-c:a", "copy", defaults)
+        encodes = {"x264 defaults": defaults} | {q: bench.render(files, quality=q) for q in ("fast", "small")}
+        for encoder, file in encodes.items():
+            # Sound is left out of the sizes, since it is the same in all and would flatter the ratio.
+            size, usual = (picture_bytes(one) for one in (file, defaults))
+            row = f"{name}, {encoder}"
+            print(f"{row:32}{vmaf(file, reference):8.2f}{size / 1e6:8.1f}{size / usual:8.2f}", flush=True)
+
+
+def picture_bytes(file: Path) -> int:
+    import av
+
+    with av.open(str(file)) as container:
+        return sum(packet.size for packet in container.demux(video=0))
+
+
+def vmaf(file: Path, reference: Path) -> float:
+    """Of every fifth frame, a step that falls on each of x264's frame types in turn."""
+    graph = "[0:v]settb=1/24,setpts=N[a];[1:v]settb=1/24,setpts=N[b];[a][b]libvmaf=n_subsample=5:n_threads=2"
+    log = ffmpeg(
+        imageio_ffmpeg.get_ffmpeg_exe(),
+        "-i",
+        file,
+        "-i",
+        reference,
+        "-lavfi",
+        graph,
+        "-an",
+        "-f",
+        "null",
+        "-",
+    )
+    return float(re.findall(r"VMAF score: (\S+)", log)[-1])
+
+
+def measure_memory(bench: Bench, cases: dict[str, list[Path]]) -> None:
+    print(f"\n{'Peak memory, with every ffmpeg':32}      MB")
+    for name, files in cases.items():
+        worker = multiprocessing.get_context("spawn").Process(target=bench.render, args=(files,))
+        worker.start()
+        root, peak = psutil.Process(worker.pid), 0
+        while worker.is_alive():
+            with suppress(psutil.Error):
+                peak = max(peak, sum(one.memory_info().rss for one in (root, *root.children(recursive=True))))
+            time.sleep(0.02)
+        print(f"{name:32}{peak / 1e6:8.0f}" + (" (the render failed)" if worker.exitcode else ""), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--clip", type=Path, help="real footage, at least 5 s long")
+    parser.add_argument("--ffmpeg", default="", help="the program to measure with")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder, settings = Path(name), Settings(home=Path.cwd(), video={"ffmpeg": options.ffmpeg})
+        print(f"{check(settings)}\n{os.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}")
+        bench = Bench(folder, find_binary(settings), inputs.make_voiceover(folder))
+        clip = inputs.make_clip(bench.binary, options.clip, folder)
+        photos = inputs.make_photos(3, (3000, 4000), folder)
+        if "speed" in options.only:
+            measure_speed(bench, clip, photos, options.runs)
+        if "quality" in options.only:
+            measure_quality(bench, {"clip": [clip], "photos": photos})
+        if "memory" in options.only:
+            huge, long = (
+                inputs.make_photos(10, (6000, 8000), folder),
+                inputs.make_long_4k_clip(bench.binary, clip, folder),
+            )
+            measure_memory(bench, {"clip": [clip], "ten 48 MP photos": huge, "3-minute 4K clip": [long]})
+
+
+if __name__ == "__main__":
+    main()

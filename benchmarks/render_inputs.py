@@ -1,0 +1,105 @@
+"""The work that the render benchmark does: footage, a 30 s voice, and the sample's music and logo."""
+
+import subprocess
+import wave
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from rs_factory.models import Brand, Contacts, Platform, Product, Script, Voiceover, Word
+
+SAMPLE = Path(__file__).parents[1] / "assets"
+LOGO = SAMPLE / "brands/example/logo.png"
+MUSIC, OTHER_MUSIC = sorted((SAMPLE / "brands/example/music").iterdir())[:2]
+VOICE_SECONDS = 30
+
+SCRIPT = Script(
+    lines=(
+        "Give your champion a cup worth lifting.",
+        "This classic cup has a mirror gold finish, and catches the light from every side.",
+        "It stands on a solid walnut base, with a plate for the winner's name.",
+        "We engrave that name for free, and polish every trophy by hand.",
+        "Order one for the final, or a matching set for the whole team.",
+        "It is yours for just 1,250 baht.",
+        "Message us today, or call 000-000-0000.",
+    ),
+    post_text="",
+    author="benchmark",
+)
+PRODUCT = Product(
+    id="cup",
+    name="Champion's Gold Cup",
+    price="1,250 baht",
+    language="en",
+    platforms=(Platform.TIKTOK,),
+    brand=Brand(key="example", name="Example Trophy House", contacts=Contacts(phone="000-000-0000")),
+)
+
+
+def ffmpeg(binary: str, *arguments: object) -> str:
+    command = [binary, "-nostdin", "-nostats", "-y", *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stderr
+
+
+def make_voiceover(folder: Path) -> Voiceover:
+    """A buzz for each word, with the pauses and the high peaks of speech."""
+    rate, gap = 24_000, 0.4
+    per_letter = (VOICE_SECONDS - gap * len(SCRIPT.lines)) / sum(len(line) + 1 for line in SCRIPT.lines)
+    samples, words, now = np.zeros(VOICE_SECONDS * rate), [], 0.0
+    for number, line in enumerate(SCRIPT.lines):
+        for text in line.split():
+            seconds = (len(text) + 1) * per_letter
+            time = np.arange(int(seconds * rate)) / rate
+            buzz = sum(np.cos(2 * np.pi * (150 + 9 * len(text)) * n * time) / n for n in range(1, 14))
+            samples[int(now * rate) :][: len(time)] = buzz * np.hanning(len(time))
+            words.append(Word(text=f"{text} ", line=number, start=now, end=now + seconds))
+            now += seconds
+        now += gap
+    with wave.open(str(folder / "voice.wav"), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples * 6000).astype("<i2").tobytes())
+    return Voiceover(
+        audio=folder / "voice.wav", seconds=VOICE_SECONDS, words=words, speaker="buzz", synthetic=True
+    )
+
+
+def make_clip(binary: str, footage: Path | None, folder: Path) -> Path:
+    """Five seconds at 1080x1920 and 24 fps: of real footage if given, or else of a photo swaying under grain."""
+    if footage:
+        source, look = ("-i", footage), "scale=1080:1920:force_original_aspect_ratio=increase,crop=1080:1920"
+    else:
+        source = "-loop", 1, "-framerate", 24, "-i", sorted((SAMPLE / "photos").iterdir())[0]
+        look = "scale=1760:2200,rotate=0.05*sin(t),crop=1080:1920:340+250*sin(1.3*t),format=yuv420p,noise=c0s=5:c0f=t"
+    encoder = "-an", "-pix_fmt", "yuv420p", "-preset", "veryfast", "-crf", 18
+    ffmpeg(binary, *source, "-t", 5, "-vf", f"{look},fps=24", *encoder, folder / "clip.mp4")
+    return folder / "clip.mp4"
+
+
+def make_long_4k_clip(binary: str, clip: Path, folder: Path) -> Path:
+    ffmpeg(
+        binary,
+        "-i",
+        clip,
+        "-t",
+        2,
+        "-vf",
+        "scale=2160:3840,fps=30",
+        "-preset",
+        "superfast",
+        folder / "4k.mp4",
+    )
+    ffmpeg(binary, "-stream_loop", 89, "-i", folder / "4k.mp4", "-c", "copy", folder / "long.mp4")
+    return folder / "long.mp4"
+
+
+def make_photos(count: int, size: tuple[int, int], folder: Path) -> list[Path]:
+    """The sample's pictures, enlarged, with a sensor's grain."""
+    originals = sorted((SAMPLE / "photos").iterdir())
+    grain = Image.effect_noise(size, 64).convert("RGB")
+    files = [folder / f"photo-{size[0]}-{number}.jpg" for number in range(count)]
+    for number, file in enumerate(files):
+        with Image.open(originals[number % len(originals)]) as original:
+            photo = original.resize(size, box=(50, 0, original.width - 50, original.height))
+        Image.blend(photo, grain, 0.04).save(file, quality=92)
+    return files
