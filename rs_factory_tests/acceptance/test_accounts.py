@@ -33,7 +33,7 @@ def test_a_thai_row_goes_from_a_google_sheet_through_every_paid_provider_and_gcs
     assert shop.charges == (1, 1, 1)
     assert 0.84 < float(row["cost"]) < 1
     links = row["drive_link"].split("\n")
-    assert [line["link"] for line in shop.published()] == links
+    assert [line["ลิงก์"] for line in shop.published()] == links
     sizes = [av.open(io.BytesIO(shop.drive.at(link).content)).streams.video[0] for link in links]
     assert [(stream.width, stream.height) for stream in sizes] == [(72, 128), (128, 72)]
     assert not (shop.home / ".state/media").exists()

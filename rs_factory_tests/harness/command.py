@@ -83,7 +83,7 @@ def finished(shop, *arguments, exit_code=0, env=None):
     return command.output
 
 
-def eventually(look, seconds=180):
+def eventually(look, seconds=150):
     deadline = time.monotonic() + seconds
     while not (found := look()):
         assert time.monotonic() < deadline, "it never happened"

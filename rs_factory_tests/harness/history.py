@@ -24,7 +24,7 @@ class History:
 
     def pid(self, run, step=None):
         """The process of a step's latest try, or of the run worker. None before it has started."""
-        kind = dg.DagsterEventType.STEP_START if step else dg.DagsterEventType.RUN_START
+        kind = dg.DagsterEventType.STEP_WORKER_STARTED if step else dg.DagsterEventType.RUN_START
         started = [
             entry for entry in self.instance.all_logs(run.run_id, of_type=kind) if entry.step_key == step
         ]

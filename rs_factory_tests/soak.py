@@ -1,0 +1,137 @@
+"""`make soak`: many paid rows under the real daemon, with random kills and vendor faults, then a count."""
+
+import argparse
+import os
+import random
+import signal
+import tempfile
+import time
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+from rs_factory.ledger import Ledger
+from rs_factory_tests.guard import sitecustomize
+from rs_factory_tests.harness.command import Up
+from rs_factory_tests.harness.history import History
+from rs_factory_tests.harness.shop import Shop
+from rs_factory_tests.servers.base import FAULT_KINDS
+
+ENDINGS = ("done", "error")
+KILLS = ["step"] * 5 + ["run worker"] * 3 + ["whole tree"]
+_MEAN_SECONDS_BETWEEN = {"fault": 6, "kill": 25}
+
+
+class Soak:
+    def __init__(self, shop, rows, seed):
+        self.shop, self.random, self.harm = shop, random.Random(seed), Counter()
+        self.errors_after_charging = Counter()
+        shop.use_paid_providers()
+        shop.use_google_sheet()
+        shop.use_drive()
+        shop.fal.render_seconds = 3
+        patience = {
+            section: {"timeout_seconds": 8} for section in ("script", "voice", "footage", "sheet", "delivery")
+        }
+        shop.configure(**patience, budget={"per_day": 1000, "per_month": 1000})
+        shop.configure(
+            queue={"lease_seconds": 20, "poll_seconds": 3, "retry_seconds": 1, "pause_seconds": 10}
+        )
+        for number in range(rows):
+            shop.add(f"cup{number}", product=f"Cup {number}", footage_prompt=f"The cup turns, shot {number}.")
+        self.history, self.up = History(shop), Up(shop)
+
+    def run(self, seconds):
+        deadline, finished = time.monotonic() + seconds, 0
+        while finished < len(self.shop.rows()) and time.monotonic() < deadline:
+            time.sleep(1)
+            if self.random.random() < 1 / _MEAN_SECONDS_BETWEEN["fault"]:
+                self.spoil_a_request()
+            if self.random.random() < 1 / _MEAN_SECONDS_BETWEEN["kill"]:
+                self.kill()
+            if finished != (finished := sum(row["status"] in ENDINGS for row in self.shop.rows())):
+                print(f"{finished} rows have ended", flush=True)
+        self.up.press_ctrl_c()
+        self.up.wait()
+
+    def spoil_a_request(self):
+        shop = self.shop
+        server = self.random.choice([shop.claude, shop.elevenlabs, shop.fal, shop.sheets, shop.drive])
+        kind = self.random.choice(FAULT_KINDS)
+        after = kind != "429" and self.random.random() < 0.5  # a 429 is a refusal, so it takes no effect
+        server.fail(kind, after=after)
+        # A vendor that charges and then answers with an error: the ledger cannot know.
+        self.errors_after_charging[server] += after and kind == "500"
+        self.harm["vendor fault"] += 1
+
+    def kill(self):
+        victim = self.random.choice(KILLS)
+        if victim == "whole tree":
+            self.up.kill()
+            self.up = Up(self.shop)
+            self.harm[victim] += 1
+            return
+        steps = (
+            [None] if victim == "run worker" else ["script", "voiceover", "footage", "video", "drive_link"]
+        )
+        running = [run for run in self.history.runs() if run.status.value == "STARTED"]
+        ours = {process.pid for process in self.up.family()}
+        if pids := sorted(ours & {self.history.pid(run, step) for run in running for step in steps}):
+            with suppress(ProcessLookupError):
+                os.kill(self.random.choice(pids), signal.SIGKILL)
+                self.harm[victim] += 1
+
+    def count(self):
+        shop, rows = self.shop, self.shop.rows()
+        clips = Counter(job.arguments["prompt"] for job in shop.fal.charges)
+        files, lines = Counter(shop.drive.paths()), Counter(line["id"] for line in shop.published())
+        videos = Counter(
+            word for path in files if path.endswith(".mp4") for word in path.split() if word.startswith("cup")
+        )
+        print(f"harm done: {dict(self.harm)}")
+        print(f"endings: {dict(Counter(row['status'] for row in rows))}")
+        for message, times in Counter(
+            row["error_message"][:70] for row in rows if row["status"] == "error"
+        ).items():
+            print(f"  {times} x {message}")
+        print("paid for {} scripts, {} voices and {} clips".format(*shop.charges))
+        print("  (a script or voice whose reply was lost is paid for again: see docs/reliability.md)")
+        return {
+            "rows stranded": sum(row["status"] not in ENDINGS for row in rows),
+            "duplicate charges": _repeats(clips) + self._bought_again_though_stored(),
+            "duplicate deliveries": _repeats(files) + _repeats(videos) + _repeats(lines),
+        }
+
+    def _bought_again_though_stored(self):
+        """Scripts and voices that were charged beyond one a row and one for each reply that was lost."""
+        purchases = Ledger.open(self.shop.settings.ledger_url).purchases.since(0)
+        extra = 0
+        for provider, server in (("claude", self.shop.claude), ("elevenlabs", self.shop.elevenlabs)):
+            ours = [purchase for purchase in purchases if purchase.provider == provider]
+            extra += _repeats(Counter(purchase.product for purchase in ours if purchase.state == "settled"))
+            extra += max(0, len(server.charges) - len(ours) - self.errors_after_charging[server])
+        return extra
+
+
+def _repeats(counts):
+    return counts.total() - len(counts)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--minutes", type=float, default=40, help="rows unfinished by then count as stranded")
+    options = parser.parse_args()
+    os.environ |= {"PYTHONPATH": str(Path(sitecustomize.__file__).parent), "NO_GCE_CHECK": "true"}
+    with tempfile.TemporaryDirectory() as folder, Shop(Path(folder) / "shop") as shop:
+        soak = Soak(shop, options.rows, options.seed)
+        soak.run(options.minutes * 60)
+        counts = soak.count()
+    for name, count in counts.items():
+        print(f"{name}: {count}")
+    raise SystemExit(any(counts.values()))
+
+
+if __name__ == "__main__":
+    main()
