@@ -1,6 +1,7 @@
 """The reconciler's memory: one Record for each product, and the state of the Line."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 import sqlalchemy as sa
 from pydantic import TypeAdapter
@@ -45,6 +46,13 @@ class Record:
     # Back in the queue through no choice of a person's, so it goes first and does not wait for the pace.
     returned: bool = False
 
+    def copy(self) -> "Record":
+        """Several times as fast as `dataclasses.replace`, which counts when every pass copies them all."""
+        return Record(*_field_values(self))
+
+
+_field_values = attrgetter(*(each.name for each in fields(Record)))
+
 
 class Line(Value):
     pause_reason: str = ""
@@ -77,9 +85,9 @@ class Records:
 
     def all(self) -> dict[str, Record]:
         with self.database.reading() as connection:
-            return {
-                product: _RECORD.validate_json(text) for product, text in connection.execute(records.select())
-            }
+            stored = connection.execute(records.select()).all()
+        parse = _RECORD.validator.validate_json
+        return {product: parse(text) for product, text in stored}
 
     def line(self) -> Line:
         with self.database.reading() as connection:

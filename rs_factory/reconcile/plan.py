@@ -1,7 +1,5 @@
 """From rows, ledger, runs and the time to what must be done. Nothing here reads or writes."""
 
-from dataclasses import replace
-
 from rs_factory.ledger.records import Changes
 from rs_factory.reconcile import display, queue, requests
 from rs_factory.reconcile.endings import Ending
@@ -46,7 +44,7 @@ def plan_endings(world: World) -> Plan:
 def _blank_plan(world: World) -> Plan:
     return Plan(
         changes=Changes(world.line),
-        records={product: replace(record) for product, record in world.records.items()},
+        records={product: record.copy() for product, record in world.records.items()},
         claims={claim.lease.product: claim for claim in world.claims},
     )
 

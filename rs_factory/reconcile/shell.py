@@ -1,6 +1,7 @@
 """One pass: read, plan, store and write, in rounds until the sheet is true."""
 
 import functools
+import gc
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -48,7 +49,7 @@ def reconcile(factory: Factory, runs: Runs, wishes: Wishes) -> Outcome:
     this_pass = _Pass(factory, runs)
     with this_pass.noting_trouble():
         with factory.ledger.database.reconciler_lock():
-            with this_pass.noting_trouble():
+            with this_pass.noting_trouble(), _collector_paused():
                 this_pass.work(wishes)
             this_pass.tell_of_lasting_trouble()
         this_pass.cancel_remote_jobs()
@@ -186,6 +187,16 @@ class _Pass:
             return find_brand(self.settings, brand).file.review
         except RowError:
             return True  # the run will explain the mistake; should it be mended meanwhile, a preview is safe
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large sheet is millions of objects in no cycle. Searching them for cycles took a third of a pass."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _after(rows: Sequence[Row], landed: Sequence[Edit]) -> list[Row]:

@@ -111,7 +111,7 @@ class Office:
 
     def make_a_pass(self, *, start=True, failing=(), **wishes):
         self.sheet.failing = set(failing)
-        with mock.patch.object(shell, "sheet_within_quota", lambda _: self.sheet):
+        with mock.patch.object(shell, "sheet_within_quota", return_value=self.sheet):
             outcome = shell.reconcile(self.factory, self, Wishes(**{"launch": True} | wishes))
         self.started += [claim.lease.product for claim in outcome.opened]
         for claim in outcome.opened if start else ():

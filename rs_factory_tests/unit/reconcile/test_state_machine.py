@@ -244,7 +244,8 @@ class BusyOffice(RuleBasedStateMachine):
             product = claim.lease.product
             if product in before and before[product].lease == claim.lease and claim.lease not in self.stalled:
                 kept = product in claims and claims[product].lease == claim.lease
-                assert kept or product in stopped or not undisturbed, "a live run lost its claim"
+                # A row with no id may have been given this one back.
+                assert kept or stopped & {product, ""} or not undisturbed, "a live run lost its claim"
         for claim in outcome.opened:
             self.live.append(claim)
             self.sheet.owed.discard(claim.lease.product)

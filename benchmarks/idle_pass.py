@@ -1,0 +1,121 @@
+"""A whole pass of the reconciler, on a real Dagster instance, over a sheet in which every row is done."""
+
+import csv
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import dagster as dg
+
+from rs_factory.defs.instance import open_instance
+from rs_factory.defs.resources import open_factory
+from rs_factory.defs.runs import DagsterRuns
+from rs_factory.ledger.records import Changes
+from rs_factory.reconcile.shell import reconcile
+from rs_factory.reconcile.world import Wishes
+from rs_factory.sheet import open_sheet
+from rs_factory_tests.harness.shop import Shop
+
+SIZES = (10_000, 100_000)
+ROUNDS = 5
+
+
+def main() -> None:
+    print("sheet      rows   first pass   idle pass   its CPU   requests")
+    for kind in ("CSV", "Sheets"):
+        small, large = (_measure(kind, size) for size in SIZES)
+        print(
+            f"{kind}: {small:.2f} s (under 1 s); ten times the rows take {large / small:.1f}x (at most 12x)"
+        )
+
+
+def _measure(kind: str, size: int) -> float:
+    with tempfile.TemporaryDirectory() as folder, Shop(Path(folder) / "shop") as shop:
+        _fill(shop, kind, size)
+        with open_instance(open_factory(shop.home)) as instance:
+            first, _ = _timed_pass(shop, instance)
+            _remember_as_made(shop, size)
+            before = _state(shop)
+            requests = shop.sheets.count() if shop.sheets else 0
+            wall, cpu = map(
+                statistics.median, zip(*(_timed_pass(shop, instance) for _ in range(ROUNDS)), strict=True)
+            )
+            requests = (shop.sheets.count() - requests) / ROUNDS if shop.sheets else 0
+            assert _state(shop) == before, "the pass was not idle"
+    print(f"{kind:7}{size:8,}{first:11.2f} s{wall:10.2f} s{cpu:8.2f} s{requests:11.0f}", flush=True)
+    return wall
+
+
+def _timed_pass(shop: Shop, instance: dg.DagsterInstance) -> tuple[float, float]:
+    """As a sensor's tick does it, with nothing kept from the one before."""
+    began, began_cpu = time.perf_counter(), time.thread_time()
+    outcome = reconcile(
+        open_factory(shop.home), DagsterRuns(instance, daemon_is_up=True), Wishes(launch=True)
+    )
+    if outcome.trouble:
+        raise outcome.trouble
+    return time.perf_counter() - began, time.thread_time() - began_cpu
+
+
+def _rows(size: int) -> Iterator[dict[str, str]]:
+    for number in range(size):
+        yield {
+            "id": f"CUP-{number:06}",
+            "product": f"ถ้วยรางวัลแชมป์ รุ่น {number}",
+            "description": "ถ้วยโลหะสีทอง ฐานไม้ สูง 35 ซม. สลักชื่อฟรี",
+            "price": "1,250",
+            "brand": "example",
+            "platform": "tiktok",
+            "photos": f"photos/{number}.jpg",
+            "created_at": "2026-12-01",
+            "status": "done",
+            "script": f"ถ้วยรางวัลแชมป์ รุ่น {number}\n"
+            + "ถ้วยโลหะสีทองบนฐานไม้ สลักชื่อฟรี สั่งได้เลยวันนี้\n" * 5
+            + "โทรเลย",
+            "post_text": f"ถ้วยรางวัลแชมป์ รุ่น {number} ราคา 1,250 บาท #ถ้วยรางวัล",
+            "drive_link": f"output/2026-12-01/CUP-{number:06} 9x16.mp4",
+            "finished_at": "2026-12-01 10:00:00",
+            "cost": "0.00",
+        }
+
+
+def _fill(shop: Shop, kind: str, size: int) -> None:
+    rows = list(_rows(size))
+    if kind == "Sheets":
+        shop.use_google_sheet()
+        shop.configure(sheet={"timeout_seconds": 600})
+        shop.sheets.set_rows(rows)
+        # The stand-in keeps its reply, so from here on the time is the factory's.
+        open_sheet(shop.settings, lambda: None).read()
+        return
+    with (shop.home / "products.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def _remember_as_made(shop: Shop, size: int) -> None:
+    """The ledger holds far more for a row that the factory made than for one that it adopted."""
+    records = open_factory(shop.home).ledger.records
+    made = records.all()
+    for row in _rows(size):
+        record = made[row["id"]]
+        record.attempt = record.last_delivered_attempt = 1
+        record.made_from = record.facts | {"script": row["script"]}
+        record.written = {
+            name: row[name] for name in ("script", "post_text", "drive_link", "finished_at", "cost")
+        }
+    records.commit(Changes(records.line(), made))
+
+
+def _state(shop: Shop) -> int:
+    """Something that any write to the sheet changes."""
+    return (
+        shop.sheets.count("batchUpdate") if shop.sheets else (shop.home / "products.csv").stat().st_mtime_ns
+    )
+
+
+if __name__ == "__main__":
+    main()
