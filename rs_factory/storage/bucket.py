@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import mimetypes
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +24,8 @@ _ONCE = {"retry": None, "timeout": 120}
 
 class BucketFiles:
     def __init__(self, client: Any, url: str) -> None:
+        # Or a thread asks about the bucket, for traces that are off, with a right that we do not need.
+        os.environ["DISABLE_GCS_PYTHON_CLIENT_OTEL_BUCKET_METADATA"] = "true"
         name, _, prefix = url.removeprefix("gs://").partition("/")
         self._url = url
         self._bucket = client.bucket(name)

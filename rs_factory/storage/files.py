@@ -3,6 +3,7 @@
 import os
 import shutil
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -57,8 +58,11 @@ class FolderFiles:
         return path.is_file() and file_hash(path) == file_hash(source)
 
     def listing(self, prefix: str) -> dict[str, float]:
-        found = (path for path in (self.root / prefix).rglob("*") if path.is_file())
-        return {path.relative_to(self.root).as_posix(): path.stat().st_mtime for path in found}
+        written = {}
+        for path in filter(Path.is_file, (self.root / prefix).rglob("*")):
+            with suppress(FileNotFoundError):  # a write has just finished, under its real name
+                written[path.relative_to(self.root).as_posix()] = path.stat().st_mtime
+        return written
 
     def delete(self, name: str) -> None:
         (self.root / name).unlink(missing_ok=True)
