@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unittest import mock
 
@@ -121,6 +121,11 @@ def measure_speed(bench: Bench, clip: Path, photos: list[Path], runs: int) -> No
 
 
 def measure_quality(bench: Bench, cases: dict[str, list[Path]]) -> None:
+    """On the first three lines of the script and the end card, since slow encodes and VMAF take minutes."""
+    words = [word for word in bench.voiceover.words if word.line < 3]
+    bench = replace(
+        bench, voiceover=bench.voiceover.model_copy(update={"words": words, "seconds": words[-1].end})
+    )
     print(f"\n{'Against a lossless render':32}    VMAF      MB  x size")
     lossless = dict.fromkeys(encode.ENCODERS, ("ultrafast", "qp=0"))
     for name, files in cases.items():

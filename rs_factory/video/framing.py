@@ -4,8 +4,8 @@ from rs_factory.video.layout import Box
 from rs_factory.video.subject import Subject
 
 # For each view: its size beside the view of the whole, and how far along the product it looks.
-_STILL_VIEWS = ((1, 0.5), (0.6, 0), (0.82, 0), (0.56, 1))
-_CLIP_VIEWS = ((1, 0.5), (0.76, 0), (0.92, 0), (0.72, 0.5))
+_STILL_VIEWS = ((1, 0.25), (0.6, 0), (0.82, 0), (0.56, 1))
+_CLIP_VIEWS = ((1, 0), (0.76, 0), (0.92, 0), (0.72, 0.5))
 _MARGIN = 1.08
 _HEADROOM = 0.06
 # Enlarging by more than this looks soft.
@@ -25,25 +25,31 @@ def frame(subject: Subject, size: tuple[int, int], view: int, *, moving: bool, z
         if not all(subject.plain_sides) and filling < whole < filling * 2:
             # With no backdrop to carry on, a closer view fills the frame.
             tall = filling * (closeness / 0.92) ** 0.3
-    wide = tall * aspect
+    wide, room = tall * aspect, _HEADROOM + (1 - zoom) / 2
+    left = _settled(_left(subject, wide, view, moving=moving), wide, subject.size[0], subject.plain_sides)
 
-    left = (box.middle if all(subject.plain_sides) else subject.middle) - wide / 2
-    if all(subject.plain_sides) and view % 2 and not moving and box.width > max(box.height * 1.3, wide):
-        left += (box.width - wide) * (along - 0.5)
-    if moving and not all(subject.plain_sides):
-        left = (left + (subject.size[0] - wide) / 2) / 2
-    spare = tall - box.height
-    top = box.top - spare * (0.6 if aspect < 0.7 else 0.5)
-    highest = box.top - tall * (_HEADROOM + (1 - zoom) / 2 + (0.1 if aspect < 0.7 else 0))
-    if spare < 0 or (view and highest < top):
-        # In a wide frame so little of a trophy shows that a view without its top would look like a mistake.
-        along = 0 if (aspect > 1 and box.height > box.width) or (moving and not view) else along
-        top = highest + (box.bottom + tall * (_HEADROOM + (1 - zoom) / 2) - tall - highest) * along
+    # In a tall frame the logo hangs a seventh of the way down. In the others, captions lie along the bottom.
+    upright, spare = aspect < 0.7, tall - box.height
+    top, highest = box.top - spare * (0.6 if upright else 0.3), box.top - tall * (room + 0.1 * upright)
     if moving and subject.size[0] > subject.size[1] and not subject.plain_ends[0]:
         top = (subject.size[1] - tall) * 0.35
-    left = _settled(left, wide, subject.size[0], subject.plain_sides)
+    elif spare < 0 or (view and highest < top):
+        # In a wide frame so little of a trophy shows that a view without its top would look like a mistake.
+        along = 0 if aspect > 1 and box.height > box.width else along
+        top = highest + (box.bottom + tall * room - tall - highest) * along
     top = _settled(top, tall, subject.size[1], subject.plain_ends)
     return Box(left, top, left + wide, top + tall)
+
+
+def _left(subject: Subject, wide: float, view: int, *, moving: bool) -> float:
+    box = subject.box
+    if not all(subject.plain_sides):
+        # Whoever filmed it probably kept the product nearer the middle than one frame suggests.
+        return ((subject.middle + subject.size[0] / 2) / 2 if moving else subject.middle) - wide / 2
+    if view % 2 and not moving and box.width > max(box.height * 1.3, wide):
+        # A wide product has a left and a right to look at, in place of a top and a base.
+        return box.left if view == 1 else box.right - wide
+    return box.middle - wide / 2
 
 
 def _filling_height(subject: Subject, aspect: float) -> float:

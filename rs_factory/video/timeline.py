@@ -13,7 +13,7 @@ from rs_factory.models import Voiceover
 from rs_factory.video.cuts import LONGEST, SHORTEST, cut_frames
 
 CARD_SECONDS = 3
-STILL_VIEWS = 4
+_VIEWS = 4
 _BREATH_SECONDS = 0.4
 _DISSOLVE_SECONDS = 0.5
 _STILL_LOOP_SECONDS = 4
@@ -76,7 +76,7 @@ def loop_timeline(sources: Sequence[Source], voiceover: Voiceover, take: int) ->
     total = math.ceil(max(voiceover.seconds + _BREATH_SECONDS, SHORTEST) * fps)
     moving = [source for source in sources if source.frames(fps)]
     chosen = _rotated(moving or sources, take)[: max(total // (2 * fps), 1)]
-    view, still_frames = (take - 1) % STILL_VIEWS, _STILL_LOOP_SECONDS * fps
+    view, still_frames = (take - 1) % _VIEWS, _STILL_LOOP_SECONDS * fps
     cycle = [
         Scene(source, source.frames(fps) or still_frames, view, outward=not moving and (n + take) % 2 == 0)
         for n, source in enumerate(chosen)
@@ -103,7 +103,8 @@ def story_timeline(sources: Sequence[Source], voiceover: Voiceover, take: int) -
 
 def _dealt(sources: list[Source], lengths: list[int], fps: int, take: int) -> Iterator[Scene]:
     """Sources take turns while they have something unseen: a stretch of a clip, or a framing of a still."""
-    used, shown = dict.fromkeys(sources, 0), dict.fromkeys(sources, 0)
+    used = dict.fromkeys(sources, 0)
+    shown: dict[Source, list[int]] = {source: [] for source in sources}
     queue, lap = list(sources), 0
     for index, length in enumerate(lengths):
         fresh = [s for s in queue if not used[s] or used[s] + _need(s, length, fps) <= _stock(s, fps)]
@@ -115,16 +116,24 @@ def _dealt(sources: list[Source], lengths: list[int], fps: int, take: int) -> It
         if lap % 2 and not used[source]:
             used[source] = source.frames(fps) % length if source.frames(fps) > length else 0
         offset = used[source] if source.frames(fps) else 0
-        # Stills set out from different framings, or a run of photos would all be shown alike.
-        first_view = 0 if source.frames(fps) or len(lengths) < 2 * len(sources) else sources.index(source) % 2
-        view = shown[source] + first_view + 2 * (take - 1) + (take - 1) // 2
-        yield Scene(source, length, view % STILL_VIEWS, outward=(index + take) % 2 == 0, offset=offset)
+        turn = 2 * (take - 1) + (take - 1) // 2
+        if source.frames(fps):
+            view = (len(shown[source]) + turn) % _VIEWS
+        else:
+            view = _next_view(shown[source], close=index % 2 == 1 and len(lengths) > len(sources), turn=turn)
+        yield Scene(source, length, view, outward=(index + take) % 2 == 0, offset=offset)
         used[source] += _need(source, length, fps)
-        shown[source] += 1
+        shown[source].append(view)
+
+
+def _next_view(shown: list[int], *, close: bool, turn: int) -> int:
+    """One of those seen least. Wide and close views alternate, so that every cut is a real change."""
+    liked = [(view + turn) % _VIEWS for view in ((1, 3, 2, 0) if close else (0, 2, 3, 1))]
+    return min(liked, key=lambda view: (view in shown[-1:], shown.count(view)))
 
 
 def _stock(source: Source, fps: int) -> int:
-    return source.frames(fps) or STILL_VIEWS
+    return source.frames(fps) or _VIEWS
 
 
 def _need(source: Source, length: int, fps: int) -> int:

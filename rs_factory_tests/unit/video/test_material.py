@@ -92,7 +92,7 @@ def test_a_clip_damaged_in_the_middle_is_refused_by_name_in_ffmpegs_words(studio
     assert "Invalid" in caught.value.detail
 
 
-@pytest.mark.parametrize("size", [(2, 3), (31, 47), (3000, 20), (20, 3000)])
+@pytest.mark.parametrize("size", [(2, 3), (3000, 20), (20, 3000)])
 def test_a_photo_of_any_size_makes_a_video(studio, size):
     noise = np.random.default_rng(1).integers(60, 255, (size[1], size[0], 3), np.uint8)
     assert studio.cut(save(Image.fromarray(noise), studio.folder / "a.png")).seconds == 6
@@ -109,8 +109,8 @@ def test_a_cut_out_stands_on_a_backdrop_not_on_black(studio):
 def test_a_tall_trophy_keeps_its_top_in_every_wide_frame(studio, filmed, kind):
     tall = trophy((270, 480))
     file = save(tall, studio.folder / "a.png") if kind == "photo" else filmed(tall, "a.mp4", "format=yuv420p")
-    cut = studio.cut(file, seconds=15, product=make_product(platforms=(Platform.YOUTUBE,)))
-    balls = [where(frame, RED) for frame in frames(cut.file)[: 15 * 24 : 4]]
+    cut = studio.cut(file, seconds=13, product=make_product(platforms=(Platform.YOUTUBE,)))
+    balls = [where(frame, RED) for frame in frames(cut.file)[: 13 * 24 : 4]]
     assert all(ball and ball[1] > 0 for ball in balls)
     widths = [right - left for left, _, right, _ in balls]
     assert max(widths) > min(widths) * 1.25

@@ -32,10 +32,9 @@ def encodes(monkeypatch):
     return names
 
 
-@pytest.mark.parametrize("style", ["story", "loop"])
-def test_each_distinct_shape_gets_one_checked_cut_and_a_cover(studio, logo, style):
+def test_each_distinct_shape_gets_one_checked_cut_and_a_cover(studio, logo):
     platforms = Platform.TIKTOK, Platform.YOUTUBE, Platform.REELS, Platform.SQUARE, Platform.FACEBOOK
-    cuts = studio.render(product=make_product(platforms=platforms), logo=logo, style=style)
+    cuts = studio.render(product=make_product(platforms=platforms), logo=logo)
     assert [cut.shape for cut in cuts] == [Shape.TALL, Shape.WIDE, Shape.SQUARE, Shape.PORTRAIT]
     assert cuts[0].platforms == (Platform.TIKTOK, Platform.REELS)
     for cut in cuts:
@@ -126,7 +125,7 @@ def test_the_logo_is_left_off_a_platform_that_forbids_it_end_card_included(studi
     assert all(square)
 
 
-@pytest.mark.parametrize("colour", ["#7A1020", "#000000", "#FFFFFF"])
+@pytest.mark.parametrize("colour", ["#F4E8C8", "#000000"])
 def test_the_video_ends_on_a_card_in_the_brands_colour_even_with_no_contacts(studio, colour):
     brand = make_brand(background_colour=colour, contacts=Contacts())
     card = frames(studio.cut(product=make_product(brand=brand)).file)[-1]

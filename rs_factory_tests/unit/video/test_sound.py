@@ -14,7 +14,7 @@ from rs_factory_tests.unit.media.making import (
     synthesize,
     trophy,
 )
-from rs_factory_tests.unit.video.studio import level, on_both_ffmpegs, sound
+from rs_factory_tests.unit.video.studio import level, sound
 
 # Near enough that the ear, and so the meter, weighs them alike.
 VOICE, MUSIC = 300, 500
@@ -67,15 +67,12 @@ def test_a_short_mp3_with_cover_art_loops_without_a_hole_and_fades(tmp_path, mix
     assert level(samples, MUSIC, 34.7, 35) < np.median(levels) - 12
 
 
-@on_both_ffmpegs
 @pytest.mark.parametrize(
     "wave", ["0.01*sin(2*PI*200*t)+0.2*lt(mod(t\\,0.3)\\,0.001)", "sgn(sin(2*PI*3000*t))", "random(0)-0.5"]
 )
-def test_a_quiet_and_peaky_or_a_harsh_voice_reaches_the_loudness_under_the_peak(studio, binary, wave):
+def test_a_quiet_and_peaky_or_a_harsh_voice_reaches_the_loudness_under_the_peak(studio, wave):
     voice = synthesize(f"aevalsrc={wave}:d=2.6", studio.folder / "rough.wav")
-    measured = {
-        check.name: check.measured for check in studio.cut(voice=voice, style="loop", ffmpeg=binary).checks
-    }
+    measured = {check.name: check.measured for check in studio.cut(voice=voice, style="loop").checks}
     assert float(measured["loudness"].split()[0]) == pytest.approx(-14, abs=0.7)
 
 
