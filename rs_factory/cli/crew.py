@@ -11,7 +11,7 @@ import dagster as dg
 
 from rs_factory.cli.family import Family
 from rs_factory.defs.build import product_video
-from rs_factory.defs.forking import START_METHOD, share_warm_process, warm_address
+from rs_factory.defs.forking import START_METHOD, share_warm_process, warm_address, warm_up
 from rs_factory.defs.runs import PARTITION_TAG, tags_for
 from rs_factory.factory import Factory
 from rs_factory.ledger.claims import Lease
@@ -20,13 +20,10 @@ from rs_factory.ledger.claims import Lease
 class Crew:
     def __init__(self, factory: Factory) -> None:
         self._factory = factory
-        self._context = multiprocessing.get_context(START_METHOD)
         self.workers: dict[Lease, BaseProcess] = {}
 
     def launch(self, lease: Lease) -> None:
-        worker = self._context.Process(target=_execute, args=(lease, warm_address()))  # type: ignore[attr-defined]
-        worker.start()
-        self.workers[lease] = worker
+        self.workers[lease] = start_run({PARTITION_TAG: lease.product, **tags_for(lease)})
 
     def watch(self, seconds: float) -> bool:
         """Wait a moment, and say whether a worker has ended."""
@@ -52,9 +49,17 @@ class Crew:
         family.let_go([worker.pid for worker in self.workers.values() if worker.pid])
 
 
-def _execute(lease: Lease, address: dict[str, object]) -> None:
+def start_run(tags: dict[str, str]) -> BaseProcess:
+    warm_up()
+    worker: BaseProcess = multiprocessing.get_context(START_METHOD).Process(  # type: ignore[attr-defined]
+        target=_execute, args=(tags, warm_address())
+    )
+    worker.start()
+    return worker
+
+
+def _execute(tags: dict[str, str], address: dict[str, object]) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     share_warm_process(address)
-    tags = {PARTITION_TAG: lease.product, **tags_for(lease)}
     with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
         dg.execute_job(dg.reconstructable(product_video), instance, tags=tags)

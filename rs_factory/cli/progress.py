@@ -1,5 +1,7 @@
 """What `rs-factory run` shows: a line for each start and ending and, on a terminal, the steps under way."""
 
+import math
+import time
 from collections.abc import Sequence
 
 import dagster as dg
@@ -10,15 +12,17 @@ from rich.table import Table
 from rich.text import Text
 
 from rs_factory.ledger.claims import Claim
-from rs_factory.ledger.events import Event
+from rs_factory.ledger.events import Event, Events
 
-_STYLES = {"done": "green", "review": "cyan", "failed": "red"}
+_STYLES = {"done": "green", "review": "cyan", "failed": "red", "paused": "yellow", "resumed": "green"}
 
 
 class Progress:
     def __init__(self, instance: dg.DagsterInstance) -> None:
         self._instance = instance
         self._console = Console(highlight=False, soft_wrap=True)
+        self._began = time.time()
+        self.told: dict[str, Event] = {}
         self._spinner = Spinner("dots")
         self.live = Live(console=self._console, transient=True, refresh_per_second=4)
 
@@ -29,6 +33,13 @@ class Progress:
 
     def started(self, claim: Claim) -> None:
         self.say("started", f"{claim.lease.product}  {claim.order.cells.get('product', '')[:80]}")
+
+    def catch_up(self, events: Events, *, pauses: bool = True) -> None:
+        """Tell what has happened since the command began, each thing once."""
+        for event in events.between(self._began, math.inf):
+            if event.key not in self.told and (pauses or event.kind not in ("paused", "resumed")):
+                self.told[event.key] = event
+                self.tell(event)
 
     def tell(self, event: Event) -> None:
         links = [line.link for line in event.lines] if event.kind == "done" else []

@@ -19,8 +19,7 @@ def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | N
         signal.signal(stop, signal.default_int_handler)
     try:
         export_environment(load_settings(home_or_sample(named)))
-        with _silenced():
-            warm_up()
+        warm_up()
         # Only now, so that our imports and the workers' take a core each.
         from rs_factory.cli.shift import work_a_shift
         from rs_factory.reconcile.world import Wishes

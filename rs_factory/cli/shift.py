@@ -1,6 +1,5 @@
 """Passes of the reconciler, and a worker for each claim, until nothing is left to do."""
 
-import math
 import time
 from dataclasses import replace
 from datetime import datetime
@@ -36,10 +35,7 @@ class _Shift:
     def __init__(self, factory: Factory, runs: DagsterRuns) -> None:
         self.factory, self.runs = factory, runs
         self.crew, self.progress = Crew(factory), Progress(runs.instance)
-        self.began = time.time()
-        self.told: set[str] = set()
         self.held_up: set[str] = set()
-        self.all_well = True
 
     def work(self, wishes: Wishes) -> int:
         self.runs.bury_unclaimed(self.factory.ledger.claims.all())
@@ -72,12 +68,9 @@ class _Shift:
 
     def _make_a_pass(self, wishes: Wishes) -> Outcome:
         outcome = reconcile(self.factory, self.runs, wishes)
-        for event in self.factory.ledger.events.between(self.began, math.inf):
-            # A pause is told at the end, if it lasts.
-            if event.key not in self.told and event.kind not in ("paused", "resumed"):
-                self.told.add(event.key)
-                self.progress.tell(event)
-                self.all_well &= event.kind != "failed"
+        self.progress.catch_up(
+            self.factory.ledger.events, pauses=False
+        )  # a pause that lasts is told at the end
         for claim in outcome.opened:
             self.crew.launch(claim.lease)
             self.progress.started(claim)
@@ -119,6 +112,7 @@ class _Shift:
             self.progress.say(
                 "waiting", f"{outcome.queued} rows. At the set pace the next is due {due:%d %b %H:%M}."
             )
-        elif not self.told and not self.held_up:
+        elif not self.progress.told and not self.held_up:
             self.progress.say("idle", f"No row of {settings.sheet.source} is pending.")
-        return int(not self.all_well or bool(self.held_up or outcome.trouble or line.pause_reason))
+        failed = any(event.kind == "failed" for event in self.progress.told.values())
+        return int(failed or bool(self.held_up or outcome.trouble or line.pause_reason))

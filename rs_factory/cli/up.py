@@ -16,11 +16,12 @@ import filelock
 import typer
 
 from rs_factory.cli.family import Family
+from rs_factory.cli.progress import Progress
 from rs_factory.cli.start import ready_factory
 from rs_factory.defs.instance import open_instance
 from rs_factory.defs.processes import ending_with_parent
 from rs_factory.defs.runs import DagsterRuns
-from rs_factory.errors import SetupError
+from rs_factory.errors import PassingError, SetupError
 from rs_factory.factory import Factory
 from rs_factory.reconcile.shell import reconcile
 from rs_factory.reconcile.world import Wishes
@@ -35,7 +36,8 @@ _CODE = [
     "--code-server-log-level",
     "warning",
 ]
-_RESTART_SECONDS = 5
+_LOOK_SECONDS = 3
+_LOG_BYTES = 20_000_000
 
 
 def stay_up(named: Path | None, port: int) -> None:
@@ -61,8 +63,11 @@ def stay_up(named: Path | None, port: int) -> None:
 
 
 def _supervise(factory: Factory, runs: DagsterRuns, *commands: list[str]) -> None:
+    progress, log = Progress(runs.instance), factory.settings.state / "dagster" / "up.log"
+    log.touch()
+
     def start(command: list[str]) -> BaseProcess:
-        service = multiprocessing.get_context("spawn").Process(target=_serve, args=(command,))
+        service = multiprocessing.get_context("spawn").Process(target=_serve, args=(command, log))
         service.start()
         return service
 
@@ -71,10 +76,14 @@ def _supervise(factory: Factory, runs: DagsterRuns, *commands: list[str]) -> Non
         with suppress(KeyboardInterrupt):
             services += map(start, commands)
             while True:
-                time.sleep(_RESTART_SECONDS)
+                time.sleep(_LOOK_SECONDS)
+                with suppress(PassingError):
+                    progress.catch_up(factory.ledger.events)
+                if log.stat().st_size > _LOG_BYTES:
+                    log.write_text("")
                 for index, command in enumerate(commands):
                     if not services[index].is_alive():
-                        typer.echo(f"{command[0]} stopped; starting it again.", err=True)
+                        progress.say("restart", f"{command[0]} stopped. Its last words are in {log}.", "red")
                         services[index] = start(command)
     finally:
         family = Family()
@@ -84,7 +93,10 @@ def _supervise(factory: Factory, runs: DagsterRuns, *commands: list[str]) -> Non
         reconcile(factory, runs, Wishes())
 
 
-def _serve(command: list[str]) -> None:
+def _serve(command: list[str], log: Path) -> None:
+    with log.open("a") as file:
+        for stream in (1, 2):
+            os.dup2(file.fileno(), stream)
     # Dagster loads the .env of its working folder into every process, where a key would go stale.
     os.chdir(os.environ["DAGSTER_HOME"])
     sys.argv = command
@@ -102,11 +114,23 @@ def _call_off_our_runs(factory: Factory, runs: DagsterRuns) -> None:
 @contextmanager
 def _only_one(factory: Factory) -> Iterator[None]:
     try:
-        held = filelock.FileLock(factory.settings.state / "up.lock").acquire(blocking=False)
+        held = _lock(factory).acquire(timeout=1)  # `is_up` holds it for an instant
     except filelock.Timeout:
         raise SetupError(f"`rs-factory up` is already running for {factory.settings.home}.") from None
     with held:
         yield
+
+
+def is_up(factory: Factory) -> bool:
+    try:
+        with _lock(factory).acquire(blocking=False):
+            return False
+    except filelock.Timeout:
+        return True
+
+
+def _lock(factory: Factory) -> filelock.BaseFileLock:
+    return filelock.FileLock(factory.settings.state / "up.lock")
 
 
 def _require_free(port: int) -> None:

@@ -11,7 +11,7 @@ from dagster._utils import send_interrupt
 from dagster._utils.interrupts import check_captured_interrupt
 
 from rs_factory.defs.pools import size_pools
-from rs_factory.defs.processes import step_processes
+from rs_factory.defs.processes import local_processes, step_executor
 from rs_factory.defs.resources import open_factory
 from rs_factory.defs.runs import PARTITION_TAG, DagsterRuns, launched_for
 from rs_factory.errors import LeaseLost, PassingError
@@ -29,14 +29,14 @@ def leased_executor(home: Path) -> dg.ExecutorDefinition:
     @dg.executor(name="leased", requirements=dg.multiple_process_executor_requirements())
     def leased(context: dg.InitExecutorContext) -> dg.Executor:
         factory = open_factory(home)
-        return LeasedExecutor(step_processes(context, factory.settings), factory)
+        return LeasedExecutor(step_executor(context, factory.settings), local_processes(context), factory)
 
     return leased
 
 
 class LeasedExecutor(dg.Executor):
-    def __init__(self, inner: dg.Executor, factory: Factory) -> None:
-        self._inner, self._factory = inner, factory
+    def __init__(self, inner: dg.Executor, local: dg.Executor, factory: Factory) -> None:
+        self._inner, self._local, self._factory = inner, local, factory
 
     @property
     def retries(self) -> Any:
@@ -50,7 +50,8 @@ class LeasedExecutor(dg.Executor):
         instance, run = plan_context.instance, plan_context.dagster_run
         steps = set(execution_plan.step_keys_to_execute)
         if not steps & _GRAPH:
-            yield from self._inner.execute(plan_context, execution_plan)
+            # The daily report, whose note belongs on this machine even in a cluster.
+            yield from self._local.execute(plan_context, execution_plan)
             return
         lease = self._claim(DagsterRuns(instance), run, steps)
         with self._heartbeat(lease):

@@ -1,7 +1,11 @@
 """Workers and steps are forked from a process that has done their imports already."""
 
 import multiprocessing
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from multiprocessing import forkserver
+from pathlib import Path
 
 START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 PRELOAD = ["rs_factory.defs.preloaded"]
@@ -26,7 +30,8 @@ def warm_up() -> None:
     """Start that process now, so that its imports run beside whatever comes before the first fork."""
     if START_METHOD == "forkserver":
         forkserver.set_forkserver_preload(PRELOAD)
-        forkserver.ensure_running()
+        with _silenced():
+            forkserver.ensure_running()
 
 
 def warm_address() -> dict[str, object]:
@@ -40,3 +45,18 @@ def share_warm_process(address: dict[str, object]) -> None:
     if address:
         vars(forkserver._forkserver).update(address, ensure_running=lambda: None)  # type: ignore[attr-defined]
         forkserver.ensure_running = lambda: None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """A process started meanwhile prints nothing. The console is for progress; Dagster's log is in the UI."""
+    ours = {stream: os.dup(stream) for stream in (1, 2)}
+    with Path(os.devnull).open("w") as nowhere:
+        for stream in ours:
+            os.dup2(nowhere.fileno(), stream)
+    try:
+        yield
+    finally:
+        for stream, saved in ours.items():
+            os.dup2(saved, stream)
+            os.close(saved)

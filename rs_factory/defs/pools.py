@@ -16,7 +16,9 @@ def provider_pool(provider: str) -> str | None:
 
 def size_pools(instance: dg.DagsterInstance, settings: Settings) -> None:
     """Named pools' limits live in Dagster's database, not in its settings file."""
-    wanted = {RENDER: settings.video.concurrency or os.cpu_count() or 1}
+    # A cluster's cores are not known here; its workers' slots bound the renders.
+    cores = settings.queue.max_active if settings.cluster.broker_url else os.cpu_count()
+    wanted = {RENDER: settings.video.concurrency or cores or 1}
     for section in (settings.script, settings.voice, settings.footage):
         if pool := provider_pool(section.provider):
             wanted[pool] = section.concurrency

@@ -20,12 +20,16 @@ from rs_factory.settings import Settings
 _BRANCHES = 4
 
 
-def step_processes(context: dg.InitExecutorContext, settings: Settings) -> dg.Executor:
+def step_executor(context: dg.InitExecutorContext, settings: Settings) -> dg.Executor:
     if settings.cluster.broker_url.get_secret_value():
         from rs_factory.defs.cluster import celery_steps
 
         return celery_steps(context, settings)
     warm_up()
+    return local_processes(context)
+
+
+def local_processes(context: dg.InitExecutorContext) -> dg.Executor:
     _rest_while_waiting()
     config = {
         "max_concurrent": _BRANCHES,

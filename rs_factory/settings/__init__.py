@@ -5,7 +5,7 @@ import re
 import tomllib
 from pathlib import Path
 from typing import Any, Literal, get_args
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 from dotenv import dotenv_values
 from pydantic import Field, SecretStr, ValidationError
@@ -19,6 +19,7 @@ HOME_VARIABLE = "RS_FACTORY_HOME"
 DEFAULT_HOME = Path("factory")
 KeyName = Literal["ANTHROPIC_API_KEY", "ELEVENLABS_API_KEY", "FAL_KEY"]
 _PREFIX = "RS_FACTORY_"
+_PASSWORD = re.compile(r"://[^:/]*:(.+)@")
 
 
 class Settings(sections.Section):
@@ -80,7 +81,9 @@ class Settings(sections.Section):
         """Blank out every secret, in case a vendor's reply or a library's error repeats one."""
         urls = (*self.alerts.urls, *self.alerts.finished_urls, *dict(self.cluster).values())
         secrets = [secret.get_secret_value() for secret in (*self.keys.values(), *urls)]
-        passwords = [urlsplit(url.get_secret_value()).password for url in dict(self.cluster).values()]
+        passwords = [
+            word for url in dict(self.cluster).values() for word in _PASSWORD.findall(url.get_secret_value())
+        ]
         for secret in filter(None, secrets + passwords):
             text = text.replace(secret, "***")
         return text

@@ -76,10 +76,10 @@ class Up(Command):
         return reply["data"]
 
 
-def finished(shop, *arguments, exit_code=0, env=None):
+def finished(shop, *arguments, exit_code=0, env=None, seconds=240):
     """Run a command to its end, and return what it printed."""
     command = Command(shop, *arguments, env=env)
-    assert command.wait() == exit_code, command.output
+    assert command.wait(seconds) == exit_code, command.output
     return command.output
 
 

@@ -3,6 +3,7 @@
 import csv
 from contextlib import ExitStack
 
+import imageio_ffmpeg
 import tomlkit
 from PIL import Image
 
@@ -34,7 +35,8 @@ class Shop(ExitStack):
         self._write_csv("products.csv", HEADERS, [])
         self._sections = {}
         self.configure(
-            video={"short_side": 72, "style": "loop"}, queue={"retry_seconds": 0.1, "poll_seconds": 1}
+            video={"short_side": 72, "style": "loop", "ffmpeg": imageio_ffmpeg.get_ffmpeg_exe()},
+            queue={"retry_seconds": 0.1, "poll_seconds": 1},
         )
 
     @property
