@@ -20,8 +20,7 @@ def write_report(named: Path | None, day: date | None) -> int:
     factory = open_factory(find_home(named))
     job = build_definitions(factory.settings.home).resolve_job_def(REPORT_JOB)
     with open_instance(factory) as instance:
-        config = config_for(day).to_config_dict() | _QUIET
-        result = job.execute_in_process(config, instance, raise_on_error=False)
+        result = job.execute_in_process(config_for(day) | _QUIET, instance, raise_on_error=False)
     for failure in filter(None, map(step_failure, result.get_step_failure_events())):
         raise SetupError(failure.text.en, detail=failure.detail)
     if not result.success:

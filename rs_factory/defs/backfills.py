@@ -41,7 +41,7 @@ class Backfill:
             backfill_timestamp=time.time(),
             title="rs-factory backfill",
             partition_set_origin=RemotePartitionSetOrigin(
-                _CODE, partition_set_snap_name_for_job_name(JOB_NAME)
+                repository_origin=_CODE, partition_set_name=partition_set_snap_name_for_job_name(JOB_NAME)
             ),
             partition_names=list(products),
             # So that a daemon which starts meanwhile finds nothing left to launch.
@@ -69,14 +69,16 @@ class Backfill:
 
     def call_off(self) -> bool:
         """Ask every run to stop, and say whether all have."""
-        self.instance.update_backfill(self._stored().with_status(BulkActionStatus.CANCELING))
+        self.instance.update_backfill(self._stored()._replace(status=BulkActionStatus.CANCELING))
         log = logging.getLogger(__name__)
         return cancel_backfill_runs_and_cancellation_complete(self.instance, self.id, log)
 
     def end(self, *, all_well: bool) -> None:
         status = BulkActionStatus.COMPLETED_SUCCESS if all_well else BulkActionStatus.COMPLETED_FAILED
         status = BulkActionStatus.CANCELED if self.is_called_off() else status
-        self.instance.update_backfill(self._stored().with_status(status).with_end_timestamp(time.time()))
+        self.instance.update_backfill(
+            self._stored()._replace(status=status, backfill_end_timestamp=time.time())
+        )
 
     def _stored(self) -> PartitionBackfill:
         stored = self.instance.get_backfill(self.id)

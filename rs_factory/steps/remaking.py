@@ -107,6 +107,4 @@ def _price(factory: Factory, row: Row, record: Record) -> float:
     product_id = row["id"] if record.attempt else "not yet made"
     with tempfile.TemporaryDirectory() as scratch:
         product = read_product(factory.settings, product_id, cells, Path(scratch))
-        if not (product.photos or product.clips) and factory.settings.footage.provider == "photos":
-            raise RowError("It has no photo or clip.")
         return price_to_finish(factory, product, Path(scratch))
