@@ -50,6 +50,8 @@ class ClusterExecutor(CeleryExecutor):
                 "worker_disable_prefetch": True,
                 "worker_enable_remote_control": False,
                 "broker_connection_max_retries": None,
+                # It concerns no task of ours, but Celery warns at every reconnection unless it is set.
+                "worker_cancel_long_running_tasks_on_connection_loss": True,
             },
         )
         self._tickets = Tickets(settings)

@@ -56,7 +56,7 @@ class Worker:
         def step(ticket: str, run_id: str, step: str, known: str) -> None:
             self._take(ticket, run_id, step, known)
 
-        signals.worker_shutting_down.connect(lambda **_: self._stopping.set(), weak=False)
+        signals.worker_shutting_down.connect(self._stop)
         signals.worker_ready.connect(
             lambda **_: self._say(f"{self._name} takes up to {slots} steps at once. Ctrl-C stops."),
             weak=False,
@@ -73,6 +73,10 @@ class Worker:
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+    def _stop(self, **_: object) -> None:
+        self._stopping.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C means now
 
     def _take(self, ticket: str, run_id: str, step: str, known: str) -> None:
         # A step that was sent twice may reach one worker twice, so the name alone will not do.
@@ -101,10 +105,12 @@ class Worker:
         wanted.set()
 
         def vouch() -> None:
+            refusals = 0
             while not over.wait(self._tickets.beat_seconds):
                 with suppress(PassingError):
-                    if not beat():
-                        wanted.clear()
+                    refusals = 0 if beat() else refusals + 1
+                if refusals > 1:  # after a restart of Redis, the run needs a moment to ask again
+                    wanted.clear()
 
         # Begun first: the first fork waits for the imports, which on a busy machine is not a short wait.
         heart = threading.Thread(target=vouch)

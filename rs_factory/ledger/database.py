@@ -123,6 +123,8 @@ class Database:
 @functools.lru_cache(maxsize=1)
 def _postgres_engine(url: str, _process: int) -> sa.Engine:
     """A new connection costs far more than a query, so each process keeps one. A fork gets its own."""
+    if url.count("@") > 1:  # the driver would take the rest of the password for a host, and quote it
+        raise SetupError("In the password of cluster.database_url, write @ as %40.")
     try:
         return sa.create_engine(
             url, pool_size=1, max_overflow=-1, pool_pre_ping=True, connect_args=_POSTGRES_OPTIONS

@@ -4,8 +4,10 @@ import os
 import re
 import shutil
 import signal
+from contextlib import suppress
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from rs_factory_tests.harness.command import Command, eventually
@@ -29,7 +31,7 @@ def cluster(shop):
     shop.configure(
         cluster={"database_url": shop.postgres.url, "broker_url": shop.redis.url},
         storage={"root": shop.bucket.root},
-        queue={"lease_seconds": 10, "poll_seconds": 10},
+        queue={"lease_seconds": 15, "poll_seconds": 10},
         footage={"concurrency": len(PRODUCTS)},
     )
     return shop
@@ -79,8 +81,10 @@ def test_two_workers_make_every_video_though_one_is_killed_and_nothing_is_bought
     eventually(lambda: all(shop.fal.count(f"{job}/status") for job in shop.fal.jobs))
     victim, survivor = sorted(workers, key=lambda worker: len(at_work_on("footage", worker)) or 9)
     lost = at_work_on("footage", victim)
+    for process in victim.family():
+        with suppress(psutil.NoSuchProcess):
+            process.suspend()  # as in a power cut, none of them sees another go
     victim.kill()
-    assert scratch(victim)
     shop.fal.finish()
 
     assert run.wait(400) == 0, run.output
@@ -105,7 +109,9 @@ def test_two_workers_make_every_video_though_one_is_killed_and_nothing_is_bought
     assert not list(shop.home.parent.rglob("*.db"))
     assert not list(shop.home.parent.glob("*/.state/media"))
 
-    shutil.copytree(victim.home / ".state/scratch", survivor.home / ".state/scratch", dirs_exist_ok=True)
+    # What the kill left behind is swept by whichever worker next has that disk.
+    left_behind, *_ = scratch(victim)
+    left_behind.rename(survivor.home / ".state/scratch" / left_behind.name)
     eventually(lambda: not scratch(survivor))
     os.kill(survivor.process.pid, signal.SIGTERM)
     assert survivor.wait() == 0, survivor.output

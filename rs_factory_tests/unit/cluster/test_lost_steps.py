@@ -8,6 +8,7 @@ import redis
 
 from rs_factory.defs.cluster import SentStep, StepLost
 from rs_factory.defs.tickets import QUEUE, Answer, Tickets
+from rs_factory_tests.harness.command import eventually
 from rs_factory_tests.servers.redis import RedisServer
 from rs_factory_tests.support import make_settings
 
@@ -101,6 +102,13 @@ def test_a_revoked_step_is_told_to_stop_and_a_dead_one_is_not_waited_on_for_ever
     began = line.clock.now()
     line.step.wait_until_stopped()
     assert line.clock.now() - began == pytest.approx(LEASE, abs=1)
+
+
+def test_the_steps_of_a_run_that_has_died_stop_being_wanted(line, tmp_path):
+    settings = make_settings(tmp_path, cluster={"broker_url": line.server.url}, queue={"lease_seconds": 1})
+    ticket = line.start()
+    Tickets(settings).want(ticket)
+    eventually(lambda: not line.tickets.hold(ticket, "first"), 30)
 
 
 def test_a_revoked_step_that_is_still_queued_is_neither_waited_on_nor_started(line):

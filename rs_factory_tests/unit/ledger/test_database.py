@@ -102,6 +102,11 @@ def test_a_database_that_is_down_is_a_passing_error_without_its_password():
     assert "hush" not in str(raised.value)
 
 
+def test_a_password_that_would_be_taken_for_a_host_is_refused():
+    with pytest.raises(SetupError, match="write @ as %40"):
+        Database("postgresql+psycopg2://factory:hush@hush@127.0.0.1/factory")
+
+
 def test_a_missing_driver_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "psycopg2", None)
     with pytest.raises(SetupError, match="cluster extra"):
