@@ -121,7 +121,8 @@ def _refusal(error: anthropic.APIStatusError, settings: Settings) -> FactoryErro
     if status == 404 or (status == 400 and re.search("(?i)not support", said)):
         return _wrong_model(settings, detail)
     if status >= 500 or status in (408, 409, 429, 499):
-        return PassingError(
+        # Overloaded, it turns a request away at the door. Any other failure of its own may come after the work.
+        return (NoAnswer if status >= 500 and status not in (503, 529) else PassingError)(
             "Claude is busy or out of service. Try again later.",
             "Claude ไม่ว่างหรือขัดข้องชั่วคราว กรุณาลองใหม่ภายหลัง",
             detail=detail,

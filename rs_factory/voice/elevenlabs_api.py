@@ -103,7 +103,11 @@ class Api:
             detail = self._settings.redact(f"HTTP {status}: {said(error.body)}")[:500]
             if status < 400:
                 raise unsure(*words, detail=detail) from None
-            raise refusal(status, error.body, detail, self._voice, voice_id) from None
+            refused = refusal(status, error.body, detail, self._voice, voice_id)
+            # A 503 turns a request away at the door. Any other failure of its own may come after the work.
+            if status >= 500 and status != 503 and isinstance(refused, PassingError):
+                refused = unsure(refused.text.en, refused.text.th, detail=detail)
+            raise refused from None
         except NEVER_SENT as error:
             raise PassingError(
                 "ElevenLabs cannot be reached. Check the internet connection.",

@@ -157,9 +157,9 @@ def test_a_prompt_that_cannot_be_read_is_named(writer, tmp_path):
     ("fault", "kind", "words"),
     [
         ("429", PassingError, "busy"),
-        ("500", PassingError, "busy"),
+        ("500", NoAnswer, "busy"),
         (error_reply(529), PassingError, "busy"),
-        (Reply(502, b"<html>Bad gateway</html>"), PassingError, "busy"),
+        (Reply(502, b"<html>Bad gateway</html>"), NoAnswer, "busy"),
         ("drop", NoAnswer, "did not arrive"),
         ("cut", NoAnswer, "did not arrive"),
         ("hang", NoAnswer, "did not arrive"),

@@ -73,9 +73,8 @@ def test_what_the_model_cannot_speak_is_refused_before_paying(
         (refusal(400, "max_character_limit_exceeded"), RowError, "too long"),
         (Reply(422, {"detail": [{"msg": "Bad text"}]}), RowError, "Bad text"),
         (Reply(400, {"detail": "Bad text"}), RowError, "Bad text"),
-        (Reply(502, b"<html>nginx"), PassingError, "busy"),
+        (Reply(503, b"<html>nginx"), PassingError, "busy"),
         ("429", PassingError, "concurrent_limit"),
-        ("500", PassingError, "busy"),
     ],
 )
 def test_a_refusal_is_definite_sent_once_and_says_who_must_act(narrate, server, reply, kind, says):
@@ -95,7 +94,7 @@ def test_one_brands_wrong_voice_does_not_pause_the_line(narrate):
 @pytest.mark.parametrize(
     "fault",
     [
-        *("drop", "hang", "cut"),
+        *("drop", "hang", "cut", "500", Reply(502, b"<html>nginx")),
         *(Reply(200, body) for body in ({}, [], b"<p>", {"audio_base64": base64.b64encode(b"no").decode()})),
     ],
 )
