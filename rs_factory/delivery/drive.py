@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from rs_factory.delivery.names import file_name, safe_name
-from rs_factory.errors import NotFound, PassingError
-from rs_factory.google.drive_api import no_room
+from rs_factory.errors import NotFound, PassingError, RowError
+from rs_factory.google.drive_api import Forbidden, no_room
 from rs_factory.google.drive_files import Content, File, Files
 from rs_factory.google.shop_folder import FLICKER_SECONDS, ShopFolder
 from rs_factory.google.sign_in import account_name
@@ -42,7 +42,7 @@ class DriveCourier:
 
             there = shop.ensure(f"slot/{slot}", shop.files.new_id, create)
             if there.md5_checksum != checksum:
-                there = shop.files.rewrite(there, content)
+                there = self._rewrite(shop.files, there, content)
         if there.md5_checksum != checksum:
             raise PassingError("The video reached Google Drive damaged.", "วิดีโอที่ส่งขึ้น Google Drive ไม่สมบูรณ์")
         return Delivered(link=there.web_view_link, folder=folder)
@@ -60,11 +60,28 @@ class DriveCourier:
             raise no_room(self._settings, f"{free / 1e6:.0f} MB free")
         return f'Drive folder "{shop.top.name}" takes files from {account_name(self._settings)}'
 
+    def _rewrite(self, files: Files, there: File, content: Content) -> File:
+        try:
+            return files.rewrite(there, content)
+        except Forbidden as refusal:
+            self.check()  # if Drive takes new files, only this row is held up
+            raise RowError(
+                f'"{there.name}" is locked in Google Drive, so it cannot be replaced. '
+                "Unlock it or move it to the trash, then set the status to pending.",
+                f'ไฟล์ "{there.name}" ใน Google Drive ถูกล็อก จึงเขียนทับไม่ได้ '
+                "กรุณาปลดล็อกหรือย้ายไปถังขยะ แล้วตั้งสถานะเป็น รอทำ",
+                detail=refusal.detail,
+            ) from None
+
     def _remove(self, files: Files, trial: File) -> None:
         def removed() -> bool:
             files.remove(trial)
             return True
 
+        # The first try is not timed, as one that hung would use up the wait.
+        with suppress(PassingError):
+            removed()
+            return
         # If it is still there after this, the next check removes it.
         with suppress(Overdue):
             wait_for(removed, seconds=FLICKER_SECONDS, clock=self._clock)

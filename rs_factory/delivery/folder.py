@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 
 from rs_factory.delivery.names import file_name, safe_name
-from rs_factory.errors import LineError, PassingError
+from rs_factory.errors import LineError, PassingError, RowError
 from rs_factory.ledger.places import Places
 from rs_factory.models import Delivered
 from rs_factory.settings import Settings
@@ -77,13 +77,12 @@ class FolderCourier:
         try:
             yield
         except OSError as error:
-            if error.errno == errno.ENOSPC:
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise
             raise LineError(
-                f"Videos cannot be saved in {self._root}. Check that it is a folder that can be written to "
-                "and that no program holds the video open, or change delivery.folder.",
-                f"บันทึกวิดีโอลงใน {self._root} ไม่ได้ กรุณาตรวจว่าเป็นโฟลเดอร์ที่เขียนได้ "
-                "และไม่มีโปรแกรมเปิดวิดีโอค้างไว้ หรือเปลี่ยนค่า delivery.folder",
+                f"Videos cannot be saved in {self._root}. Check that it is a folder that can be written to, "
+                "or change delivery.folder.",
+                f"บันทึกวิดีโอลงใน {self._root} ไม่ได้ กรุณาตรวจว่าเป็นโฟลเดอร์ที่เขียนได้ หรือเปลี่ยนค่า delivery.folder",
                 detail=str(error),
             ) from error
 
@@ -97,7 +96,7 @@ def _copy_whole(file: Path, part: Path, target: Path, still_ours: Callable[[], N
             os.fsync(copy.fileno())
         still_ours()
         target.parent.mkdir(exist_ok=True)
-        part.replace(target)
+        _replace(part, target)
     except FileNotFoundError as error:
         # A racing delivery of this slot finished first, and swept our part away.
         if not _holds(target, _digest(file)):
@@ -106,6 +105,21 @@ def _copy_whole(file: Path, part: Path, target: Path, still_ours: Callable[[], N
             ) from error
     finally:
         part.unlink(missing_ok=True)
+
+
+def _replace(part: Path, target: Path) -> None:
+    try:
+        part.replace(target)
+    except PermissionError as error:
+        if not target.exists():
+            raise
+        # Windows does not replace a file that a player has open. Other rows can go on.
+        raise RowError(
+            f'"{target.name}" cannot be replaced. Close any program that has it open, '
+            "then set the status to pending.",
+            f'เขียนทับไฟล์ "{target.name}" ไม่ได้ กรุณาปิดโปรแกรมที่เปิดไฟล์นี้อยู่ แล้วตั้งสถานะเป็น รอทำ',
+            detail=str(error),
+        ) from error
 
 
 def _holds(target: Path, digest: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import webbrowser
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +57,16 @@ def credentials(settings: Settings) -> Credentials:
         fields = {name: stored[name] for name in _LOGIN_FIELDS}
         return _Person(None, **fields)  # type: ignore[no-untyped-call]
     try:
-        account: Credentials = _ServiceAccount.from_service_account_info(  # type: ignore[no-untyped-call]
-            _key(settings), scopes=_SCOPES
-        )
+        account: Credentials = _service_account(json.dumps(_key(settings))).with_scopes(_SCOPES)
     except (ValueError, TypeError):
         raise _bad_key(settings) from None
     return account
+
+
+@lru_cache(maxsize=1)
+def _service_account(key: str) -> Any:
+    """Checking a private key takes 50 ms, which every pass and every delivered file would spend again."""
+    return _ServiceAccount.from_service_account_info(json.loads(key))  # type: ignore[no-untyped-call]
 
 
 def account_name(settings: Settings) -> str:

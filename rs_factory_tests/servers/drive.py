@@ -55,6 +55,7 @@ class Item:
     in_trash: bool = False
     deleted: bool = False
     shared: bool = True
+    locked: bool = False
     downloadable: bool = True
     resource_key: str = ""
     target: "Item | None" = None
@@ -255,6 +256,7 @@ class DriveServer(Server):
         body = {} if item else request.json()
         parent = None if item else self._item(request, body["parents"][0])
         _require(self.role != "reader", 403, "insufficientFilePermissions")
+        _require(not (item and item.locked), 403, "insufficientFilePermissions")
         has_storage = self.shared_drive or self.tokens.account(request) != ROBOT
         _require(size <= self.free_bytes * has_storage, 403, "storageQuotaExceeded")
         if "id" in body:

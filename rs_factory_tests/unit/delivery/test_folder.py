@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rs_factory.errors import LineError
+from rs_factory.errors import LineError, RowError
 from rs_factory_tests.contract.test_delivery import DATE, LocalShop
 
 
@@ -59,3 +59,14 @@ def test_an_unusable_folder_pauses_the_line(shop):
     for work in (shop.courier.check, shop.deliver):
         with pytest.raises(LineError, match=r"delivery\.folder"):
             work()
+
+
+def test_a_video_that_a_player_holds_open_fails_only_its_own_row(shop, monkeypatch):
+    def as_windows_does(part, target):
+        raise PermissionError(errno.EACCES, "The file is being used by another process")
+
+    link = shop.deliver(b"first").link
+    monkeypatch.setattr(Path, "replace", as_windows_does)
+    with pytest.raises(RowError, match="Close any program"):
+        shop.deliver(b"second")
+    assert shop.read(link) == b"first"
