@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 
-from rs_factory.errors import Language, RowError
+from rs_factory.errors import Language, RowError, Text
 from rs_factory.models import Brand, Contacts
 from rs_factory.settings import Settings
 from rs_factory.settings.mistakes import first_mistake
@@ -15,6 +15,7 @@ from rs_factory.settings.sections import Section
 
 Colour = Annotated[str, Field(pattern=r"^#[0-9A-Fa-f]{6}$")]
 _NO_BRAND = Brand(key="", name="")
+_LEFT_BY_WINDOWS = ("desktop.ini", "thumbs.db")
 
 
 class ContactsTable(Section):
@@ -56,16 +57,20 @@ class BrandFolder:
 
     @property
     def knowledge(self) -> str:
-        return self.file.knowledge or self._if_there("knowledge.md")
+        return self.file.knowledge or self._if_there("knowledge.md", "knowledge.txt")
 
     @property
     def logo(self) -> str:
-        return self.file.logo or self._if_there("logo.png")
+        return self.file.logo or self._if_there("logo.png", "logo.webp", "logo.jpg", "logo.jpeg")
 
     @property
     def music(self) -> str:
-        has_tracks = any(not track.name.startswith(".") for track in (self.path / "music").glob("*"))
-        return self.file.music or ("music" if has_tracks else "")
+        return self.file.music or ("music" if self._tracks() else "")
+
+    def track_called(self, typed: str) -> str:
+        """The path of the track in music/ that a cell names, with or without its ending. Blank if none."""
+        named = (track for track in self._tracks() if _plain(typed) in map(_plain, (track.name, track.stem)))
+        return next((f"music/{track.name}" for track in named if typed), "")
 
     def speaking(self, language: Language, knowledge: str) -> Brand:
         file = self.file
@@ -81,8 +86,13 @@ class BrandFolder:
             ),
         )
 
-    def _if_there(self, name: str) -> str:
-        return name if (self.path / name).is_file() else ""
+    def _if_there(self, *names: str) -> str:
+        there = {file.name.casefold(): file.name for file in self.path.glob("*") if file.is_file()}
+        return next((there[name] for name in names if name in there), "")
+
+    def _tracks(self) -> list[Path]:
+        found = (file for file in (self.path / "music").glob("*") if not file.name.startswith("."))
+        return sorted(file for file in found if file.name.casefold() not in _LEFT_BY_WINDOWS)
 
 
 def brand_folders(settings: Settings) -> list[Path]:
@@ -93,27 +103,43 @@ def brand_folders(settings: Settings) -> list[Path]:
 def find_brand(settings: Settings, typed: str) -> BrandFolder:
     """The brand that a cell names, by its folder or by its name. Blank means the default, or the only one."""
     folders = brand_folders(settings)
-    wanted = _plain(typed or settings.shop.default_brand)
-    if not wanted and len(folders) == 1:
-        return read_brand(folders[0])
-    for folder in folders:
-        if _plain(folder.name) == wanted:
-            return read_brand(folder)
-    for folder in folders if wanted else ():
-        try:
-            brand = read_brand(folder)
-        except RowError:
-            continue  # one brand's mistake must not stop the others
-        if wanted in map(_plain, (brand.file.name, brand.file.en.name, brand.file.th.name)):
-            return brand
-    known = ", ".join(folder.name for folder in folders) or "-"
+    if not folders:
+        raise RowError(
+            "The factory has no brand. Make a folder in brands/ with the shop's name, "
+            "then set the status to pending.",
+            "ยังไม่มีแบรนด์ กรุณาสร้างโฟลเดอร์ชื่อร้านไว้ใน brands/ แล้วตั้งสถานะเป็น รอทำ",
+        )
     named = typed or settings.shop.default_brand
+    fitting = _folders_called(named, folders) if named else folders
+    if len(fitting) == 1:
+        return read_brand(fitting[0])
+    if not named:
+        wrong = Text("The brand cell is empty.", "ยังไม่ได้ระบุแบรนด์")
+    elif fitting:
+        wrong = Text(f'More than one brand is called "{named}".', f'มีหลายแบรนด์ที่ชื่อ "{named}"')
+    else:
+        wrong = Text(f'There is no brand "{named}".', f'ไม่พบแบรนด์ "{named}"')
+    known = ", ".join(folder.name for folder in fitting or folders)
     raise RowError(
-        (f'There is no brand "{named}". ' if named else "The brand cell is empty. ")
-        + f"Type one of the folders in brands/ ({known}), then set the status to pending.",
-        (f'ไม่พบแบรนด์ "{named}" ' if named else "ยังไม่ได้ระบุแบรนด์ ")
-        + f"กรุณาพิมพ์ชื่อโฟลเดอร์ใน brands/ ({known}) แล้วตั้งสถานะเป็น รอทำ",
+        f"{wrong.en} Type one of the folders in brands/ ({known}), then set the status to pending.",
+        f"{wrong.th} กรุณาพิมพ์ชื่อโฟลเดอร์ใน brands/ ({known}) แล้วตั้งสถานะเป็น รอทำ",
     )
+
+
+def _folders_called(name: str, folders: list[Path]) -> list[Path]:
+    return (
+        [folder for folder in folders if folder.name == name]
+        or [folder for folder in folders if _plain(folder.name) == _plain(name)]
+        or [folder for folder in folders if _plain(name) in _names_in(folder)]
+    )
+
+
+def _names_in(folder: Path) -> set[str]:
+    try:
+        file = read_brand(folder).file
+    except RowError:
+        return set()  # one brand's mistake must not stop the others
+    return {_plain(name) for name in (file.name, file.en.name, file.th.name) if name}
 
 
 def read_brand(folder: Path) -> BrandFolder:

@@ -1,5 +1,7 @@
 """Nothing is bought twice: record the intent, call once, save the remote id, store the result, settle."""
 
+import errno
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -17,7 +19,10 @@ from rs_factory.takes import Quote, RemoteJob, V, fingerprint
 T = TypeVar("T")
 
 # How long an outage of the store or the ledger is sat out while we hold something that was paid for.
-_KEEP_TRYING_SECONDS = 60
+# It is longer than the store's own timeout, or one hung request would use it all.
+_KEEP_TRYING_SECONDS = 300
+# A result that cannot be saved would be bought, and lost, again each time that the line is tested.
+ROOM_TO_BUY_BYTES = 50_000_000
 
 
 class StoredTakes:
@@ -64,8 +69,10 @@ class LedgerTakes:
         def buy_and_keep() -> V:
             with self._reserved(take, quote) as purchase:
                 value, usd = buy()
-            self._keep(take, value)
-            self._mark(purchase, State.SETTLED, usd=usd)
+            try:
+                self._keep(take, value)
+            finally:
+                self._mark(purchase, State.SETTLED, usd=usd)
             self.spent += usd
             return value
 
@@ -118,6 +125,8 @@ class LedgerTakes:
     @contextmanager
     def _reserved(self, take: str, quote: Quote) -> Iterator[int]:
         factory = self._factory
+        if (free := shutil.disk_usage(self._shelf.scratch).free) < ROOM_TO_BUY_BYTES:
+            raise OSError(errno.ENOSPC, f"only {free / 1e6:.0f} MB are free")
         purchase = self._purchases.reserve(self._claim, take, quote, factory.settings, factory.clock.now())
         try:
             yield purchase

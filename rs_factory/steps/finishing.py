@@ -71,10 +71,13 @@ def require_passed(video: Video) -> None:
 def deliver(work: Work, video: Video) -> Links:
     require_passed(video)
     ledger, lease = work.factory.ledger, work.claim.lease
-    lines = tuple(_deliver_cut(work, cut) for cut in (video.cuts[:1] if work.preview else video.cuts))
+    lines: tuple[PublishedLine, ...]
     if work.preview:
+        lines = (_deliver_cut(work, video.cuts[0], "previews"),)
         notes = (_invitation_to_review(work, lines[0].link), *video.notes)
     else:
+        today = datetime.fromtimestamp(work.now(), work.settings.shop.timezone).date()
+        lines = tuple(_deliver_cut(work, cut, str(today)) for cut in video.cuts)
         notes = video.notes
         ledger.takes.note_delivery(lease)
     result = Result(
@@ -84,18 +87,16 @@ def deliver(work: Work, video: Video) -> Links:
     return Links(lines=lines)
 
 
-def _deliver_cut(work: Work, cut: Cut) -> PublishedLine:
+def _deliver_cut(work: Work, cut: Cut, folder: str) -> PublishedLine:
     product, settings = work.product, work.settings
     version = "preview" if work.preview else cut.shape
-    today = datetime.fromtimestamp(work.now(), settings.shop.timezone).date()
     courier = courier_for(settings, work.factory.ledger.places, work)
-    send = partial(
-        courier.deliver, folder="previews" if work.preview else str(today), still_ours=work.confirm_lease
-    )
+    send = partial(courier.deliver, still_ours=work.confirm_lease)
     slot, name = f"{product.id}/{version}", f"{product.name[:40].strip()} {product.id} {version}"
-    delivered = send(cut.file, slot=slot, name=f"{name}.mp4")
+    delivered = send(cut.file, slot=slot, name=f"{name}.mp4", folder=folder)
     if not work.preview:
-        send(cut.cover, slot=f"{slot}/cover", name=f"{name}.jpg")
+        # Beside its video, which an earlier try may have delivered on another day.
+        send(cut.cover, slot=f"{slot}/cover", name=f"{name}.jpg", folder=delivered.folder)
     return PublishedLine(
         id=product.id,
         product=product.name,

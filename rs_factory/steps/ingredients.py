@@ -36,19 +36,19 @@ def gather_footage(work: Work, product: Product) -> Footage:
 
 
 def choose_music(work: Work, product: Product) -> Music:
-    tracks = [] if means_none(product.music) else _tracks(work, product)
+    tracks = _tracks(work, product)
     if not tracks:
         return Music(file=None)
     # Each track draws its own lot, so adding one to the folder changes the music of few products.
     track = max(tracks, key=lambda track: fingerprint([product.id, track]))
-    probe(track, _MUSIC, want="sound")
+    probe(track, Text(f"{_MUSIC.en} ({track.name})", f"{_MUSIC.th} ({track.name})"), want="sound")
     return Music(file=track, title=track.stem)
 
 
 def fetch_logo(work: Work, product: Product) -> Logo:
     # The brand's folder is read afresh, so that a backfill of this step alone brings in a new logo.
     brand = find_brand(work.settings, product.brand.key)
-    if not brand.logo:
+    if not brand.logo or means_none(brand.logo):
         return Logo(file=None)
     logo, *_ = Fetcher(work.settings).fetch(brand.logo, _LOGO, work.scratch, kind="image", base=brand.path)
     check_image(logo, _LOGO)
@@ -57,15 +57,12 @@ def fetch_logo(work: Work, product: Product) -> Logo:
 
 def _tracks(work: Work, product: Product) -> list[Path]:
     brand = find_brand(work.settings, product.brand.key)
-    by_name = {name: track for track in (brand.path / "music").glob("*") for name in (track.stem, track.name)}
-    if product.music in by_name:
-        reference, base = f"music/{by_name[product.music].name}", brand.path
+    if track := brand.track_called(product.music):
+        reference, base = track, brand.path
     elif product.music:
         reference, base = product.music, work.settings.home
     else:
         reference, base = brand.music, brand.path
-    return (
-        Fetcher(work.settings).fetch(reference, _MUSIC, work.scratch, kind="sound", base=base)
-        if reference
-        else []
-    )
+    if not reference or means_none(reference):
+        return []
+    return Fetcher(work.settings).fetch(reference, _MUSIC, work.scratch, kind="sound", base=base)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from rs_factory.errors import RowError
 from rs_factory.factory import Factory
 from rs_factory.footage import camera_for
 from rs_factory.models import Product, Script
@@ -64,8 +65,8 @@ def price_to_finish(factory: Factory, product: Product, scratch: Path, script: S
     elif pays_for_voice and script is not None:
         with suppress(_NotBought):
             narrator_for(settings).narrate(script, product, takes("voiceover"), scratch)
-    if settings.footage.provider != "photos":
-        with suppress(_NotBought):
-            without_clips = product.model_copy(update={"clips": ()})
-            camera_for(settings, factory.clock).shoot(without_clips, takes("footage"), scratch)
+    # Clips are free and slow to fetch, so they are left out. Only a row with none has nothing to show.
+    with suppress(_NotBought, RowError) if product.clips else suppress(_NotBought):
+        without_clips = product.model_copy(update={"clips": ()})
+        camera_for(settings, factory.clock).shoot(without_clips, takes("footage"), scratch)
     return sum(bill)

@@ -1,5 +1,6 @@
 """From a row's cells to a Product, and the checks that come before any purchase."""
 
+import math
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Mapping
 from pathlib import Path
@@ -25,11 +26,20 @@ def take_snapshot(work: Work) -> Product:
     factory, claim = work.factory, work.claim
     product = read_product(factory.settings, claim.lease.product, claim.order.cells, work.scratch)
     if claim.order.delivers and (usd := price_to_finish(factory, product, work.scratch)):
-        factory.ledger.purchases.require_room(claim, usd, factory.settings, work.now())
+        factory.ledger.purchases.require_room(claim, usd, _with_budgets_that_apply(work), work.now())
         for name in work.settings.needed_keys:
             work.settings.key(name)
         courier_for(factory.settings, factory.ledger.places, work).check()
     return product
+
+
+def _with_budgets_that_apply(work: Work) -> Settings:
+    """What a preview leaves unbought must fit the limit for a video, but not this day's or this month's."""
+    settings = work.factory.settings
+    if not work.preview:
+        return settings
+    budget = settings.budget.model_copy(update={"per_day": math.inf, "per_month": math.inf})
+    return settings.model_copy(update={"budget": budget})
 
 
 def read_product(settings: Settings, product_id: str, typed: Mapping[str, str], scratch: Path) -> Product:
@@ -98,7 +108,9 @@ def _knowledge(settings: Settings, brand: BrandFolder, scratch: Path) -> str:
 
 def _decoded(file: Path) -> str:
     """As Notepad saves it, on an English or a Thai Windows."""
-    content = file.read_bytes()
+    with file.open("rb") as stream:
+        # No character takes more than four bytes, so a file that is cut short here is still over the limit.
+        content = stream.read(4 * (MAX_KNOWLEDGE_CHARACTERS + 2))
     try:
         return content.decode("utf-16" if content[:2] in (BOM_UTF16_LE, BOM_UTF16_BE) else "utf-8-sig")
     except UnicodeDecodeError:

@@ -49,7 +49,7 @@ class Work:
     def save(self, asset: str, value: Value) -> None:
         self.confirm_lease()
         # Only these are stand-ins in a preview; the rest is what the real video will use.
-        stand_in = self.preview and asset in ("voiceover", "footage", "music", "video")
+        stand_in = self.preview and asset in ("voiceover", "footage", "video")
         self.factory.store.save(self.claim.lease.product, asset, value, preview=stand_in)
 
     def load(self, asset: str, kind: type[V]) -> V:
