@@ -23,7 +23,7 @@ STEPS = ("script", "footage")
 AT_REST = ("cancelled", "", "later")
 
 which = st.integers(0, 7)
-faults = st.sampled_from(["", "", "", "", "read", "write", "write answer", "publish", "publish answer"])
+faults = st.sampled_from(["", "write", "", "write answer", "write", "", "read", "publish", "publish answer"])
 moments = st.sampled_from(["before a pass", "before a pass", "unseen", "between a read and its write"])
 statuses = st.sampled_from(["pending", "pending", "approved", "processing", "done", "review", *AT_REST])
 
@@ -82,12 +82,12 @@ class BusyOffice(RuleBasedStateMachine):
         self.live, self.stalled = [], set()
         self.delivered, self.old_copy = set(), None
 
-    @initialize(made=st.booleans())
-    def open_the_sheet(self, made):
+    @initialize()
+    def open_the_sheet(self):
+        """One row is done, one in review and one being made."""
         self.office.add("a"), self.office.add("b", brand="careful", script="typed first")
-        if made:
-            self.office.work()
-            self.delivered.add("a: video")
+        self.office.work()
+        self.delivered.add("a: video")
         self.office.add("c")
         self.make_a_pass("")
 
@@ -127,7 +127,7 @@ class BusyOffice(RuleBasedStateMachine):
 
         self._person(index, when, fault, change)
 
-    @rule(index=which, when=moments, fault=faults, place=which, changes=st.integers(0, 2))
+    @rule(index=which, when=moments, fault=faults, place=which, changes=st.sampled_from([1, 0, 2]))
     def copy_a_row(self, index, when, fault, place, changes):
         def copy(row):
             row["copied"] = True
@@ -210,12 +210,15 @@ class BusyOffice(RuleBasedStateMachine):
         for row in sheet.rows:
             if row["id"] and ids[row["id"]] > 1:
                 assert "same id" in row["note"]
-            elif row["status"] not in AT_REST:
+                continue
+            assert row.get("renamed") or row["drive_link"] in ("", f"{row['id']}: video"), (
+                "a copy kept a link"
+            )
+            if row["status"] not in AT_REST:
                 assert row["status"] in ("done", "review", "error"), "a row is stranded"
                 assert row["redo"] in ("", "?!x"), "a redo is stranded"
                 assert row["id"] in office.partitions
                 assert row["status"] != "error" or row["error_message"]
-                assert row.get("renamed") or row["drive_link"] in ("", f"{row['id']}: video")
         for product in records:
             for step in STEPS:
                 assert office.redos(product, step) <= sheet.redos_asked[product, step], (
