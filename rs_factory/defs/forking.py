@@ -36,14 +36,14 @@ def warm_up() -> None:
 
 def warm_address() -> dict[str, object]:
     """Where our warm process listens. multiprocessing has no public way to say, or to be told."""
-    known = vars(forkserver._forkserver)  # type: ignore[attr-defined]
+    known = vars(forkserver._forkserver)
     return {name: known[name] for name in ("_forkserver_address", "_forkserver_authkey") if known.get(name)}
 
 
 def share_warm_process(address: dict[str, object]) -> None:
     """Fork from the process that we were forked from. Starting another costs as much as a run's steps."""
     if address:
-        vars(forkserver._forkserver).update(address, ensure_running=lambda: None)  # type: ignore[attr-defined]
+        vars(forkserver._forkserver).update(address, ensure_running=lambda: None)
         forkserver.ensure_running = lambda: None
 
 
