@@ -25,7 +25,7 @@ from rs_factory.video.timeline import Scene, Source
 
 # These two keep a render under 1 GB.
 _PROCESSES = 2
-_ENCODERS_IN_A_PROCESS = 4
+_ENCODERS_IN_A_PROCESS = 2
 
 # A scene, and the frame of the video at which it starts.
 _Placed = tuple[Scene, int]
