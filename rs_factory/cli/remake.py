@@ -1,23 +1,17 @@
 """Sees a backfill through: its runs are launched by the daemon of `up` if there is one, and else from here."""
 
 import math
-import multiprocessing
-import signal
 import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
-import dagster as dg
-import filelock
-
+from rs_factory.cli.crew import start_run
 from rs_factory.cli.family import Family
 from rs_factory.cli.progress import Progress
-from rs_factory.cli.run import _silenced
+from rs_factory.cli.up import is_up
 from rs_factory.defs.backfills import Backfill
-from rs_factory.defs.build import product_video
-from rs_factory.defs.forking import START_METHOD, share_warm_process, warm_address, warm_up
 from rs_factory.defs.instance import open_instance
 from rs_factory.defs.runs import PARTITION_TAG, DagsterRuns
 from rs_factory.errors import SetupError
@@ -56,7 +50,7 @@ class _Remaking:
     def __init__(self, factory: Factory, runs: DagsterRuns, products: list[str]) -> None:
         self.factory, self.runs, self.products = factory, runs, products
         self.progress, self.began = Progress(runs.instance), time.time()
-        self.by_daemon = _is_up(factory)
+        self.by_daemon = is_up(factory)
         self.backfill = Backfill.record(runs.instance, products, for_daemon=self.by_daemon)
         self.to_launch = deque(() if self.by_daemon else products)
         self.workers: dict[str, BaseProcess] = {}
@@ -96,21 +90,15 @@ class _Remaking:
 
     def _is_busy(self) -> bool:
         if self.by_daemon:
-            return not self.backfill.is_over() and _is_up(self.factory)
+            return not self.backfill.is_over() and is_up(self.factory)
         return bool(self.workers or self.to_launch)
 
     def _launch(self) -> None:
         if self.to_launch and self.backfill.is_called_off():
             self.to_launch.clear()
         while self.to_launch and len(self.workers) < self.factory.settings.queue.max_active:
-            with _silenced():
-                warm_up()
             product = self.to_launch.popleft()
-            tags = {PARTITION_TAG: product, **self.backfill.tags}
-            context = multiprocessing.get_context(START_METHOD)
-            worker = context.Process(target=_execute, args=(tags, warm_address()))  # type: ignore[attr-defined]
-            worker.start()
-            self.workers[product] = worker
+            self.workers[product] = start_run({PARTITION_TAG: product, **self.backfill.tags})
 
     def _reap(self) -> bool:
         ended = {product for product, worker in self.workers.items() if not worker.is_alive()}
@@ -168,18 +156,3 @@ class _Remaking:
             if reason := self.factory.ledger.records.line().pause_reason:
                 say("paused", reason, "yellow")
         return int(not all_well or bool(outcome.trouble))
-
-
-def _is_up(factory: Factory) -> bool:
-    try:
-        with filelock.FileLock(factory.settings.state / "up.lock", blocking=False):
-            return False
-    except filelock.Timeout:
-        return True
-
-
-def _execute(tags: dict[str, str], address: dict[str, object]) -> None:
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    share_warm_process(address)
-    with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
-        dg.execute_job(dg.reconstructable(product_video), instance, tags=tags)

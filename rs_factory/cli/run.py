@@ -1,9 +1,6 @@
 """`rs-factory run` and `rs-factory redo`."""
 
-import os
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from rs_factory.defs.environment import export_environment
@@ -27,18 +24,3 @@ def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | N
         return work_a_shift(named, Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
     except KeyboardInterrupt:
         return INTERRUPTED
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """A process started meanwhile prints nothing. The console is for progress; Dagster's log is in the UI."""
-    ours = {stream: os.dup(stream) for stream in (1, 2)}
-    with Path(os.devnull).open("w") as nowhere:
-        for stream in ours:
-            os.dup2(nowhere.fileno(), stream)
-    try:
-        yield
-    finally:
-        for stream, saved in ours.items():
-            os.dup2(saved, stream)
-            os.close(saved)

@@ -43,7 +43,7 @@ def build_report(settings: Settings) -> dg.Definitions:
         with as_dagster_failure(settings):
             return dg.MaterializeResult(metadata=_write(settings.home, config.date))
 
-    # In the run's own process, so that in a cluster the note is always written on the same machine.
+    # In the run's own process: one step needs no other, and `rs-factory report` runs the same job.
     job = dg.define_asset_job(REPORT_JOB, [daily_report], executor_def=dg.in_process_executor)
 
     @dg.schedule(
