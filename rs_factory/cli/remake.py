@@ -17,6 +17,7 @@ from rs_factory.defs.runs import PARTITION_TAG, DagsterRuns
 from rs_factory.errors import SetupError
 from rs_factory.factory import Factory
 from rs_factory.ledger.claims import Claim
+from rs_factory.models import Status
 from rs_factory.polling import Overdue, wait_for
 from rs_factory.reconcile.quota import sheet_within_quota
 from rs_factory.reconcile.shell import Outcome, reconcile
@@ -72,7 +73,7 @@ class _Remaking:
         return self._sum_up(self._write_sheet())
 
     def stop(self) -> None:
-        self.progress.say("stopping", " Rows under way go back in the queue; the rest stay done.", "yellow")
+        self.progress.say("stopping", " Rows that were not remade keep the video that they have.", "yellow")
         family = Family()
 
         def all_stopped() -> bool | None:
@@ -115,7 +116,7 @@ class _Remaking:
 
     def _fence_off(self) -> None:
         for claim in self._claims():
-            self.factory.ledger.claims.stop(claim.lease)
+            self.factory.ledger.claims.withdraw(claim, back_to=Status.DONE)
 
     def _tell(self) -> None:
         claims = self._claims()

@@ -55,7 +55,7 @@ class LeasedExecutor(dg.Executor):
             return
         lease = self._claim(DagsterRuns(instance), run, steps)
         with self._heartbeat(lease):
-            size_pools(instance, self._factory.settings)
+            size_pools(instance, self._factory)
             try:
                 yield from self._inner.execute(plan_context, execution_plan)
             finally:

@@ -4,7 +4,7 @@ import os
 
 import dagster as dg
 
-from rs_factory.settings import Settings
+from rs_factory.factory import Factory
 
 RENDER = "render"
 _VENDORS = {"claude": "anthropic", "elevenlabs": "elevenlabs", "kling": "fal"}
@@ -14,8 +14,9 @@ def provider_pool(provider: str) -> str | None:
     return _VENDORS.get(provider)
 
 
-def size_pools(instance: dg.DagsterInstance, settings: Settings) -> None:
+def size_pools(instance: dg.DagsterInstance, factory: Factory) -> None:
     """Named pools' limits live in Dagster's database, not in its settings file."""
+    settings = factory.settings
     # A cluster's cores are not known here; its workers' slots bound the renders.
     cores = settings.queue.max_active if settings.cluster.broker_url else os.cpu_count()
     wanted = {RENDER: settings.video.concurrency or cores or 1}
@@ -26,4 +27,5 @@ def size_pools(instance: dg.DagsterInstance, settings: Settings) -> None:
     limits = {pool.name: pool.limit for pool in storage.get_pool_limits()}
     for pool, limit in wanted.items():
         if limits.get(pool) != limit:
-            storage.set_concurrency_slots(pool, limit)
+            with factory.ledger.database.writing():  # two runs that both make a pool collide
+                storage.set_concurrency_slots(pool, limit)

@@ -84,6 +84,11 @@ class Claims:
         """Fence a run off at once. The next pass returns its row to the queue, and counts no death."""
         self._change(lease, stopped=True)
 
+    def withdraw(self, claim: Claim, back_to: Status) -> None:
+        """As `stop`, for work that is no longer wanted: the row goes back to what it was."""
+        order = claim.order.model_copy(update={"returns_to": back_to})
+        self._change(claim.lease, stopped=True, work_order=order.model_dump_json())
+
     def finish(self, lease: Lease, result: Result) -> None:
         if not self._change(lease, result=result.model_dump_json()):
             raise _lost()

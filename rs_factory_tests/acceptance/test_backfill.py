@@ -77,7 +77,7 @@ def test_with_no_daemon_a_row_from_before_the_factory_is_remade_and_no_pending_r
     assert "| Editing | 1 |" in next(shop.home.glob("reports/*.md")).read_text()
 
 
-def test_ctrl_c_cancels_the_backfill_and_leaves_the_rows_not_yet_begun(shop):
+def test_ctrl_c_cancels_the_backfill_and_leaves_its_rows_done(shop):
     shop.use_kling(render_seconds=600)
     shop.configure(queue={"max_active": 1})
     shop.add("first", **OLD)
@@ -87,7 +87,7 @@ def test_ctrl_c_cancels_the_backfill_and_leaves_the_rows_not_yet_begun(shop):
     command.press_ctrl_c()
     assert command.wait() == 130, command.output
     eventually(lambda: not command.family())
-    assert [row["status"] for row in shop.rows()] == ["pending", "done"]
+    assert [row["status"] for row in shop.rows()] == ["done", "done"]
     status, runs = recorded(shop)
     assert (status, list(runs), shop.scratch()) == ("CANCELED", ["first"], [])
 
