@@ -1,0 +1,8 @@
+"""`make bench`: every benchmark in turn. Options are those of benchmarks.render."""
+
+from benchmarks import idle_pass, overhead, overlap, render
+
+if __name__ == "__main__":
+    for benchmark in (render, overhead, overlap, idle_pass):
+        benchmark.main()
+        print(flush=True)
