@@ -5,7 +5,7 @@ from typing import Any, Self
 from urllib.parse import quote
 
 import httpx
-from fal_client import Completed, SyncRequestHandle
+from fal_client import SyncRequestHandle
 
 from rs_factory.errors import (
     JobFailed,
@@ -91,16 +91,14 @@ class Queue:
         """None while the job waits or runs. JobFailed only when fal says that the job itself failed."""
         handle = self._handle(job)
         try:
-            status = handle.status()
+            # Not handle.status(), which fails on a reply without "logs" or "queue_position".
+            status = self._http.get(handle.status_url)
         except Refused as refused:
             raise while_waiting(refused) from None
-        except _UNREADABLE as error:
-            raise no_answer(f"unreadable status: {error!r}"[:300]) from None
-        if not isinstance(status, Completed):
+        if _field(status, "status") != "COMPLETED":
             return None
-        failure = self._settings.redact(
-            " ".join(str(part) for part in (status.error_type, status.error) if part)
-        )
+        reasons = map(status.json().get, ("error_type", "error"))
+        failure = self._settings.redact(" ".join(str(reason) for reason in reasons if reason))
         # Asked for even after a failure: the reason is there, and a cancelled job may have finished anyway.
         try:
             return _field(self._http.get(handle.response_url), "video", "url")

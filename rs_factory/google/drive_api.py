@@ -38,7 +38,9 @@ class _Http:
         self, uri: str, method: str = "GET", body: Any = None, headers: Any = None
     ) -> tuple[Any, bytes]:
         reply = self._session.request(method, uri, data=body, headers=headers, timeout=self._timeout)
-        return httplib2.Response({**reply.headers, "status": reply.status_code}), reply.content
+        # The SDK downloads until it has this many bytes, and a compressed reply states fewer than it gives.
+        known = {"status": reply.status_code, "content-length": str(len(reply.content))}
+        return httplib2.Response({**reply.headers, **known}), reply.content
 
 
 def connect(settings: Settings) -> Any:

@@ -58,7 +58,8 @@ class Api:
                 quote(voice_id, safe=""),
                 text=text,
                 model_id=self._voice.model,
-                language_code=language,
+                # The SDK says that this model does not take one.
+                language_code=None if "multilingual_v2" in self._voice.model else language,
                 output_format="mp3_44100_128",
                 request_options=_ONCE,
             )

@@ -51,6 +51,11 @@ def test_every_fault_while_collecting_is_ridden_out(studio, fal, call):
     assert len(fal.submits) == 1
 
 
+def test_a_status_with_no_logs_is_enough_to_collect(studio, fal):
+    fal.fail(Reply(200, {"status": "COMPLETED"}), "/status", times=1000)
+    assert studio.shoot()[0].generated
+
+
 def test_a_link_that_answers_200_with_the_first_kilobyte_is_fetched_again(studio, fal):
     whole = studio.shoot()[0].file.read_bytes()
     studio.takes.results.clear()

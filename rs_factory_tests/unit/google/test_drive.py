@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from rs_factory.errors import PassingError, RowError, Text
@@ -51,6 +53,12 @@ def test_an_older_link_works_through_its_resource_key(download, drive):
 def test_a_google_doc_comes_as_text(download, drive):
     [path] = download(drive.add("Knowledge", "ถ้วย".encode(), mime_type=DOC).link)
     assert (path.name, path.read_bytes().decode()) == ("Knowledge.txt", "ถ้วย")
+
+
+def test_a_compressed_reply_is_saved_once(download, drive):
+    drive.fail(Reply(200, gzip.compress(b"Cups"), {"Content-Encoding": "gzip"}), "/export")
+    [path] = download(drive.add("Knowledge", b"Cups", mime_type=DOC).link, max_megabytes=0.0001)
+    assert path.read_bytes() == b"Cups"
 
 
 @pytest.mark.parametrize(

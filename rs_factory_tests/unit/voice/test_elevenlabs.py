@@ -30,6 +30,12 @@ def test_spoken_forms_are_sent_and_their_times_go_to_the_shown_words(narrate, se
     assert takes.costs == [takes.quotes[0].usd] == [pytest.approx(33 * 0.10 / 1000)]
 
 
+def test_a_model_that_takes_no_language_code_is_sent_none(narrate, server, voice):
+    voice["model"] = "eleven_multilingual_v2"
+    narrate("A cup.")
+    assert not server.charges[0].get("language_code")
+
+
 def test_only_the_words_and_the_voice_make_a_new_purchase(narrate, server, voice):
     server.voices["nok"] = "Nok"
     narrate("A cup.")
