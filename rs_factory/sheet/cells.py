@@ -5,7 +5,7 @@ import unicodedata
 
 from rs_factory.errors import Language, RowError
 from rs_factory.models import Platform
-from rs_factory.sheet.table import FACTORY_COLUMNS, Row
+from rs_factory.sheet.table import FACT_COLUMNS, FACTORY_COLUMNS, TEXT_COLUMNS, Row
 from rs_factory.sheet.times import parse_time
 
 __all__ = [
@@ -88,6 +88,9 @@ _STEPS = _by_key(
 _NONE = _by_key({"none": "no off no_music without_music silent mute ไม่มี ไม่ ไม่ใส่ ไม่เอา ไม่ใช้ ปิด"})
 _LIST_BREAK = re.compile(r"[,;/|+&\n，、]|\band\b|และ|กับ", re.IGNORECASE)
 _BEFORE_A_LINK = re.compile(r"[,;|\s]+(?=https?://)", re.IGNORECASE)
+_FILE_ENDS = r"(?<=\.(?:jpg|png|mp4|mov))|(?<=\.(?:jpeg|heic|webp))"
+_AFTER_A_FILE = re.compile(rf"""(?:{_FILE_ENDS})"? *[,;]""", re.IGNORECASE)
+_FORMULA_ERROR = re.compile(r"#(?:N/A|NAME\?|(?:DIV/0|REF|VALUE|NUM|NULL|SPILL|CALC|ERROR)!)")
 
 
 def _listed(text: str, known: dict[str, str]) -> tuple[list[str], list[str]]:
@@ -136,8 +139,9 @@ def parse_redo(text: str) -> tuple[str, ...] | None:
 
 
 def references(text: str) -> tuple[str, ...]:
-    """Paths and links. A path may hold spaces and commas, so only a line break or a link ends one."""
-    parts = (part for line in trimmed(text).split("\n") for part in _BEFORE_A_LINK.split(line))
+    """Paths and links. A path may hold spaces and commas, so a comma ends one only after a file's suffix."""
+    pieces = (piece for line in trimmed(text).split("\n") for piece in _BEFORE_A_LINK.split(line))
+    parts = (part for piece in pieces for part in ([piece] if "://" in piece else _AFTER_A_FILE.split(piece)))
     # Windows' "Copy as path" adds the quotes.
     return tuple(filter(None, (trimmed(part).rstrip(",;").strip('"“”') for part in parts)))
 
@@ -147,7 +151,13 @@ def means_none(text: str) -> bool:
 
 
 def check_lengths(row: Row) -> None:
+    """Refuses a cell that is too long, or that shows a formula's error in place of its text."""
     for column, text in row.cells.items():
+        if column in (*FACT_COLUMNS, *TEXT_COLUMNS) and _FORMULA_ERROR.fullmatch(text):
+            raise RowError(
+                f"The {column} cell shows {text}. Correct its formula, then set the status to pending.",
+                f"ช่อง {column} แสดงค่า {text} กรุณาแก้สูตรในช่องนั้น แล้วตั้งสถานะเป็น รอทำ",
+            )
         limit = _LONGEST_SHOWN.get(column, LONGEST_TYPED)
         if len(text) > limit and column not in FACTORY_COLUMNS:
             raise RowError(

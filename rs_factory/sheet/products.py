@@ -14,6 +14,9 @@ from rs_factory.sheet.words import language_of, status_value, status_word
 
 _LINK_COLUMNS = ("photos", "clips", "voice", "music", "drive_link")
 _TIME_COLUMNS = ("created_at", "finished_at")
+# People type a dash for "nothing here". In the music cell it means no music, so that one is kept.
+_PLACEHOLDERS = frozenset(("-", "--", "–", "—", "n/a", "N/A"))
+_MAY_BE_BLANK = ("description", "price", "brand", "photos", "clips", "voice", "footage_prompt")
 
 
 class Products:
@@ -39,6 +42,9 @@ class Products:
             }
             if index in behind:
                 cells |= behind[index]
+            for name in _MAY_BE_BLANK:
+                if cells.get(name) in _PLACEHOLDERS:
+                    del cells[name]
             if typed := cells.pop("status", ""):
                 if typed == status and cells.get("product") == product:
                     continue  # the header, repeated further down

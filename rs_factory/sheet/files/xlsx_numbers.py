@@ -12,8 +12,9 @@ from rs_factory.sheet.times import serial_text
 _BUILT_IN = {n: code.replace('"$"', "") for n, code in BUILTIN_FORMATS.items()} | dict.fromkeys(
     (71, 72, 73, 74, 77, 81), "d/m/yyyy"
 )
-_LOCALE = re.compile(r"\[\$([^\]-]*)[^\]]*\]")
 _LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].')
+# What a format shows as it stands is in the groups. Colours, locales and padding show nothing.
+_SHOWN = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\\(.)|([$€£¥฿ ])|\[[^\]]*\]|[_*].')
 _DAYS_FROM_1900_TO_1904 = 1462
 
 
@@ -29,6 +30,8 @@ def number_text(stored: str, code: str, *, from_1904: bool) -> str:
     number = Decimal(f"{float(stored):.15g}")
     if code in ("General", "@") or not abs(number) < 10**15:
         return f"{number:f}"
+    if number == 0 and '"-"' in "".join(code.split(";")[2:3]):
+        return "-"  # the accounting formats' zero
     code = code.partition(";")[0]
     if is_date_format(code):
         days = float(stored) + from_1904 * _DAYS_FROM_1900_TO_1904
@@ -39,8 +42,15 @@ def number_text(stored: str, code: str, *, from_1904: bool) -> str:
     mask = re.sub(r'[\\"]', "", code)
     if re.fullmatch(r"[A-Za-z-]*0[0 -]*", mask) and number >= 0:
         return _in_mask(_rounded(number, mask), mask)
-    currency = re.search(r"[$€£¥฿]", _LOCALE.sub(r"\1", code))
-    return (currency[0] if currency else "") + _rounded(number, digits)
+    return _labelled(_rounded(number, digits), code)
+
+
+def _labelled(figures: str, code: str) -> str:
+    """With the currency or unit that the format puts around it: 20 in `0 "USD"` is not 20 baht."""
+    bare = _LITERAL.sub(lambda literal: " " * len(literal[0]), code)
+    at = len(re.split("[0#?]|General", bare)[0])
+    before, after = ("".join(map("".join, _SHOWN.findall(side))) for side in (code[:at], code[at:]))
+    return f"{before}{figures}{after}".strip()
 
 
 def _rounded(number: Decimal, digits: str) -> str:

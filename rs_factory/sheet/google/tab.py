@@ -40,7 +40,9 @@ class Tab:
 def read_tab(described: Json) -> Tab:
     properties, rows = described["properties"], [row.get("values", ()) for row in _row_data(described)]
     title, size = properties["title"], properties.get("gridProperties", {})
-    grid = Grid(f"The {title} tab", [[cell.get("formattedValue", "") for cell in cells] for cells in rows])
+    grid = Grid(
+        f"Google Sheet ({title})", [[cell.get("formattedValue", "") for cell in cells] for cells in rows]
+    )
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
             if cell.get("userEnteredValue") or not _LINKED.isdisjoint(cell):

@@ -30,7 +30,7 @@ def text_cells(changes: Changes) -> dict[Place, Json]:
 
 def new_tab(title: str) -> tuple[Tab, Json]:
     """The id is chosen here so that the same batch can fill the tab."""
-    tab = Tab(title, zlib.crc32(title.encode()) >> 1, 1000, 26, Grid(f"The {title} tab", []), {})
+    tab = Tab(title, zlib.crc32(title.encode()) >> 1, 1000, 26, Grid(f"Google Sheet ({title})", []), {})
     size = {"rowCount": tab.height, "columnCount": tab.width, "frozenRowCount": 1}
     return tab, {"addSheet": {"properties": {"sheetId": tab.id, "title": title, "gridProperties": size}}}
 

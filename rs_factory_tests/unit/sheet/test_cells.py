@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from rs_factory.errors import RowError
 from rs_factory.models import Status
 from rs_factory.sheet import cells
+from rs_factory.sheet.table import Row
 from rs_factory.sheet.words import PRODUCT_HEADERS, status_value, status_word
 
 BANGKOK = ZoneInfo("Asia/Bangkok")
@@ -111,6 +112,17 @@ def test_a_path_keeps_its_spaces_and_commas_and_links_may_share_a_line():
         "https://a.example/w_1,h_2/x",
         "https://b.example/?u=https://c.example",
     )
+
+
+def test_files_may_be_listed_with_commas():
+    assert cells.references('a.jpg, "b, c.JPEG";d.png') == ("a.jpg", "b, c.JPEG", "d.png")
+    assert cells.references("https://a.example/l_x.png,w_1/y") == ("https://a.example/l_x.png,w_1/y",)
+
+
+@pytest.mark.parametrize("shown", ["#N/A", "#DIV/0!", "#REF!", "#NAME?"])
+def test_a_formulas_error_never_reaches_a_video(shown):
+    with pytest.raises(RowError, match="price cell shows"):
+        cells.check_lengths(Row(2, {"product": "#1 Cup", "price": shown}))
 
 
 def test_no_music_is_told_from_a_blank_and_from_a_file():

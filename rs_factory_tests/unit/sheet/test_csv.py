@@ -73,3 +73,8 @@ def test_any_cell_can_be_written_without_disturbing_another(rows, column, text):
     expected = file.grid.changed({(1, column): text})
     places = [(row, column) for row in range(6) for column in range(7)]
     assert [again.text(*place) for place in places] == [expected.text(*place) for place in places]
+
+
+def test_a_dash_is_a_blank_cell_except_for_music(tmp_path):
+    sheet = saved(tmp_path, b"product,status,price,description,clips,music\nCup,pending,-,N/A,-,-\n")
+    assert sheet.read()[0].cells == {"product": "Cup", "status": "pending", "music": "-"}

@@ -168,3 +168,25 @@ def test_two_tabs_that_could_be_the_products_are_not_guessed_between(book, file,
 )
 def test_a_number_is_read_as_its_cell_shows_it(stored, code, text):
     assert number_text(stored, code, from_1904=False) == text
+
+
+def test_a_price_keeps_the_currency_and_unit_that_its_format_shows(book, file, sheet):
+    shown = {
+        r"[$USD]\ #,##0.00": "USD 1250",
+        '#,##0 "บาท/ชิ้น"': "1250 บาท/ชิ้น",
+        r'_-"฿"* #,##0.00_-;\-"฿"* #,##0.00_-': "฿1250",
+        "[Red][$-D00041E]#,##0_)": "1250",
+    }
+    tab = book.active
+    tab["E1"] = "price"
+    for row, code in enumerate(shown, 2):
+        tab.cell(row, 5, 1250).number_format = code
+    book.save(file)
+    assert [row["price"] for row in sheet.read()] == list(shown.values())
+
+
+def test_a_zero_that_is_shown_as_a_dash_is_no_price(book, file, sheet):
+    tab = book.active
+    tab["E1"], tab["E2"], tab["E2"].number_format = "price", 0, '_-* #,##0_-;-* #,##0_-;_-* "-"_-;_-@_-'
+    book.save(file)
+    assert sheet.read()[0]["price"] == ""
