@@ -73,7 +73,7 @@ def _until_forgotten(look: Callable[[], T | None], job: RemoteJob, clock: Clock)
                     "fal no longer has the footage that was ordered for this row. "
                     "To buy it again, type footage in the redo cell and set the status to pending.",
                     "fal ไม่มีคลิปที่เคยสั่งไว้สำหรับแถวนี้แล้ว "
-                    "หากต้องการซื้อใหม่ ให้พิมพ์ footage ในช่อง redo แล้วตั้งสถานะเป็น รอทำ",
+                    "หากต้องการซื้อใหม่ ให้พิมพ์ footage ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
                     detail=f"job {job['request_id']}: {error}",
                 ) from None
             raise
@@ -91,6 +91,6 @@ def _late(job: RemoteJob, overdue: Overdue, seconds: float) -> RowError:
         f"Kling's footage had not arrived after {waited.en}. Set the status to pending to collect the same "
         "job at no cost. If it never arrives, type footage in the redo cell to buy it again.",
         f"รอแล้ว {waited.th} แต่ยังไม่ได้คลิปจาก Kling ตั้งสถานะเป็น รอทำ เพื่อรับงานเดิมโดยไม่เสียเงินเพิ่ม "
-        "หากยังไม่ได้อีก ให้พิมพ์ footage ในช่อง redo เพื่อซื้อใหม่",
+        "หากยังไม่ได้อีก ให้พิมพ์ footage ในช่องทำใหม่ (redo) เพื่อซื้อใหม่",
         detail=f"job {job['request_id']}: {overdue.last_error or 'still queued or rendering'}",
     )

@@ -38,7 +38,7 @@ def meaning(refused: Refused) -> FactoryError:
         return RowError(
             "Kling would not make footage for this row. Change the photo or footage_prompt, "
             "then set the status to pending.",
-            "Kling ไม่รับสร้างคลิปให้แถวนี้ กรุณาเปลี่ยนรูปหรือแก้ช่อง footage_prompt แล้วตั้งสถานะเป็น รอทำ",
+            "Kling ไม่รับสร้างคลิปให้แถวนี้ กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt) แล้วตั้งสถานะเป็น รอทำ",
             detail=detail,
         )
     return _busy(detail)

@@ -54,7 +54,7 @@ class Order:
             raise RowError(
                 f"footage_prompt is longer than Kling's {_LONGEST_PROMPT:,} characters. "
                 "Shorten it, then set the status to pending.",
-                f"ช่อง footage_prompt ยาวเกิน {_LONGEST_PROMPT:,} ตัวอักษรที่ Kling รับได้ "
+                f"ช่องคำสั่งภาพ (footage_prompt) ยาวเกิน {_LONGEST_PROMPT:,} ตัวอักษรที่ Kling รับได้ "
                 "กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
             )
         usual = [_LOOK, _MOVES[self.shot % len(_MOVES)], *([_FAITHFUL] if self.photo else [])]

@@ -8,17 +8,17 @@ from rs_factory.errors import Language
 from rs_factory.language.figures import NUMBER
 from rs_factory.language.vocabulary import AND, BY, COUNTED, CURRENCY_SIGN, PER, POINT, TO, UNITS, Unit
 
-_UNIT = f"(?:{'|'.join(unit.typed for unit in UNITS)}|{COUNTED})(?!(?<=[A-Za-z])[A-Za-wyz])"
+UNIT = f"(?:{'|'.join(unit.typed for unit in UNITS)}|{COUNTED})(?!(?<=[A-Za-z])[A-Za-wyz])"
 _SIGNED = f"(?:(?:{CURRENCY_SIGN}) ?)?{NUMBER}"
-_TERM = f"{_SIGNED}(?: ?{_UNIT})?"
+_TERM = f"{_SIGNED}(?: ?{UNIT})?"
 # A spaced dash after a unit is a pause, not a range: "350 baht - 3 days".
 QUANTITY = (
     f"(?:{_SIGNED} ?[-–~] ?|{_TERM}[-–]|{_TERM} ?[xX×*] ?){{0,3}}{_TERM}"
-    f"(?: ?/ ?{_UNIT})?(?!(?<=[A-Za-z\\d])[A-Za-z])"
+    f"(?: ?/ ?{UNIT})?(?!(?<=[A-Za-z\\d])[A-Za-z])"
 )
 _PARTS = re.compile(
-    f"(?P<joint>[^/]*?)(?:(?P<sign>{CURRENCY_SIGN}) ?)?(?P<number>{NUMBER})(?: ?(?P<unit>{_UNIT}))?"
-    f"| ?/ ?(?P<per>{_UNIT})"
+    f"(?P<joint>[^/]*?)(?:(?P<sign>{CURRENCY_SIGN}) ?)?(?P<number>{NUMBER})(?: ?(?P<unit>{UNIT}))?"
+    f"| ?/ ?(?P<per>{UNIT})"
 )
 _LONGEST_NUMBER = 12
 

@@ -8,7 +8,7 @@ from num2words import num2words
 
 from rs_factory.errors import Language, Text
 from rs_factory.language import thai
-from rs_factory.language.amounts import QUANTITY, join, say_digits, say_number, say_quantity
+from rs_factory.language.amounts import QUANTITY, UNIT, join, say_digits, say_number, say_quantity
 from rs_factory.language.figures import NUMBER, PHONE, value_of
 from rs_factory.language.vocabulary import ABBREVIATIONS, ADDRESS_SIGNS, FRACTIONS, LETTERS_IN_THAI, TO
 from rs_factory.models import Brand
@@ -129,7 +129,8 @@ _RULES: tuple[tuple[str, Say], ...] = (
     (rf"{_START}@{_NAME}(?:\.{_NAME})*", _address),
     (PHONE, _phone),
     (rf"{_TIME}(?: ?[-–] ?{_TIME})? ?น\.|{_CLOCK}(?: ?[-–] ?{_CLOCK})?(?!\d)", _times),
-    (r"\d{1,4}(?:(?:/\d{1,4}){2,}|(?:-\d{1,4}){2,})(?![\d,])", _series),
+    # With a unit, as in 30/35/40 cm, these are sizes and not a date.
+    (rf"\d{{1,4}}(?:(?:/\d{{1,4}}){{2,}}+(?! ?{UNIT})|(?:-\d{{1,4}}){{2,}})(?![\d,])", _series),
     *((rf"(?<![\d/])(?:{typed})(?![\d/])", _fixed(said)) for typed, said in FRACTIONS.items()),
     (r"\d{1,6}(?:st|nd|rd|th)(?![A-Za-z])", _ordinal),
     (r"(?:(?<=[Ss]ince )|(?<=\b[Ii]n )|(?<=\bof )|(?<=[Ee]st\. ))(?:19|20)\d\d(?![\w%-]|[.,]\d)", _year),

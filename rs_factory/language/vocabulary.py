@@ -1,5 +1,6 @@
 """What signs, units and abbreviations are called aloud."""
 
+import re
 from typing import NamedTuple
 
 from rs_factory.errors import Text
@@ -65,8 +66,25 @@ ADDRESS_SIGNS = {
     "-": Text(" dash ", " ขีด "),
 }
 
+_MONTHS = {
+    "ม.ค.": Text("January ", "มกราคม"),
+    "ก.พ.": Text("February ", "กุมภาพันธ์"),
+    "มี.ค.": Text("March ", "มีนาคม"),
+    "เม.ย.": Text("April ", "เมษายน"),
+    "พ.ค.": Text("May ", "พฤษภาคม"),
+    "มิ.ย.": Text("June ", "มิถุนายน"),
+    "ก.ค.": Text("July ", "กรกฎาคม"),
+    "ส.ค.": Text("August ", "สิงหาคม"),
+    "ก.ย.": Text("September ", "กันยายน"),
+    "ต.ค.": Text("October ", "ตุลาคม"),
+    "พ.ย.": Text("November ", "พฤศจิกายน"),
+    "ธ.ค.": Text("December ", "ธันวาคม"),
+}
+
 # Regular expressions, tried in order.
 ABBREVIATIONS = {
+    # Only after a day: alone, ก.พ. is also the Civil Service Commission.
+    **{rf"(?:(?<=\d)|(?<=\d )){re.escape(typed)}": said for typed, said in _MONTHS.items()},
     r"หจก\.?": Text("Limited Partnership ", "ห้างหุ้นส่วนจำกัด"),
     r"บมจ\.?": Text("Public Company ", "บริษัทมหาชนจำกัด"),
     r"บจก\.?": Text("Company ", "บริษัทจำกัด"),
@@ -83,7 +101,9 @@ ABBREVIATIONS = {
     "&": Text(" and ", "และ"),
     r"\+": Text(" plus ", "บวก"),
     "=": Text(" equals ", "เท่ากับ"),
-    "×": BY,
+    "×|(?<= )[xX](?= [ก-ฮเ-ไ])": BY,
+    r"\bw/(?= )": Text("with", "พร้อม"),
+    r"\b[Aa]pprox\b\.?": Text("approximately", "ประมาณ"),
     "%": Text(" percent ", "เปอร์เซ็นต์"),
     "฿": Text(" baht ", "บาท"),
     "@": ADDRESS_SIGNS["@"],

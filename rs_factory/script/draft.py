@@ -19,7 +19,7 @@ _LEEWAY = 0.1
 
 WAY_OUT = Text(
     "Type a script in the script cell, or put script in the redo cell, then set the status to pending.",
-    "กรุณาพิมพ์บทพูดเองในช่องบทพูด หรือใส่ script ในช่อง redo แล้วตั้งสถานะเป็น รอทำ",
+    "กรุณาพิมพ์บทพูดเองในช่องบทพูด หรือใส่ script ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
 )
 _CUT_OFF = Text("it was cut off for being far too long", "ข้อความยาวเกินไปจนถูกตัด")
 _MALFORMED = Text("it was not a complete script in the form asked for", "บทพูดไม่ครบตามรูปแบบที่กำหนด")

@@ -16,6 +16,7 @@ _THAI_END = re.compile(r"[ก-๎][.)]? $")
 _CARRIES_ON = re.compile(
     "เมื่อ|หาก|ถ้า|สำหรับ|เฉพาะ|ยกเว้น|ไม่รวม|ตั้งแต่|ขั้นต่ำ|ขึ้นไป|ภายใน|และ|หรือ|แต่(?!ง)|กับ|ที่|ซึ่ง|จำกัด"
 )
+_LEFT_HANGING = (" และ ", " หรือ ", " กับ ", " เช่น ", " ได้แก่ ")
 
 
 def script_lines(text: str, product: Product) -> tuple[str, ...]:
@@ -48,6 +49,7 @@ def _ends_here(so_far: str, rest: str) -> bool:
     if re.match("[ก-ฮเ-ไ]", rest):
         long_enough = min(len(so_far), len(rest)) >= _SHORTEST_PHRASE
         pause = _THAI_END.search(ending) or _SENTENCE_END.search(ending)
-        return bool(pause) and long_enough and not _CARRIES_ON.match(rest)
+        joined = _CARRIES_ON.match(rest) or so_far.endswith(_LEFT_HANGING)
+        return bool(pause) and long_enough and not joined
     starts_anew = rest.lstrip('"“')[:1].isupper()
     return starts_anew and bool(_SENTENCE_END.search(ending)) and not _THAI_END.search(ending)

@@ -112,7 +112,8 @@ def _labelled_price(product: Product) -> str:
     price = shown_price(product.price, product.language)
     if not price or re.search("(?i)price|ราคา", price):
         return price
-    return wording.PRICE_LABEL[product.language].format(price=price)
+    labelled = wording.PRICE_LABEL[product.language].format(price=price)
+    return re.sub("^ราคา (?=[ก-ฮเ-ไ])", "ราคา", labelled)  # ราคาเริ่มต้น is one phrase
 
 
 def _sayable(text: str, product: Product) -> list[str]:

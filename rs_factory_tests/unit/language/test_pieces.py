@@ -27,6 +27,7 @@ THAI = {
     "ดีมาก ๆ": "ดีมากมาก",
     "3-5 วัน": "สามถึงห้าวัน",
     "10x15 ซม.": "สิบคูณสิบห้าเซนติเมตร",
+    "30/35/40 ซม.": "สามสิบ สามสิบห้า สี่สิบเซนติเมตร",
     "24K": "ยี่สิบสี่เค",
     '12"': "สิบสองนิ้ว",
     "350 บาท/ชิ้น": "สามร้อยห้าสิบบาทต่อชิ้น",
@@ -82,11 +83,17 @@ def test_a_figure_is_found_inside_unspaced_thai(typed, spoken):
             "Since nineteen eighty-five, one thousand nine hundred and eighty-five cups",
         ),
         ("King's Cup: 100% {gold}\\N", "King's Cup: one hundred percent gold N"),
+        ("Approx. 2 kg w/ box", "approximately two kilograms with box"),
         ("[whispers] <now>", "whispers now"),
     ],
 )
 def test_what_stands_around_a_figure_decides_how_it_is_said(line, spoken):
     assert said(line, "en") == spoken
+
+
+def test_a_thai_month_and_a_labelled_size_are_said_in_full():
+    assert said("ถึง 25 ธ.ค. นี้", "th") == "ถึง ยี่สิบห้า ธันวาคม นี้"
+    assert said("กว้าง 10 x สูง 20", "th") == "กว้าง สิบ คูณ สูง ยี่สิบ"
 
 
 def test_thai_breaks_between_words():

@@ -41,6 +41,11 @@ def test_a_thai_offer_keeps_its_condition(write):
     )
 
 
+def test_a_thai_line_does_not_end_on_a_joining_word(write):
+    description = "เหมาะกับงานของเทศบาล และ โรงเรียนทุกแห่งทั่วประเทศ"
+    assert description in write(language="th", description=description).lines
+
+
 @pytest.mark.parametrize("language", ["th", "en"])
 def test_a_name_is_enough_and_each_take_is_worded_anew_with_no_number_of_its_own(write, language):
     brand = make_brand(contacts=Contacts())
@@ -57,7 +62,7 @@ def test_a_name_is_enough_and_each_take_is_worded_anew_with_no_number_of_its_own
     [
         ("en", "from $20", "Price: from $20."),
         ("en", "Price on request", "Price on request."),
-        ("th", "เริ่มต้น 350 บาท", "ราคา เริ่มต้น 350 บาท"),
+        ("th", "เริ่มต้น 350 บาท", "ราคาเริ่มต้น 350 บาท"),
         ("th", "สอบถามราคา", "สอบถามราคา"),
     ],
 )
