@@ -1,14 +1,19 @@
 """Named files that appear whole or not at all."""
 
+import errno
 import os
 import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from rs_factory.errors import LineError
 from rs_factory.takes import file_hash
+
+_UNUSABLE_FOLDER = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT, errno.ENOTDIR, errno.EEXIST)
 
 
 class Files(Protocol):
@@ -34,8 +39,10 @@ class FolderFiles:
 
     def put(self, name: str, content: BinaryIO) -> None:
         target = self.root / name
-        target.parent.mkdir(parents=True, exist_ok=True)
         unfinished = target.with_name(f".{uuid.uuid4().hex}.part")
+        with self._explained():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            unfinished.touch()
         try:
             with unfinished.open("wb") as file:
                 shutil.copyfileobj(content, file)
@@ -47,15 +54,18 @@ class FolderFiles:
 
     def read(self, name: str) -> bytes | None:
         path = self.root / name
-        return path.read_bytes() if path.is_file() else None
+        with self._explained():
+            return path.read_bytes() if path.is_file() else None
 
     def local_copy(self, name: str, scratch: Path) -> Path | None:
         path = self.root / name
-        return path if path.is_file() else None
+        with self._explained():
+            return path if path.is_file() else None
 
     def holds(self, name: str, source: Path) -> bool:
         path = self.root / name
-        return path.is_file() and file_hash(path) == file_hash(source)
+        with self._explained():
+            return path.is_file() and file_hash(path) == file_hash(source)
 
     def listing(self, prefix: str) -> dict[str, float]:
         written = {}
@@ -66,3 +76,19 @@ class FolderFiles:
 
     def delete(self, name: str) -> None:
         (self.root / name).unlink(missing_ok=True)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """No row can be made without the store, and a retry would buy again what could not be kept."""
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in _UNUSABLE_FOLDER:
+                raise
+            raise LineError(
+                f"The media store {self.root} cannot be used. Let this user change it, "
+                "or set storage.root in factory.toml to another folder.",
+                f"ใช้ที่เก็บไฟล์ {self.root} ไม่ได้ กรุณาให้สิทธิ์ผู้ใช้นี้เขียนโฟลเดอร์ "
+                "หรือตั้ง storage.root ใน factory.toml เป็นโฟลเดอร์อื่น",
+                detail=str(error),
+            ) from error

@@ -125,6 +125,14 @@ def test_a_full_disk_gives_a_clear_message_and_no_half_written_file(quick_shop, 
     assert statuses(quick_shop) == ["done"]
 
 
+def test_a_media_store_that_cannot_be_written_pauses_the_line(paid_shop):
+    paid_shop.configure(storage={"root": "voice.mp3/media"})
+    paid_shop.add("cup")
+    paid_shop.works.run()
+    assert_paused(paid_shop, "storage.root")
+    assert paid_shop.charges == (0, 0, 0)
+
+
 def test_nothing_is_bought_that_the_disk_has_no_room_to_keep(paid_shop, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=1_000_000))
     paid_shop.add("cup")
