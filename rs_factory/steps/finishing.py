@@ -36,6 +36,7 @@ _AI_VOICE = Text(
 
 def make_video(work: Work, voiceover: Voiceover, footage: Footage, music: Music, logo: Logo) -> Video:
     product, script = work.product, work.load("script", Script)
+    _require_same_words(script, voiceover)
     if voiceover.audio is None and music.file is None:
         music = _sound_for_silent_row(work)
     if work.preview:
@@ -85,6 +86,15 @@ def deliver(work: Work, video: Video) -> Links:
     )
     ledger.claims.finish(lease, result)
     return Links(lines=lines)
+
+
+def _require_same_words(script: Script, voiceover: Voiceover) -> None:
+    """Part of the graph may meet a new script with the old one's voice, which may say the old price."""
+    if "".join(word.text for word in voiceover.words) != "".join(script.lines):
+        raise RowError(
+            "The stored voiceover speaks an earlier script. Set the status to pending to make the whole video.",
+            "เสียงพากย์ที่เก็บไว้เป็นของบทพูดเดิม ตั้งสถานะเป็น รอทำ เพื่อสร้างวิดีโอทั้งหมด",
+        )
 
 
 def _deliver_cut(work: Work, cut: Cut, folder: str) -> PublishedLine:

@@ -31,6 +31,15 @@ def test_a_stored_video_that_is_damaged_does_not_replace_the_delivered_one(quick
     assert statuses(quick_shop) == ["done"]
 
 
+def test_a_new_script_is_never_delivered_with_the_voice_of_the_old_one(quick_shop):
+    quick_shop.add("cup", **SPOKEN)
+    quick_shop.works.run()
+    quick_shop.type("cup", script="A finer cup.", voice="lost.mp3", status="pending")
+    quick_shop.works.run()
+    run_only(quick_shop, "cup", "logo", "video", "drive_link")
+    assert "earlier script" in quick_shop.row("cup")["error_message"]
+
+
 def test_a_previews_stand_ins_never_reach_a_real_delivery(kling_shop):
     kling_shop.add_brand("example", review=True)
     kling_shop.add("cup", **SPOKEN)
