@@ -98,12 +98,16 @@ def load_settings(home: Path) -> Settings:
     file = home / "factory.toml"
     try:
         written = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-        variables = {**dotenv_values(home / ".env", encoding="utf-8-sig"), **os.environ}
+        saved = dotenv_values(home / ".env", encoding="utf-8-sig")
     except FileNotFoundError:
         raise SetupError(f"There is no factory in {home}. Make one with: rs-factory init {home}") from None
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
         raise SetupError(f"The settings in {home} cannot be read: {error}") from None
-    keys = {name: key for name in get_args(KeyName) if (key := (variables.get(name) or "").strip())}
+    # A key that is exported blank must not hide the one in .env, which is where our message asks for it.
+    keys = {
+        name: key for name in get_args(KeyName) if (key := (os.getenv(name) or saved.get(name) or "").strip())
+    }
+    variables = {**saved, **os.environ}
     try:
         return Settings.model_validate(_merged(written, _overrides(variables)) | {"home": home, "keys": keys})
     except ValidationError as error:

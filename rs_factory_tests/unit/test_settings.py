@@ -49,6 +49,11 @@ def test_a_missing_key_pauses_the_line_and_says_where_it_goes(tmp_path):
         settings_from(tmp_path, env_file="FAL_KEY=").key("FAL_KEY")
 
 
+def test_a_key_exported_blank_does_not_hide_the_one_in_dot_env(tmp_path, monkeypatch):
+    monkeypatch.setenv("FAL_KEY", "")
+    assert settings_from(tmp_path, env_file="FAL_KEY=abc:123").key("FAL_KEY") == "abc:123"
+
+
 def test_keys_and_passwords_are_blanked_out_of_any_text(tmp_path):
     toml = "[cluster]\ndatabase_url = 'postgresql://factory:hunter2@db/x'"
     settings = settings_from(tmp_path, toml, "FAL_KEY=abc:123")
