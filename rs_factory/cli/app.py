@@ -1,5 +1,7 @@
 """The commands and their options. Each imports its own module, so that --help loads no Dagster."""
 
+import io
+import sys
 from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -42,10 +44,14 @@ class Step(StrEnum):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Windows gives a file or a pipe the system's code page, which may have no Thai.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         with explained():
             app()
-    except FactoryError as error:
+    except (FactoryError, OSError) as error:
         typer.echo(" ".join(str(error).split()), err=True)
         raise SystemExit(COULD_NOT_START) from None
 

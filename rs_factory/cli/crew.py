@@ -13,6 +13,7 @@ from rs_factory.cli.family import Family
 from rs_factory.defs.build import product_video
 from rs_factory.defs.forking import START_METHOD, share_warm_process, warm_address, warm_up
 from rs_factory.defs.runs import PARTITION_TAG, tags_for
+from rs_factory.errors import PassingError
 from rs_factory.factory import Factory
 from rs_factory.ledger.claims import Lease
 
@@ -44,8 +45,9 @@ class Crew:
 
     def stop(self) -> None:
         family = Family()
-        for lease in self.workers:
-            self._factory.ledger.claims.stop(lease)
+        with suppress(PassingError):  # the workers must go even if the ledger is away
+            for lease in self.workers:
+                self._factory.ledger.claims.stop(lease)
         family.let_go([worker.pid for worker in self.workers.values() if worker.pid])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rs_factory.defs.environment import export_environment
 from rs_factory.defs.forking import warm_up
-from rs_factory.settings import load_settings
+from rs_factory.settings import find_home, load_settings
 from rs_factory.starter import home_or_sample
 
 INTERRUPTED = 130
@@ -15,12 +15,13 @@ def work_through_queue(named: Path | None, redo: tuple[str, tuple[str, ...]] | N
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
-        export_environment(load_settings(home_or_sample(named)))
+        home = find_home(named) if redo else home_or_sample(named)
+        export_environment(load_settings(home))
         warm_up()
         # Only now, so that our imports and the workers' take a core each.
         from rs_factory.cli.shift import work_a_shift
         from rs_factory.reconcile.world import Wishes
 
-        return work_a_shift(named, Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
+        return work_a_shift(home, Wishes(launch=True, only=redo and redo[0], test_line_now=True, redo=redo))
     except KeyboardInterrupt:
         return INTERRUPTED

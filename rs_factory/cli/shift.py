@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rs_factory.cli.crew import Crew
 from rs_factory.cli.progress import Progress
-from rs_factory.cli.start import ready_factory
+from rs_factory.cli.start import mistake_in_settings, ready_factory
 from rs_factory.defs.instance import open_instance
 from rs_factory.defs.runs import DagsterRuns
 from rs_factory.errors import PassingError, SetupError
@@ -19,8 +19,8 @@ from rs_factory.reconcile.world import Wishes
 _PATIENCE = 4
 
 
-def work_a_shift(named: Path | None, wishes: Wishes) -> int:
-    factory = ready_factory(named)
+def work_a_shift(home: Path, wishes: Wishes) -> int:
+    factory = ready_factory(home)
     with open_instance(factory) as instance:
         shift = _Shift(factory, DagsterRuns(instance))
         try:
@@ -41,12 +41,13 @@ class _Shift:
         self.runs.bury_unclaimed(self.factory.ledger.claims.all())
         idle_passes, has_read = 0, False
         while True:
-            outcome = self._make_a_pass(wishes)
+            mistake = mistake_in_settings(self.factory.settings.home)
+            outcome = self._make_a_pass(replace(wishes, launch=not mistake))
             if outcome.refusal:
                 raise SetupError(outcome.refusal)
             if outcome.planned:
                 wishes, has_read = replace(wishes, redo=None, test_line_now=False), True
-            if self._is_busy(outcome):
+            if self._is_busy(outcome, wishes):
                 idle_passes = 0
                 self._watch(self.factory.settings.queue.poll_seconds)
                 continue
@@ -57,9 +58,11 @@ class _Shift:
             if not worth_another or idle_passes == _PATIENCE:
                 break
             self._watch(self.factory.settings.queue.retry_seconds)
+        if mistake:
+            raise SetupError(mistake)
         if outcome.trouble and not has_read:
             raise SetupError(self.factory.settings.redact(str(outcome.trouble)))
-        return self._sum_up(outcome)
+        return self._sum_up(outcome, wishes)
 
     def stop(self) -> None:
         self.progress.say("stopping", " Rows that are not finished go back in the queue.", "yellow")
@@ -68,20 +71,21 @@ class _Shift:
 
     def _make_a_pass(self, wishes: Wishes) -> Outcome:
         outcome = reconcile(self.factory, self.runs, wishes)
-        self.progress.catch_up(
-            self.factory.ledger.events, pauses=False
-        )  # a pause that lasts is told at the end
+        # A pause that lasts is told at the end.
+        self.progress.catch_up(self.factory.ledger.events, pauses=False)
         for claim in outcome.opened:
             self.crew.launch(claim.lease)
             self.progress.started(claim)
-        self.held_up |= {f"Row {number}: {reason}" for number, reason in outcome.held_up.items()}
+        if not wishes.only:
+            self.held_up |= {f"Row {number}: {reason}" for number, reason in outcome.held_up.items()}
         return outcome
 
-    def _is_busy(self, outcome: Outcome) -> bool:
+    def _is_busy(self, outcome: Outcome, wishes: Wishes) -> bool:
         """Another process's claims count too: each either ends, or runs out and is ours to recover."""
         if self.crew.workers:
             return True
-        return not outcome.trouble and bool(self.factory.ledger.claims.all())
+        claims = () if outcome.trouble else self.factory.ledger.claims.all()
+        return any(outcome.queued or wishes.covers(claim.lease.product) for claim in claims)
 
     def _watch(self, seconds: float) -> None:
         """Until the time is up, a worker ends, or a lease runs out or is closed."""
@@ -94,7 +98,7 @@ class _Shift:
                 return
             before = live
 
-    def _sum_up(self, outcome: Outcome) -> int:
+    def _sum_up(self, outcome: Outcome, wishes: Wishes) -> int:
         settings, line = self.factory.settings, self.factory.ledger.records.line()
         for reason in sorted(self.held_up):
             self.progress.say("held up", reason, "red")
@@ -114,5 +118,7 @@ class _Shift:
             )
         elif not self.progress.told and not self.held_up:
             self.progress.say("idle", f"No row of {settings.sheet.source} is pending.")
-        failed = any(event.kind == "failed" for event in self.progress.told.values())
+        failed = any(
+            event.kind == "failed" and wishes.covers(event.product) for event in self.progress.told.values()
+        )
         return int(failed or bool(self.held_up or outcome.trouble or line.pause_reason))

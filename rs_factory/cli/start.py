@@ -10,7 +10,7 @@ from rs_factory.defs.resources import open_factory
 from rs_factory.errors import SetupError
 from rs_factory.factory import Factory
 from rs_factory.ledger import Ledger
-from rs_factory.settings import Settings
+from rs_factory.settings import Settings, load_settings
 from rs_factory.starter import home_or_sample
 
 _NO_WORKER = "No worker is running, so steps will wait. Start one with: rs-factory worker"
@@ -21,6 +21,15 @@ def ready_factory(named: Path | None) -> Factory:
     if check_cluster(factory.settings) == _NO_WORKER:
         typer.echo(_NO_WORKER, err=True)
     return factory
+
+
+def mistake_in_settings(home: Path) -> str:
+    """Every run reads the settings afresh, so a mistake saved since the start would kill each in turn."""
+    try:
+        load_settings(home)
+    except SetupError as error:
+        return str(error)
+    return ""
 
 
 def check_cluster(settings: Settings) -> str:

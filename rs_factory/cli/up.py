@@ -17,7 +17,7 @@ import typer
 
 from rs_factory.cli.family import Family
 from rs_factory.cli.progress import Progress
-from rs_factory.cli.start import ready_factory
+from rs_factory.cli.start import mistake_in_settings, ready_factory
 from rs_factory.defs.instance import open_instance
 from rs_factory.defs.processes import ending_with_parent
 from rs_factory.defs.runs import DagsterRuns
@@ -72,6 +72,7 @@ def _supervise(factory: Factory, runs: DagsterRuns, *commands: list[str]) -> Non
         return service
 
     services: list[BaseProcess] = []
+    known_mistake = ""
     try:
         with suppress(KeyboardInterrupt):
             services += map(start, commands)
@@ -79,6 +80,9 @@ def _supervise(factory: Factory, runs: DagsterRuns, *commands: list[str]) -> Non
                 time.sleep(_LOOK_SECONDS)
                 with suppress(PassingError):
                     progress.catch_up(factory.ledger.events)
+                if (mistake := mistake_in_settings(factory.settings.home)) not in ("", known_mistake):
+                    progress.say("waiting", f"{mistake} Nothing is made until that is mended.", "red")
+                known_mistake = mistake
                 if log.stat().st_size > _LOG_BYTES:
                     log.write_text("")
                 for index, command in enumerate(commands):
@@ -105,10 +109,11 @@ def _serve(command: list[str], log: Path) -> None:
 
 
 def _call_off_our_runs(factory: Factory, runs: DagsterRuns) -> None:
-    for claim in factory.ledger.claims.all():
-        # The runs of an `rs-factory run` beside us have no origin in a code location, and are left alone.
-        if (run := runs.find(claim)) and run.remote_job_origin:
-            factory.ledger.claims.stop(claim.lease)
+    with suppress(PassingError):  # the services must go even if the ledger is away, or we would never exit
+        for claim in factory.ledger.claims.all():
+            # The runs of an `rs-factory run` beside us have no origin in a code location, and are left alone.
+            if (run := runs.find(claim)) and run.remote_job_origin:
+                factory.ledger.claims.stop(claim.lease)
 
 
 @contextmanager

@@ -18,8 +18,8 @@ def start_queued_rows(world: World, plan: Plan, wishes: Wishes) -> None:
         plan.change_line(pause_reason="")  # the next row will find out whether the cause is still there
     if not wishes.launch:
         return
-    room, fresh_room = _room(world, plan)
-    free = [product for product in queued if product not in plan.claims and wishes.only in (None, product)]
+    room, fresh_room = _room(world, plan, wishes)
+    free = [product for product in queued if product not in plan.claims and wishes.covers(product)]
     for product in heapq.nsmallest(room, free, key=partial(_place_in_queue, world, plan)):
         record = plan.records[product]
         if not record.returned:
@@ -48,14 +48,15 @@ def answer(world: World, plan: Plan, ask: Ask) -> None:
         _claim(world, plan, product, ask)
 
 
-def _room(world: World, plan: Plan) -> tuple[int, int]:
+def _room(world: World, plan: Plan, wishes: Wishes) -> tuple[int, int]:
     """How many rows may start, and how many of those may be starting for the first time."""
     queue, line = world.settings.queue, plan.changes.line
     room = max(0, queue.max_active - len(plan.claims))
     if line.pause_reason:
         being_tested = any(claim.order.tests_line for claim in plan.claims.values())
         room = 0 if being_tested or world.now < line.try_again_at else min(room, 1)
-    if queue.pace_seconds:
+    # A person who names a row at the keyboard wants it now.
+    if queue.pace_seconds and not wishes.only:
         return room, int(world.now >= line.last_start + queue.pace_seconds)
     return room, room
 

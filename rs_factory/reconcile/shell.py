@@ -39,6 +39,7 @@ class Outcome:
     opened: list[Claim] = field(default_factory=list)
     held_up: dict[int, str] = field(default_factory=dict)
     refusal: str = ""
+    # Of the rows that the wishes cover.
     queued: int = 0
     # Rows that a person changed between our read and our write. The next pass takes them up.
     unwritten: int = 0
@@ -81,7 +82,7 @@ class _Pass:
             plan = make_plan(world, wishes)
             self._offer(plan)
             self._store(world, plan)
-            self._report(plan)
+            self._report(plan, wishes)
             if round_number == 1 or plan.changes.closed:
                 with self.noting_trouble():
                     self._publish(sheet, plan)
@@ -165,14 +166,14 @@ class _Pass:
         if plan.changes != Changes(world.line):
             self.ledger.records.commit(plan.changes)
 
-    def _report(self, plan: Plan) -> None:
+    def _report(self, plan: Plan, wishes: Wishes) -> None:
         statuses = {product: plan.records[product].status for product in plan.rows}
         still_open = [claim for claim in self.outcome.opened if claim.lease not in plan.changes.closed]
         self.outcome.planned, self.outcome.unwritten = True, len(plan.edits)
         self.outcome.opened = still_open + plan.changes.opened
         self.outcome.held_up |= plan.held_up
         self.outcome.refusal = self.outcome.refusal or plan.refusal
-        self.outcome.queued = sum(status in QUEUED for status in statuses.values())
+        self.outcome.queued = sum(statuses[product] in QUEUED for product in filter(wishes.covers, statuses))
         self.cancelled = {product for product, status in statuses.items() if status is Status.CANCELLED}
 
     def _publish(self, sheet: Sheet, plan: Plan) -> None:

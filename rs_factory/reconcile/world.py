@@ -35,6 +35,9 @@ class Wishes:
     # A product and its steps, as if typed in the redo cell.
     redo: tuple[str, tuple[str, ...]] | None = None
 
+    def covers(self, product: str) -> bool:
+        return self.only in (None, product)
+
 
 @dataclass(frozen=True)
 class World:

@@ -1,0 +1,37 @@
+import io
+import json
+import signal
+import sys
+
+import pytest
+
+from rs_factory.cli.app import main
+from rs_factory_tests.acceptance.terminal import typed
+
+
+def exit_code(monkeypatch, *arguments):
+    monkeypatch.setattr(sys, "argv", ["rs-factory", *map(str, arguments)])
+    with pytest.raises(SystemExit) as ending:
+        main()
+    return ending.value.code
+
+
+def test_thai_can_be_piped_where_the_code_page_has_none(shop, monkeypatch):
+    shop.add("cup", product="ถ้วยรางวัล")
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252")
+    monkeypatch.setattr(sys, "stdout", pipe)
+    assert exit_code(monkeypatch, "status", "--json", "--home", shop.home) == 0
+    assert json.loads(pipe.buffer.getvalue())[0]["product"] == "ถ้วยรางวัล"
+
+
+def test_a_state_folder_that_cannot_be_made_gives_one_line(shop):
+    (shop.home / ".state").touch()
+    (line,) = typed(shop.home, "clean", exit_code=2).splitlines()
+    assert ".state" in line
+
+
+def test_redo_in_the_wrong_folder_makes_no_factory_there(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    assert exit_code(monkeypatch, "redo", "cup", "video") == 2
+    assert list(tmp_path.iterdir()) == []
