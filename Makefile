@@ -11,8 +11,9 @@ run: .venv/installed
 up: .venv/installed
 	$(BIN)/rs-factory up
 
+# One worker more than two cores, since the daemon's tests mostly wait.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -29,6 +29,11 @@ TRADE_WORDS = frozenset(
     แอดไลน์ ไลน์ แชท แชต อินบ็อกซ์ แอดมิน เฟซบุ๊ก ติ๊กต็อก ช้อปปี้ ลาซาด้า เว็บไซต์ ออนไลน์
     """.split()  # noqa: SIM905  # a list of quoted Thai words is far harder to read
 )
+# As whole words, these keep a rare one (วสี) from taking the last letter of the noun before them.
+_COLOURS = frozenset(
+    f"สี{colour}"
+    for colour in "ทอง เงิน ทองแดง ดำ ขาว แดง เขียว ฟ้า น้ำเงิน น้ำตาล ชมพู ม่วง ส้ม เหลือง เทา ใส".split()  # noqa: SIM905
+)
 
 
 def detect(text: str) -> Language:
@@ -73,4 +78,4 @@ def _dictionary() -> frozenset[str]:
     os.environ.update(PYTHAINLP_READ_ONLY="1", PYTHAINLP_OFFLINE="1")
     from pythainlp.corpus import thai_words
 
-    return thai_words() | TRADE_WORDS
+    return thai_words() | TRADE_WORDS | _COLOURS

@@ -9,7 +9,7 @@ from rs_factory.sheet.table import FACT_COLUMNS, FACTORY_COLUMNS, TEXT_COLUMNS, 
 from rs_factory.sheet.times import parse_time
 
 __all__ = [
-    "check_lengths",
+    "check_cells",
     "key",
     "means_none",
     "parse_language",
@@ -150,7 +150,7 @@ def means_none(text: str) -> bool:
     return key(text.replace("เพลง", "")) in _NONE or trimmed(text) in ("-", "–", "—")
 
 
-def check_lengths(row: Row) -> None:
+def check_cells(row: Row) -> None:
     """Refuses a cell that is too long, or that shows a formula's error in place of its text."""
     for column, text in row.cells.items():
         if column in (*FACT_COLUMNS, *TEXT_COLUMNS) and _FORMULA_ERROR.fullmatch(text):

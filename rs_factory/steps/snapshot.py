@@ -44,7 +44,7 @@ def _with_budgets_that_apply(work: Work) -> Settings:
 
 def read_product(settings: Settings, product_id: str, typed: Mapping[str, str], scratch: Path) -> Product:
     row = Row(0, typed)
-    cells.check_lengths(row)
+    cells.check_cells(row)
     if not row["product"]:
         raise RowError(
             "The product cell is empty. Type the product's name, then set the status to pending.",

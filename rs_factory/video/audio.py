@@ -35,7 +35,7 @@ def make_sound(voice: Path | None, music: Path | None, seconds: float, runner: F
             raise RowError(
                 "The voice is silent. Use another recording or put voiceover in the redo cell, "
                 "then set the status to pending.",
-                "เสียงพากย์ไม่มีเสียง กรุณาเปลี่ยนไฟล์เสียง หรือพิมพ์ voiceover ในช่อง redo แล้วตั้งสถานะเป็น รอทำ",
+                "เสียงพากย์ไม่มีเสียง กรุณาเปลี่ยนไฟล์เสียง หรือพิมพ์ voiceover ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
             )
         mix[: len(speech)] = speech[: len(mix)]
     tune = _at_target(music, _MUSIC, seconds + 10, runner) if music else None

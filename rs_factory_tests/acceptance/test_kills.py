@@ -106,11 +106,17 @@ def test_a_second_command_leaves_a_slow_run_alone_but_takes_over_from_a_frozen_o
 
 
 def test_a_row_that_keeps_killing_its_worker_is_an_error_after_three_tries(shop):
-    shop.fal.render_seconds = 0
     shop.add("cup", voice="voice.mp3")
     set_ffmpeg_mood(shop, "kill its step")
+    command, history = Command(shop, "run"), History(shop)
+    wait_for_polls(shop)
 
-    finished(shop, "run", exit_code=1)
+    # Twice the run worker dies; the third time it lives, and the render's process dies at every retry.
+    for tries in (1, 2):
+        worker = eventually(lambda: len(runs := history.runs()) == tries and history.pid(runs[-1]))  # noqa: B023
+        os.kill(worker, signal.SIGKILL)
+    shop.fal.finish()
 
+    assert command.wait() == 1
     assert "worker died" in shop.row("cup")["error_message"]
     assert (History(shop).statuses(), len(shop.fal.submits), shop.scratch()) == (["FAILURE"] * 3, 1, [])

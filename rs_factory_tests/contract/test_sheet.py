@@ -9,7 +9,7 @@ import pytest
 from rs_factory.errors import RowError, SetupError
 from rs_factory.models import PublishedLine, Status
 from rs_factory.sheet import grid, open_sheet
-from rs_factory.sheet.cells import check_lengths, tidy
+from rs_factory.sheet.cells import check_cells, tidy
 from rs_factory.sheet.table import Edit
 from rs_factory_tests.servers.google_token import TokenServer
 from rs_factory_tests.servers.sheets import SheetsServer
@@ -212,9 +212,9 @@ def test_columns_are_added_beyond_the_edge_of_a_wide_sheet(desk):
 
 def test_an_oversized_cell_is_read_whole_and_fails_its_row_alone(desk):
     long, short = desk.open([[*HEADER, "description"], [*CUP, "x" * 30_000], MEDAL]).read()
-    check_lengths(short)
+    check_cells(short)
     with pytest.raises(RowError, match="description cell has 30,000"):
-        check_lengths(long)
+        check_cells(long)
 
 
 def test_too_many_rows_are_refused_clearly(desk, monkeypatch):

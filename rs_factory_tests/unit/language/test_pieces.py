@@ -153,3 +153,8 @@ assert words("ถ้วยสวย", "th", brand) == ["ถ้วย", "สว�
     environment = {name: value for name, value in os.environ.items() if "PYTHAINLP" not in name}
     subprocess.run([sys.executable, "-c", program], env=environment | {"HOME": str(tmp_path)}, check=True)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("noun", ["ดาว", "แก้ว", "ผิว"])
+def test_a_colour_does_not_take_the_last_letter_of_the_noun_before_it(noun):
+    assert words(f"{noun}สีทองเงางาม", "th", make_brand())[:2] == [noun, "สีทอง"]

@@ -122,7 +122,7 @@ def test_files_may_be_listed_with_commas():
 @pytest.mark.parametrize("shown", ["#N/A", "#DIV/0!", "#REF!", "#NAME?"])
 def test_a_formulas_error_never_reaches_a_video(shown):
     with pytest.raises(RowError, match="price cell shows"):
-        cells.check_lengths(Row(2, {"product": "#1 Cup", "price": shown}))
+        cells.check_cells(Row(2, {"product": "#1 Cup", "price": shown}))
 
 
 def test_no_music_is_told_from_a_blank_and_from_a_file():
