@@ -15,17 +15,17 @@ from rs_factory_tests.guard import sitecustomize
 from rs_factory_tests.harness.command import Up
 from rs_factory_tests.harness.history import History
 from rs_factory_tests.harness.shop import Shop
-from rs_factory_tests.servers.base import FAULT_KINDS
+from rs_factory_tests.servers.base import FAULT_KINDS, Fault
 
 ENDINGS = ("done", "error")
 KILLS = ["step"] * 5 + ["run worker"] * 3 + ["whole tree"]
-_MEAN_SECONDS_BETWEEN = {"fault": 6, "kill": 25}
+_MEAN_SECONDS_BETWEEN_KILLS = 25
+_SHARE_SPOILED = 0.05
 
 
 class Soak:
     def __init__(self, shop, rows, seed):
         self.shop, self.random, self.harm = shop, random.Random(seed), Counter()
-        self.errors_after_charging = Counter()
         shop.use_paid_providers()
         shop.use_google_sheet()
         shop.use_drive()
@@ -39,30 +39,31 @@ class Soak:
         )
         for number in range(rows):
             shop.add(f"cup{number}", product=f"Cup {number}", footage_prompt=f"The cup turns, shot {number}.")
+        for server in (shop.claude, shop.elevenlabs, shop.fal, shop.sheets, shop.drive):
+            self.spoil_some_requests(server)
         self.history, self.up = History(shop), Up(shop)
 
     def run(self, seconds):
         deadline, finished = time.monotonic() + seconds, 0
         while finished < len(self.shop.rows()) and time.monotonic() < deadline:
             time.sleep(1)
-            if self.random.random() < 1 / _MEAN_SECONDS_BETWEEN["fault"]:
-                self.spoil_a_request()
-            if self.random.random() < 1 / _MEAN_SECONDS_BETWEEN["kill"]:
+            if self.random.random() < 1 / _MEAN_SECONDS_BETWEEN_KILLS:
                 self.kill()
             if finished != (finished := sum(row["status"] in ENDINGS for row in self.shop.rows())):
                 print(f"{finished} rows have ended", flush=True)
         self.up.press_ctrl_c()
         self.up.wait()
 
-    def spoil_a_request(self):
-        shop = self.shop
-        server = self.random.choice([shop.claude, shop.elevenlabs, shop.fal, shop.sheets, shop.drive])
-        kind = self.random.choice(FAULT_KINDS)
-        after = kind != "429" and self.random.random() < 0.5  # a 429 is a refusal, so it takes no effect
-        server.fail(kind, after=after)
-        # A vendor that charges and then answers with an error: the ledger cannot know.
-        self.errors_after_charging[server] += after and kind == "500"
-        self.harm["vendor fault"] += 1
+    def spoil_some_requests(self, server):
+        kinds = [(kind, after) for kind in FAULT_KINDS for after in (False, True)]
+        kinds.remove(("429", True))  # a 429 is a refusal, so it takes no effect
+
+        def strikes(_request):
+            struck = self.random.random() < _SHARE_SPOILED / len(kinds)
+            self.harm["spoiled request"] += struck
+            return struck
+
+        server.faults += [Fault(kind, strikes, after, times=-1) for kind, after in kinds]
 
     def kill(self):
         victim = self.random.choice(KILLS)
@@ -109,7 +110,7 @@ class Soak:
         for provider, server in (("claude", self.shop.claude), ("elevenlabs", self.shop.elevenlabs)):
             ours = [purchase for purchase in purchases if purchase.provider == provider]
             extra += _repeats(Counter(purchase.product for purchase in ours if purchase.state == "settled"))
-            extra += max(0, len(server.charges) - len(ours) - self.errors_after_charging[server])
+            extra += max(0, len(server.charges) - len(ours))
         return extra
 
 
