@@ -5,6 +5,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 import dagster as dg
@@ -25,27 +26,39 @@ ROUNDS = 5
 def main() -> None:
     print("sheet      rows   first pass   idle pass   its CPU   requests")
     for kind in ("CSV", "Sheets"):
-        small, large = (_measure(kind, size) for size in SIZES)
+        with ExitStack() as stack:
+            cases = [Case(kind, size, stack) for size in SIZES]
+            # The sizes take turns, so that a busy minute slows them both alike.
+            for case in cases * ROUNDS:
+                case.idle_passes.append(_timed_pass(case.shop, case.instance))
+            small, large = (case.report() for case in cases)
         print(
             f"{kind}: {small:.2f} s (under 1 s); ten times the rows take {large / small:.1f}x (at most 12x)"
         )
 
 
-def _measure(kind: str, size: int) -> float:
-    with tempfile.TemporaryDirectory() as folder, Shop(Path(folder) / "shop") as shop:
-        _fill(shop, kind, size)
-        with open_instance(open_factory(shop.home)) as instance:
-            first, _ = _timed_pass(shop, instance)
-            _remember_as_made(shop, size)
-            before = _state(shop)
-            requests = shop.sheets.count() if shop.sheets else 0
-            wall, cpu = map(
-                statistics.median, zip(*(_timed_pass(shop, instance) for _ in range(ROUNDS)), strict=True)
-            )
-            requests = (shop.sheets.count() - requests) / ROUNDS if shop.sheets else 0
-            assert _state(shop) == before, "the pass was not idle"
-    print(f"{kind:7}{size:8,}{first:11.2f} s{wall:10.2f} s{cpu:8.2f} s{requests:11.0f}", flush=True)
-    return wall
+class Case:
+    def __init__(self, kind: str, size: int, stack: ExitStack) -> None:
+        self.name = f"{kind:7}{size:8,}"
+        self.shop = stack.enter_context(
+            Shop(Path(stack.enter_context(tempfile.TemporaryDirectory())) / "shop")
+        )
+        _fill(self.shop, kind, size)
+        self.instance = stack.enter_context(open_instance(open_factory(self.shop.home)))
+        self.first_pass, _ = _timed_pass(self.shop, self.instance)
+        _remember_as_made(self.shop, size)
+        self.state, self.requests = _state(self.shop), self._requests_so_far()
+        self.idle_passes: list[tuple[float, float]] = []
+
+    def report(self) -> float:
+        assert _state(self.shop) == self.state, "the pass was not idle"
+        wall, cpu = map(statistics.median, zip(*self.idle_passes, strict=True))
+        requests = (self._requests_so_far() - self.requests) / ROUNDS
+        print(f"{self.name}{self.first_pass:11.2f} s{wall:10.2f} s{cpu:8.2f} s{requests:11.0f}", flush=True)
+        return wall
+
+    def _requests_so_far(self) -> int:
+        return self.shop.sheets.count() if self.shop.sheets else 0
 
 
 def _timed_pass(shop: Shop, instance: dg.DagsterInstance) -> tuple[float, float]:

@@ -85,9 +85,12 @@ class Records:
 
     def all(self) -> dict[str, Record]:
         with self.database.reading() as connection:
-            stored = connection.execute(records.select()).all()
-        parse = _RECORD.validator.validate_json
-        return {product: parse(text) for product, text in stored}
+            # SQLite can hand over its UTF-8 as it is, which spares a large ledger a decode and an encode.
+            on_sqlite = connection.dialect.name == "sqlite"
+            record = sa.cast(records.c.record, sa.LargeBinary) if on_sqlite else records.c.record
+            parse = _RECORD.validator.validate_json
+            stored = connection.execute(sa.select(records.c.product, record))
+            return {product: parse(text) for product, text in stored}
 
     def line(self) -> Line:
         with self.database.reading() as connection:

@@ -1,8 +1,6 @@
 """The Products and Published tabs: one request to read, three to write, however many rows there are."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 
 from rs_factory.errors import PassingError
 from rs_factory.models import PublishedLine
@@ -20,29 +18,15 @@ from rs_factory.sheet.table import Edit, Row
 _TRIES = 3
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A reply is a dict for every cell and has no cycles. Searching for them doubles the time of a read."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
 class GoogleSheet:
     def __init__(self, settings: Settings, before_request: Callable[[], None]) -> None:
         self._api, self._settings = SheetsApi(settings, before_request), settings
         self._names = product_names(settings.sheet.columns)
         self._title = settings.sheet.products_tab
 
-    @_collector_paused()
     def read(self) -> list[Row]:
         return Products(read_tab(self._products(READ_FIELDS)).grid, self._names).rows
 
-    @_collector_paused()
     def write(self, edits: Sequence[Edit]) -> list[Edit]:
         if not edits:
             return []

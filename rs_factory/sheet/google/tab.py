@@ -9,7 +9,6 @@ _CELL = (
     "formattedValue,hyperlink,textFormatRuns(startIndex,format/link/uri),"
     "chipRuns(startIndex,chip/richLinkProperties/uri)"
 )
-_LINKED = frozenset(("hyperlink", "textFormatRuns", "chipRuns"))
 _PROPERTIES = "properties(sheetId,title,gridProperties(rowCount,columnCount))"
 
 
@@ -45,7 +44,8 @@ def read_tab(described: Json) -> Tab:
     )
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
-            if cell.get("userEnteredValue") or not _LINKED.isdisjoint(cell):
+            # Nearly every cell is its shown text and nothing more, and this is the quickest way to tell.
+            if len(cell) > ("formattedValue" in cell):
                 _look_behind(grid, (row, column), cell)
     for merge in described.get("merges", ()):
         columns = range(merge.get("startColumnIndex", 0), merge["endColumnIndex"])
