@@ -56,7 +56,6 @@ class Bench:
         shots = [Shot(file=file, kind="clip" if file.suffix == ".mp4" else "still") for file in files]
         (cut,) = render(
             inputs.PRODUCT,
-            inputs.SCRIPT,
             self.voiceover,
             Footage(shots=shots),
             Music(file=music),

@@ -7,25 +7,21 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from rs_factory.models import Brand, Contacts, Platform, Product, Script, Voiceover, Word
+from rs_factory.models import Brand, Contacts, Platform, Product, Voiceover, Word
 
 SAMPLE = Path(__file__).parents[1] / "assets"
 LOGO = SAMPLE / "brands/example/logo.png"
 MUSIC, OTHER_MUSIC = sorted((SAMPLE / "brands/example/music").iterdir())[:2]
 VOICE_SECONDS = 30
 
-SCRIPT = Script(
-    lines=(
-        "Give your champion a cup worth lifting.",
-        "This classic cup has a mirror gold finish, and catches the light from every side.",
-        "It stands on a solid walnut base, with a plate for the winner's name.",
-        "We engrave that name for free, and polish every trophy by hand.",
-        "Order one for the final, or a matching set for the whole team.",
-        "It is yours for just 1,250 baht.",
-        "Message us today, or call 000-000-0000.",
-    ),
-    post_text="",
-    author="benchmark",
+LINES = (
+    "Give your champion a cup worth lifting.",
+    "This classic cup has a mirror gold finish, and catches the light from every side.",
+    "It stands on a solid walnut base, with a plate for the winner's name.",
+    "We engrave that name for free, and polish every trophy by hand.",
+    "Order one for the final, or a matching set for the whole team.",
+    "It is yours for just 1,250 baht.",
+    "Message us today, or call 000-000-0000.",
 )
 PRODUCT = Product(
     id="cup",
@@ -45,9 +41,9 @@ def ffmpeg(binary: str, *arguments: object) -> str:
 def make_voiceover(folder: Path) -> Voiceover:
     """A buzz for each word, with the pauses and the high peaks of speech."""
     rate, gap = 24_000, 0.4
-    per_letter = (VOICE_SECONDS - gap * len(SCRIPT.lines)) / sum(len(line) + 1 for line in SCRIPT.lines)
+    per_letter = (VOICE_SECONDS - gap * len(LINES)) / sum(len(line) + 1 for line in LINES)
     samples, words, now = np.zeros(VOICE_SECONDS * rate), [], 0.0
-    for number, line in enumerate(SCRIPT.lines):
+    for number, line in enumerate(LINES):
         for text in line.split():
             seconds = (len(text) + 1) * per_letter
             time = np.arange(int(seconds * rate)) / rate

@@ -42,7 +42,7 @@ def make_video(work: Work, voiceover: Voiceover, footage: Footage, music: Music,
     if work.preview:
         product = product.model_copy(update={"platforms": product.platforms[:1]})
     cuts = render(
-        *(product, script, voiceover, footage, music, logo),
+        *(product, voiceover, footage, music, logo),
         settings=work.settings,
         takes=work.takes("video"),
         scratch=work.scratch,

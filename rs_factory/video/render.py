@@ -1,4 +1,4 @@
-"""From a product's script, voice and footage to one checked file for each shape."""
+"""From a product's voice and footage to one checked file for each shape."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rs_factory.errors import RowError, Text
 from rs_factory.media.probe import probe
-from rs_factory.models import Check, Cut, Footage, Logo, MediaFile, Music, Product, Script, Value, Voiceover
+from rs_factory.models import Check, Cut, Footage, Logo, MediaFile, Music, Product, Value, Voiceover
 from rs_factory.settings import Settings
 from rs_factory.takes import Takes
 from rs_factory.video import quality
@@ -31,7 +31,6 @@ class Picture(Value):
 
 def render(
     product: Product,
-    script: Script,
     voiceover: Voiceover,
     footage: Footage,
     music: Music,

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rs_factory import language
-from rs_factory.models import Footage, Logo, Music, Script, Shot, Voiceover, Word
+from rs_factory.models import Footage, Logo, Music, Shot, Voiceover, Word
 from rs_factory.video.render import render
 from rs_factory_tests.support import MemoryTakes, make_brand, make_product, make_settings
 from rs_factory_tests.unit.media.making import BUNDLED, make_tone, save, trophy
@@ -49,7 +49,6 @@ class Studio:
         shots = [Shot(file=file, kind=kinds.get(file.suffix, "clip")) for file in files or [self.photo]]
         return render(
             more.pop("product", make_product()),
-            Script(lines=lines, post_text="", author="test"),
             narration(*lines, seconds=seconds, audio=voice),
             Footage(shots=shots),
             Music(file=music),
