@@ -17,6 +17,7 @@ from rs_factory.ledger.records import Changes
 from rs_factory.reconcile.shell import reconcile
 from rs_factory.reconcile.world import Wishes
 from rs_factory.sheet import open_sheet
+from rs_factory.sheet.google.sheet import _rows_in
 from rs_factory_tests.harness.shop import Shop
 
 SIZES = (10_000, 100_000)
@@ -24,13 +25,13 @@ ROUNDS = 5
 
 
 def main() -> None:
-    print("sheet      rows   first pass   idle pass   its CPU   requests")
+    print("sheet      rows   first pass   idle pass   nothing cached   requests")
     for kind in ("CSV", "Sheets"):
         with ExitStack() as stack:
             cases = [Case(kind, size, stack) for size in SIZES]
             # The sizes take turns, so that a busy minute slows them both alike.
             for case in cases * ROUNDS:
-                case.idle_passes.append(_timed_pass(case.shop, case.instance))
+                case.measure()
             small, large = (case.report() for case in cases)
         print(
             f"{kind}: {small:.2f} s (under 1 s); ten times the rows take {large / small:.1f}x (at most 12x)"
@@ -45,31 +46,36 @@ class Case:
         )
         _fill(self.shop, kind, size)
         self.instance = stack.enter_context(open_instance(open_factory(self.shop.home)))
-        self.first_pass, _ = _timed_pass(self.shop, self.instance)
+        self.first_pass = _timed_pass(self.shop, self.instance)
         _remember_as_made(self.shop, size)
         self.state, self.requests = _state(self.shop), self._requests_so_far()
-        self.idle_passes: list[tuple[float, float]] = []
+        self.passes: list[tuple[float, float]] = []
+
+    def measure(self) -> None:
+        """One pass as after an edit or a restart, then one as the daemon makes all day."""
+        _rows_in.cache_clear()
+        self.passes.append((_timed_pass(self.shop, self.instance), _timed_pass(self.shop, self.instance)))
 
     def report(self) -> float:
         assert _state(self.shop) == self.state, "the pass was not idle"
-        wall, cpu = map(statistics.median, zip(*self.idle_passes, strict=True))
-        requests = (self._requests_so_far() - self.requests) / ROUNDS
-        print(f"{self.name}{self.first_pass:11.2f} s{wall:10.2f} s{cpu:8.2f} s{requests:11.0f}", flush=True)
-        return wall
+        cold, idle = map(statistics.median, zip(*self.passes, strict=True))
+        requests = (self._requests_so_far() - self.requests) / ROUNDS / 2
+        print(f"{self.name}{self.first_pass:11.2f} s{idle:10.2f} s{cold:15.2f} s{requests:11.0f}", flush=True)
+        return idle
 
     def _requests_so_far(self) -> int:
         return self.shop.sheets.count() if self.shop.sheets else 0
 
 
-def _timed_pass(shop: Shop, instance: dg.DagsterInstance) -> tuple[float, float]:
-    """As a sensor's tick does it, with nothing kept from the one before."""
-    began, began_cpu = time.perf_counter(), time.thread_time()
+def _timed_pass(shop: Shop, instance: dg.DagsterInstance) -> float:
+    """As a sensor's tick does it."""
+    began = time.perf_counter()
     outcome = reconcile(
         open_factory(shop.home), DagsterRuns(instance, daemon_is_up=True), Wishes(launch=True)
     )
     if outcome.trouble:
         raise outcome.trouble
-    return time.perf_counter() - began, time.thread_time() - began_cpu
+    return time.perf_counter() - began
 
 
 def _rows(size: int) -> Iterator[dict[str, str]]:

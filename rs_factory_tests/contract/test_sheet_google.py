@@ -64,6 +64,17 @@ def test_a_read_is_one_request_and_a_write_three_each_announced_first(server, se
     assert announced == list(range(server.count())) == [0, 1, 2, 3, 4, 5]
 
 
+def test_half_an_emoji_in_one_cell_does_not_hide_the_sheet(server, sheet):
+    server.set_rows([["product", "status"], ["Cup \ud83c", "pending"], ["Medal", "done"]])
+    assert [row["product"] for row in sheet.read()] == ["Cup", "Medal"]
+
+
+def test_an_unchanged_sheet_is_read_anew_when_the_settings_name_other_columns(sheet, settings):
+    assert sheet.read()[0]["description"] == ""
+    renamed = open_sheet(with_sheet(settings, columns={"description": "own"}), lambda: None)
+    assert renamed.read()[0]["description"] == "x"
+
+
 def test_a_table_on_a_tab_of_another_name_is_found_in_two_requests(server, sheet):
     del server.tabs["Products"]
     server.set_rows(ROWS, "Dad's list")

@@ -143,7 +143,8 @@ class SheetsServer(Server):
             reply = masked({"sheets": [tab.described() for tab in tabs]}, parse_mask(fields, "Spreadsheet"))
             if sum(len(tab.cells) for tab in tabs) < 500:  # checking a large one would take seconds
                 check(reply, {"$ref": "Spreadsheet"})
-            self._replies[asked] = json.dumps(reply, ensure_ascii=False, separators=(",", ":")).encode()
+            text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+            self._replies[asked] = text.encode(errors="backslashreplace")
         return self._replies[asked]
 
     def _update(self, request):

@@ -1,5 +1,6 @@
 """The two calls that the factory makes to Sheets, and what their failures mean."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from google.auth.exceptions import GoogleAuthError
 from google.auth.transport.requests import AuthorizedSession, Request
 from gspread.exceptions import APIError
 from gspread.http_client import HTTPClient
+from gspread.urls import SPREADSHEET_URL
 
 from rs_factory.errors import FactoryError, LineError, NoAnswer, PassingError, SetupError
 from rs_factory.google import sign_in
@@ -61,15 +63,14 @@ class SheetsApi:
         return client
 
     def tabs(self, fields: str, title: str | None = None) -> list[Json]:
+        return tabs_in(self.describe(fields, title))
+
+    def describe(self, fields: str, title: str | None = None) -> bytes:
         """One tab or all of them, as they stood at one moment."""
         only = {"ranges": "'{}'".format(title.replace("'", "''"))} if title else {}
+        query: Json = {"fields": f"sheets({fields})", "prettyPrint": "false", **only}
         with self._explained():
-            found = self._client.fetch_sheet_metadata(
-                self._id, {"fields": f"sheets({fields})", "prettyPrint": "false", **only}
-            )
-        if not isinstance(found, dict) or not found.get("sheets"):
-            raise _no_answer("the reply held no tabs")
-        return list(found["sheets"])
+            return self._client.request("get", SPREADSHEET_URL % self._id, params=query).content
 
     def update(self, changes: list[Json]) -> None:
         """All of them take effect, or none."""
@@ -119,6 +120,16 @@ class SheetsApi:
                 detail=detail,
             )
         return SetupError(en, th, detail=detail)
+
+
+def tabs_in(reply: bytes) -> list[Json]:
+    try:
+        found = json.loads(reply)
+    except ValueError:
+        raise _no_answer("the reply was not JSON") from None
+    if not isinstance(found, dict) or not found.get("sheets"):
+        raise _no_answer("the reply held no tabs")
+    return list(found["sheets"])
 
 
 def _no_answer(detail: str) -> NoAnswer:

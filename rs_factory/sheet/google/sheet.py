@@ -1,13 +1,14 @@
 """The Products and Published tabs: one request to read, three to write, however many rows there are."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from rs_factory.errors import PassingError
 from rs_factory.models import PublishedLine
 from rs_factory.settings import Settings
 from rs_factory.sheet import published, tabs
 from rs_factory.sheet.google import updates
-from rs_factory.sheet.google.api import Json, NoSuchTab, SheetsApi
+from rs_factory.sheet.google.api import Json, NoSuchTab, SheetsApi, tabs_in
 from rs_factory.sheet.google.slips import Slips
 from rs_factory.sheet.google.tab import READ_FIELDS, Tab, fields, read_tab, read_tab_to_write
 from rs_factory.sheet.grid import Place
@@ -25,7 +26,11 @@ class GoogleSheet:
         self._title = settings.sheet.products_tab
 
     def read(self) -> list[Row]:
-        return Products(read_tab(self._products(READ_FIELDS)).grid, self._names).rows
+        try:
+            reply = self._api.describe(READ_FIELDS, self._title)
+        except NoSuchTab:
+            return Products(read_tab(self._find_products(READ_FIELDS)).grid, self._names).rows
+        return list(_rows_in(reply, tuple(self._settings.sheet.columns.items())))
 
     def write(self, edits: Sequence[Edit]) -> list[Edit]:
         if not edits:
@@ -77,13 +82,22 @@ class GoogleSheet:
         try:
             return self._api.tabs(wanted, self._title)[0]
         except NoSuchTab:
-            every = {tab["properties"]["title"]: tab for tab in self._api.tabs(wanted)}
+            return self._find_products(wanted)
+
+    def _find_products(self, wanted: str) -> Json:
+        every = {tab["properties"]["title"]: tab for tab in self._api.tabs(wanted)}
         sheet, titles = self._settings.sheet, list(every)
         title = tabs.products_tab(sheet, titles, lambda title: self._names.fit(read_tab(every[title]).grid))
         if title is None:
             raise tabs.no_products_tab(sheet, titles)
         self._title = title
         return every[title]
+
+
+@lru_cache(maxsize=1)
+def _rows_in(reply: bytes, columns: tuple[tuple[str, str], ...]) -> list[Row]:
+    """Most passes get the same reply as the last, and taking a large one apart is half of a pass."""
+    return Products(read_tab(tabs_in(reply)[0]).grid, product_names(dict(columns))).rows
 
 
 def _as_it_was(tab: Tab, place: Place) -> Json:

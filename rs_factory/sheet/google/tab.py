@@ -9,6 +9,7 @@ _CELL = (
     "formattedValue,hyperlink,textFormatRuns(startIndex,format/link/uri),"
     "chipRuns(startIndex,chip/richLinkProperties/uri)"
 )
+_LINKED = frozenset(("hyperlink", "textFormatRuns", "chipRuns"))
 _PROPERTIES = "properties(sheetId,title,gridProperties(rowCount,columnCount))"
 
 
@@ -44,8 +45,7 @@ def read_tab(described: Json) -> Tab:
     )
     for row, cells in enumerate(rows):
         for column, cell in enumerate(cells):
-            # Nearly every cell is its shown text and nothing more, and this is the quickest way to tell.
-            if len(cell) > ("formattedValue" in cell):
+            if cell.get("userEnteredValue") or not _LINKED.isdisjoint(cell):
                 _look_behind(grid, (row, column), cell)
     for merge in described.get("merges", ()):
         columns = range(merge.get("startColumnIndex", 0), merge["endColumnIndex"])
