@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 from rs_factory.ledger import Ledger
@@ -26,6 +27,8 @@ _SHARE_SPOILED = 0.05
 class Soak:
     def __init__(self, shop, rows, seed):
         self.shop, self.random, self.harm = shop, random.Random(seed), Counter()
+        # Dealt, not drawn, so that no kind is left out by chance.
+        self.victims = cycle(self.random.sample(KILLS, len(KILLS)))
         shop.use_paid_providers()
         shop.use_google_sheet()
         shop.use_drive()
@@ -66,7 +69,7 @@ class Soak:
         server.faults += [Fault(kind, strikes, after, times=-1) for kind, after in kinds]
 
     def kill(self):
-        victim = self.random.choice(KILLS)
+        victim = next(self.victims)
         if victim == "whole tree":
             self.up.kill()
             self.up = Up(self.shop)
