@@ -12,7 +12,7 @@ from rs_factory.video.lettering import Lettering, opacity
 from rs_factory.video.wrapping import baseline_in, break_cost, cut_to_fit, fit, leading, row_width, wrap
 
 SIZE = 68
-_HOOK_SIZE, _SMALLEST_HOOK = 84, 62
+_HOOK_SIZE, _SMALLEST_HOOK = 84, 60
 _PADDING = 26
 _LINGER_SECONDS = 0.8
 

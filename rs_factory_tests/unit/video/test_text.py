@@ -78,6 +78,15 @@ def test_every_mark_of_a_caption_adds_ink(drawn):
     assert max(ink(text[:index] + text[index + 1 :]) for index in marks) < ink(text) - 8
 
 
+@pytest.mark.parametrize(
+    ("hook", "rows"),
+    [("Meet the Champion's Gold Cup.", 2), ("Give your champion a cup that is worth lifting.", 3)],
+)
+def test_the_hook_is_shown_whole_and_takes_a_third_row_only_to_stay_large(hook, rows):
+    (page,) = paginate(narration(hook, seconds=3).words, 608)
+    assert len(page.rows) == rows
+
+
 def test_unspaced_thai_breaks_only_between_words():
     rows, words = rows_of(UNSPACED), [word.text for word in narration(UNSPACED, seconds=1).words]
     assert "".join(rows) == UNSPACED
