@@ -8,7 +8,7 @@ import dagster as dg
 
 from rs_factory.defs.assets import PARTITIONS
 from rs_factory.defs.failures import step_failure
-from rs_factory.ledger.claims import Claim, Lease
+from rs_factory.ledger.claims import NEVER_STARTED, Claim, Lease
 from rs_factory.reconcile.runs import Phase, Run
 
 PARTITION_TAG = "dagster/partition"
@@ -46,7 +46,7 @@ class DagsterRuns:
 
     def look(self, claim: Claim) -> Run | None:
         run = self.find(claim)
-        if run is None:
+        if run is None or claim.run_id == NEVER_STARTED:
             return None
         if run.status in _NOT_YET_RUNNING:
             return Run("queued") if self.daemon_is_up else None
@@ -87,7 +87,7 @@ class DagsterRuns:
             self.instance.add_dynamic_partitions(PARTITIONS, new[start : start + 5000])
 
     def find(self, claim: Claim) -> dg.DagsterRun | None:
-        if claim.run_id:
+        if claim.run_id and claim.run_id != NEVER_STARTED:
             return self.instance.get_run_by_id(claim.run_id)
         return next(iter(self.instance.get_runs(dg.RunsFilter(tags=tags_for(claim.lease)), limit=1)), None)
 

@@ -10,6 +10,9 @@ from rs_factory.ledger.database import Database
 from rs_factory.ledger.tables import claims
 from rs_factory.models import PublishedLine, Status, Value
 
+# The run id of a claim whose worker died before its run could take it.
+NEVER_STARTED = "never started"
+
 
 @dataclass(frozen=True)
 class Lease:
@@ -78,7 +81,7 @@ class Claims:
 
     def expire(self, lease: Lease) -> None:
         """Its worker is known to be gone, so nobody need wait. Dying before the run began is a death too."""
-        self._change(lease, expires_at=0, run_id=sa.func.coalesce(claims.c.run_id, "never started"))
+        self._change(lease, expires_at=0, run_id=sa.func.coalesce(claims.c.run_id, NEVER_STARTED))
 
     def stop(self, lease: Lease) -> None:
         """Fence a run off at once. The next pass returns its row to the queue, and counts no death."""
