@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ os.environ |= {
     "NO_GCE_CHECK": "true",
     "DAGSTER_DISABLE_TELEMETRY": "1",
 }
+
+
+@pytest.fixture(autouse=True)
+def _ordinary_signals():
+    """A background job ignores SIGINT, Dagster copies that to SIGTERM, and a test's children inherit both."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 @pytest.fixture

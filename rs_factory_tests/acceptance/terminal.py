@@ -2,7 +2,6 @@
 
 import io
 import os
-import signal
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from unittest.mock import patch
@@ -20,7 +19,6 @@ class _Keyboard(io.StringIO):
 def typed(home, *arguments, exit_code=0, answer=None):
     """What the command printed. With an `answer`, a person is at the keyboard to give it."""
     printed = io.StringIO()
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     with (
         patch.dict(os.environ, COLUMNS="200"),
         patch.object(sys, "argv", ["rs-factory", *map(str, arguments), "--home", str(home)]),
@@ -30,8 +28,6 @@ def typed(home, *arguments, exit_code=0, answer=None):
         pytest.raises(SystemExit) as ending,
     ):
         main()
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
     assert ending.value.code == exit_code, printed.getvalue()
     return printed.getvalue()
 
