@@ -1,6 +1,5 @@
 import io
 import json
-import signal
 import sys
 
 import pytest
@@ -32,6 +31,5 @@ def test_a_state_folder_that_cannot_be_made_gives_one_line(shop):
 
 def test_redo_in_the_wrong_folder_makes_no_factory_there(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
     assert exit_code(monkeypatch, "redo", "cup", "video") == 2
     assert list(tmp_path.iterdir()) == []

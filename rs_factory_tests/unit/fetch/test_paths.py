@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -73,7 +74,8 @@ def test_a_folder_gives_its_files_of_the_kind_as_a_file_manager_sorts_them(home)
         ("photos/cup.jpg/more", "not found"),
         ("mug\0.jpg", "not found"),
         ('""', "not found"),
-        ("ก" * 300, "(cannot be read|not found)"),  # from Python 3.14, too long a name is a missing one
+        # From Python 3.14, too long a name is a missing one.
+        ("ก" * 300, "cannot be read" if sys.version_info < (3, 14) else "not found"),
         ("keys", "no image files"),
         ("../outside.jpg", "outside"),
         ("../not-there.jpg", "outside"),
