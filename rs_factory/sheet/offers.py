@@ -8,7 +8,7 @@ from decimal import Decimal
 from rs_factory.errors import Language, Text
 from rs_factory.sheet.cells import means_none
 from rs_factory.sheet.times import parse_time
-from rs_factory.text import clean, shown_price
+from rs_factory.text import clean, numbers, shown_price
 
 _CURRENCIES = {
     "THB": "฿|thb|baht|บาท",
@@ -16,7 +16,9 @@ _CURRENCIES = {
     "EUR": "€|eur|euros?",
     "GBP": "£|gbp",
 }
-_CURRENCY = "|".join(_CURRENCIES.values())
+# These are known only as an import writes them.
+_OTHERS = "¥|(?-i:AUD|CAD|CHF|CNY|HKD|IDR|INR|KHR|KRW|LAK|MMK|MYR|NZD|PHP|SGD|TWD|VND)"
+_CURRENCY = "|".join([*_CURRENCIES.values(), _OTHERS])
 _PRICE = re.compile(
     rf"(?P<before>(?:{_CURRENCY}) ?|)(?P<amount>(?:\d{{1,3}}(?:,\d{{3}}){{1,3}}|\d{{1,12}})(?:\.\d\d?)?)"
     rf"(?P<after> ?(?:{_CURRENCY})|)(?P<unit> ?(?:/|per |ต่อ) ?[^\d\s]+| each|)",
@@ -26,6 +28,7 @@ _PRICE = re.compile(
 _DRESSING = re.compile(
     r"(?i)~~|\u0336|</?(?:s|del|strike)>|^(?:was|from|rrp|(?:จาก)?(?:ราคา)?(?:ปกติ|เดิม|เต็ม)|จาก):?"
 )
+_UNTIL = re.compile(r"(?i)^(?:until|till|through|ends?|(?:จน)?ถึง|หมดเขต|หมดโปร|สิ้นสุด):?")
 _LONGEST_QUOTED = 40
 
 
@@ -65,7 +68,7 @@ def offer_end(typed: str, zone: tzinfo) -> tuple[date | None, tuple[Text, ...]]:
     if not typed or means_none(typed):
         return None, ()
     # A five-digit code reads as a spreadsheet's count of days, and most of those fall in another century.
-    if (ends := parse_time(typed, zone)) and 2020 <= ends.year < 2100:
+    if (ends := parse_time(_UNTIL.sub("", typed), zone)) and 2020 <= ends.year < 2100:
         return ends.astimezone(zone).date(), ()
     note = Text(
         f'offer_ends "{quoted(typed)}" was left out. Type a date with its year, such as 31/12/2027.',
@@ -77,6 +80,17 @@ def offer_end(typed: str, zone: tzinfo) -> tuple[date | None, tuple[Text, ...]]:
 def amount_of(price: str) -> Decimal | None:
     """None unless the shown price is one amount."""
     return _amount(found) if (found := _PRICE.fullmatch(price)) else None
+
+
+def highest_amount(price: str) -> Decimal | None:
+    """Of one amount or a range of two."""
+    return amount_of(re.split(r"(?<=\d) ?[-–] ?(?=\D?\d)", price)[-1])
+
+
+def gives_old_price(text: str, *, old: str, new: str, other_words: str = "") -> bool:
+    """Whether a text has a price's old amount and not its new one. A number in `other_words` is no price."""
+    said, before, now = numbers(text), numbers(old), numbers(new)
+    return bool(said & (before - now - numbers(other_words))) and not said & (now - before)
 
 
 def quoted(typed: str) -> str:
@@ -96,4 +110,6 @@ def _comparable(now: re.Match[str], old: re.Match[str]) -> bool:
 
 def _currency(price: re.Match[str]) -> str:
     sign = (price["before"] or price["after"]).strip()
-    return next((code for code, signs in _CURRENCIES.items() if re.fullmatch(signs, sign, re.IGNORECASE)), "")
+    return next(
+        (code for code, signs in _CURRENCIES.items() if re.fullmatch(signs, sign, re.IGNORECASE)), sign
+    )

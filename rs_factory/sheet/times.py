@@ -20,6 +20,7 @@ _CLOCK = re.compile(
     r"(?::(?P<second>\d\d)(?:[.,]\d+)?)?\s*(?P<half>[ap]\.?m\.?)?\s*(?:น\.?)?"
     r"\s*(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?$"
 )
+_SPAN_OF_DAYS = re.compile(r"(?:^\s*\d\d?[\s,/]+|(?<!\d)\d\d?\s*-\s*)\d\d?(?!\d)")
 _FILLER = re.compile(
     r"วันที่|เวลา|[พค]\.?\s?ศ\.?(?=\s*\d)|(?:วัน)?(?:จันทร์|อังคาร|พุธ|พฤหัสบดี|ศุกร์|เสาร์|อาทิตย์)(?:ที่)?"
     r"|(?<=\d)(?:st|nd|rd|th)\b|\b(?:at|of|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*)\b"
@@ -61,7 +62,8 @@ def _date(text: str) -> tuple[int, int, int]:
     numbers = re.findall(r"\d+", text)
     name = re.sub(r"[\d\s.,/-]", "", text)
     if name:
-        if name not in _MONTHS:
+        # "25-31 Dec" is not a day in 2031.
+        if name not in _MONTHS or _SPAN_OF_DAYS.search(text):
             raise ValueError(name)
         numbers.insert(1, str(_MONTHS[name]))
     day, month, year = map(int, numbers[::-1] if numbers and len(numbers[0]) == 4 else numbers)
@@ -80,6 +82,9 @@ def _at(day: datetime, clock: re.Match[str]) -> datetime:
     hour = int(clock["hour"])
     if clock["half"]:
         hour = hour % 12 + (12 if clock["half"][0] == "p" else 0)
+    # "11:30-12:00" is a span of hours. A program that writes a zone also writes a T, or the seconds.
+    if clock["sign"] == "-" and not (clock["utc"] or clock["second"] or clock[0].startswith("t")):
+        raise ValueError(clock[0])
     if clock["utc"] or clock["sign"]:
         offset = timedelta(hours=int(clock["hours"] or 0), minutes=int(clock["minutes"] or 0))
         day = day.replace(tzinfo=timezone(-offset if clock["sign"] == "-" else offset))

@@ -49,10 +49,18 @@ def test_a_date_is_read_however_it_is_written(text):
     [
         *("2026-12-25 18:00:00", "2026-12-25T11:00:00.123Z", "2026-12-25T13:00+02:00", "46381.75"),
         *("25/12/2569 18:00", "12/25/2026 6:00:00 PM", "25 ธ.ค. 2569 เวลา 18.00 น.", "25.12.2026 18.00"),
+        *("2026-12-25T03:00-0800", "2026-12-25 06:00:00-05:00", "25 Dec 2026 06:00 GMT-5"),
     ],
 )
 def test_a_time_is_in_the_shops_zone_unless_it_names_one(text):
     assert parse_time(text, BANGKOK) == datetime(2026, 12, 25, 11, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "text", ["25-31 Dec", "25 - 31 ธ.ค.", "30/31 Dec", "Dec 20-31", "25 Dec 2027 11:30-12:00"]
+)
+def test_a_span_of_days_or_hours_is_not_taken_for_a_year_or_a_zone(text):
+    assert parse_time(text, BANGKOK) is None
 
 
 def test_a_buddhist_leap_day_exists():

@@ -15,6 +15,8 @@ from rs_factory.videos import directions
         ("ราคาปกติ 500 บ.", "350 บาท/ชิ้น", ("500 บาท/ชิ้น", "150 บาท", 30)),
         ("50", "$35.01", ("$50", "$14.99", 29)),
         ("~~$50.00~~", "$35", ("$50", "$15", 30)),
+        ("50 MYR", "35 MYR", ("50 MYR", "15 MYR", 30)),
+        ("¥1,500", "¥1,200", ("¥1,500", "¥300", 20)),
         ("1000", "999 baht", ("1,000 baht", "1 baht", 0)),
     ],
 )
@@ -28,9 +30,9 @@ def test_the_saving_is_in_the_prices_form_and_never_rounded_up(typed, price, sho
     [
         *(
             (typed, "299 baht")
-            for typed in ("299", "100", "-500", "ask", "$500", "400-500", "50%", "500/dozen")
+            for typed in ("299", "100", "-500", "ask", "$500", "500 MYR", "400-500", "50%", "500/dozen")
         ),
-        *(("500", price) for price in ("", "0 baht", "from $20", "100-200 baht")),
+        *(("500", price) for price in ("", "0 baht", "from $20", "450 NET", "100-200 baht")),
     ],
 )
 def test_an_old_price_that_is_not_a_higher_amount_is_left_out_with_a_note(typed, price):
@@ -40,7 +42,11 @@ def test_an_old_price_that_is_not_a_higher_amount_is_left_out_with_a_note(typed,
 
 
 @pytest.mark.parametrize(
-    "typed", ["31/12/2027", "2027-12-31 00:00:00", "31 ธ.ค. 2570", "Dec 31, 2027", "46752"]
+    "typed",
+    [
+        *("31/12/2027", "2027-12-31 00:00:00", "31 ธ.ค. 2570", "Dec 31, 2027", "46752", "31-Dec-27"),
+        *("until 31 Dec 2027", "ถึงวันที่ 31 ธ.ค. 70", "หมดเขต 31/12/2570"),
+    ],
 )
 def test_an_offers_end_is_read_as_offices_type_it(typed):
     assert offer_end(typed, ZoneInfo("Asia/Bangkok")) == (date(2027, 12, 31), ())
