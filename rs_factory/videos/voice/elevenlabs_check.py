@@ -1,12 +1,11 @@
 """What `doctor` says of an ElevenLabs account: whether the chosen voices work, and which others would."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
-from rs_factory.errors import Language, RowError, SetupError
+from rs_factory.errors import Language, SetupError
 from rs_factory.services.elevenlabs import Api, NoSuchVoice, Voice
 from rs_factory.settings import Settings
-from rs_factory.settings.brands import brand_folders, read_brand
+from rs_factory.videos.voice.chosen import chosen_voices
 
 _HOW = "To choose one, set voice.voice_id in factory.toml, or voice_id in a brand.toml, to its id."
 _NONE = "The account has no voice that it can use: design or add one under Voices at elevenlabs.io."
@@ -24,7 +23,7 @@ def check_voices(api: Api, settings: Settings, shop_voice: str, languages: Colle
     listed = ", ".join(f"{_name(voice)} = {voice.id}" for voice in voices or () if is_usable(voice))
     choices = _HIDDEN if voices is None else f"The account's voices: {listed}." if listed else _NONE
     found = [f"ElevenLabs {settings.voice.model}"]
-    for voice_id in _chosen(settings, shop_voice, languages):
+    for voice_id in dict(chosen_voices(settings, shop_voice, languages)):
         try:
             voice = api.voice(voice_id)
         except NoSuchVoice:
@@ -40,15 +39,6 @@ def check_voices(api: Api, settings: Settings, shop_voice: str, languages: Colle
         found += [f"voice {_name(voice)}"] if voice else []
     found += [f"{plan.credits_left:,} credits left"] if plan else []
     return f"{', '.join(found)}. {choices} {_HOW}"
-
-
-def _chosen(settings: Settings, shop_voice: str, languages: Collection[Language]) -> list[str]:
-    chosen = set()
-    for folder in brand_folders(settings):
-        with suppress(RowError):  # the brand has a check of its own
-            brand = read_brand(folder)
-            chosen |= {brand.speaking(language, "").voice_id or shop_voice for language in languages}
-    return sorted(chosen or {shop_voice})
 
 
 def _name(voice: Voice) -> str:

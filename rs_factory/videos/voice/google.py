@@ -14,6 +14,7 @@ from rs_factory.errors import Language, NoAnswer, RowError, SetupError, Text
 from rs_factory.settings import Settings
 from rs_factory.values import MediaFile, Value
 from rs_factory.videos.values import Product, Script, Voiceover
+from rs_factory.videos.voice.chosen import chosen_voices
 from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.phrases import phrases
 from rs_factory.videos.voice.transcript import Span, Speech, Transcript, is_sounded
@@ -65,7 +66,9 @@ class GoogleNarrator:
     def check(self, languages: Collection[Language]) -> str:
         from rs_factory.services.google.text_to_speech import TextToSpeech
 
-        names = [_voice_name(self._shop_voice, language) for language in sorted(languages)]
+        names = sorted(
+            {_voice_name(*each) for each in chosen_voices(self._settings, self._shop_voice, languages)}
+        )
         with TextToSpeech(self._settings) as api:
             known = api.voices()
         for name in names:

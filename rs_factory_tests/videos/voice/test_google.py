@@ -74,6 +74,14 @@ def test_a_voice_that_google_lacks_is_named_by_the_row_and_by_the_check(narrate,
     assert not server.charges
 
 
+def test_the_check_tries_the_voices_that_the_brands_use(narrator, tmp_path):
+    (tmp_path / "brands/a").mkdir(parents=True)
+    (tmp_path / "brands/a/brand.toml").write_text('en.voice_id = "Nobody"')
+    assert "th-TH-Chirp3-HD-Kore" in narrator().check(["th"])
+    with pytest.raises(SetupError, match="en-US-Nobody"):
+        narrator().check(["th", "en"])
+
+
 @pytest.mark.parametrize(
     ("fault", "kind", "words"),
     [

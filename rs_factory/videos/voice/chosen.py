@@ -1,0 +1,19 @@
+"""The voices that a shop's brands speak in, for `doctor` to try."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from rs_factory.errors import Language, RowError
+from rs_factory.settings import Settings
+from rs_factory.settings.brands import brand_folders, read_brand
+
+
+def chosen_voices(
+    settings: Settings, shop_voice: str, languages: Collection[Language]
+) -> list[tuple[str, Language]]:
+    chosen = set()
+    for folder in brand_folders(settings):
+        with suppress(RowError):  # the brand has a check of its own
+            brand = read_brand(folder)
+            chosen |= {(brand.speaking(each, "").voice_id or shop_voice, each) for each in languages}
+    return sorted(chosen or {(shop_voice, each) for each in languages})
