@@ -29,7 +29,7 @@ _NO_SOURCES = Sources()
 def take_snapshot(work: Work) -> Product:
     """The row, its brand and its photos, as they stood when the run began."""
     settings, order = work.settings, work.claim.order
-    product = _read_order(settings, work.claim.lease.row_id, order, work.scratch)
+    product = read_order(settings, work.claim.lease.row_id, order, work.scratch)
     today = datetime.fromtimestamp(work.now(), settings.shop.timezone).date()
     product = product.model_copy(update={"notes": product.notes + _ended_notes(product.offer_ends, today)})
     if product.variant_of:
@@ -44,10 +44,10 @@ def take_snapshot(work: Work) -> Product:
 
 
 def price_row(factory: Factory, row_id: str, order: Order, scratch: Path) -> float:
-    return price_to_finish(factory, _read_order(factory.settings, row_id, order, scratch), scratch)
+    return price_to_finish(factory, read_order(factory.settings, row_id, order, scratch), scratch)
 
 
-def _read_order(settings: Settings, row_id: str, order: Order, scratch: Path) -> Product:
+def read_order(settings: Settings, row_id: str, order: Order, scratch: Path) -> Product:
     stands_alone = "product" in order.cells and order.cells.keys() & {
         "photos",
         "clips",
@@ -79,7 +79,7 @@ def read_product(
     ends, ends_notes = offers.offer_end(row["offer_ends"], settings.shop.timezone)
     hook, hook_notes = directions.hook(row["hook"])
     seconds, seconds_notes = directions.video_seconds(row["video_seconds"])
-    items = variants.read_items(sources, language, settings, scratch)
+    items, item_notes = variants.read_items(sources, language, settings, scratch)
     price_notes = variants.price_notes(f"{hook}\n{text.name}", items)
     return Product(
         id=product_id,
@@ -112,6 +112,7 @@ def read_product(
             *ends_notes,
             *hook_notes,
             *seconds_notes,
+            *item_notes,
             *price_notes,
         ),
         facts=COLUMNS.facts_of(typed),

@@ -40,7 +40,7 @@ class _Unstored:
 
 
 def draw_theme_sheet(settings: Settings, product: Product, scratch: Path) -> Image.Image:
-    """A row for each theme: the hook, a feature, the offer and the end card. The product must have a photo."""
+    """A row for each theme: the hook, a feature, the offer and the end card. It needs a photo of each product."""
     rows = dict(frames_by_theme(settings, product, scratch))
     width, height = product.shapes[0].size(_SHORT_SIDE)
     across, down = width + _MARGIN, height + _LABEL + _MARGIN
@@ -62,15 +62,16 @@ def frames_by_theme(
     script = writer_for(free).write(product, cast(Takes, _Unstored()))
     folder = settings.home / "brands" / product.brand.key
     voiceover = captions_only(script, product, Text("", ""))
-    first, *others = product.photos[:3]
-    cutout = cut_out(first, scratch / "cutout.png", segment) if settings.makes_cutouts else None
-    shots = Shot(file=first, kind="still", cutout=cutout), *(Shot(file=file, kind="still") for file in others)
+    owners = [(None, product.photos[:3]), *enumerate(item.photos[:1] for item in product.items)]
+    first, *others = (Shot(file=file, kind="still", item=item) for item, photos in owners for file in photos)
+    cutout = cut_out(first.file, scratch / "cutout.png", segment) if settings.makes_cutouts else None
+    shots = first.model_copy(update={"cutout": cutout}), *others
     sources, logo = sources_of(Footage(shots=shots)), logo_of(product, settings, scratch).file
     video = settings.video.model_copy(update={"short_side": _SHORT_SIDE})
     themes = [choose_theme(folder, name)[0] for name in theme_names(folder)]
     story = plan_story(themes[0], product, script.cues, voiceover, sources, 1, Ffmpeg(settings, scratch))
     firsts = {scene.cue.role: scene for scene in reversed(story.scenes)}
-    shown = [firsts[role] for role in ("hook", "feature", "offer") if role in firsts]
+    shown = [firsts[role] for role in ("hook", "item", "feature", "offer") if role in firsts]
     for theme in themes:
         themed = replace(story, style=Style.of(theme, product.brand, product.language))
         stills = StoryEdit(themed, product.shapes[0], logo, video).stills()

@@ -13,7 +13,7 @@ from rs_factory.engine.row_inputs import fetch_photos
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.sheet import cells
-from rs_factory.sheet.offers import amount_of, offer_end, reduction
+from rs_factory.sheet.offers import highest_amount, offer_end, reduction
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect, shown_price
 from rs_factory.videos.cell_text import read_cell_text
@@ -24,15 +24,21 @@ _UNTITLED = Text("Our picks", "สินค้าแนะนำ")
 # An item has one short scene.
 _PHOTOS_AN_ITEM = 2
 _CEILING = re.compile(
-    r"(?i)(?:under|below|less than|ไม่เกิน|ต่ำกว่า|ไม่ถึง) ?[฿$€£]?(\d[\d,]*)(?![\d,]| ?(?:k|cm|ซม))"
+    r"(?i)(?:under|below|less than|ต่ำกว่า|ไม่ถึง|(?P<or_equal>ไม่เกิน)) ?[฿$€£]?"
+    r"(?P<amount>(?>\d[\d,]*(?:\.\d+)?))(?! ?(?:k|cm|ซม))"
 )
+# With one of these of its own, a variant says something else than its source's recording does.
+_SAID = ("product", "description", "price", "old_price", "offer_ends", "hook", "language", "brand", "script")
 
 
 def inherited_cells(own: Mapping[str, str], sources: Sources, settings: Settings) -> dict[str, str]:
     """What stands in for the row's blank cells."""
     rows = list(sources.rows.values())
     if len(rows) < 2:
-        return dict(rows[0]) if rows else {}
+        theirs = dict(rows[0]) if rows else {}
+        if any(own.get(column) not in (None, theirs.get(column)) for column in _SAID):
+            theirs.pop("voice", None)
+        return theirs
     words = " ".join(row.get("product", "") for row in (own, *rows))
     language = cells.parse_language(own.get("language", "")) or detect(own.get("script") or words)
     ends = (offer_end(row.get("offer_ends", ""), settings.shop.timezone)[0] for row in rows)
@@ -47,27 +53,28 @@ def inherited_cells(own: Mapping[str, str], sources: Sources, settings: Settings
     return {column: text for column, text in shared.items() if text}
 
 
-def read_items(sources: Sources, language: Language, settings: Settings, scratch: Path) -> tuple[Item, ...]:
-    """Empty unless there are several sources."""
-    if len(sources.rows) < 2:
-        return ()
-    return tuple(
-        _item(row_id, Row(0, row), language, settings, scratch) for row_id, row in sources.rows.items()
-    )
+def read_items(
+    sources: Sources, language: Language, settings: Settings, scratch: Path
+) -> tuple[tuple[Item, ...], tuple[Text, ...]]:
+    """With what was left out of them. Empty unless there are several sources."""
+    rows = sources.rows if len(sources.rows) > 1 else {}
+    read = [_item(row_id, Row(0, row), language, settings, scratch) for row_id, row in rows.items()]
+    notes = (_in_the_row(item.id, note) for item, notes in read for note in notes)
+    return tuple(item for item, _ in read), tuple(notes)
 
 
 def price_notes(title: str, items: tuple[Item, ...]) -> tuple[Text, ...]:
     """A title such as "gifts under 500" is a claim, which a change of price can make false."""
     if not (found := _CEILING.search(title)):
         return ()
-    ceiling = Decimal(found[1].replace(",", ""))
+    ceiling = Decimal(found["amount"].replace(",", ""))
     return tuple(
         Text(
             f'The video says "{found[0]}", but {item.name} is {item.price}. Check it before you post.',
             f'วิดีโอบอกว่า "{found[0]}" แต่ {item.name} ราคา {item.price} กรุณาตรวจก่อนโพสต์',
         )
         for item in items
-        if (amount_of(item.price) or 0) > ceiling
+        if (most := highest_amount(item.price) or 0) > ceiling or (most == ceiling and not found["or_equal"])
     )
 
 
@@ -82,12 +89,17 @@ def blaming(row_id: str) -> Iterator[None]:
     try:
         yield
     except RowError as error:
-        raise RowError(
-            f"In the row {row_id}: {error.text.en}", f"ในแถว {row_id}: {error.text.th}", detail=error.detail
-        ) from None
+        text = _in_the_row(row_id, error.text)
+        raise RowError(text.en, text.th, detail=error.detail) from None
 
 
-def _item(row_id: str, row: Row, language: Language, settings: Settings, scratch: Path) -> Item:
+def _in_the_row(row_id: str, text: Text) -> Text:
+    return Text(f"In the row {row_id}: {text.en}", f"ในแถว {row_id}: {text.th}")
+
+
+def _item(
+    row_id: str, row: Row, language: Language, settings: Settings, scratch: Path
+) -> tuple[Item, tuple[Text, ...]]:
     # No fewer than the row's generated shots started from, or those would not be found.
     most = max(_PHOTOS_AN_ITEM, settings.footage.shots)
     with blaming(row_id):
@@ -96,7 +108,7 @@ def _item(row_id: str, row: Row, language: Language, settings: Settings, scratch
         photos = fetch_photos(settings, "\n".join(cells.references(row["photos"])[:most]), scratch)
     price = shown_price(text.price, language)
     offer = reduction(row["old_price"], price, language)
-    return Item(
+    item = Item(
         id=row_id,
         name=text.name,
         description=text.description,
@@ -108,3 +120,4 @@ def _item(row_id: str, row: Row, language: Language, settings: Settings, scratch
         clips=cells.references(row["clips"])[:1],
         facts=dict(row.cells),
     )
+    return item, (*offer.notes, *offer_end(row["offer_ends"], settings.shop.timezone)[1])

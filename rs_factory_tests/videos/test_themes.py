@@ -30,6 +30,15 @@ def test_the_sheet_has_a_row_for_each_theme_and_buys_and_changes_nothing(shop):
     assert (shop.charges, shop.rows()) == ((0, 0, 0), before)
 
 
+@pytest.mark.parametrize(("made_from", "name"), [("cup", "Cup cup"), ("cup, mug", "Our picks")])
+def test_a_variant_or_a_collection_is_drawn_from_its_sources(shop, made_from, name, capsys):
+    for row_id in ("cup", "mug"):
+        shop.add(row_id, price="450", platform="square")
+    shop.append(id="new", made_from=made_from)
+    show_themes(shop.home, "New")
+    assert capsys.readouterr().out.startswith(f"{name}, in every theme")
+
+
 def test_the_sheet_needs_a_row_with_a_photo(shop):
     shop.add("cup", photos="")
     with pytest.raises(SetupError, match="name and a photo"):

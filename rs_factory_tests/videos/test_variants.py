@@ -54,6 +54,16 @@ def test_a_variant_takes_only_its_blank_cells_from_its_source(read):
     assert product.facts.keys() == {"price", "hook", "offer_ends"}
 
 
+def test_a_variant_has_its_sources_recording_only_while_it_says_the_same(read):
+    own = (
+        {"theme": "sale", "platform": "line"},
+        {"price": "399"},
+        {"script": "Hello."},
+        {"hook": "Who won?"},
+    )
+    assert [read(cells, cup=CUP | {"voice": "voice.mp3"}).voice for cells in own] == ["voice.mp3", "", "", ""]
+
+
 def test_a_collection_has_its_sources_in_order_and_ends_with_their_first_offer(read):
     product = read({}, mug=MUG, cup=CUP)
     assert [(item.name, item.price, item.old_price) for item in product.items] == [
@@ -72,6 +82,26 @@ def test_a_collection_has_its_sources_in_order_and_ends_with_their_first_offer(r
 def test_an_item_that_costs_more_than_the_title_says_earns_a_note(read, title):
     (note,) = read({"product": title}, mug=MUG, cup=CUP).notes
     assert "Mug is 650" in note.en
+
+
+@pytest.mark.parametrize(
+    ("title", "price", "is_false"),
+    [
+        ("Gifts under 500", "400-650", True),
+        ("Gifts under 500", "500", True),
+        ("ของขวัญไม่เกิน 500", "500", False),
+        ("Gifts under $9.99", "$9.50", False),
+        ("Gifts under 500.", "450 baht for 1000", False),
+    ],
+)
+def test_a_titles_ceiling_is_held_against_the_highest_price(read, title, price, is_false):
+    notes = read({"product": title}, mug=CUP | {"price": price}, cup=CUP | {"price": "5"}).notes
+    assert len(notes) == is_false
+
+
+def test_what_is_left_out_of_an_item_is_noted_with_its_row(read):
+    (note,) = read({}, cup=CUP, mug=MUG | {"old_price": "ask"}).notes
+    assert note.en.startswith('In the row mug: old_price "ask" was left out')
 
 
 def test_an_items_bad_photo_is_blamed_on_its_row(read):
@@ -113,6 +143,18 @@ def test_variants_and_a_collection_use_the_latest_footage_of_their_sources_and_b
     shop.works.run()
     assert "470 baht" in shop.row("set")["script"]
     assert (len(shop.google_voice.charges) - said, len(shop.fal.charges)) == (1, 2)
+
+
+@pytest.mark.slow
+def test_a_variant_with_a_typed_script_gets_a_new_caption_when_its_sources_price_changes(quick_shop):
+    shop = quick_shop
+    shop.add("cup", **CUP, status="")
+    shop.append(id="a", made_from="cup", script="Who takes it home?", voice="voice.mp3", status="pending")
+    shop.works.run()
+    shop.type("cup", price="470")
+    shop.type("a", status="pending")
+    shop.works.run()
+    assert "470 baht" in shop.row("a")["post_text"]
 
 
 def test_a_missing_id_a_circle_or_an_item_with_no_picture_fails_before_any_purchase(shop):

@@ -134,7 +134,10 @@ def _order(observed: Observed, plan: Plan, row_id: str, ask: ClaimRequest | None
         column: row[column] if approved else persons_text(row, record, column)
         for column in observed.columns.texts
     }
-    if texts[main] and record.made_from and observed.columns.facts_of(record.made_from) == facts:
+    # In one table, a row takes its facts from those that it is made from.
+    inherits = observed.pipeline.source_namespace == observed.pipeline.namespace
+    same_facts = observed.columns.facts_of(record.made_from) == facts
+    if texts[main] and record.made_from and same_facts and (record.sources == sources.rows or not inherits):
         # Mending a word of one text is no reason to rewrite the others.
         texts = {column: row[column] for column in texts}
     only = ask.only if ask else ()
