@@ -1,13 +1,14 @@
 """From a row's cells to a Topic, and the checks that come before any purchase."""
 
-from datetime import date, datetime
+from datetime import date, datetime, tzinfo
+from functools import partial
 from pathlib import Path
 
 from rs_factory.articles.columns import COLUMNS
 from rs_factory.articles.pricing import needed_keys, price_to_finish
 from rs_factory.articles.values import Item, Topic
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Order
+from rs_factory.engine.ledger.claims import Order, Sources
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.row_inputs import fetch_knowledge, fetch_photos
 from rs_factory.engine.sources import check_sources
@@ -16,12 +17,11 @@ from rs_factory.errors import Language, RowError, Text
 from rs_factory.settings.brands import find_brand
 from rs_factory.sheet import cells
 from rs_factory.sheet.columns import Column, Columns
-from rs_factory.sheet.offers import offer_end, reduction
+from rs_factory.sheet.offers import gives_old_price, offer_end, reduction
 from rs_factory.sheet.table import Row
 from rs_factory.text import (
     cleaning_notes,
     detect,
-    numbers,
     plain_name,
     plain_price,
     shown_price,
@@ -80,6 +80,7 @@ def read_topic(factory: Factory, row_id: str, order: Order, scratch: Path) -> To
         notes += [_about(product_id, note) for note in about_it]
     if row["body"] and items:
         _require_current_prices(row, items, factory.ledger.records.all().get(row_id, Record()))
+        _require_no_ended_offer(row, items, order.sources, settings.shop.timezone, language)
     return Topic(
         id=row_id,
         subject=subject,
@@ -99,15 +100,34 @@ def read_topic(factory: Factory, row_id: str, order: Order, scratch: Path) -> To
 def _require_current_prices(row: Row, items: list[Item], record: Record) -> None:
     """A body that a person typed or approved is never changed, and an old price must not go out."""
     true = (row["facts"], *(text for item in items for text in (item.name, item.description, item.price)))
-    said, current = numbers(row["body"]), numbers("\n".join(true))
     for item in items:
         old = plain_price(record.sources.get(item.id, {}).get("price", ""))
-        gone, new = numbers(old) - current, numbers(item.price) - numbers(old)
-        if gone & said and not new & said:
+        gives_old = partial(gives_old_price, old=old, new=item.price)
+        # Another product may cost what this one did or now does, so the lines on this one alone are read apart.
+        others = [other.name for other in items if other.name not in item.name]
+        lines = (line for line in row["body"].splitlines() if not any(name in line for name in others))
+        own = "\n".join(line for line in lines if item.name in line)
+        if gives_old(row["body"], other_words="\n".join(true)) or gives_old(
+            own, other_words=f"{row['facts']}\n{item.name}\n{item.description}"
+        ):
             raise RowError(
                 f"The body still gives {item.name} its old price of {old}. Correct it, or clear the body to have "
                 "it written afresh, then set the status to pending.",
                 f"เนื้อหายังใช้ราคาเดิมของ {item.name} ({old}) กรุณาแก้ราคา หรือลบเนื้อหาเพื่อให้ระบบเขียนใหม่ "
+                "แล้วตั้งสถานะเป็น รอทำ",
+            )
+
+
+def _require_no_ended_offer(
+    row: Row, items: list[Item], sources: Sources, zone: tzinfo, language: Language
+) -> None:
+    for item in items:
+        ends, _ = offer_end(sources.rows[item.id].get("offer_ends", ""), zone)
+        if ends and not item.offer_ends and long_date(ends, language) in row["body"]:
+            raise RowError(
+                f"The body still tells of the offer on {item.name}, which has ended. Take that out, or clear the "
+                "body to have it written afresh, then set the status to pending.",
+                f"เนื้อหายังพูดถึงโปรของ {item.name} ซึ่งหมดไปแล้ว กรุณาลบส่วนนั้น หรือลบเนื้อหาเพื่อให้ระบบเขียนใหม่ "
                 "แล้วตั้งสถานะเป็น รอทำ",
             )
 

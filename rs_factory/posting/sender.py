@@ -171,6 +171,8 @@ class _Attempt:
             objections = [wording.not_stored(noun)]
         elif post is None or not self._tells_of_the_row(content):
             objections = [wording.changed(noun)]
+        elif content.objection:
+            objections = [content.objection]
         else:
             objections = self._destination.objections(post)
             if self._post.state not in OUT:

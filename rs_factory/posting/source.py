@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.reconcile.models import Observed, Plan
+from rs_factory.errors import Text
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.destination import Post
 from rs_factory.settings import Settings
@@ -24,6 +25,8 @@ class Content:
     posts: Mapping[Channel, Post]
     # What the weekly page compares posts by: "theme", "hook", and "product" for variants of one product.
     traits: Mapping[str, str] = field(default_factory=dict)
+    # What to mend before any of them may go.
+    objection: Text | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

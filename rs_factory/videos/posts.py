@@ -15,6 +15,7 @@ from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_platforms
 from rs_factory.sheet.offers import offer_end
 from rs_factory.values import DeliveredFile, Links, Value
+from rs_factory.videos.price_changes import old_price_in
 from rs_factory.videos.values import Footage, Video, Voiceover
 
 
@@ -26,7 +27,6 @@ class Delivered(Value):
 
 
 def keep_for_posting(work: Work, video: Video, files: list[DeliveredFile]) -> None:
-    work.confirm_lease()
     work.factory.store.save(work.claim.lease.row_id, "delivered", Delivered(video=video, files=tuple(files)))
 
 
@@ -44,6 +44,7 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     if not (delivered := _delivered(factory, row_id, scratch)):
         return None
     video, posts = delivered.video, {}
+    post_text = cells.get("post_text") or video.post_text
     by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, delivered.files, strict=True)}
     for channel, shape in shapes_for(platform for cut in video.cuts for platform in cut.platforms).items():
         cut, file = by_shape[shape]
@@ -54,11 +55,12 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
             seconds=cut.seconds,
             short_side=factory.settings.video.short_side,
             title=file.product,
-            text=cells.get("post_text") or video.post_text or file.product,
+            text=post_text or file.product,
             link=file.link,
             synthetic=video.synthetic,
         )
-    return Content(video.facts, posts, _traits(row_id, video))
+    texts = {name: video.facts.get(name, "") for name in ("hook", "script")} | {"post_text": post_text}
+    return Content(video.facts, posts, _traits(row_id, video), old_price_in(factory, row_id, texts))
 
 
 def _delivered(factory: Factory, row_id: str, scratch: Path) -> Delivered | None:

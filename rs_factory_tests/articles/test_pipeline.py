@@ -102,6 +102,22 @@ def test_a_persons_body_with_an_old_price_is_not_delivered_until_they_mend_it(to
     assert topics.make(body=body.replace("1,250", "990"), status="pending")["status"] == "done"
 
 
+def test_a_persons_body_keeps_no_old_price_because_another_product_has_it(topics):
+    topics.shop.type("star", price="1250")
+    body = topics.make(made_from="cup, star")["body"] + "\n\nSee you there."
+    topics.shop.type("cup", price="990")
+    assert "still gives Gold Cup its old price" in topics.make(body=body, status="pending")["error_message"]
+    mended = body.replace("Gold Cup | 1,250", "Gold Cup | 990").replace("Price: 1,250", "Price: 990", 1)
+    assert topics.make(body=mended, status="pending")["status"] == "done"
+
+
+def test_a_persons_body_that_tells_of_an_ended_offer_is_not_delivered(topics):
+    topics.shop.type("cup", old_price="1500", offer_ends="2027-01-20")
+    body = topics.make(made_from="cup")["body"] + "\n\nSee you there."
+    topics.shop.clock.sleep(10 * 86_400)
+    assert "offer on Gold Cup, which has ended" in topics.make(body=body, status="pending")["error_message"]
+
+
 def test_a_new_photo_of_a_product_or_of_the_row_makes_the_article_out_of_date(topics):
     topics.make(made_from="cup", photos=topics.shop.photo("own.png"))
     for name in ("cup.png", "own.png"):

@@ -51,6 +51,19 @@ def test_each_channel_gets_the_delivered_cut_in_its_shape_and_never_a_later_rend
         assert not post.synthetic
 
 
+def test_a_caption_that_a_person_edited_does_not_take_an_old_price_out(quick_shop):
+    shop = quick_shop
+    shop.add("cup", voice="voice.mp3", price="450", post_text="Only 450 baht! #cups")
+    shop.works.run()
+    shop.type("cup", price="470", status="pending", post_at="now")
+    shop.works.run()
+    send_what_is_due(shop)
+    assert "held. post_text still gives the old price of 450" in shop.row("cup")["post_status"]
+    shop.type("cup", post_text="It was 450, and is now 470 baht. #cups")
+    send_what_is_due(shop)
+    assert "handed over" in shop.row("cup")["post_status"]
+
+
 def test_an_upgrade_posts_nothing_from_a_post_at_column_that_the_shop_kept(quick_shop):
     shop = unpack_release(quick_shop)
     accounts = shop.enter_context(Accounts(shop.home, shop.clock))
