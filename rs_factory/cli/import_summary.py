@@ -17,7 +17,7 @@ _DOUBTS = {
     "no currency": "No currency is named for {}, so the prices are taken as baht. "
     "If they are not, import again with --currency, as in --currency USD.",
     "unread price": "The price of {} is not one clear amount, and was copied as it stands. Check it in the sheet.",
-    "unread sale": "The sale price, old price or sale dates of {} could not be read, so no saving is shown.",
+    "unread sale": "A price or a date in the sale of {} could not be read, so no saving is shown.",
     "long description": "The description of {} was cut to fit its cell.",
     "no name": "Left out for having no name: {}.",
 }

@@ -23,7 +23,7 @@ from rs_factory.videos.catalogue import cost
 from rs_factory.videos.catalogue.export import Export, read_export
 from rs_factory.videos.catalogue.layouts import FIELDS
 from rs_factory.videos.catalogue.memory import recall, remember
-from rs_factory.videos.catalogue.plan import Plan, make_plan
+from rs_factory.videos.catalogue.plan import Plan, make_plan, rows_of_another_shop
 from rs_factory.videos.catalogue.prices import Prices
 from rs_factory.videos.catalogue.products import Catalogue, fold, lines_by_product
 
@@ -58,6 +58,12 @@ def import_catalogue(named: Path | None, request: Request) -> None:
 
     def planned(rows: Sequence[Row]) -> Plan:
         memory = recall(key_values, layout).model_copy(update={"currency": currency})
+        if taken := rows_of_another_shop(catalogue, rows, memory, brand):
+            raise SetupError(
+                f'In the sheet, the id {taken[0]["id"]} is "{taken[0]["product"][:60]}", and this file seems to be '
+                "another shop's, with the same ids. Nothing was imported. To add its products beside those, "
+                'name a column of codes that differ, as in --column "id=SKU".'
+            )
         plan = make_plan(catalogue, rows, memory, layout.prefix)
         return replace(plan, new_rows=[row | {"brand": brand} for row in plan.new_rows]) if brand else plan
 

@@ -185,6 +185,18 @@ def test_with_several_brands_rows_are_queued_only_for_one_that_is_named(shop):
     assert cells(shop, "shopify-cup", "brand", "status") == ("medals", "pending")
 
 
+def test_another_shops_export_with_the_same_ids_overwrites_no_row(shop):
+    shop.add_brand("medals")
+    header = ["ID", "Name", "Type", "Regular price"]
+    imported(shop, ["11", "Cup", "simple", "35"], header=header, options=["--brand", "example"])
+    before = content(shop)
+    others = ["11", "Medal", "simple", "9"], ["12", "Pin", "simple", "5"]
+    assert "woo-11" in imported(shop, *others, header=header, exit_code=2)
+    namesake = ["11", "Cup", "simple", "50"]
+    assert "woo-11" in imported(shop, namesake, header=header, options=["--brand", "medals"], exit_code=2)
+    assert content(shop) == before
+
+
 def test_it_writes_nothing_while_a_pass_holds_the_sheet(shop, monkeypatch):
     imported(shop, CUP)
     monkeypatch.setattr(database, "_WAIT_SECONDS", 0.05)

@@ -17,7 +17,7 @@ from rs_factory.sheet.airtable.allowance import Allowance
 from rs_factory.sheet.airtable.attachments import keep_links
 from rs_factory.sheet.airtable.fields import cannot_hold, new_field
 from rs_factory.sheet.airtable.tables import find_published, find_table, grid_of, no_table
-from rs_factory.sheet.airtable.values import value_of
+from rs_factory.sheet.airtable.values import keeps_price, value_of
 from rs_factory.sheet.grid import Changes
 from rs_factory.sheet.header import Names
 from rs_factory.sheet.rows import Rows
@@ -114,8 +114,11 @@ class AirtableSheet:
         table, added = self._layout.table, self._new_fields(changes)
         fields, ids = [*table.fields, *added], list(self._records)
         values: dict[int, Json] = defaultdict(dict)
+        prices = {self._rows.header.columns.get(name) for name in ("price", "old_price")}
         for (row, place), text in sorted(changes.items()):
             if row:
+                if place in prices and not keeps_price(text, fields[place]):
+                    raise cannot_hold(fields[place], self._table)
                 values[row][fields[place].name] = self._value(text, fields[place])
         changed = {ids[row - 1]: cells for row, cells in values.items() if row not in new_rows}
         new = [cells for row, cells in values.items() if row in new_rows]

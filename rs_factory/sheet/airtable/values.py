@@ -80,6 +80,17 @@ def value_of(text: str, field: Field, zone: tzinfo) -> object:
     raise ValueError(field.type)
 
 
+def keeps_price(text: str, field: Field) -> bool:
+    """A field shows an amount in its own currency and to its own precision, and a bare one means baht."""
+    options = field.options or {}
+    if field.type not in ("number", "currency") or not text:
+        return True
+    symbol = options.get("symbol", "")
+    decimals = len(text.partition(".")[2].rstrip("0"))
+    in_its_currency = text.startswith(symbol) or symbol.strip().upper() in ("฿", "บาท", "THB")
+    return in_its_currency and decimals <= options.get("precision", decimals)
+
+
 def _number(value: float, kind: str, options: Json) -> str:
     """Rounded as people see it, so that a formula's 1124.9999 is not said aloud."""
     number = Decimal(f"{value:.12g}") * (100 if kind == "percent" else 1)

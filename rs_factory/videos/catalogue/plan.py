@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import UTC
 from typing import NamedTuple
 
+from rs_factory.sheet.cells import key
 from rs_factory.sheet.table import ATTACHMENT_SCHEME, Edit, Row
 from rs_factory.sheet.times import parse_time
 from rs_factory.videos.catalogue.memory import Memory
@@ -53,6 +54,30 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, prefix:
     plan.withdrawn = [found[product_id] for product_id in catalogue.unpublished if product_id in found]
     plan.memory = memory.model_copy(update={"cells": remembered, "rows": other_ids})
     return plan
+
+
+def rows_of_another_shop(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, brand: str) -> list[Row]:
+    """Two shops number their products alike. If most ids that the sheet has are other products there: those rows."""
+    by_id = {row["id"].casefold(): row for row in rows}
+    known = {each: by_id[each.casefold()] for each in catalogue.products if each.casefold() in by_id}
+    strangers = [
+        row
+        for each, row in known.items()
+        if _is_unlike(catalogue.products[each], row, memory.cells.get(each, {}))
+    ]
+    # A file of one product is more likely to have changed it whole.
+    if len(strangers) * 2 > len(known) and len(catalogue.products) > 1:
+        return strangers
+    branded = [row for row in known.values() if key(row["brand"]) not in ("", key(brand))]
+    return branded if brand and len(branded) == len(known) else []
+
+
+def _is_unlike(cells: Mapping[str, str], row: Row, last: Mapping[str, int]) -> bool:
+    """Nothing that both tell of the product is as in its row or its last import, and that is more than the name."""
+    told = [name for name in ("product", "description", "price", "photos") if cells.get(name) and row[name]]
+    return len(told) > 1 and all(
+        _checksum(name, cells[name]) not in (_checksum(name, row[name]), last.get(name)) for name in told
+    )
 
 
 def _merged(cells: Mapping[str, str], row: Row, last: Mapping[str, int]) -> _Merged:

@@ -80,7 +80,15 @@ class Prices:
         """Variants at several prices give a range, since the lowest alone would be a false promise."""
         cells, doubts = dict.fromkeys(PRICE_COLUMNS, ""), set[str]()
         offers = {offer: None for line in lines if (offer := self._offer(line, doubts))}
-        if offers:
+        if any(self._is_unread(line, "price") and not self._offer(line, doubts) for line in lines):
+            typed = " / ".join(
+                dict.fromkeys(filter(None, (plain_price(line.get("price", "")) for line in lines)))
+            )
+            currency = lines[0].get("currency") or self.currency
+            is_bare = re.fullmatch(r"[\d.,\s/–-]+", typed)
+            cells["price"] = f"{typed} {currency}" if is_bare and currency else typed
+            doubts.add("unread price")
+        elif offers:
             # A feed for several countries lists a product in each one's currency.
             currency = next(iter(offers)).price.currency
             prices, old_prices, ends = zip(*(o for o in offers if o.price.currency == currency), strict=True)
@@ -89,11 +97,6 @@ class Prices:
                 cells["old_price"] = _written(old_prices[0], old_prices[0])
             if known_ends := [day for day in ends if day]:
                 cells["offer_ends"] = min(known_ends).isoformat()
-        elif typed := next(filter(None, (plain_price(line.get("price", "")) for line in lines)), ""):
-            currency = lines[0].get("currency") or self.currency
-            is_bare = re.fullmatch(r"[\d.,\s–-]+", typed)
-            cells["price"] = f"{typed} {currency}" if is_bare and currency else typed
-            doubts.add("unread price")
         self.doubts.update(doubts)
         return cells
 
@@ -101,9 +104,9 @@ class Prices:
         regular, sale, old = (
             self._amount(line, name, doubts) for name in ("price", "sale_price", "old_price")
         )
-        for name, amount in {"sale_price": sale, "old_price": old}.items():
-            if not amount and plain_price(line.get(name, "")).strip("-–"):
-                doubts.add("unread sale")
+        beside_the_price = ("price" if sale else "sale_price", "old_price")
+        if any(self._is_unread(line, name) for name in beside_the_price):
+            doubts.add("unread sale")
         if sale and (not regular or sale < regular):
             starts, _, ends = line.get("sale_period", "").partition("/")
             typed = line.get("sale_starts", starts), line.get("sale_ends", ends)
@@ -114,6 +117,11 @@ class Prices:
             elif (first or today) <= today <= (last or today):
                 return _Offer(sale, regular, last if last and last - today <= _LONGEST_OFFER else None)
         return _Offer(regular, old if old and old > regular else None) if regular else None
+
+    def _is_unread(self, line: Mapping[str, str], name: str) -> bool:
+        return (
+            name in line and not self._amount(line, name, set()) and bool(plain_price(line[name]).strip("-–"))
+        )
 
     def _amount(self, line: Mapping[str, str], name: str, doubts: set[str]) -> Amount | None:
         if name not in line or not (

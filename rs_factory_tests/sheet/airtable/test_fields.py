@@ -87,6 +87,21 @@ def test_a_field_that_will_not_do_is_refused_before_any_row_is_read_or_the_base_
     assert len(table.fields) == 4
 
 
+@pytest.mark.parametrize(
+    ("options", "refused", "taken"),
+    [
+        ({"precision": 2, "symbol": "$"}, "450", "$450"),
+        ({"precision": 0, "symbol": "฿"}, "19.50", "1250"),
+    ],
+)
+def test_a_price_is_not_written_where_it_would_read_as_another(base, options, refused, taken):
+    base.add_table("Products", [*USUAL, ("price", "currency", options)])
+    with pytest.raises(SetupError, match='"price" is a currency field'):
+        base.open().write_all([], [{"id": "a", "price": refused}])
+    base.open().write_all([], [{"id": "b", "price": taken}])
+    assert [row["id"] for row in base.rows()] == ["b"]
+
+
 def test_a_long_table_is_read_in_pages_and_written_ten_rows_a_call_within_the_rate_limit(base):
     base.add_table("Products", COLUMNS.names)
     for number in range(250):

@@ -254,6 +254,20 @@ def test_an_old_price_that_cannot_be_read_is_counted(read):
     assert (found.products["shopify-cup"]["old_price"], found.doubts["unread sale"]) == ("", 1)
 
 
+def test_a_regular_price_that_cannot_be_read_beside_a_sale_is_counted(read):
+    found = read(
+        [["ID", "Name", "Type", "Regular price", "Sale price"], ["1", "Cup", "simple", "1.250", "990"]]
+    )
+    assert (found.filled["woo-1"], found.doubts["unread sale"]) == ({"product": "Cup", "price": "990"}, 1)
+
+
+def test_a_variant_whose_price_cannot_be_read_does_not_leave_the_lowest_as_the_price(read):
+    lines = shopify("cup", "Cup", price="990", old="1100"), shopify("cup", price="1.250")
+    found = read([SHOPIFY, *lines], currency="EUR")
+    assert found.filled["shopify-cup"] == {"product": "Cup", "price": "990 / 1.250 EUR"}
+    assert found.doubts["unread price"] == 1
+
+
 def test_ids_are_usable_distinct_and_the_same_in_any_order(read):
     lines = [
         shopify(handle, "Cup")
