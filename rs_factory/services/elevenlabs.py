@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from elevenlabs import types
-from elevenlabs.client import ElevenLabs
+from elevenlabs.base_client import BaseElevenLabs  # its subclass takes four times as long to import
 from elevenlabs.core.api_error import ApiError
 from elevenlabs.core.parse_error import ParsingError
 from elevenlabs.core.request_options import RequestOptions
@@ -60,14 +60,14 @@ class Plan:
 def connect(settings: Settings) -> Iterator["Api"]:
     key, voice = ELEVENLABS.checked(settings.key("ELEVENLABS_API_KEY")), settings.voice
     with Client(ELEVENLABS, settings.redact) as http:
-        sdk = ElevenLabs(
+        sdk = BaseElevenLabs(
             api_key=key, base_url=voice.base_url.rstrip("/"), timeout=voice.timeout_seconds, httpx_client=http
         )
         yield Api(sdk, settings)
 
 
 class Api:
-    def __init__(self, sdk: ElevenLabs, settings: Settings) -> None:
+    def __init__(self, sdk: BaseElevenLabs, settings: Settings) -> None:
         self._sdk, self._redact, self._model = sdk, settings.redact, settings.voice.model
 
     def model(self) -> tuple[set[str], int | None]:

@@ -19,7 +19,7 @@ from rs_factory.videos.values import Video
 # Each paid provider's pool and SDK.
 _VENDORS = {
     "claude": ("anthropic", "anthropic"),
-    "elevenlabs": ("elevenlabs", "elevenlabs.client"),
+    "elevenlabs": ("elevenlabs", "elevenlabs.base_client"),
     "google": ("google_tts", "httpx"),
     "kling": ("fal", "fal_client"),
 }
