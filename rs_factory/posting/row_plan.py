@@ -42,7 +42,7 @@ class RowPlan:
     request: Request
     posts: dict[Channel, PostRecord]
     slots: Callable[[BrandRules, Channel], Slots]
-    # Why a post that is asked for is not going.
+    # Why a post that is asked for is not going, or a live one is not kept up to date.
     reasons: dict[Channel, Text] = field(default_factory=dict)
     # The times at which the row must be planned again, though nothing in it has changed.
     deadlines: list[float] = field(default_factory=list)
@@ -193,7 +193,12 @@ class RowPlan:
 
     def _may_update(self, post: PostRecord) -> bool:
         ours = post.state is State.POSTED and not post.booking.found
-        return self.source.updates and ours and self._made and not self._obstacle and not self.brand.mistake
+        if not (self.source.updates and ours) or self.brand.mistake:
+            return False
+        if post.booking.brand != self.brand.key:
+            self.reasons[post.channel] = wording.OTHER_BRAND
+            return False
+        return self._made and not self._obstacle
 
     def _due_at(self, post: PostRecord) -> float | None:
         """Zero is at once."""

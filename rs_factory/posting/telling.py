@@ -125,7 +125,7 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[Word, float | None, lis
     if post.booking.found:
         return ENDINGS[post.state], None, [post.link or say(wording.LOST_TRACK)]
     if post.state in ENDINGS and progress.entry:
-        note = progress.entry.note
+        note = plan.reasons.get(post.channel) or progress.entry.note
         return ENDINGS[post.state], post.sent_at, [post.link, say(note) if note else ""]
     trouble = [say(progress.trouble), say(wording.TRIES_AGAIN)] if progress.trouble else []
     if post.state is State.PUBLISHING:

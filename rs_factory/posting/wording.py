@@ -32,6 +32,10 @@ ADDED_LATER = Text(
     "This channel was added after the row was posted. To post here too, set redo to post.",
     "ช่องทางนี้เพิ่มเข้ามาหลังจากโพสต์แถวนี้ไปแล้ว หากต้องการโพสต์ที่นี่ด้วย ให้ตั้งช่อง redo เป็น post",
 )
+OTHER_BRAND = Text(
+    "It was posted for another brand, so it is left as it is.",
+    "โพสต์นี้ลงไว้ในนามแบรนด์อื่น จึงไม่ได้อัปเดต",
+)
 DAY_IS_FULL = Text(
     "That day has no free slot left. Add a time in post_at, or type next.",
     "วันนั้นไม่มีรอบว่างแล้ว กรุณาใส่เวลาเพิ่มในช่องเวลาโพสต์ หรือพิมพ์ ถัดไป",

@@ -12,7 +12,7 @@ from rs_factory.posting.channels import Channel, shapes_for
 from rs_factory.posting.destination import VideoPost
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
-from rs_factory.sheet.cells import parse_platforms
+from rs_factory.sheet.cells import means_none, parse_platforms
 from rs_factory.sheet.offers import offer_end
 from rs_factory.values import DeliveredFile, Links, Value
 from rs_factory.videos.price_changes import old_price_in
@@ -35,7 +35,9 @@ def _channels(settings: Settings, cells: Cells) -> list[Channel]:
 
 
 def _last_day(settings: Settings, own: Cells, sources: Iterable[Cells]) -> date | None:
-    rows = [own] if own.get("offer_ends") else sources
+    sources, typed = list(sources), own.get("offer_ends", "")
+    # A collection's own day cannot make an item's price last longer.
+    rows = [own] if typed and (len(sources) < 2 or means_none(typed)) else [own, *sources]
     ends = (offer_end(row.get("offer_ends", ""), settings.shop.timezone)[0] for row in rows)
     return min(filter(None, ends), default=None)
 

@@ -85,9 +85,13 @@ def test_a_post_has_all_its_parts_and_follows_its_row_until_a_person_edits_it(to
     assert [(each.link, "990 baht" in each.text) for each in site.posts] == [(post["link"], True)]
     assert len(site.uploads) == uploads
 
+    topics.shop.add_brand("other", name="Other Awards")
+    row = topics.publish(brand="other", status="pending")
+    assert ("Other Awards" in site.posts[0].text, "another brand" in row["post_status"]) == (False, True)
+
     site.api("POST", f"posts/{post['id']}", {"content": "<p>Mine.</p>"})
     topics.shop.type("cup", price="950")
-    assert "Someone has edited the post" in topics.publish(status="pending")["post_status"]
+    assert "Someone has edited the post" in topics.publish(brand="example", status="pending")["post_status"]
     assert [each.text for each in site.posts] == ["Mine."]
 
 

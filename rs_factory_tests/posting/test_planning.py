@@ -141,6 +141,13 @@ def test_nothing_is_posted_after_the_offer_has_ended(office, tiktok):
     assert (tiktok.posts, "lasts only until" in in_time["post_status"]) == ([], True)
 
 
+def test_a_collections_own_last_day_does_not_outlast_an_items_offer(office):
+    office.add_made("cup", offer_ends="14 Jan 2027")
+    office.add_made("mug")
+    row = office.add_made("set", made_from="cup, mug", offer_ends="31 Jan 2027", post_at="next")
+    assert "lasts only until 14 Jan 2027" in row["post_status"]
+
+
 def test_posts_that_are_a_little_late_go_half_an_hour_apart(office, tiktok):
     rows = [
         office.add_made(id, post_at=f"15 Jan 2027 {hour}:00")
