@@ -1,29 +1,51 @@
-"""Marketplaces trim a photo right up to its product. This gives the plain backdrop back."""
+"""Catalogues trim a photo right up to its product. This gives the plain backdrop back."""
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-_MARGIN = 0.07
+# Shares of the product's longer side.
+_MARGIN, _TOO_CLOSE = 0.07, 0.03
+# A photo is widened, or heightened, until its short side is this share of its long one.
+_THINNEST = 0.6
 
 
 def with_margin(photo: Image.Image) -> Image.Image:
     """Any other photo comes back as it is, and so does one whose product is cut off by its edge."""
     if photo.mode != "RGB" or min(photo.size) < 64:
         return photo
-    pixels, depth = np.asarray(photo), min(photo.size) // 25
+    pixels = np.asarray(photo)
     corners = pixels[[0, 0, -1, -1], [0, -1, 0, -1]].astype(int)
     colour = np.median(corners, axis=0).round().astype(int)
-    if np.abs(corners - colour).max() > 3:
+    if (np.abs(corners - colour).max(axis=1) <= 3).sum() < 3:
+        # A base may fill both lower corners.
+        colour = corners[0]
+        if np.abs(corners[1] - colour).max() > 3:
+            return photo
+    unlike = [[255 * (abs(level - own) > 6) for level in range(256)] for own in colour]
+    marks = photo.point([mark for band in unlike for mark in band])
+    if (box := marks.getbbox()) is None:
         return photo
-
-    def covered(line: NDArray[np.uint8]) -> float:
-        return float((np.abs(line - colour).max(axis=1) > 6).mean())
-
-    sides = [np.rot90(pixels, turns) for turns in range(4)]
-    shares = [(covered(side[0]), covered(side[depth])) for side in sides]
-    # What only touches the edge narrows toward it. What is cut off is as wide there as further in.
-    whole = all(edge <= inside * 0.6 for edge, inside in shares)
-    if not whole or not any(inside > 0.02 for _, inside in shares):
+    width, height = box[2] - box[0], box[3] - box[1]
+    gaps = np.array([box[0], box[1], photo.width - box[2], photo.height - box[3]]) / max(width, height)
+    if gaps.min() >= _TOO_CLOSE or _is_cut_off(np.asarray(marks.convert("L")) > 0, gaps.max() < _TOO_CLOSE):
         return photo
-    return ImageOps.expand(photo, round(max(photo.size) * _MARGIN), tuple(colour.tolist()))
+    longest = max(width, height) * (1 + 2 * _MARGIN)
+    across, down = (
+        max(_MARGIN, (longest * _THINNEST - side) / 2 / max(width, height)) for side in (width, height)
+    )
+    border = np.maximum((across, down, across, down) - gaps, 0) * max(width, height)
+    return ImageOps.expand(photo, tuple(border.round().astype(int).tolist()), tuple(colour.tolist()))
+
+
+def _is_cut_off(product: NDArray[np.bool_], trimmed: bool) -> bool:
+    """What only touches an edge narrows toward it. What is cut off is as wide there as further in."""
+    depth = min(product.shape) // 25
+    sides = (np.rot90(product, turns) for turns in range(4))
+    top, right, bottom, left = (
+        edge * (edge > side[depth].mean() * 0.6) for side in sides for edge in [side[0].mean()]
+    )
+    if not trimmed:
+        return bool(max(top, right, bottom, left) > 0)
+    # Trimmed on every side, a flat base or a stem lies along an edge too, and so does one side of a plaque.
+    return sum(share > 0.15 for share in (top, right, left)) > (product.mean() > 0.85 and bottom == 0)

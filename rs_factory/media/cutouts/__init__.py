@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 2000
 # Raise it when the same photo would get another result, since results are stored.
-VERSION = 2
+VERSION = 3
 
 
 def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None = None) -> Path | None:

@@ -9,7 +9,16 @@ from PIL import Image, ImageOps
 from rs_factory.media.cutouts.checks import inside_fault, key_fault, model_fault
 from rs_factory.media.cutouts.keying import key, settled
 from rs_factory.media.cutouts.photo import STRONG_EDGE, Photo
-from rs_factory.media.cutouts.pixels import Floats, Mask, resized, sides, without_specks
+from rs_factory.media.cutouts.pixels import (
+    Floats,
+    Mask,
+    depth_in,
+    filled,
+    resized,
+    sides,
+    touching,
+    without_specks,
+)
 
 Segment = Callable[[Image.Image], Floats]
 
@@ -53,9 +62,19 @@ def _segmented(photo: Photo, segment: Segment | None) -> Mask | str:
     alpha = resized(segment(photo.picture), photo.size)
     area = (alpha > 0.5).sum()
     mask = ~without_specks(~without_specks(alpha > 0.5, area * 0.005), area * 0.001)
+    if not photo.plain:
+        mask |= _deep_pinholes(mask)
     if fault := model_fault(photo, alpha, mask):
         return fault
     return mask if photo.plain or _found_again(photo, mask, segment) else "the model changes its mind"
+
+
+def _deep_pinholes(mask: Mask) -> Mask:
+    """A small hole far from the edge is an eye or a button, which the model took for a gap."""
+    whole = filled(mask)
+    holes, depth = whole & ~mask, depth_in(whole)
+    small = holes & ~without_specks(holes, mask.sum() * 0.004)
+    return small & ~touching(small, depth < depth.max() * 0.25)
 
 
 def _found_again(photo: Photo, mask: Mask, segment: Segment) -> bool:

@@ -111,6 +111,14 @@ def test_a_busy_photo_takes_the_models_mask(cut):
     assert error(cut(photograph(product, clutter=True), find_red), product) < 0.002
 
 
+def test_an_eye_that_the_model_takes_for_a_gap_is_kept(cut):
+    product = mug()
+    x, y = np.mean(np.reshape(product.getbbox(), (2, 2)), axis=0)
+    ImageDraw.Draw(product).ellipse((x - 6, y - 6, x + 6, y + 6), (20, 20, 20, 255))
+    cutout = cut(photograph(product, clutter=True), find_red)
+    assert cutout.getpixel((cutout.width // 2, cutout.height // 2))[3] == 255
+
+
 def test_a_mask_that_the_model_does_not_give_a_second_time_is_rejected(cut):
     first = [alpha_of(mug(handle=True))]
     assert cut(photograph(mug(), clutter=True), lambda seen: first.pop() if first else find_red(seen)) is None
