@@ -21,6 +21,8 @@ Mask = NDArray[np.bool_]
 ZOOM = 1.05
 # Enlarging by more than this looks soft.
 SHARP = 1.9
+# The most of a product's height that a close view shows. With more, it would look like a careless crop.
+CLOSE_SHARE = 0.72
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +79,16 @@ class Focus:
         wide = max(kept.width, kept.height * aspect, sharp)
         wide, tall = min(wide, content.width), min(wide / aspect, content.height)
         # A panorama or a strip would leave a frame too thin to see anything in.
-        wide, tall = min(wide, tall * max(aspect, 1.8)), min(tall, wide / min(aspect, 0.55))
+        widest, tallest = tall * max(aspect, 1.8), wide / min(aspect, 0.55)
+        if self.sure:
+            widest, tallest = max(widest, kept.width), max(tallest, kept.height)
+        wide, tall = min(wide, widest), min(tall, tallest)
         x, y = kept.centre
         if view not in ("whole", "photo"):
             across = 0 if view == "middle" else box.width * 1.2 if self.sure else wide * 0.76
             wide = min(max(wide * 0.58, across, sharp), wide, tall * aspect)
-            tall = wide / aspect
+            partial = self.sure and view != "middle"
+            tall = min(wide / aspect, max(box.height * CLOSE_SHARE, wide / 1.6) if partial else math.inf)
             slack = max(box.height * (1.16 if self.sure else 1.4) - tall, 0) / 2
             x, y = box.middle, box.centre[1] + {"top": -slack, "middle": 0, "base": slack}[view]
             y = min(y, self.foot + tall * (0.16 - 0.5)) if view == "base" else y

@@ -7,7 +7,7 @@ import numpy as np
 from rs_factory.design.colours import BLACK, WHITE, contrast, mixed
 from rs_factory.design.focus import ZOOM
 from rs_factory.design.geometry import Box
-from rs_factory.design.outlines import ellipse
+from rs_factory.design.outlines import Points, ellipse, rounded
 from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Bitmap, Element, Figure
 from rs_factory.design.photos import Picture
@@ -25,6 +25,9 @@ def standing(style: Style, picture: Picture, room: Box) -> list[Element]:
     foot = room.bottom - 50 if kind == "sticker" else floor if rests else floor - room.height * 0.06
     widest = room.width * (0.8 if kind == "podium" else 0.88)
     zoom = min(widest / solid.width, (foot - room.top - 16) / solid.height) / ZOOM
+    if rests and kind != "sticker":
+        # The stand must reach beyond the base, and stay in the room.
+        zoom = min(zoom, room.width * 0.74 / np.ptp(_base(picture)))
     width, height = solid.width * zoom, solid.height * zoom
     if kind == "sticker" or not rests:
         foot = min(foot, (room.top + foot + height * ZOOM) / 2)
@@ -40,7 +43,9 @@ def standing(style: Style, picture: Picture, room: Box) -> list[Element]:
     rise = min(_rise(picture) * zoom, room.height * 0.09) * rests
     depth = max(min(span * 0.2, room.height * 0.13), rise * 2.1)
     pool = Box.centred(room.middle, floor - max(depth * 0.2, rise * 0.72), span, depth)
-    contact = Box.centred(*pool.centre, min(width, span * 0.8) * 0.85, max(depth * 0.4, rise * 1.4))
+    # Handles and ribbons may be far wider than what touches the floor.
+    touching = np.ptp(_base(picture)) * zoom * 1.1 if rests else width * 0.85
+    contact = Box.centred(*pool.centre, min(touching, span * 0.8), max(depth * 0.4, rise * 1.4))
     shadow = Figure(ellipse(contact), (BLACK,), 0.36 if rests else 0.16, 14)
     if kind == "mirror":
         light, dark = mixed(palette.glow, WHITE, 0.55), contrast(picture.colour, palette.glow) < 2
@@ -51,10 +56,10 @@ def standing(style: Style, picture: Picture, room: Box) -> list[Element]:
         side = min(room.width * 0.94, (floor - room.top) * 0.96)
         # A product of the accent's own colour would be lost on the full strength of it.
         tint = mixed(palette.accent, WHITE, 0.55 if contrast(picture.colour, palette.accent) < 2 else 0.15)
-        disc = Figure(
-            ellipse(Box.centred(room.middle, floor - side * 0.52, side, side)),
-            (tint, mixed(tint, WHITE, 0.4)),
-        )
+        # Behind a tall product in a narrow room, the disc is drawn up into an arch.
+        high = height * 0.94 if height > side * 1.25 else side
+        wall = Box.centred(room.middle, floor - side * 0.02 - high / 2, side, high)
+        disc = Figure(rounded(wall, side / 2), (tint, mixed(tint, WHITE, 0.4)))
         stand = [disc, *_podium(pool, palette), shadow]
         behind = [replace(halo.moved(8, 10), colour=palette.deep, blur=12, opacity=0.24)]
     else:
@@ -84,9 +89,14 @@ def _podium(top: Box, palette: Palette) -> list[Figure]:
 
 def _rests(picture: Picture) -> bool:
     """Whether the product has a base to stand on. A watch or a medal floats."""
+    base, middle = _base(picture), picture.focus.points[:, 0].mean()
+    return bool(base.min() < middle < base.max() and np.ptp(base) > picture.focus.box.width * 0.25)
+
+
+def _base(picture: Picture) -> Points:
+    """How far across each of the product's lowest points is."""
     (across, down), box = picture.focus.points.T, picture.focus.box
-    base = across[down >= box.bottom - box.height * 0.12]
-    return bool(base.min() < across.mean() < base.max() and np.ptp(base) > box.width * 0.25)
+    return np.asarray(across[down >= box.bottom - box.height * 0.12])
 
 
 def _rise(picture: Picture) -> float:

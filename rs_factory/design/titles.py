@@ -12,11 +12,13 @@ from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element, Figure, Part, Run
 from rs_factory.design.style import SMALLEST, Style
-from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, wrap
+from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, glued, wrap
 
 # The room that outlines, markers and slanted letters take beside a row, in ems.
 _TRIM = 0.45
 _LONGEST = 160
+# Below this size, larger type is worth a worse break.
+_COMFORTABLE = 90
 
 
 def title(
@@ -42,9 +44,10 @@ def title(
         element = Element.of(
             "title", stacked(lines, at * (0.06 if style.outlined else 0.13)), style.theme.tilt
         )
-        if element.box.height <= height:
+        # Tilted, a tall block takes more width than its longest row.
+        if element.box.height <= height and element.box.width <= width:
             break
-    return element
+    return element if element.box.width <= width else None
 
 
 def plain(
@@ -131,18 +134,29 @@ def _rows(
     """Another row is taken only if it makes the type clearly larger."""
     if not pieces or sum(map(len, pieces)) > _LONGEST or width < 2 * least:
         return None
-    pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
+    pieces = [part for piece in glued(pieces) for part in cut_to_fit(piece, width / least / 1.9, font.width)]
     pitch, choices = max(font.shape("".join(pieces)).ink.height, 1) + 0.14, []
     for found in _breakings(pieces, font, width * 0.94, size, most):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
         largest = min(size, width / (max(map(font.width, texts)) + _TRIM), height / len(texts) / pitch)
-        costs = [break_cost(pieces[row.stop - 1], pieces[row.stop]) for row in found[:-1]]
-        # A row that runs on from one phrase into the next reads badly if phrases are broken too.
-        run_on = sum(break_cost(piece) == 0 for row in found for piece in pieces[row.start : row.stop - 1])
-        awkward = sum(0.06 + 0.22 * cost**2 for cost in costs) + 0.14 * run_on * any(costs)
         if largest >= max(least, SMALLEST):
-            choices.append((largest * (1 - min(awkward, 0.7)), largest, texts))
+            worth = largest * math.sqrt(min(largest / min(size, _COMFORTABLE), 1))
+            choices.append((worth * math.exp(-_awkwardness(pieces, found)), largest, texts))
     return max(choices)[1:] if choices else None
+
+
+def _awkwardness(pieces: list[str], rows: list[range]) -> float:
+    """Roughly the share of its size that a title would give up to avoid these breaks."""
+    costs = [break_cost(pieces[row.stop - 1], pieces[row.stop]) for row in rows[:-1]]
+    if "".join(pieces).istitle():
+        # Where every word has a capital, two of them are not for that reason one name.
+        costs = [cost if cost == 1 else min(cost, 0.4) for cost in costs]
+    # A row that runs on from one phrase into the next reads badly if phrases are broken too.
+    run_on = sum(break_cost(piece) == 0 for row in rows for piece in pieces[row.start : row.stop - 1])
+    # The last row is stressed, and one word torn from its phrase is seldom the point.
+    torn = len(rows) > 2 and len(rows[-1]) == 1 and costs[-1] > 0.3
+    breaks = sum(0.06 + 0.5 * cost**3 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
+    return breaks + 0.14 * run_on * any(costs) + 0.22 * torn
 
 
 def _breakings(pieces: list[str], font: Font, width: float, size: float, most: int) -> Iterator[list[range]]:

@@ -18,10 +18,23 @@ _LEANS_FORWARD = re.compile(
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ)\s*", re.I)
+# หวายเทียม is not หวาย, and a last row would stress the "imitation".
+_LEANS_BACK = re.compile(r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|ด้าน|ไผ่|สัก|off,?)\s*", re.I)
 
 
 def row_width(pieces: Sequence[str], measure: Measure) -> float:
     return sum(map(measure, pieces[:-1])) + measure(pieces[-1].rstrip()) if pieces else 0
+
+
+def glued(pieces: Sequence[str]) -> list[str]:
+    """Joins each word that only qualifies the one before it to that word."""
+    joined: list[str] = []
+    for piece in pieces:
+        if joined and _LEANS_BACK.fullmatch(piece) and break_cost(joined[-1]):
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined
 
 
 def cut_to_fit(piece: str, ems: float, measure: Measure) -> list[str]:

@@ -57,3 +57,16 @@ def test_a_photo_trimmed_up_to_its_product_is_framed_with_room_around_it(tmp_pat
     ImageDraw.Draw(photo).ellipse((0, 0, 479, 479), GOLD)
     picture = Picture.open(save(photo, tmp_path / "ball.png"))
     assert whole_view(picture, ROOMS[0]).holds(picture.focus.box.grown(20))
+
+
+@pytest.mark.parametrize("room", ROOMS)
+def test_a_narrow_photo_gets_a_narrow_frame_and_keeps_its_products_ends(room):
+    picture = Picture(lambda: trophy((420, 1200)))
+    assert whole_view(picture, room).holds(Box(66, 120, 354, 1080))
+
+
+@pytest.mark.parametrize("view", ["top", "base"])
+def test_a_close_view_is_clearly_less_than_the_whole(view):
+    photo = Image.new("RGB", (1600, 1800), "white")
+    ImageDraw.Draw(photo).ellipse((340, 300, 1260, 1500), GOLD)
+    assert Picture(lambda: photo).focus.crop(ROOMS[0], view, spare=0.06).height < 1200 * 0.75

@@ -42,3 +42,14 @@ def test_a_price_is_shown_whole_or_not_at_all(price):
     plate = plates.price(style_of(), price, 840, 220, rows=3)
     assert " ".join(run.text for run in plate.runs) == price
     assert plates.price(style_of(), price, 90, 220) is None
+
+
+def test_the_stressed_row_is_not_one_word_torn_from_its_phrase():
+    assert rows("A red column with a gold star")[-1] == "with a gold star"
+    assert "เทียม" not in rows("เก้าอี้สนามหวายเทียม", "th", size=400)
+
+
+@pytest.mark.parametrize("width", [428, 498, 528])
+def test_a_tall_tilted_title_keeps_to_its_column(width):
+    title = titles.title(style_of("sale", "th"), "ปีนี้ใครจะได้ถ้วยใบนี้", width, 170, 6, 50)
+    assert width * 0.8 < title.box.width <= width

@@ -24,6 +24,7 @@ _NO_OPENING = re.compile(
     r"(?i)^(?:it|its|they|their|this|these|that|the|and|also|plus|each|comes|available|includes|stands)\b"
     r"|\b(?:pockets?|zip\w*|closure|collar|neckline|waist\w*|lining|placket|sleeves?)\b|%.*%|^\d+ |[()]|[.!] "
     r"|^(?:และ|พร้อม|มาพร้อม|ตั้ง|อีกทั้ง|นอกจาก|ขนาด|สูง|กว้าง|ยาว|หนา|น้ำหนัก|มี|ฐาน|วัสดุ|รหัส|สินค้า|เหมาะ)"
+    r"|^(?:ไม้อัด|พลาสติก|พื้น|หูจับ|ฝา)"
     r"|microwave|dishwasher|washable|ไมโครเวฟ|เครื่องล้างจาน|ซักเครื่อง"
     r"|ค่ะ|คะ$|ครับ|จ้า$|ติดต่อ|:|\d ?(?:[x×]|[cm]m\b|ml\b|/|k?g\b|[ซม]\.?ม)"
 )

@@ -56,7 +56,7 @@ def beats_for(
                 s for s in own if s.cutout and (scene.is_card or (scene.cue.role == "offer" and not beats))
             ]
             options = [(source, view) for source in best or own for view in views[source]]
-            source, view = _next(options, shown, whole=whole, words=text_of(scene.words), take=take)
+            source, view = _next(options, shown, whole=whole, words=text_of(scene.words))
             shown.append((source, view))
             beats.append(Beat((source,), view, start, end))
         found.append(beats)
@@ -102,14 +102,14 @@ def _next(
     *,
     whole: bool,
     words: str,
-    take: int,
 ) -> tuple[Source, View]:
-    """What suits the words, or else what has been seen least."""
-    order = ("whole", "photo", *(("top", "middle", "base") if take % 2 else ("base", "top", "middle")))
+    """What has been seen least. A base is dull, or only legs, so it is shown when the words are about it."""
+    order = ("whole", "photo", "top", "middle", "base")
     suited = "base" if _ABOUT_THE_BASE.search(words) else None
+    allowed = ("whole",) if whole else order if suited else order[:-1]
     times, last = Counter(shown), shown[-1][0] if shown else None
     return min(
-        (one for one in options if one[1] == "whole" or not whole),
+        (one for one in options if one[1] in allowed),
         key=lambda one: (
             one in shown[-1:],
             one[1] != suited,

@@ -14,6 +14,7 @@ from rs_factory.videos.render.story.scenes import reading_seconds
 from rs_factory.videos.values import Word
 
 GAP = 20
+_LARGE = 80
 # Not that of "a.m.", or of a Thai abbreviation.
 _FULL_STOP = re.compile(r"(?<=[A-Za-z\d%])(?<!\.[A-Za-z])\.$")
 _SCALES = [0.93**step for step in range(11)]
@@ -40,6 +41,12 @@ class Block:
     def narrow(self) -> bool:
         """Beside the product there is room for more rows than above it."""
         return self.room.height > self.room.width * 0.75
+
+    @property
+    def leads_large(self) -> bool:
+        """Whether a title or a price stands out, and a title is not strung down its column word by word."""
+        leads = [one for row in self.rows for one in row if one.kind in ("title", "price")]
+        return any(max(run.size for run in one.runs) >= _LARGE and len(one.runs) <= 4 for one in leads)
 
     def add(self, *elements: Element | None) -> None:
         self.rows += flowed([self.readable(element) for element in elements], self.room.width, GAP)

@@ -38,7 +38,7 @@ from rs_factory.videos.render.story.scenes import scenes_for
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Product, Voiceover
 
 # Raise this when a change to the code should make stored pictures out of date.
-LOOK_VERSION = 4
+LOOK_VERSION = 5
 _FRAMES_AHEAD = 24
 
 _SHOWN = {

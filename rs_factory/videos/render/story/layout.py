@@ -1,17 +1,20 @@
 """Lays a story out in one shape: what stands where, when, and how it moves. Nothing is drawn here."""
 
 import itertools
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rs_factory.design import products
 from rs_factory.design.arranging import column
 from rs_factory.design.backdrops import Backdrop
+from rs_factory.design.focus import CLOSE_SHARE
 from rs_factory.design.geometry import Box
 from rs_factory.design.particles import clear_of, scattered
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
+from rs_factory.values import Shape
 from rs_factory.videos.render.safe_area import SafeArea
 from rs_factory.videos.render.sources import Source
 from rs_factory.videos.render.story import motion
@@ -19,13 +22,15 @@ from rs_factory.videos.render.story.beats import Beat
 from rs_factory.videos.render.story.block import GAP, Block, fitted, reads_in
 from rs_factory.videos.render.story.captions import Captions
 from rs_factory.videos.render.story.header import header_for
-from rs_factory.videos.render.story.rooms import Rooms, rooms_for
+from rs_factory.videos.render.story.rooms import Rooms, side_by_side, stacked
 from rs_factory.videos.render.story.scenes import Scene
 from rs_factory.videos.render.story.wording import Wording
 from rs_factory.videos.values import Product, Voiceover
 
 # A clip is cropped harder than a photo, since its product is usually near the middle of a tall or wide frame.
 _SPARE_OF_A_CLIP = 0.34
+# A product's width over its height.
+_TALL, _THIN = 0.8, 0.52
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,22 +70,17 @@ class Story:
 
 
 def lay_out(story: Story, safe: SafeArea, logo: Picture | None) -> list[SceneLayout]:
-    frame, voiced = Box(0, 0, *safe.shape.size()), story.voiceover.audio is not None
+    frame = Box(0, 0, *safe.shape.size())
     particles = scattered(story.style, frame)
     backdrops: dict[Rooms, Backdrop] = {}
     laid_out: list[SceneLayout] = []
     for index, scene in enumerate(story.scenes):
-        beside = _suits_a_column(story, scene, story.beats[index])
-        rooms = rooms_for(safe, beside=beside, wordy=scene.cue.role in ("call", "item"))
+        for rooms in _rooms_to_try(story, index, safe):
+            mark, tags, block = _words(story, scene, logo, rooms)
+            if block.leads_large:
+                break
         usual = rooms.around_text(rooms.text.height * 0.75).product
         backdrop = backdrops.setdefault(rooms, Backdrop(story.style, frame, usual, rooms.all_text))
-        seconds = (scene.end - scene.start) / story.fps
-        mark, tags = (
-            [element for element in elements if reads_in(element, seconds)]
-            for elements in header_for(story.style, story.product, logo, scene.cue, rooms)
-        )
-        tagged = " ".join(run.text for tag in tags for run in tag.runs)
-        block = fitted(story.style, rooms.text, seconds, Wording(story.product, scene, voiced, tagged).fill)
         rooms = rooms.around_text(block.height)
         layers = [
             *_products(story, index, rooms),
@@ -94,13 +94,37 @@ def lay_out(story: Story, safe: SafeArea, logo: Picture | None) -> list[SceneLay
     return laid_out
 
 
-def _suits_a_column(story: Story, scene: Scene, beats: Sequence[Beat]) -> bool:
-    """A tall product is larger beside the text than under it. A hook or a price needs the whole width."""
-    if scene.cue.role in ("hook", "offer") or any(len(beat.sources) > 1 for beat in beats):
-        return False
-    picture = _picture(story, beats[0])
+def _rooms_to_try(story: Story, index: int, safe: SafeArea) -> list[Rooms]:
+    """A tall product is larger beside the text than under it, but the text is then smaller."""
+    role, aspect = story.scenes[index].cue.role, max(_aspect(story, beat) for beat in story.beats[index])
+    shape, thin, needs_width = safe.shape, aspect < _THIN, role in ("hook", "offer")
+    if shape is Shape.WIDE or (shape is Shape.SQUARE and aspect < _TALL and not needs_width):
+        return [side_by_side(shape, thin=thin)]
+    above = stacked(safe, wordy=role in ("call", "item"))
+    if thin and (shape is Shape.SQUARE or (shape is Shape.PORTRAIT and not needs_width)):
+        return [side_by_side(shape, thin=thin), above]
+    return [above]
+
+
+def _aspect(story: Story, beat: Beat) -> float:
+    if len(beat.sources) > 1:
+        return math.inf
+    picture = _picture(story, beat)
     box = picture.focus.box if picture.focus.sure else picture.whole
-    return box.width < box.height * 0.8
+    return box.width / box.height / (1 if beat.view in ("whole", "photo") else CLOSE_SHARE)
+
+
+def _words(
+    story: Story, scene: Scene, logo: Picture | None, rooms: Rooms
+) -> tuple[list[Element], list[Element], Block]:
+    """The brand's mark, the tags and the scene's own text."""
+    seconds, voiced = (scene.end - scene.start) / story.fps, story.voiceover.audio is not None
+    mark, tags = (
+        [element for element in elements if reads_in(element, seconds)]
+        for elements in header_for(story.style, story.product, logo, scene.cue, rooms)
+    )
+    wording = Wording(story.product, scene, voiced, " ".join(run.text for tag in tags for run in tag.runs))
+    return mark, tags, fitted(story.style, rooms.text, seconds, wording.fill)
 
 
 def _picture(story: Story, beat: Beat) -> Picture:

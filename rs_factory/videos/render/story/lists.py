@@ -9,6 +9,7 @@ _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 _IN_A_SENTENCE = re.compile(
     r"(?i)\b(?:it|its|this|they|we|you|is|are|has|in|with|for|from|of|to|or|but|if|when|unless|except|not|free)\b"
     r"|(?:^| )(?:และ|หรือ|แต่|ถ้า|หาก|เมื่อ|ยกเว้น|เฉพาะ|เช่น|ได้แก่|เพราะ|จึง|ที่)|ปลอด(?!ภัย)|งด"
+    r"|^(?:นี่คือ|ขอแนะนำ|มาดู|พบได้ที่|จาก)| (?:กัน|เลย|ด้วย|นะ|นะคะ|ค่ะ|คะ|ครับ|จ้า|ไหม|อยู่ไหม)$"
 )
 
 

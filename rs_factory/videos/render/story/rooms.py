@@ -12,9 +12,14 @@ _UNDER_HEADER, _ABOVE_PRODUCT = 26, 36
 _STACKED = {Shape.PORTRAIT: (380, 600, 1310), Shape.SQUARE: (330, 480, 1050)}
 # How much lower it may end when it holds the contacts, or an item's name and price.
 _WORDY = {Shape.PORTRAIT: 70, Shape.SQUARE: 110}
+# The text's column and the product's room.
 _BESIDE = {
     Shape.SQUARE: (Box(72, 64, 500, 992), Box(530, 56, 1044, 1024)),
     Shape.WIDE: (Box(100, 72, 860, 984), Box(930, 56, 1860, 1030)),
+}
+_BESIDE_A_THIN_PRODUCT = _BESIDE | {
+    Shape.SQUARE: (Box(72, 64, 600, 992), Box(620, 56, 1050, 1024)),
+    Shape.PORTRAIT: (Box(72, 96, 570, 1230), Box(580, 70, 1060, 1290)),
 }
 
 
@@ -42,13 +47,16 @@ class Rooms:
         return replace(self, text=replace(self.text, bottom=bottom), product=product)
 
 
-def rooms_for(safe: SafeArea, *, beside: bool, wordy: bool) -> Rooms:
-    """Text goes above the product, or beside it in a wide frame and, if asked, in a square one."""
-    if safe.shape is Shape.WIDE or (beside and safe.shape is Shape.SQUARE):
-        column, product = _BESIDE[safe.shape]
-        header = replace(column, bottom=column.top + HEADER_HEIGHT)
-        footer = replace(column, top=column.bottom - HEADER_HEIGHT * 1.2)
-        return Rooms(True, header, footer, column.grown(0, -HEADER_HEIGHT * 1.2 - _UNDER_HEADER), product)
+def side_by_side(shape: Shape, *, thin: bool) -> Rooms:
+    """Text at the left, and the product at the right."""
+    column, product = (_BESIDE_A_THIN_PRODUCT if thin else _BESIDE)[shape]
+    header = replace(column, bottom=column.top + HEADER_HEIGHT)
+    footer = replace(column, top=column.bottom - HEADER_HEIGHT * 1.2)
+    return Rooms(True, header, footer, column.grown(0, -HEADER_HEIGHT * 1.2 - _UNDER_HEADER), product)
+
+
+def stacked(safe: SafeArea, *, wordy: bool) -> Rooms:
+    """Text above, and the product below."""
     area = safe.box
     least, bottom, floor = _STACKED.get(safe.shape) or (area.top + 370, _tall_text_bottom(safe), 1810)
     bottom += _WORDY.get(safe.shape, 0) * wordy

@@ -13,6 +13,8 @@ LETTERS_A_SECOND = 25
 _SHORTEST_SECONDS = 1.4
 # An editor cuts just before the words that the new picture belongs to.
 _LEAD_SECONDS = 0.1
+# After a brief line the voice may run ahead of the picture by this much.
+_LATEST_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def text_of(words: Sequence[Word]) -> str:
 
 
 def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Scene]:
-    """A line too brief to be taken in shares its scene with the next. The last scene is the end card."""
+    """A line too brief to be taken in shares its scene with the next feature. The last scene is the end card."""
     spoken = math.ceil((voiceover.seconds + BREATH_SECONDS) * fps)
     scenes = [Scene(cues[0], tuple(word for word in voiceover.words if word.line == 0), 0)]
     for number, group in itertools.groupby(voiceover.words, key=lambda word: word.line):
@@ -54,10 +56,11 @@ def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Scen
         start = min(round((words[0].start - _LEAD_SECONDS) * fps), spoken)
         needed = max(_SHORTEST_SECONDS, min(reading_seconds(text_of(last.lines[0])), 3) if last.words else 0)
         continues = cue.role != "feature" and (cue.role, cue.item) == (last.cue.role, last.cue.item)
-        if continues or (start < last.start + needed * fps and cue.role not in ("item", "call")):
+        due, latest = last.start + round(needed * fps), start + round(_LATEST_SECONDS * fps)
+        if continues or (due > latest and cue.role == "feature"):
             scenes[-1] = replace(last, words=last.words + words)
         else:
-            scenes.append(Scene(cue, words, max(start, last.start + fps)))
+            scenes.append(Scene(cue, words, max(start, min(due, latest), last.start + fps)))
     button = cues[-1] if cues[-1].role == "call" else Cue(role="call")
     scenes.append(Scene(button, (), max(spoken, scenes[-1].start + fps)))
     ends = [scene.start for scene in scenes[1:]] + [scenes[-1].start + END_CARD_SECONDS * fps]

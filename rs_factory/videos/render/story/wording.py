@@ -49,17 +49,27 @@ class Wording:
 
     def _feature(self, block: Block) -> None:
         line, headline = self._line, self.scene.cue.headline
+        if len(self.scene.lines) > 1:
+            return self._shared(block)
         # Words that are most of their line would only be repeated by its caption.
         brief = len(headline) < 0.6 * len(line) or headline.casefold() not in line.casefold()
         heading = block.title(headline, 124, 60, leaving=_CAPTIONS_HEIGHT)
-        whole = self._ticked(block)
+        # A name of several phrases is no list of features.
+        names = not says_more(line, [headline]) and headline in self.product.name
+        whole = [] if names else self._ticked(block)
         if not whole and not says_more(line, [headline]):
             whole = list(filter(None, [block.title(headline, 140, 66, rows=3)]))
         if not whole and not (heading and brief and (self.voiced or len(line) > 60)):
             whole = list(filter(None, [block.title(line, 128, 66, rows=3)]))
         for element in whole or filter(None, [heading]):
             block.add(element)
-        block.add_captions(self.scene.lines[bool(whole) :])
+        return block.add_captions([] if whole else self.scene.lines)
+
+    def _shared(self, block: Block) -> None:
+        """The first line's headline would be wrong over the second, so neither leads."""
+        whole = block.title(" ".join(map(text_of, self.scene.lines)), 128, 66, rows=3)
+        block.add(whole)
+        block.add_captions([] if whole else self.scene.lines)
 
     def _ticked(self, block: Block) -> list[Element]:
         phrases = listed_phrases(self._line)

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from rs_factory.design.geometry import Box
+from rs_factory.videos.render.story.scenes import scenes_for
+from rs_factory.videos.values import Cue, Voiceover, Word
 from rs_factory_tests.design.looks import SHIPPED
 from rs_factory_tests.media.making import GREEN, RED, trophy, where
 from rs_factory_tests.videos.render.story.stories import CUP, edit_of, layers
@@ -17,6 +19,29 @@ def test_scenes_cut_just_before_their_first_word(stories):
     for before, scene in itertools.pairwise(story.scenes[:-1]):
         assert before.end == scene.start
         assert 0 < scene.words[0].start - scene.start / story.fps < 0.15
+
+
+def scenes_of(*lines):
+    """Each line is its role and the second at which it starts."""
+    words = [Word(text="Go", line=n, start=at, end=at + 0.3) for n, (_, at) in enumerate(lines)]
+    voiceover = Voiceover(audio=None, seconds=lines[-1][1] + 2, words=words, speaker="test")
+    scenes = scenes_for([Cue(role=role) for role, _ in lines], voiceover, 10)
+    return [(scene.cue.role, scene.start, len(scene.lines)) for scene in scenes[:-1]]
+
+
+def test_after_a_brief_line_the_cut_comes_a_little_late():
+    found = scenes_of(("hook", 0), ("feature", 2.1), ("feature", 3.1), ("call", 6.1))
+    assert found == [("hook", 0, 1), ("feature", 20, 1), ("feature", 34, 1), ("call", 60, 1)]
+
+
+def test_a_single_word_shares_the_next_features_scene_but_never_takes_the_prices():
+    found = scenes_of(("hook", 0), ("offer", 0.6), ("feature", 4.1), ("feature", 4.6), ("call", 8.1))
+    assert found == [("hook", 0, 1), ("offer", 10, 1), ("feature", 40, 2), ("call", 80, 1)]
+
+
+def test_the_base_is_shown_only_for_a_line_about_it(stories):
+    lines = "Who won?", "It shines all day.", "It is made to last.", "It is light to hold.", "Call."
+    assert {beat.view for beats in stories.plan(CUP, lines).beats for beat in beats} == {"whole", "top"}
 
 
 def test_every_photo_is_seen_and_a_new_take_opens_on_another(stories):

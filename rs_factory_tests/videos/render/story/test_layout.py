@@ -82,6 +82,13 @@ def test_text_can_be_read_in_any_colours(stories, theme, background, accent):
         assert failures(edit.checks()) == {}
 
 
+@pytest.mark.parametrize(("shape", "scene"), [(Shape.SQUARE, 0), (Shape.SQUARE, 2), (Shape.PORTRAIT, -1)])
+def test_a_thin_product_stands_beside_the_text_at_the_frames_height(stories, shape, scene):
+    edit = stories.edit(sources=[stories.cut_out], shape=shape)
+    assert failures(edit.checks()) == {}
+    assert layers(edit.scenes[scene], "product")[0].element.box.height > shape.size()[1] * 0.7
+
+
 def test_a_busy_backdrop_is_faded_behind_the_text(stories, tmp_path):
     squares = (np.indices((8, 8)).sum(axis=0) % 2 * 255).astype(np.uint8)
     picture = save(Image.fromarray(squares).resize((400, 400), Image.Resampling.NEAREST), tmp_path / "a.png")

@@ -6,6 +6,7 @@ import pytest
 from rs_factory.videos.render.story.lists import listed_phrases
 from rs_factory.videos.render.story.repeats import says_more
 from rs_factory.videos.script import wording
+from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.values import Cue
 from rs_factory_tests.support import make_product
 from rs_factory_tests.videos.render.story.stories import CUP, edit_of, runs, words
@@ -56,6 +57,26 @@ def test_a_line_that_only_names_the_product_shows_the_name_alone(stories):
     assert words(scene, "title", "caption") == "Champion Cup"
 
 
+@pytest.mark.parametrize("naming", wording.NAMINGS, ids=lambda naming: naming.en)
+def test_a_name_of_several_phrases_is_not_ticked(stories, naming):
+    name = "โล่ไม้ ทรงเพชร พิมพ์ลายสี"
+    product = make_product(name=name, language="th")
+    story = stories.plan(product, ("ใครจะได้", Phrasing(product, 0).fill(naming), "ทักมาได้เลย"))
+    hook, named, *rest = story.scenes
+    named = replace(named, cue=Cue(role="feature", headline=name))
+    scene = edit_of(replace(story, scenes=[hook, named, *rest])).scenes[1]
+    assert words(scene, "title").replace(" ", "") == name.replace(" ", "")
+
+
+def test_two_lines_in_one_scene_are_shown_together_and_neither_heads_the_other(stories):
+    story = stories.plan(CUP, ("Who won?", "Solid brass.", "It is made in Lampang.", "Call."), voiced=True)
+    hook, first, second, *rest = story.scenes
+    shared = replace(first, words=first.words + second.words, end=second.end)
+    beats = [story.beats[0], [replace(story.beats[1][0], end=second.end)], *story.beats[3:]]
+    scene = edit_of(replace(story, scenes=[hook, shared, *rest], beats=beats)).scenes[1]
+    assert words(scene, "title", "caption") == "Solid brass. It is made in Lampang"
+
+
 def test_a_list_of_features_is_ticked(scene_of):
     scene = scene_of("Soft leather, long fringe and a block heel.")
     assert [run.text for run in runs(scene, "text")][:3] == ["Soft leather", "Long fringe", "Block heel"]
@@ -71,6 +92,8 @@ def test_a_list_of_features_is_ticked(scene_of):
         "Palm oil, added sugar and animal fat free.",
         "ไม่ใส่สารกันเสีย สีผสมอาหาร น้ำตาล",
         "ปลอดสารตะกั่ว ปรอท แคดเมียม",
+        "มาดูโล่ไม้ทรงเพชร พิมพ์ลายสี กัน",
+        "สวยมาก ทนมาก นะคะ",
     ],
 )
 def test_a_list_whose_parts_do_not_stand_alone_stays_a_sentence(line):
