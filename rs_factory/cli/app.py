@@ -1,5 +1,7 @@
 """The commands and their options. Each imports its own module, so that --help loads no Dagster."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -49,6 +51,8 @@ class Step(StrEnum):
 
 
 def main() -> None:
+    # Searching all that Dagster imports for garbage would add over a second to the exit.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Windows gives a file or a pipe the system's code page, which may have no Thai.
         if isinstance(stream, io.TextIOWrapper):
