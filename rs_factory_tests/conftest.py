@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 from pathlib import Path
@@ -6,6 +7,7 @@ import pytest
 
 from rs_factory_tests.guard import sitecustomize
 from rs_factory_tests.harness.in_process import InProcess
+from rs_factory_tests.harness.memory_disk import keep_temporary_files_in_memory
 from rs_factory_tests.harness.shop import Shop
 from rs_factory_tests.servers.wordpress import WordPressServer
 from rs_factory_tests.support import VirtualClock
@@ -21,6 +23,7 @@ os.environ |= {
     "NO_GCE_CHECK": "true",
     "DAGSTER_DISABLE_TELEMETRY": "1",
 }
+keep_temporary_files_in_memory()
 
 # Folders and modules that are slow throughout. Elsewhere a slow test carries the marker itself.
 SLOW = (
@@ -46,6 +49,16 @@ SLOW = (
     "videos/render/loop/test_captions",
     *(f"videos/voice/test_{name}" for name in ("contract", "elevenlabs", "kokoro", "local")),
 )
+
+
+def pytest_collection():
+    gc.disable()
+
+
+def pytest_collection_finish():
+    """What has been imported stays, and each search of it for garbage would take half a second."""
+    gc.freeze()
+    gc.enable()
 
 
 def pytest_itemcollected(item):
