@@ -6,6 +6,7 @@ import importlib
 import dagster as dg
 
 from rs_factory.execution.forking import DAGSTER_MODULES
+from rs_factory.execution.storage_caches import cache_storages
 
 _PARENTS = {
     "product": [],
@@ -20,6 +21,7 @@ _PARENTS = {
 
 for _module in DAGSTER_MODULES:
     importlib.import_module(_module)
+cache_storages()
 gc.freeze()
 
 

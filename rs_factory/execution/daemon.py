@@ -1,13 +1,11 @@
 """Dagster's daemon, less two habits that would keep an idle office PC busy. `up` runs this module."""
 
-import functools
 import time
 
-from dagster._core.storage.runs.sqlite import sqlite_run_storage
-from dagster._core.storage.schedules.sqlite import sqlite_schedule_storage
 from dagster._daemon.cli import main
 from dagster._daemon.controller import RELOAD_WORKSPACE_INTERVAL, DagsterDaemonController
 
+from rs_factory.execution.storage_caches import cache_storages
 from rs_factory.settings import find_home
 
 
@@ -30,12 +28,6 @@ def keep_the_code_server() -> None:
     DagsterDaemonController.check_workspace_freshness = refresh  # type: ignore[method-assign,assignment]
 
 
-def keep_sqlite_engines() -> None:
-    """Dagster makes an engine for each query, and so compiles each query again. Connections still close."""
-    for storage in (sqlite_run_storage, sqlite_schedule_storage):
-        vars(storage)["create_engine"] = functools.cache(vars(storage)["create_engine"])
-
-
 def _settings_saved_at() -> list[float]:
     files = (find_home() / name for name in ("factory.toml", ".env"))
     return [file.stat().st_mtime for file in files if file.exists()]
@@ -43,5 +35,5 @@ def _settings_saved_at() -> list[float]:
 
 if __name__ == "__main__":
     keep_the_code_server()
-    keep_sqlite_engines()
+    cache_storages()
     main()

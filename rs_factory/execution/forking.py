@@ -2,10 +2,12 @@
 
 import multiprocessing
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing import forkserver
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import Any
 
 START_METHOD = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
 PRELOAD = ["rs_factory.execution.preloaded"]
@@ -22,6 +24,7 @@ DAGSTER_MODULES = (
     "dagster._core.storage.event_log.sqlite.sqlite_event_log",
     "dagster._core.storage.runs.sqlite.sqlite_run_storage",
     "dagster._core.storage.schedules.sqlite.sqlite_schedule_storage",
+    "dagster._utils.test",
     "upath.implementations.local",
 )
 
@@ -34,17 +37,26 @@ def warm_up() -> None:
             forkserver.ensure_running()
 
 
-def warm_address() -> dict[str, object]:
-    """Where our warm process listens. multiprocessing has no public way to say, or to be told."""
-    known = vars(forkserver._forkserver)
-    return {name: known[name] for name in ("_forkserver_address", "_forkserver_authkey") if known.get(name)}
+def forked(target: Callable[..., object], args: Sequence[object]) -> BaseProcess:
+    """A process, not yet started, that comes from the warm one, as its own children will."""
+    warm_up()
+    context: Any = multiprocessing.get_context(START_METHOD)
+    process: BaseProcess = context.Process(target=_sharing, args=(_warm_address(), target, *args))
+    return process
 
 
-def share_warm_process(address: dict[str, object]) -> None:
+def _sharing(address: dict[str, object], target: Callable[..., object], *args: object) -> None:
     """Fork from the process that we were forked from. Starting another costs as much as a run's steps."""
     if address:
         vars(forkserver._forkserver).update(address, ensure_running=lambda: None)
         forkserver.ensure_running = lambda: None
+    target(*args)
+
+
+def _warm_address() -> dict[str, object]:
+    """Where our warm process listens. multiprocessing has no public way to say, or to be told."""
+    known = vars(forkserver._forkserver)
+    return {name: known[name] for name in ("_forkserver_address", "_forkserver_authkey") if known.get(name)}
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import yaml
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import explained
 from rs_factory.execution.environment import DATABASE_VARIABLE, export_environment
+from rs_factory.execution.storage_caches import cache_storages
 from rs_factory.files import write_whole
 from rs_factory.settings import Settings
 
@@ -55,6 +56,7 @@ def open_instance(factory: Factory) -> Iterator[dg.DagsterInstance]:
     settings = factory.settings
     home = settings.state / "dagster"
     export_environment(settings)
+    cache_storages()
     text = "# Written from factory.toml at every start.\n" + yaml.safe_dump(instance_settings(settings))
     # Dagster makes its tables on first use, which is not safe for two processes at once.
     with explained(settings.home), factory.ledger.database.reconciler_lock():

@@ -1,20 +1,18 @@
 """The processes in which a command executes a pipeline's job, one for each claim."""
 
-import multiprocessing
 import multiprocessing.connection
 import signal
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
-from typing import Any
 
 import dagster as dg
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.claims import Lease
 from rs_factory.errors import PassingError
-from rs_factory.execution.forking import START_METHOD, share_warm_process, warm_address, warm_up
+from rs_factory.execution.forking import forked
 from rs_factory.execution.process_tree import ProcessTree
 from rs_factory.execution.runs import PARTITION_TAG, tags_for
 
@@ -25,10 +23,8 @@ class RunWorkers:
         self.workers: dict[Lease, BaseProcess] = {}
 
     def launch(self, job: str, lease: Lease, tags: Mapping[str, str]) -> None:
-        warm_up()
-        arguments = (job, {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}, warm_address())
-        context: Any = multiprocessing.get_context(START_METHOD)
-        self.workers[lease] = context.Process(target=_execute, args=arguments)
+        run_tags = {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}
+        self.workers[lease] = forked(_execute, (job, run_tags))
         self.workers[lease].start()
 
     def watch(self, seconds: float) -> bool:
@@ -56,9 +52,8 @@ class RunWorkers:
         tree.stop([worker.pid for worker in self.workers.values() if worker.pid])
 
 
-def _execute(job: str, tags: dict[str, str], address: dict[str, object]) -> None:
+def _execute(job: str, tags: dict[str, str]) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    share_warm_process(address)
     with suppress(KeyboardInterrupt), dg.DagsterInstance.get() as instance:
         dg.execute_job(
             dg.build_reconstructable_job("rs_factory.defs.build", "job_named", (job,)), instance, tags=tags

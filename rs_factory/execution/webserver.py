@@ -11,6 +11,7 @@ from starlette.responses import FileResponse, PlainTextResponse, RedirectRespons
 from starlette.routing import Route
 
 from rs_factory.engine.ledger import Ledger
+from rs_factory.execution.storage_caches import cache_storages
 from rs_factory.services.google.links import named_id
 from rs_factory.settings import find_home, load_settings
 
@@ -51,4 +52,5 @@ ROUTES = [Route("/delivered/{slot:path}", open_slot), Route("/output/{place:path
 if __name__ == "__main__":
     dagsters: Any = DagsterWebserver.build_routes
     DagsterWebserver.build_routes = lambda self: [*ROUTES, *dagsters(self)]  # type: ignore[method-assign]
+    cache_storages()
     main()  # type: ignore[no-untyped-call]

@@ -31,9 +31,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self._lock_file = self._folder = None
         if url.startswith("sqlite"):
-            self.engine = sa.create_engine(
-                url, poolclass=sa.NullPool, connect_args={"timeout": _WAIT_SECONDS}
-            )
+            self.engine = _sqlite_engine(url)
             self._lock_file = f"{self.engine.url.database}.lock"
             self._folder = Path(self._lock_file).parent
         else:
@@ -119,6 +117,12 @@ class Database:
                 "ขณะนี้ใช้ฐานข้อมูลของโรงงานไม่ได้ กรุณาตรวจสอบพื้นที่ดิสก์และฐานข้อมูล",
                 detail=str(error.orig).strip(),
             ) from error
+
+
+@functools.lru_cache(maxsize=1)
+def _sqlite_engine(url: str) -> sa.Engine:
+    """Kept for its compiled queries. It holds no connection open."""
+    return sa.create_engine(url, poolclass=sa.NullPool, connect_args={"timeout": _WAIT_SECONDS})
 
 
 @functools.lru_cache(maxsize=1)
