@@ -83,16 +83,24 @@ class Focus:
         if self.sure:
             widest, tallest = max(widest, kept.width), max(tallest, kept.height)
         wide, tall = min(wide, widest), min(tall, tallest)
-        x, y = kept.centre
-        if view not in ("whole", "photo"):
-            across = 0 if view == "middle" else box.width * 1.2 if self.sure else wide * 0.76
-            wide = min(max(wide * 0.58, across, sharp), wide, tall * aspect)
-            partial = self.sure and view != "middle"
-            tall = min(wide / aspect, max(box.height * CLOSE_SHARE, wide / 1.6) if partial else math.inf)
-            slack = max(box.height * (1.16 if self.sure else 1.4) - tall, 0) / 2
-            x, y = box.middle, box.centre[1] + {"top": -slack, "middle": 0, "base": slack}[view]
-            y = min(y, self.foot + tall * (0.16 - 0.5)) if view == "base" else y
-        return _inside(Box.centred(x, y, wide, tall), content)
+        if view in ("whole", "photo"):
+            return _inside(Box.centred(*kept.centre, wide, tall), content)
+        across = 0 if view == "middle" else box.width * 1.2 if self.sure else wide * 0.76
+        return _inside(
+            self._close(view, min(max(wide * 0.58, across, sharp), wide, tall * aspect), aspect), content
+        )
+
+    def _close(self, view: View, wide: float, aspect: float) -> Box:
+        box, partial = self.box, self.sure and view != "middle"
+        tall = min(wide / aspect, max(box.height * CLOSE_SHARE, wide / 1.6) if partial else math.inf)
+        slack = max(box.height * (1.16 if self.sure else 1.4) - tall, 0) / 2
+        y = box.centre[1] + {"top": -slack, "middle": 0, "base": slack}[view]
+        y = min(y, self.foot + tall * (0.16 - 0.5)) if view == "base" else y
+        # A shadow to one side of the foot must not pull the top off centre.
+        seen = self.points[abs(self.points[:, 1] - y) < tall / 2]
+        return Box.centred(
+            outlines.bounds(seen).middle if partial and len(seen) else box.middle, y, wide, tall
+        )
 
     def _kept(self, aspect: float, spare: float) -> Box:
         box, content = self.box, self.content
@@ -103,7 +111,7 @@ class Focus:
         tall = min(content.height, max(content.width / aspect, content.height * (1 - spare)))
         # A small thing in a large scene is closed in on.
         filled = max(box.width / content.width, box.height / content.height)
-        share = max(filled * 2, 0.45) if filled < 0.35 and self.central else 1
+        share = min(max(filled * 1.85, 0.45), 1) if self.central else 1
         # A product can better spare its foot than its top.
         least = Box.centred(box.middle, box.centre[1] - 0.04 * tall, wide * share, tall * share)
         return Box.around((_inside(least, content), with_margin))

@@ -17,6 +17,8 @@ from rs_factory.design.geometry import Box
 # Has Thai and Latin letters, for whichever of them a shop's own font lacks.
 _FALLBACK = fontpkg_kanit.ROOT / "files" / "Kanit-SemiBold.ttf"
 _EM = 1000
+# In ems. Kanit's own is so narrow that, outlined, "1 2 3" reads as 123.
+_LEAST_SPACE = 0.27
 
 
 @dataclass(frozen=True)
@@ -85,13 +87,16 @@ class Font:
             buffer.add_str("".join(letters))
             buffer.guess_segment_properties()
             hb.shape(font, buffer)
+            space = font.get_nominal_glyph(ord(" "))
             for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
                 x, y = pen + place.x_offset, -place.y_offset
                 glyphs.append(_Glyph(font, info.codepoint, x / _EM, y / _EM))
                 if (ink := font.get_glyph_extents(info.codepoint)) and ink.width:
                     left, top = x + ink.x_bearing, y - ink.y_bearing
                     inks.append(Box(left, top, left + ink.width, top - ink.height))
-                pen += place.x_advance
+                pen += (
+                    max(place.x_advance, _LEAST_SPACE * _EM) if info.codepoint == space else place.x_advance
+                )
         return Shaped(tuple(glyphs), pen / _EM, Box.around(inks or [Box(0, 0, 0, 0)]).scaled(1 / _EM))
 
     def _run_of(self, letter: str) -> tuple[Any, bool]:

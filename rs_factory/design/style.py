@@ -1,6 +1,6 @@
 """A theme, in one brand's colours and one language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rs_factory import text as language_rules
 from rs_factory.design.colours import WHITE, Colour, mixed, readable
@@ -32,6 +32,9 @@ class Style:
     @property
     def outlined(self) -> bool:
         return self.theme.lettering == "poster"
+
+    def level(self) -> "Style":
+        return replace(self, theme=self.theme.model_copy(update={"tilt": 0}))
 
     def shown(self, text: str) -> str:
         return " ".join(self.text_font.drawable(language_rules.without_emoji(text)).split())

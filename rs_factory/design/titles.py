@@ -18,7 +18,7 @@ from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, glued, wrap
 _TRIM = 0.45
 _LONGEST = 160
 # Below this size, larger type is worth a worse break.
-_COMFORTABLE = 90
+_COMFORTABLE = 78
 
 
 def title(
@@ -140,7 +140,7 @@ def _rows(
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
         largest = min(size, width / (max(map(font.width, texts)) + _TRIM), height / len(texts) / pitch)
         if largest >= max(least, SMALLEST):
-            worth = largest * math.sqrt(min(largest / min(size, _COMFORTABLE), 1))
+            worth = largest * min(largest / min(size, _COMFORTABLE), 1) ** 1.5
             choices.append((worth * math.exp(-_awkwardness(pieces, found)), largest, texts))
     return max(choices)[1:] if choices else None
 
@@ -152,7 +152,8 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
         # Where every word has a capital, two of them are not for that reason one name.
         costs = [cost if cost == 1 else min(cost, 0.4) for cost in costs]
     # A row that runs on from one phrase into the next reads badly if phrases are broken too.
-    run_on = sum(break_cost(piece) == 0 for row in rows for piece in pieces[row.start : row.stop - 1])
+    pairs = (pair for row in rows for pair in itertools.pairwise(pieces[row.start : row.stop]))
+    run_on = sum(break_cost(*pair) == 0 for pair in pairs)
     # The last row is stressed, and one word torn from its phrase is seldom the point.
     torn = len(rows) > 2 and len(rows[-1]) == 1 and costs[-1] > 0.3
     breaks = sum(0.06 + 0.5 * cost**3 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
@@ -160,7 +161,7 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
 
 
 def _breakings(pieces: list[str], font: Font, width: float, size: float, most: int) -> Iterator[list[range]]:
-    ends = [n + 1 for n, piece in enumerate(pieces[:-1]) if break_cost(piece) == 0]
+    ends = [n for n, pair in enumerate(itertools.pairwise(pieces), 1) if break_cost(*pair) == 0]
     phrases = list(itertools.pairwise([0, *ends, len(pieces)]))
     for ems in (width / size * 1.12**step for step in range(12)):
         by_phrase = [

@@ -14,12 +14,14 @@ _HOPELESS = 1.7
 _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*", re.DOTALL)
 _LEANS_FORWARD = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|under|over"
-    r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร)\s*",
+    r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
+    r"|ทุก|อย่าง|แค่|ชุบ|พ่น|เคลือบ|ทรง|ลาย)\s*",
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ)\s*", re.I)
+_BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|หนัก|น้ำหนัก|ขนาด|ราคา|มี|ชุด|งบ|ลด|เหลือ|เด็ก|วันที่)\s+")
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
-_LEANS_BACK = re.compile(r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|ด้าน|ไผ่|สัก|off,?)\s*", re.I)
+_LEANS_BACK = re.compile(r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|ด้าน|ไผ่|สัก|อยู่|ไหม|us|off,?)\s*", re.I)
 
 
 def row_width(pieces: Sequence[str], measure: Measure) -> float:
@@ -53,6 +55,9 @@ def break_cost(piece: str, following: str = "") -> float:
     """How much it hurts the reading to break after this piece, from 0 to 1."""
     if _LEANS_FORWARD.fullmatch(piece):
         return 1
+    # Thai puts a space before a number, where no phrase has ended: สูง 65 ซม.
+    if following[:1].isdigit() and _BEFORE_A_MEASURE.fullmatch(piece):
+        return 0.8
     if re.search(r"[.,!?:;–—]\s+$|[\u0e00-\u0e7f]\s+$", piece):
         return 0
     if _BEGINS_A_PHRASE.fullmatch(following):

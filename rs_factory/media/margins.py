@@ -48,4 +48,5 @@ def _is_cut_off(product: NDArray[np.bool_], trimmed: bool) -> bool:
     if not trimmed:
         return bool(max(top, right, bottom, left) > 0)
     # Trimmed on every side, a flat base or a stem lies along an edge too, and so does one side of a plaque.
-    return sum(share > 0.15 for share in (top, right, left)) > (product.mean() > 0.85 and bottom == 0)
+    is_a_plaque = product.mean() > 0.85 and bottom == 0
+    return sum(bool(share > 0.15) for share in (top, right, left)) > int(is_a_plaque)

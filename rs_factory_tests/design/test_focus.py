@@ -70,3 +70,11 @@ def test_a_close_view_is_clearly_less_than_the_whole(view):
     photo = Image.new("RGB", (1600, 1800), "white")
     ImageDraw.Draw(photo).ellipse((340, 300, 1260, 1500), GOLD)
     assert Picture(lambda: photo).focus.crop(ROOMS[0], view, spare=0.06).height < 1200 * 0.75
+
+
+def test_a_shadow_beside_the_foot_does_not_pull_the_top_off_centre():
+    photo = Image.new("RGB", (1600, 1800), "white")
+    draw = ImageDraw.Draw(photo)
+    draw.ellipse((700, 1440, 1300, 1560), "silver")
+    draw.rectangle((600, 200, 1000, 1500), GOLD)
+    assert Picture(lambda: photo).focus.crop(ROOMS[0], "top", spare=0.06).middle == pytest.approx(800, abs=20)

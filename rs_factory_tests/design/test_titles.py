@@ -53,3 +53,12 @@ def test_the_stressed_row_is_not_one_word_torn_from_its_phrase():
 def test_a_tall_tilted_title_keeps_to_its_column(width):
     title = titles.title(style_of("sale", "th"), "ปีนี้ใครจะได้ถ้วยใบนี้", width, 170, 6, 50)
     assert width * 0.8 < title.box.width <= width
+
+
+def test_a_thai_measure_keeps_its_number():
+    assert rows("โลหะพ่นทราย สูง 65 ซม.", "th", size=300)[-1] == "สูง 65 ซม."
+
+
+def test_a_space_in_the_tightest_font_still_parts_two_numbers():
+    font = style_of("sale").font
+    assert font.width("1 2") - font.width("12") > 0.25

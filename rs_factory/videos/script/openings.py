@@ -25,6 +25,9 @@ _NO_OPENING = re.compile(
     r"|\b(?:pockets?|zip\w*|closure|collar|neckline|waist\w*|lining|placket|sleeves?)\b|%.*%|^\d+ |[()]|[.!] "
     r"|^(?:และ|พร้อม|มาพร้อม|ตั้ง|อีกทั้ง|นอกจาก|ขนาด|สูง|กว้าง|ยาว|หนา|น้ำหนัก|มี|ฐาน|วัสดุ|รหัส|สินค้า|เหมาะ)"
     r"|^(?:ไม้อัด|พลาสติก|พื้น|หูจับ|ฝา)"
+    # How to order it or look after it is no reason to stop and watch.
+    r"|^(?:(?:pre-?)?order|allow|please|wipe|wash|store|keep|สั่ง|พรีออเดอร์|ควร|กรุณา|เช็ด|ซัก|เก็บใน)(?![a-z])"
+    r"|\b(?:ahead|in advance|lead time|ships?|dispatch\w*)\b|ล่วงหน้า|วันทำการ"
     r"|microwave|dishwasher|washable|ไมโครเวฟ|เครื่องล้างจาน|ซักเครื่อง"
     r"|ค่ะ|คะ$|ครับ|จ้า$|ติดต่อ|:|\d ?(?:[x×]|[cm]m\b|ml\b|/|k?g\b|[ซม]\.?ม)"
 )

@@ -76,3 +76,12 @@ def test_what_the_brand_gives_free_opens_only_a_few_of_its_videos(write):
     brand = make_brand(facts=("We engrave your name for free.",))
     hooks = [write(name=f"Tray {number}", price="500 baht", brand=brand).lines[0] for number in range(40)]
     assert 0 < hooks.count(brand.facts[0]) <= 10
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence"),
+    [("en", "Order two days ahead."), ("en", "Wipe clean with a cloth."), ("th", "สั่งล่วงหน้าสามวันนะ")],
+)
+def test_how_to_order_or_care_for_it_is_no_opening(write, language, sentence):
+    scripts = [write(name=f"Cake {n}", description=sentence, language=language) for n in range(6)]
+    assert all(sentence in script.lines[1:] for script in scripts)

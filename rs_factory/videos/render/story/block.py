@@ -14,7 +14,7 @@ from rs_factory.videos.render.story.scenes import reading_seconds
 from rs_factory.videos.values import Word
 
 GAP = 20
-_LARGE = 80
+_LARGE = 66
 # Not that of "a.m.", or of a Thai abbreviation.
 _FULL_STOP = re.compile(r"(?<=[A-Za-z\d%])(?<!\.[A-Za-z])\.$")
 _SCALES = [0.93**step for step in range(11)]
@@ -45,8 +45,9 @@ class Block:
     @property
     def leads_large(self) -> bool:
         """Whether a title or a price stands out, and a title is not strung down its column word by word."""
-        leads = [one for row in self.rows for one in row if one.kind in ("title", "price")]
-        return any(max(run.size for run in one.runs) >= _LARGE and len(one.runs) <= 4 for one in leads)
+        sizes = {one.kind: [run.size for run in one.runs] for row in self.rows for one in row}
+        title, price = sizes.get("title", [0]), sizes.get("price", [0])
+        return (min(title) >= _LARGE and len(title) <= 4) or max(price) >= _LARGE * 1.5
 
     def add(self, *elements: Element | None) -> None:
         self.rows += flowed([self.readable(element) for element in elements], self.room.width, GAP)

@@ -30,7 +30,7 @@ from rs_factory.videos.values import Product, Voiceover
 # A clip is cropped harder than a photo, since its product is usually near the middle of a tall or wide frame.
 _SPARE_OF_A_CLIP = 0.34
 # A product's width over its height.
-_TALL, _THIN = 0.8, 0.52
+_SQUARISH, _TALL, _THIN = 1.1, 0.8, 0.52
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,10 +97,11 @@ def lay_out(story: Story, safe: SafeArea, logo: Picture | None) -> list[SceneLay
 def _rooms_to_try(story: Story, index: int, safe: SafeArea) -> list[Rooms]:
     """A tall product is larger beside the text than under it, but the text is then smaller."""
     role, aspect = story.scenes[index].cue.role, max(_aspect(story, beat) for beat in story.beats[index])
-    shape, thin, needs_width = safe.shape, aspect < _THIN, role in ("hook", "offer")
-    if shape is Shape.WIDE or (shape is Shape.SQUARE and aspect < _TALL and not needs_width):
+    shape, needs_width, wordy = safe.shape, role in ("hook", "offer"), role in ("call", "item")
+    thin, tall = aspect < _THIN, aspect < (_SQUARISH if wordy else _TALL)
+    if shape is Shape.WIDE or (shape is Shape.SQUARE and tall and not needs_width):
         return [side_by_side(shape, thin=thin)]
-    above = stacked(safe, wordy=role in ("call", "item"))
+    above = stacked(safe, wordy=wordy)
     if thin and (shape is Shape.SQUARE or (shape is Shape.PORTRAIT and not needs_width)):
         return [side_by_side(shape, thin=thin), above]
     return [above]

@@ -1,6 +1,6 @@
 """What each kind of scene says. A line is captioned unless the scene already shows its words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rs_factory.design import plates, titles
 from rs_factory.design.parts import Element
@@ -131,8 +131,9 @@ class Wording:
             contacts or block.plain(product.brand.tagline, 48, rows=2),
         ]
         taken = sum(element.box.height + GAP for element in below if element)
-        name = short_name(product.name)
-        block.add(block.title(name, 104, 54, leaving=taken) or block.name(name, 72))
+        # A tilt takes height, of which the card has none to spare.
+        name, level = short_name(product.name), replace(block, style=block.style.level())
+        block.add(level.title(name, 104, 54, leaving=taken) or level.name(name, 72))
         for element in below:
             block.add(element)
 
