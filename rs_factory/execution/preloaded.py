@@ -5,13 +5,21 @@ import importlib
 
 from rs_factory.execution.forking import DAGSTER_MODULES
 
-_MEDIA_MODULES = ("av", "PIL.Image", "pi_heif")
+
+def _preload() -> None:
+    from PIL import Image
+
+    from rs_factory.execution.storage_caches import cache_storages
+
+    # typer, because multiprocessing runs the program's first lines again in every child.
+    for module in ("rs_factory.defs.build", "typer", *DAGSTER_MODULES, "av", "pi_heif"):
+        importlib.import_module(module)
+    Image.init()
+    cache_storages()
+
 
 gc.disable()
-# typer, because multiprocessing runs the program's first lines again in every child.
-for _module in ("rs_factory.defs.build", "typer", *DAGSTER_MODULES, *_MEDIA_MODULES):
-    importlib.import_module(_module)
-importlib.import_module("rs_factory.execution.storage_caches").cache_storages()
+_preload()
 # No child should spend its short life collecting, and so copying, what it inherited.
 gc.freeze()
 gc.enable()

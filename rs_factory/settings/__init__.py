@@ -153,6 +153,8 @@ class _Overridable(BaseSettings, Settings):  # type: ignore[misc]  # the two con
 
 def _overrides(variables: dict[str, str | None]) -> dict[str, Any]:
     ours = {name.lower(): value for name, value in variables.items() if name.upper().startswith(_PREFIX)}
+    if not any("__" in name for name in ours):
+        return {}
     source = EnvSettingsSource(_Overridable, env_prefix=_PREFIX, env_nested_delimiter="__")
     source.env_vars = {name: value for name, value in ours.items() if "__" in name}
     # The source skips a section that it does not know; validation must see it to name the mistake.
