@@ -17,9 +17,9 @@ up: .venv/installed
 quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal -m 'not slow'
 
-# One worker more than two cores, since the daemon's tests mostly wait.
+# More workers than two cores, since the daemon's tests mostly wait.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 3 --dist worksteal
+	$(BIN)/pytest -n 4 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

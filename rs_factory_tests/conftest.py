@@ -1,6 +1,7 @@
 import gc
 import os
 import signal
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -64,6 +65,22 @@ def pytest_collection_finish():
 def pytest_itemcollected(item):
     if item.path.relative_to(Path(__file__).parent).as_posix().startswith(SLOW):
         item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Each worker is dealt an equal stretch of the list. Begin each with a share of the acceptance tests.
+
+    They take longest and often wait, so at the end of a run they would leave the cores idle.
+    """
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    long = [item for item in items if item.path.parent.name == "acceptance"]
+    rest = (item for item in items if item.path.parent.name != "acceptance")
+    dealt = []
+    for worker in range(workers):
+        share, stretch = long[worker::workers], (len(items) - len(dealt)) // (workers - worker)
+        dealt += [*share, *islice(rest, max(0, stretch - len(share)))]
+    items[:] = dealt
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,9 @@
 """A factory folder with tiny media, and the people and vendors around it."""
 
 import csv
+import io
 from contextlib import ExitStack
+from functools import cache
 
 import imageio_ffmpeg
 import tomlkit
@@ -53,8 +55,8 @@ class Shop(ExitStack):
         unfinished.replace(self.home / "factory.toml")
 
     def photo(self, name, tint=(230, 180, 60)):
-        detail = Image.effect_mandelbrot((400, 400), (-1.5, -1, 0.5, 1), 30).convert("RGB")
-        Image.blend(detail, Image.new("RGB", detail.size, tint), 0.6).save(self.home / "photos" / name)
+        path = self.home / "photos" / name
+        path.write_bytes(_photo(tint, path.suffix))
         return f"photos/{name}"
 
     def add_brand(self, key, logo="red", **fields):
@@ -173,6 +175,14 @@ class Shop(ExitStack):
             writer.writeheader()
             writer.writerows(rows)
         unfinished.replace(self.home / name)
+
+
+@cache
+def _photo(tint, suffix):
+    detail = Image.effect_mandelbrot((400, 400), (-1.5, -1, 0.5, 1), 30).convert("RGB")
+    photo, file = Image.blend(detail, Image.new("RGB", detail.size, tint), 0.6), io.BytesIO()
+    photo.save(file, Image.registered_extensions()[suffix])
+    return file.getvalue()
 
 
 class _Cells(dict):

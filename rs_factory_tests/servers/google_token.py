@@ -21,7 +21,8 @@ CLIENT = {"client_id": "desktop.apps.example.com", "client_secret": "client-secr
 
 @cache
 def _key_pair():
-    key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
+    """Short, because each test's client checks it, and a key of Google's length takes 50 ms to check."""
+    key, pem = rsa.generate_private_key(65537, 1024), serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     return private.decode(), key.public_key().public_bytes(pem, serialization.PublicFormat.PKCS1)
 
