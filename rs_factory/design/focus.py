@@ -109,6 +109,9 @@ class Focus:
             return with_margin
         wide = min(content.width, max(content.height * aspect, content.width * (1 - spare)))
         tall = min(content.height, max(content.width / aspect, content.height * (1 - spare)))
+        # An upright thing in the middle of a wide scene can spare the sides.
+        if self.central and box.height > max(box.width, content.height / 2):
+            wide = min(wide, max(content.height * aspect, box.width * 2.2))
         # A small thing in a large scene is closed in on.
         filled = max(box.width / content.width, box.height / content.height)
         share = min(max(filled * 1.85, 0.45), 1) if self.central else 1

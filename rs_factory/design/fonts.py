@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ _FALLBACK = fontpkg_kanit.ROOT / "files" / "Kanit-SemiBold.ttf"
 _EM = 1000
 # In ems. Kanit's own is so narrow that, outlined, "1 2 3" reads as 123.
 _LEAST_SPACE = 0.27
+_DECIMAL = re.compile(r"\d\.\d")
 
 
 @dataclass(frozen=True)
@@ -83,10 +85,11 @@ class Font:
     def _shape(self, text: str) -> Shaped:
         glyphs, inks, pen = [], [], 0.0
         for (font, _), letters in itertools.groupby(self.drawable(text), self._run_of):
-            buffer = hb.Buffer()
-            buffer.add_str("".join(letters))
+            buffer, run = hb.Buffer(), "".join(letters)
+            buffer.add_str(run)
             buffer.guess_segment_properties()
-            hb.shape(font, buffer)
+            # Kerned, a decimal point hides under its neighbour, and 1.4 reads as 14.
+            hb.shape(font, buffer, {"kern": not _DECIMAL.search(run)})
             space = font.get_nominal_glyph(ord(" "))
             for info, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
                 x, y = pen + place.x_offset, -place.y_offset

@@ -134,7 +134,8 @@ def _rows(
     """Another row is taken only if it makes the type clearly larger."""
     if not pieces or sum(map(len, pieces)) > _LONGEST or width < 2 * least:
         return None
-    pieces = [part for piece in glued(pieces) for part in cut_to_fit(piece, width / least / 1.9, font.width)]
+    pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
+    pieces = glued(pieces, width / least * 0.8, font.width)
     pitch, choices = max(font.shape("".join(pieces)).ink.height, 1) + 0.14, []
     for found in _breakings(pieces, font, width * 0.94, size, most):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]

@@ -78,3 +78,11 @@ def test_a_shadow_beside_the_foot_does_not_pull_the_top_off_centre():
     draw.ellipse((700, 1440, 1300, 1560), "silver")
     draw.rectangle((600, 200, 1000, 1500), GOLD)
     assert Picture(lambda: photo).focus.crop(ROOMS[0], "top", spare=0.06).middle == pytest.approx(800, abs=20)
+
+
+def test_a_wide_scene_loses_its_sides_around_an_upright_product():
+    scene = Image.effect_noise((192, 108), 60).convert("RGB").resize((1920, 1080))
+    ImageDraw.Draw(scene).ellipse((760, 140, 1160, 940), GOLD)
+    view = whole_view(Picture(lambda: scene), ROOMS[0])
+    assert view.holds(Box(760, 140, 1160, 940))
+    assert view.width < 1300

@@ -62,3 +62,22 @@ def test_a_thai_measure_keeps_its_number():
 def test_a_space_in_the_tightest_font_still_parts_two_numbers():
     font = style_of("sale").font
     assert font.width("1 2") - font.width("12") > 0.25
+
+
+def test_a_decimal_point_keeps_its_own_room():
+    font = style_of().font
+    assert font.width("1.4") == pytest.approx(sum(map(font.width, "1.4")))
+
+
+@pytest.mark.parametrize("width", [428, 528, 840])
+def test_no_row_ends_on_a_thai_negation(width):
+    title = titles.title(style_of("stage", "th"), "ยังหาที่ถูกใจไม่เจอใช่ไหม", width, 170, 5, 50)
+    assert any("ไม่เจอ" in run.text for run in title.runs)
+
+
+@pytest.mark.parametrize(
+    "broken", ["คริสต์มาสนี้/ต้องมี", "หาของขวัญ/วันเกษียณอยู่ไหม", "หูจับฉลุลาย /พร้อมริบบิ้น", "990 บาท /ถึง 31 มกราคมนี้"]
+)
+def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
+    title = titles.title(style_of("stage", "th"), broken.replace("/", ""), 840, 170, 2, 50)
+    assert [run.text for run in title.runs] == [row.strip() for row in broken.split("/")]

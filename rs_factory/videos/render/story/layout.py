@@ -102,7 +102,7 @@ def _rooms_to_try(story: Story, index: int, safe: SafeArea) -> list[Rooms]:
     if shape is Shape.WIDE or (shape is Shape.SQUARE and tall and not needs_width):
         return [side_by_side(shape, thin=thin)]
     above = stacked(safe, wordy=wordy)
-    if thin and (shape is Shape.SQUARE or (shape is Shape.PORTRAIT and not needs_width)):
+    if thin and (shape is Shape.SQUARE or (shape is Shape.PORTRAIT and role != "hook")):
         return [side_by_side(shape, thin=thin), above]
     return [above]
 
