@@ -30,19 +30,30 @@ DAGSTER_MODULES = (
 
 
 def warm_up() -> None:
-    """Start that process now, so that its imports run beside whatever comes before the first fork."""
-    if START_METHOD == "forkserver":
-        forkserver.set_forkserver_preload(PRELOAD)
-        with _silenced():
-            forkserver.ensure_running()
+    """For a command: start that process now, so that its imports run beside what comes before the first fork."""
+    with _silenced():
+        _keep_warm()
 
 
 def forked(target: Callable[..., object], args: Sequence[object]) -> BaseProcess:
     """A process, not yet started, that comes from the warm one, as its own children will."""
-    warm_up()
+    _keep_warm()
     context: Any = multiprocessing.get_context(START_METHOD)
     process: BaseProcess = context.Process(target=_sharing, args=(_warm_address(), target, *args))
     return process
+
+
+def _keep_warm() -> None:
+    if START_METHOD != "forkserver":
+        return
+    known = vars(forkserver._forkserver)
+    # During a long `up`, a cleaner of old temporary files may take its socket. It ends with its last child.
+    if known.get("_forkserver_pid") and not Path(known["_forkserver_address"]).exists():
+        os.close(known["_forkserver_alive_fd"])
+        known["_forkserver_pid"] = None
+        vars(multiprocessing.current_process())["_config"].pop("tempdir", None)
+    forkserver.set_forkserver_preload(PRELOAD)
+    forkserver.ensure_running()
 
 
 def _sharing(address: dict[str, object], target: Callable[..., object], *args: object) -> None:

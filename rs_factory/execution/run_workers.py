@@ -12,7 +12,7 @@ import dagster as dg
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.claims import Lease
 from rs_factory.errors import PassingError
-from rs_factory.execution.forking import forked
+from rs_factory.execution.forking import forked, warm_up
 from rs_factory.execution.process_tree import ProcessTree
 from rs_factory.execution.runs import PARTITION_TAG, tags_for
 
@@ -23,6 +23,7 @@ class RunWorkers:
         self.workers: dict[Lease, BaseProcess] = {}
 
     def launch(self, job: str, lease: Lease, tags: Mapping[str, str]) -> None:
+        warm_up()
         run_tags = {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}
         self.workers[lease] = forked(_execute, (job, run_tags))
         self.workers[lease].start()
