@@ -32,6 +32,7 @@ class Block:
     skips: int = 0
     rows: list[Row] = field(default_factory=list)
     captions: Captions | None = None
+    overflowed: bool = False
 
     @property
     def height(self) -> float:
@@ -101,8 +102,11 @@ def fitted(style: Style, room: Box, seconds: float, fill: Callable[[Block], None
             fill(block := Block(style, room, seconds, scale, skips))
             if block.height <= room.height:
                 return block
+    block.overflowed = True
     while block.height > max(room.height, 0):
-        block.rows.pop()
+        # Captions may hold the terms of a price, so those two go last.
+        spare = [row for row in block.rows if row[0].kind not in ("caption", "price")]
+        block.rows.remove((spare or block.rows)[-1])
     return block
 
 

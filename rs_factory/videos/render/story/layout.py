@@ -77,7 +77,7 @@ def lay_out(story: Story, safe: SafeArea, logo: Picture | None) -> list[SceneLay
     for index, scene in enumerate(story.scenes):
         for rooms in _rooms_to_try(story, index, safe):
             mark, tags, block = _words(story, scene, logo, rooms)
-            if block.leads_large:
+            if block.leads_large and not block.overflowed:
                 break
         usual = rooms.around_text(rooms.text.height * 0.75).product
         backdrop = backdrops.setdefault(rooms, Backdrop(story.style, frame, usual, rooms.all_text))
@@ -101,10 +101,11 @@ def _rooms_to_try(story: Story, index: int, safe: SafeArea) -> list[Rooms]:
     thin, tall = aspect < _THIN, aspect < (_SQUARISH if wordy else _TALL)
     if shape is Shape.WIDE or (shape is Shape.SQUARE and tall and not needs_width):
         return [side_by_side(shape, thin=thin)]
-    above = stacked(safe, wordy=wordy)
+    # An offer takes height from its product only for terms that would not fit otherwise.
+    above = [stacked(safe, wordy=wordy), *[stacked(safe, wordy=True)] * (role == "offer")]
     if thin and (shape is Shape.SQUARE or (shape is Shape.PORTRAIT and role != "hook")):
-        return [side_by_side(shape, thin=thin), above]
-    return [above]
+        return [side_by_side(shape, thin=thin), *above]
+    return above
 
 
 def _aspect(story: Story, beat: Beat) -> float:

@@ -3,11 +3,13 @@ from datetime import date
 
 import pytest
 
+from rs_factory.values import Shape
 from rs_factory.videos.render.story.lists import listed_phrases
 from rs_factory.videos.render.story.repeats import says_more
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.values import Cue
+from rs_factory_tests.media.making import trophy
 from rs_factory_tests.support import make_product
 from rs_factory_tests.videos.render.story.stories import CUP, edit_of, runs, words
 
@@ -47,6 +49,15 @@ def test_an_offers_scene_is_led_by_the_price_and_says_each_fact_once(stories):
 
 def test_the_terms_of_a_price_are_shown_with_it(scene_of):
     assert "engraving" in words(scene_of("It is 1,250 baht without engraving."), "caption")
+
+
+@pytest.mark.parametrize("theme", ["stage", "sale"])
+def test_a_square_keeps_the_terms_of_a_reduced_price(stories, theme):
+    lines = "Who won?", "Now 299 baht when you order two or more of the same size.", "Call."
+    wide = stories.source(trophy().rotate(90, expand=True), "wide.png")
+    scene = stories.edit(OFFER, lines, theme=theme, sources=[wide], shape=Shape.SQUARE).scenes[1]
+    assert "two or more" in words(scene, "caption")
+    assert "299" in words(scene, "price")
 
 
 def test_a_line_that_only_names_the_product_shows_the_name_alone(stories):
