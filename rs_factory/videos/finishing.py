@@ -76,7 +76,7 @@ def deliver(work: Work, product: Product, script: Script, video: Video) -> Links
     work.confirm_lease()
     keep_price_changes(work.factory, product)
     if not work.preview:
-        keep_for_posting(work, video, files)
+        keep_for_posting(work, video, files, product.hook)
     texts = {"script": video.script, "post_text": video.post_text}
     return work.finish(files, made_from=video.facts, texts=texts, notes=(*invitation, *video.notes))
 

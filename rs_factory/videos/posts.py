@@ -24,10 +24,13 @@ class Delivered(Value):
 
     video: Video
     files: tuple[DeliveredFile, ...]
+    # A variant's may be its source's, and so not among the video's facts.
+    hook: str = ""
 
 
-def keep_for_posting(work: Work, video: Video, files: list[DeliveredFile]) -> None:
-    work.factory.store.save(work.claim.lease.row_id, "delivered", Delivered(video=video, files=tuple(files)))
+def keep_for_posting(work: Work, video: Video, files: list[DeliveredFile], hook: str) -> None:
+    delivered = Delivered(video=video, files=tuple(files), hook=hook)
+    work.factory.store.save(work.claim.lease.row_id, "delivered", delivered)
 
 
 def _channels(settings: Settings, cells: Cells) -> list[Channel]:
@@ -61,7 +64,7 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
             link=file.link,
             synthetic=video.synthetic,
         )
-    texts = {name: video.facts.get(name, "") for name in ("hook", "script")} | {"post_text": post_text}
+    texts = {"hook": delivered.hook, "script": video.facts.get("script", ""), "post_text": post_text}
     return Content(video.facts, posts, _traits(row_id, video), old_price_in(factory, row_id, texts))
 
 

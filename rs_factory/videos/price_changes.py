@@ -12,6 +12,7 @@ from rs_factory.sheet.offers import gives_old_price
 from rs_factory.text import plain_price
 from rs_factory.values import Value
 from rs_factory.videos.values import Item, Product
+from rs_factory.videos.variants import without_ceilings
 
 
 class _Change(Value):
@@ -19,7 +20,7 @@ class _Change(Value):
     item: str
     old: str
     new: str
-    # A number of the product's name or description is no price.
+    # A number of a name, a description, the brand's facts or another item's price is not this price.
     other_words: str
 
 
@@ -34,8 +35,9 @@ def keep_price_changes(factory: Factory, product: Product) -> None:
     items: dict[str, Item | Product] = {item.id: item for item in product.items} or {"": product}
     earlier = _stored(factory, product.id)
     olds = [*((each.item, each.old) for each in earlier), *((key, plain_price(last[key])) for key in last)]
+    shared = "\n".join((product.name, *product.brand.facts, *(item.price for item in product.items)))
     changes = [
-        _Change(item=key, old=old, new=item.price, other_words=f"{item.name}\n{item.description}")
+        _Change(item=key, old=old, new=item.price, other_words=f"{item.name}\n{item.description}\n{shared}")
         for key, old in dict.fromkeys(olds)
         if (item := items.get(key)) and gives_old_price(old, old=old, new=item.price)
     ]
@@ -47,7 +49,8 @@ def old_price_in(factory: Factory, row_id: str, texts: Mapping[str, str]) -> Tex
     """What to mend before the row is posted. `texts` are by column."""
     for change in _stored(factory, row_id):
         for column, text in texts.items():
-            if gives_old_price(text, old=change.old, new=change.new, other_words=change.other_words):
+            said = without_ceilings(text) if change.item else text
+            if gives_old_price(said, old=change.old, new=change.new, other_words=change.other_words):
                 return Text(
                     f"{column} still gives the old price of {change.old}. "
                     "Correct or clear that cell, then set the status to pending.",

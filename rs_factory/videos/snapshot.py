@@ -96,7 +96,7 @@ def read_product(
         photos=fetch_photos(settings, row["photos"], scratch),
         footage_prompt=row["footage_prompt"],
         clips=cells.references(row["clips"]),
-        voice=row["voice"],
+        voice="" if sources.inherited("voice") and cells.means_none(row["voice"]) else row["voice"],
         music=row["music"],
         script=row["script"],
         post_text=row["post_text"],

@@ -28,7 +28,8 @@ _CEILING = re.compile(
     r"(?P<amount>(?>\d[\d,]*(?:\.\d+)?))(?! ?(?:k|cm|ซม))"
 )
 # With one of these of its own, a variant says something else than its source's recording does.
-_SAID = ("product", "description", "price", "old_price", "offer_ends", "hook", "language", "brand", "script")
+# Not `script`: beside a recording that is its captions, and an approval fills it.
+_SAID = ("product", "description", "price", "old_price", "offer_ends", "hook", "language", "brand")
 
 
 def inherited_cells(own: Mapping[str, str], sources: Sources, settings: Settings) -> dict[str, str]:
@@ -76,6 +77,11 @@ def price_notes(title: str, items: tuple[Item, ...]) -> tuple[Text, ...]:
         for item in items
         if (most := highest_amount(item.price) or 0) > ceiling or (most == ceiling and not found["or_equal"])
     )
+
+
+def without_ceilings(text: str) -> str:
+    """The 500 of "gifts under 500" is no item's price."""
+    return _CEILING.sub(" ", text)
 
 
 def variant_number(key_values: KeyValues, source: str, row_id: str) -> int:

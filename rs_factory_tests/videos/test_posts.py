@@ -64,6 +64,27 @@ def test_a_caption_that_a_person_edited_does_not_take_an_old_price_out(quick_sho
     assert "handed over" in shop.row("cup")["post_status"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "ending"),
+    [
+        ({"made_from": "cup"}, "held. hook still gives the old price of 500"),
+        ({"made_from": "cup, mug", "hook": "Gifts under 500"}, "handed over"),
+    ],
+    ids=["a variant's inherited hook", "a collection's ceiling"],
+)
+def test_a_hook_is_held_for_its_sources_old_price_only_if_it_gives_that_price(quick_shop, cells, ending):
+    shop = quick_shop
+    shop.add("cup", price="500", hook="Only 500 baht!", status="")
+    shop.add("mug", price="200", status="")
+    shop.append(id="a", voice="voice.mp3", status="pending", **cells)
+    shop.works.run()
+    shop.type("cup", price="450")
+    shop.type("a", status="pending", post_at="now")
+    shop.works.run()
+    send_what_is_due(shop)
+    assert ending in shop.row("a")["post_status"]
+
+
 def test_an_upgrade_posts_nothing_from_a_post_at_column_that_the_shop_kept(quick_shop):
     shop = unpack_release(quick_shop)
     accounts = shop.enter_context(Accounts(shop.home, shop.clock))

@@ -58,7 +58,7 @@ def test_a_variant_has_its_sources_recording_only_while_it_says_the_same(read):
     own = (
         {"theme": "sale", "platform": "line"},
         {"price": "399"},
-        {"script": "Hello."},
+        {"voice": "none", "script": "Hello."},
         {"hook": "Who won?"},
     )
     assert [read(cells, cup=CUP | {"voice": "voice.mp3"}).voice for cells in own] == ["voice.mp3", "", "", ""]
@@ -155,6 +155,20 @@ def test_a_variant_with_a_typed_script_gets_a_new_caption_when_its_sources_price
     shop.type("a", status="pending")
     shop.works.run()
     assert "470 baht" in shop.row("a")["post_text"]
+
+
+@pytest.mark.slow
+def test_approving_a_variant_keeps_its_sources_recording_and_buys_no_voice(quick_shop):
+    shop = quick_shop
+    shop.use_google_voice()
+    shop.add_brand("example", review=True)
+    shop.add("cup", **CUP, voice="voice.mp3", status="")
+    shop.append(id="a", made_from="cup", theme="sale", status="pending")
+    shop.works.run()
+    assert shop.row("a")["status"] == "review"
+    shop.type("a", status="approved")
+    shop.works.run()
+    assert (shop.row("a")["status"], shop.google_voice.charges) == ("done", [])
 
 
 def test_a_missing_id_a_circle_or_an_item_with_no_picture_fails_before_any_purchase(shop):
