@@ -113,17 +113,23 @@ def timed(work: Callable[[], object]) -> tuple[float, float, float, float]:
     return (*(end - start for start, end in zip(before, clocks(), strict=True)), *gate)
 
 
+def stories(bench: Bench, clip: Path, photos: list[Path]) -> dict[str, Callable[..., Path]]:
+    cutouts = [bench.cut_out(photo, by_model=False) for photo in photos]
+    return {
+        "clip": partial(bench.render, [clip]),
+        **{f"photos, {theme}": partial(bench.render, photos, theme=theme) for theme in THEMES},
+        f"{sum(map(bool, cutouts))} cut out, stage": partial(
+            bench.render, photos, theme="stage", cutouts=cutouts
+        ),
+    }
+
+
 def measure_speed(bench: Bench, clip: Path, photos: list[Path], runs: int) -> None:
     kept = KeptPictures()
     bench.render([clip], takes=kept)
-    cutouts = [bench.cut_out(photo, by_model=False) for photo in photos]
     cases = {
         "plain recipe": lambda: bench.plain(clip),
-        "story, clip": lambda: bench.render([clip]),
-        **{f"story, photos, {theme}": partial(bench.render, photos, theme=theme) for theme in THEMES},
-        f"story, {sum(map(bool, cutouts))} cut out, stage": partial(
-            bench.render, photos, theme="stage", cutouts=cutouts
-        ),
+        **{f"story, {name}": story for name, story in stories(bench, clip, photos).items()},
         "story, clip, other music": lambda: bench.render([clip], takes=kept, music=inputs.OTHER_MUSIC),
         "loop, clip": lambda: bench.render([clip], style="loop"),
     }
@@ -153,25 +159,25 @@ def measure_cutouts(bench: Bench, plain: Path, busy: Path) -> None:
         print(f"{name:32}{wall:8.1f}{cpu:8.1f}", flush=True)
 
 
-def measure_quality(bench: Bench, cases: dict[str, list[Path]]) -> None:
+def measure_quality(bench: Bench, clip: Path, photos: list[Path]) -> None:
     """On the first two lines of the script and the end card, since slow encodes and VMAF take minutes."""
     words = [word for word in bench.voiceover.words if word.line < 2]
     bench = replace(
         bench, voiceover=bench.voiceover.model_copy(update={"words": words, "seconds": words[-1].end})
     )
-    print(f"\n{'Against a lossless render':32}    VMAF      MB  x size")
+    print(f"\n{'Against a lossless render':36}    VMAF      MB  x size")
     lossless = dict.fromkeys(encode.STORY_ENCODERS, ("ultrafast", "qp=0"))
-    for name, files in cases.items():
+    for name, story in stories(bench, clip, photos).items():
         with mock.patch.dict(encode.STORY_ENCODERS, lossless):
-            reference = bench.render(files)
+            reference = story()
         defaults = bench.folder / "defaults.mp4"
         ffmpeg(bench.binary, "-i", reference, "-c:v", "libx264", "-c:a", "copy", defaults)
-        encodes = {"x264 defaults": defaults} | {q: bench.render(files, quality=q) for q in ("fast", "small")}
+        encodes = {"x264 defaults": defaults} | {q: story(quality=q) for q in ("fast", "small")}
         for encoder, file in encodes.items():
             # Sound is left out of the sizes, since it is the same in all and would flatter the ratio.
             size, usual = (picture_bytes(one) for one in (file, defaults))
             row = f"{name}, {encoder}"
-            print(f"{row:32}{vmaf(file, reference):8.2f}{size / 1e6:8.1f}{size / usual:8.2f}", flush=True)
+            print(f"{row:36}{vmaf(file, reference):8.2f}{size / 1e6:8.1f}{size / usual:8.2f}", flush=True)
 
 
 def picture_bytes(file: Path) -> int:
@@ -232,7 +238,7 @@ def main() -> None:
         if "cutouts" in options.only:
             measure_cutouts(bench, photos[0], busy)
         if "quality" in options.only:
-            measure_quality(bench, {"clip": [clip], "photos": photos})
+            measure_quality(bench, clip, photos)
         if "memory" in options.only:
             huge, long = (
                 inputs.make_photos(10, (6000, 8000), folder),

@@ -116,7 +116,8 @@ def _reflection(pixels: Pixels, length: float) -> Pixels:
     solid = pixels[..., 3] > 128
     hull = np.zeros(solid.shape, np.uint8)
     if solid.any():
-        cv2.fillConvexPoly(hull, cv2.convexHull(cv2.findNonZero(solid.astype(np.uint8))), 1)
+        contours, _ = cv2.findContours(solid.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        cv2.fillConvexPoly(hull, cv2.convexHull(np.vstack(contours)), 1)
     columns, rows = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in solid.shape[::-1]))
     underside = (rows * hull).max(axis=0)
     # What overhangs the base, such as a handle, is mirrored about the floor.

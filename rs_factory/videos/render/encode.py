@@ -10,7 +10,8 @@ from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
 
 Content = Literal["clip", "still"]
 
-_FAST = "cabac=1:no-deblock=0:8x8dct=1"
+_CLEAN = "no-deblock=0:8x8dct=1"
+_FAST = f"cabac=1:{_CLEAN}"
 _SMALL = "crf=23:rc-lookahead=20"
 # x264's preset and parameters, by quality and by what most of the video is. All of a still is in its first
 # frame, so the bits go there; a fixed quantiser also saves looking ahead.
@@ -22,7 +23,8 @@ LOOP_ENCODERS: dict[tuple[str, Content], tuple[str, str]] = {
 # Much of a story's frame stands still, and a rate factor would spend bits on polishing it.
 STORY_ENCODERS = LOOP_ENCODERS | {
     ("fast", "clip"): ("ultrafast", f"{_FAST}:qp=24:ipratio=2"),
-    ("fast", "still"): ("ultrafast", f"{_FAST}:bframes=3:subme=1:qp=23:ipratio=2.4:pbratio=2.6"),
+    # Long runs of B-frames save about what CABAC would, and without it a file is quicker to encode and to check.
+    ("fast", "still"): ("ultrafast", f"{_CLEAN}:bframes=7:subme=1:qp=22:ipratio=2.2:pbratio=2.6"),
 }
 
 

@@ -20,7 +20,7 @@ _FROM_RGB = (
 )
 _OFFSETS = np.array([16, 128, 128])
 # Black's offsets come in through alpha, so the planes are multiplied by it as the colours were.
-_FROM_RGBA = np.vstack((np.column_stack((_FROM_RGB, _OFFSETS / 255)), (0, 0, 0, 1)))
+_FROM_RGBA = np.column_stack((_FROM_RGB, _OFFSETS / 255))
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class Patch:
 
     @classmethod
     def of(cls, sprite: Sprite) -> "Patch":
-        y, u, v, alpha = (
-            np.asarray(plane, np.uint8) for plane in cv2.split(cv2.transform(sprite.pixels, _FROM_RGBA))
-        )
-        return cls((y, halved(u), halved(v), alpha), sprite.left, sprite.top)
+        luma, alpha = cv2.transform(sprite.pixels, _FROM_RGBA[:1]), cv2.extractChannel(sprite.pixels, 3)
+        colour = cv2.split(cv2.transform(halved(sprite.pixels), _FROM_RGBA[1:]))
+        planes = tuple(np.asarray(plane, np.uint8) for plane in (luma, *colour, alpha))
+        return cls(planes, sprite.left, sprite.top)
 
     @property
     def box(self) -> Box:
