@@ -37,6 +37,8 @@ class Focus:
     sure: bool
     # Where its sharp edges end. Below that the points may be of its shadow or its reflection.
     foot: float = math.inf
+    # Whether it is things side by side, with the backdrop between them.
+    parted: bool = False
 
     @functools.cached_property
     def box(self) -> Box:
@@ -67,7 +69,8 @@ class Focus:
         if max(box.width, box.height) * 0.7 < frame_width / SHARP:
             return ()
         if box.height < box.width * 1.15:
-            return ("middle",)
+            # The middle of a pair is the gap, and half of each.
+            return () if self.parted else ("middle",)
         low = (self.points[:, 1] > box.centre[1]).mean()
         return ("top", "base") if low > 0.3 else ("top",)
 
@@ -127,7 +130,9 @@ def find_focus(thumbnail: Pixels, size: tuple[int, int]) -> Focus:
     solid = small[..., 3] > 160
     if 0 < solid.mean() < 0.98:
         # Around a cut-out there is as much room as a frame wants.
-        return Focus(whole.grown(max(size)), _points(solid, 0) * unit, sure=True)
+        return Focus(
+            whole.grown(max(size)), _points(solid, 0) * unit, sure=True, parted=_is_parted(small, solid)
+        )
     colours = cv2.GaussianBlur(small[..., :3].astype(np.float32), (0, 0), 0.8)
     down, across = (np.abs(np.gradient(colours, axis=axis)).max(axis=2) for axis in (0, 1))
     # With one plain colour all round, a straight edge is the product's own: a plaque's or a box's.
@@ -138,7 +143,17 @@ def find_focus(thumbnail: Pixels, size: tuple[int, int]) -> Focus:
     points = (_points(found, 0.003 if sure else 0.03) + np.array((left, top))) * unit
     sharp = found & (across[inner] >= np.percentile(across[inner][found], 90) * 0.45)
     foot = (top + np.flatnonzero(sharp.any(axis=1))[-1]) * unit[1]
-    return Focus(whole.grown(-left * unit[0], -top * unit[1]), points, sure, foot)
+    return Focus(
+        whole.grown(-left * unit[0], -top * unit[1]), points, sure, foot, _is_parted(small[inner], found)
+    )
+
+
+def _is_parted(small: Pixels, found: Mask) -> bool:
+    """Whether a column near the product's middle is nearly all backdrop."""
+    left, top, width, height = cv2.boundingRect(found.astype(np.uint8))
+    middle = small[top : top + height, left + width * 3 // 10 : left + width * 7 // 10 + 1]
+    filled = np.abs(middle - np.median(small[0], axis=0)).max(axis=2) > 20
+    return bool(filled.mean(axis=0).min() < 0.3)
 
 
 def _bar(down: NDArray[np.float32], across: NDArray[np.float32]) -> int:

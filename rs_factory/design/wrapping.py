@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+from rs_factory.text import thai
 from rs_factory.text.months import MONTHS
 
 # The width of some text, in ems.
@@ -68,6 +69,11 @@ def break_cost(piece: str, following: str = "") -> float:
         return 0
     if _BEGINS_A_PHRASE.fullmatch(following):
         return 0.2
+    # A fragment is more often a word's end than its start.
+    if thai.RUN.fullmatch(piece[-1:]) and thai.is_fragment(following.rstrip()):
+        return 1
+    if thai.is_fragment(piece):
+        return 0.8
     # Chiang Mai is one name, and 10 am one time.
     if (piece.istitle() and following.istitle()) or piece.strip().isdigit():
         return 0.8

@@ -14,6 +14,7 @@ RUN = re.compile(f"{LETTER}+")
 
 # The dictionary also lists whole sayings, which are too wide for a caption.
 _LONGEST_WORD = 18
+_LONGEST_FRAGMENT = 5
 
 # Loanwords of the trade in their common spellings. The dictionary shreds those that it lacks.
 TRADE_WORDS = frozenset(
@@ -61,6 +62,11 @@ def split(run: str, own_words: Collection[str] = ()) -> list[str]:
         else:
             found.append(word)
     return found
+
+
+def is_fragment(word: str) -> bool:
+    """Whether `split` has likely cut this from a loanword that the dictionary lacks, as ชู่ from ทิชชู่."""
+    return len(word) <= _LONGEST_FRAGMENT and bool(RUN.fullmatch(word)) and word not in _dictionary()
 
 
 def _is_shred(word: str) -> bool:

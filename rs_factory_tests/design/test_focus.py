@@ -52,6 +52,15 @@ def test_a_small_photo_has_no_close_views():
     assert Picture(lambda: trophy((1200, 1600))).focus.close_views(900) == ("top", "base")
 
 
+@pytest.mark.parametrize("backdrop", ["white", "black", (0, 0, 0, 0)])
+@pytest.mark.parametrize(("gap", "views"), [(-200, ("middle",)), (-10, ()), (40, ())])
+def test_a_close_view_does_not_halve_both_of_a_pair(backdrop, gap, views):
+    photo = Image.new("RGBA", (1600, 1200), backdrop)
+    for left in (200, 800 + gap):
+        ImageDraw.Draw(photo).ellipse((left, 300, left + 600, 900), GOLD)
+    assert Picture(lambda: photo).focus.close_views(900) == views
+
+
 def test_a_photo_trimmed_up_to_its_product_is_framed_with_room_around_it(tmp_path):
     photo = Image.new("RGB", (480, 480), "white")
     ImageDraw.Draw(photo).ellipse((0, 0, 479, 479), GOLD)

@@ -81,3 +81,13 @@ def test_no_row_ends_on_a_thai_negation(width):
 def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
     title = titles.title(style_of("stage", "th"), broken.replace("/", ""), 840, 170, 2, 50)
     assert [run.text for run in title.runs] == [row.strip() for row in broken.split("/")]
+
+
+@pytest.mark.parametrize("width", [428, 528, 840])
+@pytest.mark.parametrize(
+    "name",
+    ["สั่งกล่อง/ทิชชู่/ลายช้าง", "กางเกง/เลกกิ้ง/เอวสูง", "ตลับแป้ง/คุชชั่น/คุมมันดี", "ขวด/เซรั่ม/หน้าใส", "ขนม/บราวนี่/หนึบ"],
+)
+def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
+    title = titles.title(style_of("stage", "th"), name.replace("/", ""), width, 170, 3, 50)
+    assert any(name.split("/")[1] in run.text for run in title.runs)

@@ -6,7 +6,7 @@ from rs_factory.design import plates, titles
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST
 from rs_factory.errors import Text
-from rs_factory.text import shown_price
+from rs_factory.text import shown_price, thai
 from rs_factory.text.headlines import short_name
 from rs_factory.text.months import day_and_month
 from rs_factory.videos.render.story.block import GAP, Block
@@ -41,8 +41,16 @@ class Wording:
     def _price(self) -> str:
         return shown_price(self.product.price, self.product.language)
 
+    def _title(self, block: Block) -> str:
+        """The line, with a space before the product's name. Thai has none, and a row should end there."""
+        pieces, name = block.style.pieces(self._line), short_name(self.product.name)
+        for at in range(1, len(pieces)):
+            if name and thai.RUN.fullmatch(pieces[at - 1]) and "".join(pieces[at:]).startswith(name):
+                return "".join((*pieces[:at], " ", *pieces[at:]))
+        return self._line
+
     def _hook(self, block: Block) -> None:
-        whole = block.title(self._line, 170, 64, rows=4)
+        whole = block.title(self._title(block), 170, 64, rows=4)
         headline = self.scene.cue.headline
         block.add(whole or block.title(headline, 150, 64) or block.name(self.product.name, 120))
         block.add_captions(self.scene.lines[bool(whole) :])
@@ -60,7 +68,7 @@ class Wording:
         if not whole and not says_more(line, [headline]):
             whole = list(filter(None, [block.title(headline, 140, 66, rows=3)]))
         if not whole and not (heading and brief and (self.voiced or len(line) > 60)):
-            whole = list(filter(None, [block.title(line, 128, 66, rows=3)]))
+            whole = list(filter(None, [block.title(self._title(block), 128, 66, rows=3)]))
         for element in whole or filter(None, [heading]):
             block.add(element)
         return block.add_captions([] if whole else self.scene.lines)

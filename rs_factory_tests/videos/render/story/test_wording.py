@@ -120,3 +120,16 @@ def test_a_contact_that_the_call_says_is_not_listed_under_it(stories):
 def test_letters_that_no_font_has_are_left_out_with_a_note(stories):
     (note,) = stories.edit(make_product(name="Cup 奖杯")).notes()
     assert "cannot show 奖杯" in note.en
+
+
+@pytest.mark.parametrize("shape", Shape)
+@pytest.mark.parametrize("name", ["หุ่นชักชายชรา", "มาการองกล่องเล็ก", "ชุดเดรสลายดอก"])
+def test_a_thai_hook_breaks_before_the_products_name(stories, name, shape):
+    product = make_product(name=name, language="th")
+    scene = stories.edit(product, (f"ทำไมต้อง{name}", "ทักมาได้เลย"), shape=shape).scenes[0]
+    assert runs(scene, "title")[0].text == "ทำไมต้อง"
+
+
+def test_a_name_that_is_part_of_another_word_leaves_that_word_whole(stories):
+    scene = stories.edit(make_product(name="กา", language="th"), ("ของฝากจากเกาะ", "ทักมาได้เลย")).scenes[0]
+    assert "เกาะ" in words(scene, "title")
