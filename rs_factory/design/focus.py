@@ -35,10 +35,10 @@ class Focus:
     points: outlines.Points
     # On a plain backdrop the points cover all of the product. In a busy scene they are a guess.
     sure: bool
+    # What is not backdrop within the product's box, at the thumbnail's scale.
+    filled: Mask
     # Where its sharp edges end. Below that the points may be of its shadow or its reflection.
     foot: float = math.inf
-    # Whether it is things side by side, with the backdrop between them.
-    parted: bool = False
 
     @functools.cached_property
     def box(self) -> Box:
@@ -70,7 +70,11 @@ class Focus:
             return ()
         if box.height < box.width * 1.15:
             # The middle of a pair is the gap, and half of each.
-            return () if self.parted else ("middle",)
+            columns = np.array_split(self.filled.mean(axis=0), 3)[1]
+            return () if (columns < 0.3).any() else ("middle",)
+        # The top of a basket is only its handle.
+        if np.array_split(self.filled, 2)[0].mean() < 0.22:
+            return ()
         low = (self.points[:, 1] > box.centre[1]).mean()
         return ("top", "base") if low > 0.3 else ("top",)
 
@@ -131,7 +135,7 @@ def find_focus(thumbnail: Pixels, size: tuple[int, int]) -> Focus:
     if 0 < solid.mean() < 0.98:
         # Around a cut-out there is as much room as a frame wants.
         return Focus(
-            whole.grown(max(size)), _points(solid, 0) * unit, sure=True, parted=_is_parted(small, solid)
+            whole.grown(max(size)), _points(solid, 0) * unit, sure=True, filled=_filled(small, solid)
         )
     colours = cv2.GaussianBlur(small[..., :3].astype(np.float32), (0, 0), 0.8)
     down, across = (np.abs(np.gradient(colours, axis=axis)).max(axis=2) for axis in (0, 1))
@@ -144,16 +148,14 @@ def find_focus(thumbnail: Pixels, size: tuple[int, int]) -> Focus:
     sharp = found & (across[inner] >= np.percentile(across[inner][found], 90) * 0.45)
     foot = (top + np.flatnonzero(sharp.any(axis=1))[-1]) * unit[1]
     return Focus(
-        whole.grown(-left * unit[0], -top * unit[1]), points, sure, foot, _is_parted(small[inner], found)
+        whole.grown(-left * unit[0], -top * unit[1]), points, sure, _filled(small[inner], found), foot
     )
 
 
-def _is_parted(small: Pixels, found: Mask) -> bool:
-    """Whether a column near the product's middle is nearly all backdrop."""
+def _filled(small: Pixels, found: Mask) -> Mask:
     left, top, width, height = cv2.boundingRect(found.astype(np.uint8))
-    middle = small[top : top + height, left + width * 3 // 10 : left + width * 7 // 10 + 1]
-    filled = np.abs(middle - np.median(small[0], axis=0)).max(axis=2) > 20
-    return bool(filled.mean(axis=0).min() < 0.3)
+    box = small[top : top + height, left : left + width]
+    return np.asarray(np.abs(box - np.median(small[0], axis=0)).max(axis=2) > 20)
 
 
 def _bar(down: NDArray[np.float32], across: NDArray[np.float32]) -> int:

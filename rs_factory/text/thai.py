@@ -14,7 +14,8 @@ RUN = re.compile(f"{LETTER}+")
 
 # The dictionary also lists whole sayings, which are too wide for a caption.
 _LONGEST_WORD = 18
-_LONGEST_FRAGMENT = 5
+# A longer unknown word is more likely whole.
+_LONGEST_FRAGMENT = 8
 
 # Loanwords of the trade in their common spellings. The dictionary shreds those that it lacks.
 TRADE_WORDS = frozenset(

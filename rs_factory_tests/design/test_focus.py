@@ -61,6 +61,14 @@ def test_a_close_view_does_not_halve_both_of_a_pair(backdrop, gap, views):
     assert Picture(lambda: photo).focus.close_views(900) == views
 
 
+def test_a_basket_gets_no_close_view_of_its_handle():
+    photo = Image.new("RGB", (1600, 1800), "white")
+    draw = ImageDraw.Draw(photo)
+    draw.ellipse((300, 200, 1300, 1600), outline=GOLD, width=40)
+    draw.rectangle((300, 1000, 1300, 1600), GOLD)
+    assert Picture(lambda: photo).focus.close_views(900) == ()
+
+
 def test_a_photo_trimmed_up_to_its_product_is_framed_with_room_around_it(tmp_path):
     photo = Image.new("RGB", (480, 480), "white")
     ImageDraw.Draw(photo).ellipse((0, 0, 479, 479), GOLD)

@@ -86,8 +86,18 @@ def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
 @pytest.mark.parametrize("width", [428, 528, 840])
 @pytest.mark.parametrize(
     "name",
-    ["สั่งกล่อง/ทิชชู่/ลายช้าง", "กางเกง/เลกกิ้ง/เอวสูง", "ตลับแป้ง/คุชชั่น/คุมมันดี", "ขวด/เซรั่ม/หน้าใส", "ขนม/บราวนี่/หนึบ"],
+    [
+        "สั่งกล่อง/ทิชชู่/ลายช้าง",
+        "กางเกง/เลกกิ้ง/เอวสูง",
+        "ตลับแป้ง/คุชชั่น/คุมมันดี",
+        "ขวด/เซรั่ม/หน้าใส",
+        "ขนม/บราวนี่/หนึบ",
+    ],
 )
 def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
     title = titles.title(style_of("stage", "th"), name.replace("/", ""), width, 170, 3, 50)
     assert any(name.split("/")[1] in run.text for run in title.runs)
+
+
+def test_no_row_begins_with_the_torn_end_of_a_long_loanword():
+    assert rows("โล่วงรีรุ่นเอ็กเซลเลนซ์", "th")[-1] != "ลเลนซ์"

@@ -15,7 +15,9 @@ _IN_A_SENTENCE = re.compile(
 
 def listed_phrases(line: str) -> list[str]:
     """Empty for any other line."""
-    phrases = [re.sub("^an? ", "", phrase) for phrase in _BETWEEN_PHRASES.split(line.rstrip("."))]
+    # In Thai a last dot is an abbreviation's.
+    unstopped = re.sub(r"(?<![ก-๎])\.+$", "", line)
+    phrases = [re.sub("^an? ", "", phrase) for phrase in _BETWEEN_PHRASES.split(unstopped)]
     if len(phrases) not in (3, 4) or _IN_A_SENTENCE.search(line) or is_warning(line):
         return []
     # "No lead, nickel, cadmium" denies all three, and "red, blue and green ribbons" are all ribbons.

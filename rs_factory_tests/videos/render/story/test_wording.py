@@ -133,3 +133,7 @@ def test_a_thai_hook_breaks_before_the_products_name(stories, name, shape):
 def test_a_name_that_is_part_of_another_word_leaves_that_word_whole(stories):
     scene = stories.edit(make_product(name="กา", language="th"), ("ของฝากจากเกาะ", "ทักมาได้เลย")).scenes[0]
     assert "เกาะ" in words(scene, "title")
+
+
+def test_a_ticked_thai_unit_keeps_its_dot():
+    assert listed_phrases("กันแมลง ระบายอากาศดี กว้าง 35 ซม.") == ["กันแมลง", "ระบายอากาศดี", "กว้าง 35 ซม."]
