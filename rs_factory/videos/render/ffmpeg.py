@@ -23,8 +23,7 @@ Chunks: TypeAlias = Iterable[memoryview]
 _NEEDED = ("libx264", "libass")
 _FOR_HDR = "libzimg"
 _STOPPED_BY_A_SIGNAL = 255
-# Small enough to stay in the processor's cache.
-_PIPE_BYTES = 2**18
+_PIPE_BYTES = 2**20
 _ADDRESS = re.compile(r" @ (0x)?[0-9a-f]+")
 _AFTERMATH = re.compile("Terminating thread|Task finished with|before EOF|Nothing was written|Last message")
 _THE_VIDEO = Text("the video", "วิดีโอ")
