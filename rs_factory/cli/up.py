@@ -144,8 +144,11 @@ def _serve(command: list[str], log: Path) -> None:
 def _stop_our_runs(factory: Factory, runs: DagsterRuns) -> None:
     with suppress(PassingError):  # the services must go even if the ledger is away, or we would never exit
         for claim in factory.ledger.claims.of_every_pipeline():
+            run = runs.find(claim)
+            # The daemon may go between claiming a row and launching its run.
+            unlaunched = claim.run_id is None and run is None and not claim.order.only
             # The runs of an `rs-factory run` beside us have no origin in a code location, and are left alone.
-            if (run := runs.find(claim)) and run.remote_job_origin:
+            if unlaunched or (run and run.remote_job_origin):
                 factory.ledger.claims.stop(claim.lease)
 
 
