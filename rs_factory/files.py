@@ -8,16 +8,14 @@ import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
+import chardet
+
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_WORD = re.compile(rb"[^\s,;|]+.?", re.DOTALL)
-# Thai letters and UTF-8 come in runs of high bytes. chardet may take a lone ¥ or × for a Thai letter.
-_RUN = re.compile(rb"[\xa1-\xff][\x80-\xff]")
-# A baht sign beside a figure. chardet takes it for cp1252, in which ฿450 would read ß450.
-_BAHT = re.compile(rb"(?<![A-Za-z\xc0-\xff])\xdf ?\d|\d ?(\xdf|\xba\.)")
+# Three Thai letters, or baht beside a figure. chardet's own scores would lose these in an English sheet.
+_THAI = re.compile(rb"[\xa1-\xfb]{3}|(?<![A-Za-z\xc0-\xff])\xdf ?\d|\d ?(\xdf|\xba\.)")
 # Disks allow 255 bytes, and Thai takes three a letter. The rest is room for " (2)" and a suffix.
 _MAX_BYTES = 180
 # Enough of a long name's end to keep its suffix, or the id and shape that tell two videos apart.
@@ -61,26 +59,14 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], *, mode: int = 0o6
 
 
 def encoding_of(content: bytes, code_page: str = "") -> str:
-    """Name a file's encoding: a form of Unicode, or else `code_page`, or else the likelier of cp874 and cp1252."""
-    is_wide = b"\0" in content[:400]
-    # Nothing else passes for UTF-8, so the usual file needs no guess, and no slow import.
-    with suppress(UnicodeDecodeError):
-        if not is_wide:
-            return "utf-8-sig" if content.decode().startswith("\ufeff") else "utf-8"
-    import chardet
-
-    # Given a whole English sheet, chardet would overlook its few Thai words. UTF-16 must stay in one piece.
-    lines = b"".join(islice(filter(_RUN.search, io.BytesIO(content)), 1000))
-    words = b"".join(filter(_RUN.search, _WORD.findall(lines)))
-    code_page = code_page or ("cp874" if _BAHT.search(content) else "")
+    """Name a file's encoding: a form of Unicode, or else `code_page`, or else Windows' Thai or Western one."""
+    code_page = code_page or ("cp874" if _THAI.search(content) else "cp1252")
+    # chardet would take a last Thai letter for UTF-8 that was cut short. Four bytes suit every form.
+    ended = content + b"\n" * 4
     found = chardet.detect(
-        content if is_wide else words,
-        include_encodings=_UNICODE if code_page else (*_UNICODE, "cp874", "cp1252"),
-        no_match_encoding=None,
-        empty_input_encoding=None,
-        compat_names=False,
+        ended, max_bytes=len(ended), include_encodings=_UNICODE, no_match_encoding=None, compat_names=False
     )
-    return found["encoding"] or code_page or "cp1252"
+    return found["encoding"] or code_page
 
 
 def read_text(path: Path) -> str:
