@@ -3,6 +3,7 @@
 from typing import Literal
 
 from rs_factory.catalogue import products
+from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
 from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
 
@@ -98,6 +99,7 @@ class Shot(Value):
     item: int | None = None
     # The product alone on transparency, where a good one could be made.
     cutout: MediaFile | None = None
+    subject: Subject = Subject()
 
 
 class Footage(Value):
@@ -110,6 +112,10 @@ class Footage(Value):
 class Music(Value):
     file: MediaFile | None
     title: str = ""
+    # The seconds from one beat to the next, or None if the track has no steady beat.
+    beat: float | None = None
+    # Where in the track the video starts. That is on a beat, so the video's beats are the multiples of `beat`.
+    start: float = 0
 
 
 class Logo(Value):

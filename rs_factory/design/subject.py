@@ -1,0 +1,17 @@
+"""Defines `Subject`: where the product is in a photo or a clip, and what else a crop should know about."""
+
+from rs_factory.design.geometry import Box
+from rs_factory.values import Value
+
+
+class Subject(Value):
+    """Every measure is a share of the upright picture's width or height, from its top left corner."""
+
+    # The whole product. In a clip, wherever it goes.
+    box: Box = Box(0, 0, 1, 1)
+    # Points on the product that are worth a close-up, best first. There may be none.
+    details: tuple[tuple[float, float], ...] = ()
+    # Stickers, watermarks and burnt-in text, which are no part of the product.
+    overlays: tuple[Box, ...] = ()
+    # Whether the backdrop is a plain one, and not a scene.
+    plain: bool = False
