@@ -61,10 +61,14 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], *, mode: int = 0o6
 def encoding_of(content: bytes, code_page: str = "") -> str:
     """Name a file's encoding: a form of Unicode, or else `code_page`, or else Windows' Thai or Western one."""
     code_page = code_page or ("cp874" if _THAI.search(content) else "cp1252")
-    # chardet would take a last Thai letter for UTF-8 that was cut short. Four bytes suit every form.
-    ended = content + b"\n" * 4
+    # With nothing after it, chardet would take a last Thai letter for UTF-8 that was cut short.
+    padded = content + content[:4]
     found = chardet.detect(
-        ended, max_bytes=len(ended), include_encodings=_UNICODE, no_match_encoding=None, compat_names=False
+        padded,
+        max_bytes=len(padded) + 1,
+        include_encodings=_UNICODE,
+        no_match_encoding=None,
+        compat_names=False,
     )
     return found["encoding"] or code_page
 
