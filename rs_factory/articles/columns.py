@@ -30,6 +30,7 @@ COLUMNS = Columns(
         Column("cost", "output", "ค่าทำบทความ"),
         shared.ERROR_MESSAGE,
         shared.NOTE,
+        shared.POST_CODE,
     ),
     usual_tab="Topics",
     on_screen=("topic", "status", "facts", "made_from", "title", "link", "note"),

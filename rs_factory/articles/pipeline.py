@@ -144,6 +144,7 @@ ARTICLES = Pipeline(
     noun=Text("article", "บทความ"),
     namespace="articles.",
     id_prefix="T-",
+    code_shape="A99A",
     columns=COLUMNS,
     table=topics_table,
     steps=_STEPS,

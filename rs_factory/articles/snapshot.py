@@ -74,6 +74,7 @@ def read_topic(factory: Factory, row_id: str, order: Order, scratch: Path) -> To
         subject=subject,
         language=language,
         brand=localised,
+        post_code=order.post_code,
         keyword=plain_name(row["keyword"].replace("\n", ",").strip(", ").partition(",")[0]),
         facts=row["facts"],
         items=tuple(items),

@@ -22,6 +22,7 @@ class Topic(Value):
     subject: str
     language: Language
     brand: Brand
+    post_code: str = ""
     keyword: str = ""
     facts: str = ""
     items: tuple[Product, ...] = ()

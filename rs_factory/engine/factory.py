@@ -50,6 +50,9 @@ class Pipeline:
     # Goes before a row's id wherever pipelines share a place. Blank for one pipeline; else a word and a dot.
     namespace: str
     id_prefix: str
+    # The letters (A) and digits (9) of its rows' codes. Each pipeline has its own, so that no two share a code.
+    # A letter comes first, so that no spreadsheet takes a code for a number or a date.
+    code_shape: str = "A9A9"
     columns: Columns
     # A blank source turns the pipeline off.
     table: Callable[[Settings], Table]

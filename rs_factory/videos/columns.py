@@ -63,6 +63,7 @@ COLUMNS = Columns(
         Column("cost", "output", "ค่าทำวิดีโอ"),
         shared.ERROR_MESSAGE,
         shared.NOTE,
+        shared.POST_CODE,
         POST_STATUS,
         POST_VIEWS,
     ),

@@ -68,7 +68,7 @@ def read_order(settings: Settings, row_id: str, order: Order, scratch: Path, now
     stands_alone = "product" in order.cells and order.cells.keys() & _SHOWN
     notes = check_sources(order, needed=not stands_alone)
     product = read_product(settings, row_id, order.cells, scratch, order.sources, now)
-    return product.model_copy(update={"notes": product.notes + notes})
+    return product.model_copy(update={"notes": product.notes + notes, "post_code": order.post_code})
 
 
 def read_product(

@@ -19,6 +19,8 @@ class VideoProduct(products.Product):
     language: Language
     brand: Brand
     platforms: tuple[Platform, ...]
+    # What its links carry and customers quote. Blank when no row is being made, as in an estimate.
+    post_code: str = ""
     footage_prompt: str = ""
     # Paths or links as typed; the step that needs one fetches it.
     clips: tuple[str, ...] = ()

@@ -55,6 +55,7 @@ class Order(Value):
     # The row's facts, with its texts only where they are to be used as they stand.
     cells: dict[str, str]
     sources: Sources = Sources()
+    post_code: str = ""
     # A hash of all that people have typed.
     version: str = ""
     # Whether that has changed since the last delivery. It judges a stored asset that has no `inputs_version`.

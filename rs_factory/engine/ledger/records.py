@@ -39,6 +39,8 @@ class Record:
     due: dict[str, str] = field(default_factory=dict)
     written: dict[str, str] = field(default_factory=dict)
     unpublished: tuple[DeliveredFile, ...] = ()
+    # Blank until the row is first made or has a post to go.
+    post_code: str = ""
     # The facts at the last read, and the facts and text of the last result or preview.
     facts: dict[str, str] = field(default_factory=dict)
     made_from: dict[str, str] = field(default_factory=dict)

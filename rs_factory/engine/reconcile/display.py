@@ -4,6 +4,7 @@ from rs_factory.catalogue.objections import ObjectionKind, in_words, of_kind
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import notes, wording
 from rs_factory.engine.reconcile.models import Observed, Plan
+from rs_factory.engine.reconcile.post_codes import give_code
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, confirm_writes
 from rs_factory.sheet.cells import parse_redo, tidy
 from rs_factory.sheet.table import Edit, Row
@@ -27,6 +28,11 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
     is_in_question = row_id in plan.objections and status in _MADE
     record.changed = tuple(each.subject for each in plan.changes_to(row_id)) if is_in_question else ()
     cells = record.due | plan.follow_up_cells.get(row_id, {})
+    typed_code = row["post_code"].upper()
+    if row_id in plan.chosen or record.is_exposed or typed_code in plan.codes:
+        give_code(observed, plan, row_id)
+    if typed_code != record.post_code and (not typed_code or typed_code in plan.codes):
+        cells["post_code"] = record.post_code
     note = notes.rewritten(row["note"], _note(observed, plan, row, record, status), record)
     if note is not None:
         cells["note"] = note
@@ -50,6 +56,8 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
         lines.append(observed.say(wording.unknown_redo(observed.pipeline.redo_words)))
     elif row["redo"] and not record.redo_used and status in AT_REST:
         lines.append(observed.say(wording.REDO_WAITS))
+    if record.post_code and row["post_code"] and row["post_code"].upper() not in plan.codes:
+        lines.append(observed.say(wording.not_our_code(record.post_code)))
     if record.redo_came_back:
         lines.append(observed.say(wording.REDO_CAME_BACK))
     if status in QUEUED and plan.changes.queue.pause_reason:

@@ -69,6 +69,7 @@ class Origins:
         if copy[self._link] not in ("", original[self._link]) and self._link not in ours:
             return {}  # no copy, but an old row with a result of its own
         wanted = dict.fromkeys((*self._columns.outputs, "redo"), "")
+        wanted.pop("post_code", None)  # it may be the shop's own; a code of ours is replaced when shown
         wanted["note"] = notes.persons_part(copy["note"], self.observed.records.get(original["id"]))
         for column in self._columns.texts:
             about_another = copy[column] == original[column] and copy[self._title] != original[self._title]
@@ -182,6 +183,7 @@ class Identifier:
         )
         record.made_from, record.sources, record.watched = before.made_from, before.sources, before.watched
         record.brand, record.made_at, record.unread_facts = before.brand, before.made_at, before.unread_facts
+        record.post_code, before.post_code = before.post_code, ""
         record.former_prices, record.accepted_doubts = before.former_prices, before.accepted_doubts
         if record.status is Status.PROCESSING:
             record.status = Status.PENDING

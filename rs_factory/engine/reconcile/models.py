@@ -96,6 +96,8 @@ class Plan:
     claims: dict[str, Claim]
     # The rows whose id is beyond doubt, by id.
     rows: dict[str, Row] = field(default_factory=dict)
+    # The id of the row that has each post code, deleted rows included.
+    codes: dict[str, str] = field(default_factory=dict)
     edits: list[Edit] = field(default_factory=list)
     # What the pipeline's follow-up wants written, by row id. It joins the row's own edit.
     follow_up_cells: dict[str, dict[str, str]] = field(default_factory=dict)

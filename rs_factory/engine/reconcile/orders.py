@@ -9,6 +9,7 @@ from rs_factory.engine.ledger.claims import Order
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import ClaimRequest, Observed, Plan
+from rs_factory.engine.reconcile.post_codes import give_code
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row
@@ -50,6 +51,7 @@ def order_for(
         or looks_again
         or (not approved and (reviewed or record.status is Status.REVIEW)),
         sources=sources,
+        post_code=give_code(observed, plan, row_id),
         version=_version(observed, plan, row, record),
         out_of_date=bool(changes)
         or any(each.subject in texts for each in of_kind(found, ObjectionKind.CHANGED)),

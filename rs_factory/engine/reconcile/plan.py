@@ -1,7 +1,7 @@
 """Plans a pass from the rows, the ledger, the runs and the time. Nothing here reads or writes."""
 
 from rs_factory.engine.ledger.records import Changes
-from rs_factory.engine.reconcile import display, guarding, queue, requests, run_slots
+from rs_factory.engine.reconcile import display, guarding, post_codes, queue, requests, run_slots
 from rs_factory.engine.reconcile.endings import Ending
 from rs_factory.engine.reconcile.identity import Identifier
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
@@ -10,6 +10,7 @@ from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
 def make_plan(observed: Observed, options: PassOptions) -> Plan:
     plan = _blank_plan(observed)
     Identifier(observed, plan).identify()
+    post_codes.read_codes(observed, plan)
 
     # People come before runs: an ending must know whether its row was changed meanwhile.
     for row_id in plan.rows:

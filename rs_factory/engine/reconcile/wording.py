@@ -120,3 +120,10 @@ def not_delivered(steps: Iterable[str], noun: Text) -> Text:
 
 def partial_run_failed(reason: str) -> Text:
     return Text(f"A run of some steps failed: {reason}", f"การทำงานบางขั้นตอนไม่สำเร็จ: {reason}")
+
+
+def not_our_code(code: str) -> Text:
+    return Text(
+        f"This row's code is {code}. To see it in post_code, empty that cell, or rename the column if it is your own.",
+        f"รหัสโพสต์ของแถวนี้คือ {code} หากต้องการให้แสดงในช่อง post_code กรุณาลบค่าในช่องนั้น หรือเปลี่ยนชื่อคอลัมน์หากเป็นของร้านเอง",
+    )

@@ -1,0 +1,61 @@
+"""Builds the links that carry a row's code, so that an enquiry or an order can be traced to its post."""
+
+import re
+from urllib.parse import quote, unquote, urlencode, urlsplit
+
+from rs_factory.values import Contacts
+
+# Only an official account, whose id has an @, opens with words typed in.
+_LINE_ACCOUNT = re.compile(
+    r"(?i)(?:@|(?:https?://)?(?:line\.me/(?:R/)?(?:ti/p|oaMessage)/@|page\.line\.me/@?))([a-z\d._-]+)(?:[/?].*)?"
+)
+_MEDIUMS = {"qr": "qr", "website": "article"}
+# A Thai letter takes nine characters in a link, so a whole name would bury the post, or blur a QR code.
+_LONGEST_NAME, _LONGEST_NAME_IN_QR = 200, 45
+
+
+def tracked_link(url: str, code: str, source: str) -> str:
+    """Tag a page's address with the row's code and with `source`, such as facebook. Its own query is kept."""
+    if not (url and code):
+        return url
+    parts = urlsplit(url)
+    own = [pair for pair in parts.query.split("&") if pair and not pair.lower().startswith("utm_content=")]
+    named = {pair.partition("=")[0].lower() for pair in own}
+    tags = {
+        "utm_source": source,
+        "utm_medium": _MEDIUMS.get(source, "social"),
+        "utm_campaign": "posts",
+        "utm_content": code,
+    }
+    query = "&".join([*own, urlencode({name: tag for name, tag in tags.items() if name not in named})])
+    # Apps end a link at the first Thai letter, and Markdown at a bracket.
+    path, query, fragment = (
+        quote(part, "%/:=&?+@,;!$") for part in (parts.path or "/", query, parts.fragment)
+    )
+    return parts._replace(path=path, query=query, fragment=fragment).geturl()
+
+
+def line_link(contacts: Contacts, product: str, code: str) -> str:
+    """Return the link that opens the shop's LINE chat with the product and code typed in, or blank if none can."""
+    account = _LINE_ACCOUNT.fullmatch(unquote(contacts.line).strip())
+    words = f"{_shortened(product)} {code}".strip()
+    return f"https://line.me/R/oaMessage/%40{account[1]}/?{quote(words, '')}" if account and words else ""
+
+
+def qr_link(contacts: Contacts, product: str, url: str, code: str) -> str:
+    """Return what a QR code opens: LINE with the code typed in, or else the product's page, or else a contact."""
+    name, plain = product if len(quote(product)) <= _LONGEST_NAME_IN_QR else "", contacts.links()
+    return (
+        line_link(contacts, name, code)
+        or tracked_link(url, code, "qr")
+        or plain.get("line")
+        or tracked_link(plain.get("website", ""), code, "qr")
+    )
+
+
+def _shortened(name: str) -> str:
+    """Return as many of a name's first words as fit in a link, and always the first."""
+    words = name[:60].split()
+    while len(words) > 1 and len(quote(" ".join(words))) > _LONGEST_NAME:
+        words.pop()
+    return " ".join(words)
