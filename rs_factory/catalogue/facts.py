@@ -10,7 +10,7 @@ from rs_factory.catalogue.prices import PRICE_COLUMNS
 from rs_factory.catalogue.products import Product, read_product
 from rs_factory.catalogue.stock import can_be_bought
 from rs_factory.errors import Language, RowError, Text
-from rs_factory.sheet.cells import means_none
+from rs_factory.sheet.cells import means_none, picture_format
 from rs_factory.values import Brand, Contacts, Value
 
 Cells = Mapping[str, str]
@@ -123,7 +123,7 @@ class Facts:
         cell = self.cells.get("voice") or (
             theirs.get("voice", "") if says_the_same(self.cells, theirs) else ""
         )
-        return "" if means_none(cell) else cell
+        return "" if means_none(cell) or picture_format(self.cells) else cell
 
     @property
     def moment(self) -> datetime:

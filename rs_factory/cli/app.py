@@ -45,6 +45,7 @@ class RedoStep(StrEnum):
     VOICEOVER = "voiceover"
     FOOTAGE = "footage"
     VIDEO = "video"
+    PICTURES = "pictures"
     RESEARCH = "research"
     DRAFT = "draft"
     ART = "art"

@@ -65,7 +65,7 @@ def _asset(factory: Factory, step: Step, rows: dg.PartitionsDefinition) -> dg.As
         required_resource_keys={"work"},
         check_specs=checks,
     )
-    def asset(context: dg.AssetExecutionContext, **inputs: Value) -> Iterator[object]:
+    def asset(context: dg.AssetExecutionContext, **inputs: Value | None) -> Iterator[object]:
         work: Work = context.resources.work
         with as_dagster_failure(work.settings):
             if (context.op_execution_context.op_config or {}).get("new_take"):
@@ -103,9 +103,9 @@ def _check_results(gate: Gate, value: Value) -> Iterator[dg.AssetCheckResult]:
         )
 
 
-def _input_summaries(work: Work, inputs: Mapping[str, Value]) -> Summary:
+def _input_summaries(work: Work, inputs: Mapping[str, Value | None]) -> Summary:
     """Gather the name, words and picture, so that the delivering asset's page shows the whole row."""
-    summaries = (work.factory.pipeline.step(name).summary(value) for name, value in inputs.items())
+    summaries = (work.pipeline.step(name).summary(value) for name, value in inputs.items() if value)
     return {key: entry for each in summaries for key, entry in each.items() if not isinstance(entry, Slot)}
 
 
@@ -124,7 +124,7 @@ def _left_to_do(work: Work) -> Summary:
     """Warn that a run of only some steps delivers nothing, and return the warning as metadata."""
     if work.claim.order.delivers:
         return {}
-    said = not_delivered(work.claim.order.only, work.factory.pipeline.noun).en
+    said = not_delivered(work.claim.order.only, work.pipeline.noun).en
     work.log.warning(said)
     return {"left_to_do": said}
 

@@ -26,7 +26,8 @@ def build_definitions(home: Path, pipelines: Sequence[Pipeline] = PIPELINES) -> 
     assets, jobs = [], {}
     for factory in Shop.of(settings, pipelines):
         pipeline, steps = factory.pipeline, build_assets(factory)
-        description = f"One row of the sheet, from its cells to a delivered {pipeline.noun.en}."
+        made = " or ".join(noun.en for noun in pipeline.nouns)
+        description = f"One row of the sheet, from its cells to a delivered {made}."
         jobs[pipeline.job] = dg.define_asset_job(pipeline.job, selection=steps, description=description)
         assets += steps
     making = dg.Definitions(

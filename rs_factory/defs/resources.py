@@ -42,10 +42,9 @@ class MediaIOManager(dg.IOManager):
             {"manifest": f"{settings.storage.root}/{self._work.claim.lease.key}/{asset}.json"}
         )
 
-    def load_input(self, context: dg.InputContext) -> Value:
-        kind: type[Value] = context.dagster_type.typing_type
+    def load_input(self, context: dg.InputContext) -> Value | None:
         with as_dagster_failure(self._work.settings):
-            return load_asset(self._work, context.asset_key.to_user_string(), kind)
+            return load_asset(self._work, context.asset_key.to_user_string())
 
 
 @dg.io_manager(

@@ -51,7 +51,7 @@ def _send(factory: Factory, event: Event) -> bool:
     if not waiting:
         return True
     name = " ".join(f"{event.name[:80]} ({event.row_id[:64]})".split())
-    noun = factory.pipeline.noun[settings.shop.language]
+    noun = (event.noun or factory.pipeline.noun)[settings.shop.language]
     title = _TITLES[event.kind][settings.shop.language].format(name=name, noun=noun, Noun=noun.capitalize())
     links = [file.link for file in event.files] if event.kind == "done" else []
     body = "\n".join([*links, event.message]).strip()

@@ -12,7 +12,7 @@ from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.steps import Step
 from rs_factory.engine.storage.store import Manifest
-from rs_factory.engine.takes import V, fingerprint
+from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.watched_files import WatchedFiles, have_changed, version_of
 from rs_factory.engine.work import Work
 from rs_factory.errors import FactoryError, Language, Outdated, PassingError, RowError
@@ -20,8 +20,8 @@ from rs_factory.sheet.table import Row
 from rs_factory.values import Brand, Status, Value
 
 
-def run_step(work: Work, step: Step, inputs: Mapping[str, Value]) -> Value:
-    order, (first, *_, last) = work.claim.order, work.factory.pipeline.steps
+def run_step(work: Work, step: Step, inputs: Mapping[str, Value | None]) -> Value:
+    order, (first, *_, last) = work.claim.order, work.pipeline.steps
     if order.refusal:
         raise RowError(order.refusal.en, order.refusal.th)
     # Also before the step with the gate, whose stored value is what reports show.
@@ -48,7 +48,7 @@ def run_step(work: Work, step: Step, inputs: Mapping[str, Value]) -> Value:
 
 def save_asset(work: Work, asset: str, value: Value) -> None:
     work.confirm_lease()
-    step = work.factory.pipeline.step(asset)
+    step = work.pipeline.step(asset)
     work.factory.store.save(
         work.claim.lease.row_id,
         asset,
@@ -59,11 +59,14 @@ def save_asset(work: Work, asset: str, value: Value) -> None:
     )
 
 
-def load_asset(work: Work, asset: str, kind: type[V]) -> V:
-    """Load a stored asset for the IO manager, or raise RowError naming the steps to make first."""
+def load_asset(work: Work, asset: str) -> Value | None:
+    """Load a stored asset, or raise RowError naming the steps to make first. One that the row skips is None."""
+    if asset not in work.pipeline.step_names:
+        return None
+    kind = work.pipeline.step(asset).output
     value = work.factory.store.load(work.claim.lease.row_id, asset, kind, work.scratch, previews=work.preview)
     if value is None:
-        noun, names = work.factory.pipeline.noun, ", ".join(_unmade(work, asset))
+        noun, names = work.pipeline.noun, ", ".join(_unmade(work, asset))
         raise RowError(
             f"These must be made first, as they are not stored or are damaged: {names}. "
             f"Set the status to pending to make the whole {noun.en}.",
@@ -74,7 +77,7 @@ def load_asset(work: Work, asset: str, kind: type[V]) -> V:
 
 def _unmade(work: Work, asset: str) -> list[str]:
     only = work.claim.order.only
-    *parts, _ = (step.name for step in work.factory.pipeline.steps)
+    *parts, _ = (step.name for step in work.pipeline.steps)
     return [
         name for name in parts if name == asset or (only and name not in only and not _manifest(work, name))
     ]
@@ -83,7 +86,7 @@ def _unmade(work: Work, asset: str) -> list[str]:
 def _outdated(work: Work, before: Step) -> list[str]:
     """Return the stale steps that this run does not remake. Staleness passes through selected steps too."""
     outdated: list[str] = []
-    for step in work.factory.pipeline.steps[: work.factory.pipeline.steps.index(before)]:
+    for step in work.pipeline.steps[: work.pipeline.steps.index(before)]:
         if step.inputs.keys() & outdated or not _is_current(work, step):
             outdated.append(step.name)
     return [name for name in outdated if name not in work.claim.order.only]
@@ -113,9 +116,9 @@ def _reads_changed_files(work: Work, step: Step, manifest: Manifest) -> bool:
 def _would_be_the_same(work: Work, step: Step) -> bool:
     """Tell whether rerunning a step gives its stored value. It may not use the cell that changed."""
     try:
-        inputs = {name: load_asset(work, name, kind) for name, kind in step.inputs.items()}
+        inputs = {name: load_asset(work, name) for name in step.inputs}
         afresh = step.run(replace(work, is_dry_run=True), **inputs)
-        return fingerprint(afresh) == fingerprint(load_asset(work, step.name, step.output))
+        return fingerprint(afresh) == fingerprint(load_asset(work, step.name))
     except (NotBought, RowError):
         return False
 
@@ -165,7 +168,7 @@ def require_current_facts(work: Work, snapshot: object) -> None:
     record.read(row, columns)
     checker.look_at_files(record, sources)
     if changes := of_kind(checker.objections(row, record, sources, with_words=False), ObjectionKind.CHANGED):
-        what, noun = in_words(changes, ", "), factory.pipeline.noun
+        what, noun = in_words(changes, ", "), work.pipeline.noun
         raise Outdated(
             f"Nothing was delivered, because something has changed since the row was read: {what.en}. "
             f"Set the status to pending to make the whole {noun.en}.",

@@ -14,7 +14,7 @@ from rs_factory.engine.ledger.budget import Limits
 from rs_factory.engine.ledger.claims import Order
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
-from rs_factory.engine.steps import Display, Step
+from rs_factory.engine.steps import Display, Route, Step
 from rs_factory.engine.storage import open_files
 from rs_factory.engine.storage.scratch import Scratch
 from rs_factory.engine.storage.store import Store
@@ -58,6 +58,8 @@ class Pipeline:
     table: Callable[[Settings], Table]
     # In an order in which they can be made. The first reads the row, and the last delivers.
     steps: tuple[Step, ...]
+    # Where rows differ in their steps. A row takes the first route that is for it.
+    routes: tuple[Route, ...] = ()
     # The step that writes what people approve.
     text_step: str
     # The key under [budget] that limits one row.
@@ -95,6 +97,27 @@ class Pipeline:
     def inherits(self) -> bool:
         """Tell whether `made_from` names rows of its own table, from which a row then takes its facts."""
         return self.source_namespace == self.namespace
+
+    @property
+    def nouns(self) -> tuple[Text, ...]:
+        """Return all that its rows can become, the usual thing first."""
+        return tuple(dict.fromkeys((self.noun, *(route.noun for route in self.routes))))
+
+    def for_row(self, cells: Mapping[str, str]) -> "Pipeline":
+        """Return the pipeline with only the steps that a row needs, and the noun for what that row becomes."""
+        return next((narrowed for route, narrowed in self._by_route.items() if route.is_for(cells)), self)
+
+    @cached_property
+    def _by_route(self) -> dict[Route, "Pipeline"]:
+        return {
+            route: replace(
+                self,
+                noun=route.noun,
+                steps=tuple(step for step in self.steps if step.name not in route.skips),
+                routes=(),
+            )
+            for route in self.routes
+        }
 
     def step(self, name: str) -> Step:
         return next(step for step in self.steps if step.name == name)

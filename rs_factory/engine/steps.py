@@ -50,6 +50,14 @@ class Slot(NamedTuple):
     name: str
 
 
+class Route(NamedTuple):
+    """One of several ways through a pipeline: which rows take it, what they become, and the steps they go without."""
+
+    noun: Text
+    is_for: Callable[[Mapping[str, str]], bool]
+    skips: frozenset[str]
+
+
 class Display(NamedTuple):
     """How a delivered file is shown in an alert or a report."""
 
@@ -74,7 +82,8 @@ class Step:
     watch: Watch | None = None
 
     @cached_property
-    def inputs(self) -> dict[str, type[Value]]:
+    def inputs(self) -> dict[str, Any]:
+        """Return each input's type. One that a route skips is optional, and None for that route's rows."""
         _work, *others = inspect.signature(self.run).parameters.values()
         return {parameter.name: parameter.annotation for parameter in others}
 

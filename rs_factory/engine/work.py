@@ -10,7 +10,7 @@ from pathlib import Path
 from rs_factory.engine.buying import LedgerTakes, not_free
 from rs_factory.engine.costs import LookupTakes
 from rs_factory.engine.delivery import delivery_for
-from rs_factory.engine.factory import Factory
+from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.ledger.claims import Claim, Result
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Takes
@@ -40,6 +40,11 @@ class Work:
     @property
     def settings(self) -> Settings:
         return self.factory.settings
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """Return the pipeline as this row goes through it."""
+        return self.factory.pipeline.for_row(self.claim.order.cells)
 
     def takes(self, step: str) -> Takes:
         if self.is_dry_run:
@@ -72,6 +77,12 @@ class Work:
         self.log.info("Delivered %s", location.link)
         return location
 
+    def withdraw(self, slot: str) -> bool:
+        """Remove the file in a slot that a remake no longer fills. Return whether the slot was ever used."""
+        self.confirm_lease()
+        delivery = delivery_for(self.settings, self.factory.ledger.key_values, self)
+        return delivery.withdraw(f"{self.claim.lease.key}/{slot}")
+
     def finish(
         self,
         files: Iterable[DeliveredFile],
@@ -96,7 +107,7 @@ class Work:
 
     def watched_versions(self) -> dict[str, str]:
         """Return the version of the files that each stored step was made from."""
-        steps = (step.name for step in self.factory.pipeline.steps if step.watch)
+        steps = (step.name for step in self.pipeline.steps if step.watch)
         manifests = {name: self.factory.store.manifest(self.claim.lease.row_id, name) for name in steps}
         return {name: each.files_version for name, each in manifests.items() if each and each.files_version}
 

@@ -12,7 +12,7 @@ import importlib.metadata
 import multiprocessing
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -44,6 +44,7 @@ from dagster._core.remote_representation.external_data import partition_set_snap
 from dagster._core.storage.compute_log_manager import CapturedLogContext, ComputeIOType
 from dagster._core.storage.event_log import schema as event_tables
 from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
+from dagster._core.system_config.objects import ResolvedRunConfig
 from dagster._core.utils import make_new_backfill_id
 from dagster._utils import send_interrupt
 from dagster._utils.error import serializable_error_info_from_exc_info
@@ -192,6 +193,19 @@ def execute_one_step(
     taken = EngineEventData({"worker": worker}, marker_end=DELEGATE_MARKER)
     instance.report_engine_event(f"Taken by {worker}.", run, taken, step_key=step)
     return execute_plan_iterator(plan, job, run, instance, RetryMode.DEFERRED, run.run_config)
+
+
+def plan_without(skipped: Collection[str], context: Any, plan: Any) -> tuple[Any, list[dg.DagsterEvent]]:
+    """Take steps out of a run's plan, and return it with the events that show them as skipped.
+
+    A step that skipped itself would cost a process, and Dagster would skip every step after it too.
+    """
+    steps = [step for step in plan.step_keys_to_execute if step not in skipped]
+    config = ResolvedRunConfig.build(job := context.job.get_definition(), context.run_config)
+    events = [
+        dg.DagsterEvent.step_skipped_event(context.for_step(plan.get_step_by_key(key))) for key in skipped
+    ]
+    return plan.build_subset_plan(steps, job, config), events
 
 
 def reuse_event_connection(instance: dg.DagsterInstance) -> None:

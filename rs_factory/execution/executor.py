@@ -14,7 +14,7 @@ from rs_factory.engine.ledger.claims import Lease
 from rs_factory.engine.reconcile.models import ClaimRequest, PassOptions
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.errors import LeaseLost, PassingError
-from rs_factory.execution.dagster_compat import check_captured_interrupt, send_interrupt
+from rs_factory.execution.dagster_compat import check_captured_interrupt, plan_without, send_interrupt
 from rs_factory.execution.local_steps import local_processes, step_executor
 from rs_factory.execution.runs import PARTITION_TAG, DagsterRuns, launched_for
 from rs_factory.polling import wait_for
@@ -59,6 +59,10 @@ class LeasedExecutor(dg.Executor):
         lease = _claim(factory, DagsterRuns(instance), run, steps)
         DagsterRuns(instance).note_started(run.run_id, factory)
         with heartbeat(factory, lambda: factory.ledger.claims.renew(lease, factory.lease_expiry())):
+            route = factory.pipeline.for_row(factory.ledger.claims.of_run(run.run_id).order.cells)
+            if skipped := steps & (factory.pipeline.step_names - route.step_names):
+                execution_plan, events = plan_without(sorted(skipped), plan_context, execution_plan)
+                yield from events
             _size_pools(instance, factory)
             try:
                 yield from self._inner.execute(plan_context, execution_plan)
@@ -74,8 +78,7 @@ def _claim(factory: Factory, runs: DagsterRuns, run: dg.DagsterRun, steps: set[s
         return lease
     if PARTITION_TAG not in run.tags:
         raise dg.Failure("A run makes one row. Choose a partition, or launch a backfill.")
-    only = () if steps >= factory.pipeline.step_names else tuple(sorted(steps))
-    request = ClaimRequest(run.tags[PARTITION_TAG], run.run_id, only)
+    request = ClaimRequest(run.tags[PARTITION_TAG], run.run_id, tuple(sorted(steps)))
     # Each new reason is logged once.
     say = functools.cache(lambda reason: runs.instance.report_engine_event(reason, run))
     return wait_for(

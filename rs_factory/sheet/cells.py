@@ -68,6 +68,14 @@ _LANGUAGES = _by_key(
         "en": "eng english en-US en-GB อังกฤษ ภาษาอังกฤษ",
     }
 )
+_PICTURE_FORMATS = _by_key(
+    {
+        "carousel": "carousels carrousel carousal slides slide album photo_album photos pictures images "
+        "คารูเซล คาโรเซล แคโรเซล สไลด์ ภาพสไลด์ อัลบั้ม อัลบัม อัลบั้มรูป ภาพชุด ชุดภาพ หลายภาพ",
+        "poster": "posters photo picture image single_image single_photo โปสเตอร์ ภาพเดี่ยว รูปเดี่ยว ภาพนิ่ง "
+        "รูป ภาพ รูปภาพ",
+    }
+)
 _NONE = _by_key({"none": "no off no_music without_music silent mute ไม่มี ไม่ ไม่ใส่ ไม่เอา ไม่ใช้ ปิด"})
 _LIST_BREAK = re.compile(r"[,;/|+&\n，、]|\band\b|และ|กับ", re.IGNORECASE)
 _BEFORE_A_LINK = re.compile(r"[,;|\s]+(?=https?://)", re.IGNORECASE)
@@ -99,11 +107,23 @@ def parse_platforms(text: str) -> tuple[Platform, ...]:
     found, unknown = _listed(text, _PLATFORMS)
     if unknown:
         word, known = unknown[0][:60], ", ".join(Platform)
+        if any(spelling in key(word) for spelling in _PICTURE_FORMATS):
+            raise RowError(
+                f'"{word}" does not belong in platform. For pictures, type carousel or poster in the format '
+                "column, leave only the network's name in platform, then set the status to pending.",
+                f'"{word}" ไม่ใช่ชื่อแพลตฟอร์ม หากต้องการภาพนิ่ง กรุณาพิมพ์ carousel หรือ poster ในช่องรูปแบบ (format) '
+                "และใส่เฉพาะชื่อแพลตฟอร์มในช่องนี้ แล้วตั้งสถานะเป็น รอทำ",
+            )
         raise RowError(
             f'The platform "{word}" is not known. Choose from {known}, then set the status to pending.',
             f'ไม่รู้จักแพลตฟอร์ม "{word}" กรุณาเลือกจาก {known} แล้วตั้งสถานะเป็น รอทำ',
         )
     return tuple(map(Platform, found))
+
+
+def picture_format(cells: Mapping[str, str]) -> str:
+    """Return "carousel" or "poster" if a row's own format cell asks for pictures, and else blank."""
+    return _PICTURE_FORMATS.get(key(typed), "") if (typed := cells.get("format")) else ""
 
 
 def parse_language(text: str) -> Language | None:

@@ -6,7 +6,7 @@ from rs_factory.values import DeliveredFile, Links, Platform
 from rs_factory.videos import previews
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import would_be_silent
-from rs_factory.videos.posts import keep_for_posting
+from rs_factory.videos.posts import Delivered, keep_for_posting
 from rs_factory.videos.render.render import render
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import Cut, Footage, Logo, Music, Script, Video, VideoProduct, Voiceover
@@ -73,7 +73,7 @@ def deliver(work: Work, product: VideoProduct, script: Script, video: Video) -> 
     invitation = [_invitation_to_review(work, product, script, files[0].link)] if work.preview else []
     work.confirm_lease()
     if not work.preview:
-        keep_for_posting(work, video, files)
+        keep_for_posting(work, Delivered(video=video, files=tuple(files)))
     texts = {"script": video.script, "post_text": video.post_text}
     return work.finish(files, made_from=video.facts, texts=texts, notes=(*invitation, *video.notes))
 

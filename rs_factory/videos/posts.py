@@ -12,18 +12,19 @@ from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_platforms
 from rs_factory.values import DeliveredFile, Value
-from rs_factory.videos.values import Video
+from rs_factory.videos.values import Pictures, Video
 
 
 class Delivered(Value):
-    """A delivered video. It is stored apart from the `video` asset, which a later run may replace undelivered."""
+    """What a row delivered. It is stored apart from its asset, which a later run may replace undelivered."""
 
-    video: Video
+    video: Video | None = None
+    pictures: Pictures | None = None
+    # One for each cut or slide, in their order.
     files: tuple[DeliveredFile, ...]
 
 
-def keep_for_posting(work: Work, video: Video, files: list[DeliveredFile]) -> None:
-    delivered = Delivered(video=video, files=tuple(files))
+def keep_for_posting(work: Work, delivered: Delivered) -> None:
     work.factory.store.save(work.claim.lease.row_id, "delivered", delivered)
 
 
@@ -32,7 +33,7 @@ def _channels(settings: Settings, cells: Cells) -> list[Channel]:
 
 
 def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Content | None:
-    if not (delivered := factory.store.load(row_id, "delivered", Delivered, scratch)):
+    if not (delivered := factory.store.load(row_id, "delivered", Delivered, scratch)) or not delivered.video:
         return None
     video, posts = delivered.video, {}
     post_text = cells.get("post_text") or video.post_text

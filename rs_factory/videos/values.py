@@ -146,3 +146,29 @@ class Video(Value):
     script: str
     post_text: str
     notes: tuple[Text, ...] = ()
+
+
+class Slide(Value):
+    """One JPEG, with what a post says about it."""
+
+    file: MediaFile
+    alt: str
+    # The product that it shows: its name, its price as shown, and in a collection its index among the items.
+    title: str
+    price: str = ""
+    item: int | None = None
+
+
+class Pictures(Value):
+    """A carousel's slides in order, or a poster. The same files serve every platform."""
+
+    format: str
+    slides: tuple[Slide, ...]
+    platforms: tuple[Platform, ...]
+    checks: tuple[Check, ...]
+    theme: str
+    # Written to the row once the slides are delivered.
+    facts: dict[str, str]
+    script: str
+    post_text: str
+    notes: tuple[Text, ...] = ()

@@ -18,11 +18,12 @@ TRIES = 4
 
 
 def graph_of(pipeline):
-    """Each asset of the pipeline's Dagster job, with the names and types of its inputs."""
+    """Each asset that the pipeline's usual row has in the Dagster job, with the names of its inputs."""
     assets = build_assets(Factory(make_settings(Path()), pipeline))
     return {
-        asset.key.to_user_string(): {each.name: each.dagster_type.typing_type for each in asset.op.input_defs}
+        asset.key.to_user_string(): {each.name for each in asset.op.input_defs}
         for asset in assets
+        if asset.key.to_user_string() in pipeline.for_row({}).step_names
     }
 
 
@@ -64,8 +65,9 @@ class InProcess:
     def execute(self, claim, steps=None):
         """As in Dagster, a failed step stops only what depends on it."""
         failures, stopped = [], set()
-        for step in self.graph if steps is None else steps:
-            if stopped & self.graph[step].keys():
+        route = [step.name for step in self.pipeline.for_row(claim.order.cells).steps]
+        for step in route if steps is None else [step for step in steps if step in route]:
+            if stopped & self.pipeline.step(step).inputs.keys():
                 stopped.add(step)
             elif error := self.step(claim, step):
                 stopped.add(step)
@@ -79,7 +81,7 @@ class InProcess:
             try:
                 with explained(), factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
                     work = Work(factory, claim, scratch)
-                    inputs = {name: load_asset(work, name, kind) for name, kind in self.graph[step].items()}
+                    inputs = {name: load_asset(work, name) for name in self.pipeline.step(step).inputs}
                     save_asset(work, step, run_step(work, self.pipeline.step(step), inputs))
             except FactoryError as error:
                 if not isinstance(error, PassingError) or not tries_left:

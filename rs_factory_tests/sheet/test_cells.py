@@ -96,6 +96,26 @@ def test_an_unknown_platform_is_named_beside_the_known_ones(unknown):
         cells.parse_platforms(f"tiktok, {unknown}")
 
 
+@pytest.mark.parametrize(
+    "typed", ["Facebook photo", "carousel", "IG Carousel", "tiktok, poster", "เฟซบุ๊กรูปภาพ"]
+)
+def test_pictures_asked_for_in_platform_are_sent_to_the_format_column(typed):
+    with pytest.raises(RowError, match="carousel or poster in the format column") as caught:
+        cells.parse_platforms(typed)
+    assert "format" in caught.value.text.th
+
+
+def test_a_picture_format_is_read_as_people_write_it():
+    typed = (" Carousel ", "อัลบั้ม", "Photo album", "POSTER", "โปสเตอร์", "reel", "A4", "")
+    assert [cells.picture_format({"format": text}) for text in typed] == [
+        *["carousel"] * 3,
+        *["poster"] * 2,
+        "",
+        "",
+        "",
+    ]
+
+
 def test_a_language_is_known_blank_or_an_error():
     assert [cells.parse_language(text) for text in ("TH", "ภาษาอังกฤษ", " ")] == ["th", "en", None]
     with pytest.raises(RowError, match="French"):

@@ -20,6 +20,9 @@ class Delivery(Protocol):
         Safe to repeat after a failure at any point. `still_ours` is called before anything becomes visible.
         """
 
+    def withdraw(self, slot: str) -> bool:
+        """Remove a slot's file if it is still there, and return whether the slot was ever delivered to."""
+
     def check(self) -> str:
         """Find out whether a file would be taken now, leaving nothing behind."""
 

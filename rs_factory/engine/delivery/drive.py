@@ -64,6 +64,9 @@ class DriveDelivery:
             raise PassingError("The file reached Google Drive damaged.", "ไฟล์ที่ส่งขึ้น Google Drive ไม่สมบูรณ์")
         return Location(link=remote.web_view_link, folder=folder)
 
+    def withdraw(self, slot: str) -> bool:
+        return ShopFolder(self._settings, self._key_values, self._clock).trash(f"slot/{slot}")
+
     def check(self) -> str:
         shop = ShopFolder(self._settings, self._key_values, self._clock)
         # Only a file with content meets the storage rules, which a folder or an empty file passes.

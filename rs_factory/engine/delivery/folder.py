@@ -40,6 +40,13 @@ class FolderDelivery:
         link = target.relative_to(self._home) if target.is_relative_to(self._home) else target
         return Location(link=link.as_posix(), folder=target.parent.name)
 
+    def withdraw(self, slot: str) -> bool:
+        relative = self._key_values.get(f"folder/slot/{slot}")
+        if relative and not self._is_someone_elses(self._root / relative, slot):
+            with self._plain_errors():
+                (self._root / relative).unlink(missing_ok=True)
+        return bool(relative)
+
     def check(self) -> str:
         with self._plain_errors():
             nearest = next(folder for folder in (self._root, *self._root.parents) if os.path.lexists(folder))

@@ -49,6 +49,13 @@ class ShopFolder:
             raise PassingError("The file keeps vanishing from Google Drive.", "ไฟล์หายไปจาก Google Drive ซ้ำอีก")
         return file
 
+    def trash(self, name: str) -> bool:
+        """Move the file remembered under `name` to the trash, and return whether one is remembered."""
+        file_id = self._key_values.get(f"drive/{self.top.id}/{name}")
+        if file_id and (file := self.files.find(file_id)) and not file.trashed:
+            self.files.trash(file)
+        return bool(file_id)
+
     def _find_or_create(self, file_id: str, create: Callable[[str], None]) -> File | None:
         """Find or create the file with this id. Return None if it was deleted, as an id cannot be reused."""
         seen = f"drive/seen/{file_id}"

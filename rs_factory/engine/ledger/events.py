@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from rs_factory.engine.ledger.database import Database, insert_new
 from rs_factory.engine.ledger.tables import events
+from rs_factory.errors import Text
 from rs_factory.values import DeliveredFile, Value
 
 EventKind = Literal[
@@ -22,6 +23,8 @@ class Event(Value):
     namespace: str = ""
     row_id: str = ""
     name: str = ""
+    # What the row was to become, where the event is about one row's run.
+    noun: Text | None = None
     message: str = ""
     files: tuple[DeliveredFile, ...] = ()
     step_seconds: dict[str, float] = {}

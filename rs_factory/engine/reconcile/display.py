@@ -38,7 +38,7 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
         cells["note"] = note
     if (
         record.redo_used
-        and (steps := parse_redo(row["redo"], observed.pipeline.redo_words))
+        and (steps := parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words))
         and set(steps) <= set(record.redo_used)
     ):
         cells["redo"] = ""
@@ -49,11 +49,11 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
 
 
 def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Status) -> str:
-    lines = []
+    lines, route = [], observed.pipeline.for_row(row.cells)
     if row.status is None:
-        lines.append(observed.say(wording.unknown_status(row["status"], observed.pipeline.noun)))
-    if row["redo"] and not parse_redo(row["redo"], observed.pipeline.redo_words):
-        lines.append(observed.say(wording.unknown_redo(observed.pipeline.redo_words)))
+        lines.append(observed.say(wording.unknown_status(row["status"], route.noun)))
+    if row["redo"] and not parse_redo(row["redo"], route.redo_words):
+        lines.append(observed.say(wording.unknown_redo(route.redo_words)))
     elif row["redo"] and not record.redo_used and status in AT_REST:
         lines.append(observed.say(wording.REDO_WAITS))
     if record.post_code and row["post_code"] and row["post_code"].upper() not in plan.codes:
@@ -79,5 +79,6 @@ def _objections(observed: Observed, plan: Plan, row_id: str, status: Status) -> 
     )
     lines = [observed.say(each.text) for each in of_kind(plan.objections[row_id], *kinds)]
     if changes := plan.changes_to(row_id):
-        lines.append(observed.say(wording.out_of_date(observed.pipeline.noun, in_words(changes, ", "))))
+        noun = observed.pipeline.for_row(plan.records[row_id].made_from).noun
+        lines.append(observed.say(wording.out_of_date(noun, in_words(changes, ", "))))
     return [line for line in lines if status is not Status.REVIEW or line not in plan.records[row_id].remarks]

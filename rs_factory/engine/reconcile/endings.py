@@ -26,6 +26,7 @@ class Ending:
         self.row_id = claim.lease.row_id
         self.record = plan.records[self.row_id]
         self.run = observed.runs.get(self.row_id)
+        self.noun = observed.pipeline.for_row(claim.order.cells).noun
 
     def settle(self) -> None:
         claim, run = self.claim, self.run or Run("running")
@@ -44,7 +45,7 @@ class Ending:
         elif called_off:
             self._return_to_queue()
         elif run.phase == "succeeded" and not claim.order.delivers:
-            left_to_do = wording.not_delivered(claim.order.only, self.observed.pipeline.noun)
+            left_to_do = wording.not_delivered(claim.order.only, self.noun)
             self.record.partial_run_failure = (
                 "" if self.record.status in QUEUED else self.observed.say(left_to_do)
             )
@@ -177,8 +178,8 @@ class Ending:
     def _keep_earlier_result(self, reason: str) -> None:
         record = self.record
         self._set_status(record.remake_of or Status.DONE)
-        noun, unasked = self.observed.pipeline.noun, self.claim.order.unasked
-        said = wording.not_remade_unasked(reason) if unasked else wording.not_remade(reason, noun)
+        unasked = self.claim.order.unasked
+        said = wording.not_remade_unasked(reason) if unasked else wording.not_remade(reason, self.noun)
         record.partial_run_failure = self.observed.say(said)
         record.deaths, record.remake_of = 0, None
 
@@ -213,6 +214,7 @@ class Ending:
             self.observed.now,
             row_id=self.row_id,
             name=self.claim.order.cells.get(self.observed.columns.title, ""),
+            noun=None if kind in ("paused", "resumed") else self.noun,
             step_seconds=self.run.step_seconds if self.run else {},
             **details,
         )

@@ -131,7 +131,8 @@ def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
 def _why(observed: Observed, record: Record, reasons: list[Objection]) -> str:
     if reasons[0].kind is not ObjectionKind.CHANGED:
         return observed.say(in_words(reasons))
-    out_of_date = observed.say(wording.out_of_date(observed.pipeline.noun, in_words(reasons, ", ")))
+    noun = observed.pipeline.for_row(record.made_from).noun
+    out_of_date = observed.say(wording.out_of_date(noun, in_words(reasons, ", ")))
     return f"{out_of_date} {record.partial_run_failure}".strip()
 
 

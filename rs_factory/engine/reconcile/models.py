@@ -26,7 +26,7 @@ class ClaimRequest:
 
     row_id: str
     run_id: str
-    # Empty for a run of all the steps.
+    # The run's steps. Empty for all of them.
     only: tuple[str, ...] = ()
 
 

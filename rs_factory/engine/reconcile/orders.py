@@ -22,11 +22,9 @@ def order_for(
     observed: Observed, plan: Plan, row_id: str, ask: ClaimRequest | None, *, unasked: bool
 ) -> Order:
     row, record, pipeline = plan.rows[row_id], plan.records[row_id], observed.pipeline
-    sources, reviewed, only = (
-        plan.sources(observed, row),
-        plan.reviews(observed, row),
-        ask.only if ask else (),
-    )
+    sources, reviewed = plan.sources(observed, row), plan.reviews(observed, row)
+    needed = pipeline.for_row(record.facts).step_names
+    only = tuple(step for step in ask.only if step in needed) if ask and needed - set(ask.only) else ()
     if record.status is Status.APPROVED:
         record.accepted_doubts = (*record.accepted_doubts, *record.shown_doubts)[-_REMEMBERED_DOUBTS:]
         record.shown_doubts = ()

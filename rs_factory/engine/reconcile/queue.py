@@ -8,7 +8,7 @@ from rs_factory.engine.ledger.claims import Claim, Lease
 from rs_factory.engine.reconcile import guarding, run_slots
 from rs_factory.engine.reconcile.models import ClaimRequest, Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.orders import order_for
-from rs_factory.engine.reconcile.requests import AT_REST, QUEUED
+from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, off_route
 from rs_factory.sheet.times import parse_time
 from rs_factory.values import Status
 
@@ -92,6 +92,8 @@ def answer(observed: Observed, plan: Plan, ask: ClaimRequest) -> None:
         plan.refusal = f"No row, or more than one, has the id {row_id}."
     elif plan.records[row_id].status in AT_REST:
         plan.refusal = f"{row_id} is a draft or cancelled. Set its status to pending."
+    elif refusal := off_route(observed, plan.rows[row_id], ask.only):
+        plan.refusal = refusal
     elif run_slots.free_slots(observed, plan):
         _claim(observed, plan, row_id, ask)
 

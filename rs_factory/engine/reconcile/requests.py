@@ -1,7 +1,7 @@
 """Tells what people changed from what the factory wrote, and takes their changes as requests."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from rs_factory.engine.ledger.claims import Claim
 from rs_factory.engine.ledger.records import Record, TakenRedo
@@ -39,7 +39,9 @@ def read_row(observed: Observed, plan: Plan, row_id: str) -> None:
 
 def _ignore_old_redos(observed: Observed, plan: Plan, row: Row, record: Record) -> list[str]:
     """Mark as used the redos that an older copy of the sheet brings back, and return that copy's statuses."""
-    steps = set(parse_redo(row["redo"], observed.pipeline.redo_words) or ()) - set(record.redo_used)
+    steps = set(parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words) or ()) - set(
+        record.redo_used
+    )
     found = _redos_that_came_back(observed, row, record, running=row["id"] in plan.claims)
     old = [taken for taken in found if steps.intersection(taken.steps)]
     for taken in old:
@@ -81,7 +83,7 @@ def take_redo_cell(observed: Observed, plan: Plan, row_id: str) -> None:
     row, record = plan.rows[row_id], plan.records[row_id]
     steps = tuple(
         step
-        for step in parse_redo(row["redo"], observed.pipeline.redo_words) or ()
+        for step in parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words) or ()
         if step in observed.pipeline.step_names and step not in record.redo_used
     )
     if steps and not redo(observed, plan, row_id, steps):
@@ -98,6 +100,8 @@ def redo(observed: Observed, plan: Plan, row_id: str, steps: tuple[str, ...]) ->
         return f"{row_id} is being made just now. Ask again when it has finished."
     if record.status in AT_REST:
         return f"{row_id} is a draft or cancelled. Set its status to pending first."
+    if refusal := off_route(observed, row, steps):
+        return refusal
     record.redos += 1
     record.redo_came_back = False
     plan.changes.redos += [(row_id, step, f"request {record.redos}") for step in steps]
@@ -112,6 +116,15 @@ def redo(observed: Observed, plan: Plan, row_id: str, steps: tuple[str, ...]) ->
     record.status = Status.APPROVED if still_approved and not rewrites else Status.PENDING
     record.deaths = 0
     return ""
+
+
+def off_route(observed: Observed, row: Row, steps: Sequence[str]) -> str:
+    """Say why these steps cannot be run, if the row goes without them all."""
+    route = observed.pipeline.for_row(row.cells)
+    if not steps or route.step_names.intersection(steps):
+        return ""
+    own = ", ".join(step.name for step in route.steps)
+    return f"{row['id']} makes a {route.noun.en}, which has no {', '.join(steps)}. Its steps are {own}."
 
 
 def _remember_redo(observed: Observed, row: Row, record: Record, steps: tuple[str, ...]) -> None:

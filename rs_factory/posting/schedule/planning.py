@@ -187,7 +187,7 @@ class _Planner:
 
     def _decide(self, row: RowPlan, stored: RowPosts, checksum: int) -> None:
         row_id, record = row.row["id"], row.record
-        asked = parse_redo(row.row["redo"], self.observed.pipeline.redo_words) or ()
+        asked = parse_redo(row.row["redo"], self.observed.pipeline.for_row(row.row.cells).redo_words) or ()
         if redo := REDO in asked and REDO not in record.redo_used:
             record.redo_used += (REDO,)
         row.decide(redo=redo)

@@ -208,10 +208,16 @@ class DriveFiles:
 
     def remove(self, file: File) -> bool:
         """Delete a file, or else trash it, which is all that a Content manager may do. Return whether either worked."""
-        for method, body in (("DELETE", None), ("PATCH", {"trashed": True})):
-            with suppress(Forbidden):
-                self._api.call(method, _path(file.id), params=_ALL_DRIVES, json=body)
-                return True
+        with suppress(Forbidden):
+            self._api.call("DELETE", _path(file.id), params=_ALL_DRIVES)
+            return True
+        return self.trash(file)
+
+    def trash(self, file: File) -> bool:
+        """Move a file to the trash, and return whether the account may."""
+        with suppress(Forbidden):
+            self._api.call("PATCH", _path(file.id), params=_ALL_DRIVES, json={"trashed": True})
+            return True
         return False
 
     def read(self, file: File, into: BinaryIO, after_each_piece: Callable[[], None]) -> None:

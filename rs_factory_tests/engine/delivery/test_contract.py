@@ -117,6 +117,14 @@ def test_what_a_person_deleted_is_made_again(shop, what):
     assert (shop.paths(), shop.read(again.link)) == ([DATE, f"{DATE}/Cup.mp4"], b"first")
 
 
+def test_a_withdrawn_file_goes_and_its_slot_can_be_filled_again(shop):
+    assert not shop.delivery.withdraw("cup-1/9x16")
+    shop.deliver()
+    assert [shop.delivery.withdraw("cup-1/9x16") for _ in range(2)] == [True, True]
+    assert shop.paths() == [DATE]
+    assert shop.read(shop.deliver(b"second").link) == b"second"
+
+
 def test_cell_text_cannot_steer_a_file_elsewhere(shop):
     shop.deliver(name="../../King's ถ้วยที่: 100%\\N.mp4")
     assert shop.paths() == [DATE, f"{DATE}/King's ถ้วยที่ 100% N.mp4"]
