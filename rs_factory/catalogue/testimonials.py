@@ -1,0 +1,148 @@
+"""Reads the testimonial cell: a customer's words, then a dash and a name, and any stars."""
+
+import re
+
+from rs_factory.errors import Text
+from rs_factory.sheet.cells import means_none, quoted
+from rs_factory.text import clean_line, plain_text
+from rs_factory.text.headlines import is_qualified, width, without_full_stop
+from rs_factory.values import Value
+
+LONGEST = 500
+_LONGEST_NAME, _LONGEST_HIGHLIGHT = 60, 44
+
+_PRAISE = re.compile(
+    r"(?i)\b(?:lov|beaut|perfect|great|good|best|better|amaz|excellent|gorgeous|stunning|wonderful|fantastic|brilliant"
+    r"|superb|awesome|nice|happ|delight|thrill|impress|recommend|quality|worth|fast|quick|thank|again|proud|favou?rite)"
+    r"|สวย|ดีมาก|ดีเยี่ยม|ดีจริง|ชอบ|ประทับใจ|ถูกใจ|คุ้ม|เยี่ยม|สุดยอด|น่ารัก|ตรงปก|ตรงเวลา|ส่งไว|ส่งเร็ว|รวดเร็ว|คุณภาพ|เนี้ยบ"
+    r"|ประณีต|ปราณีต|เรียบร้อย|อร่อย|หอม|ขอบคุณ|แนะนำ|ไม่ผิดหวัง|บริการดี|งานดี"
+)
+_TITLE = r"(?:Khun|Mrs?|Ms|Miss|Dr|K)\b|คุณ(?!ภาพ|ค่า|สมบัติ)|ครู|อาจารย์|ผอ\.|นาย|นาง|โรงเรียน|ร\.ร\.|บริษัท|ลูกค้า"
+_CAPITALISED = re.compile(r"(?:(?:[A-Z\d@(]\S*|of|from|at|in|and|the|&)(?: |$))+")
+# A dash inside a word or a range, as in Mary-Jane or 3-5 days, leads to no name.
+_BEFORE_A_NAME = re.compile(
+    r"(?:\s[-~]+|[–—―](?!\d)|(?<=[ก-๎.!”\"])-+|\n(?=by |from |จาก|โดย))\s*(?:by |from |จาก ?|โดย ?)?"
+    rf"|(?:\n|\s\(|\s(?:จาก|โดย) ?)(?={_TITLE})|(?<=[”\"]),?\s+(?=[A-Zก-ฮเ-ไ])"
+)
+_NAME_FIRST = re.compile(rf"((?:{_TITLE})[^:\n]{{1,40}}|[^:\n]{{1,40}}(?=: *[“\"])):\s*(.+)", re.DOTALL)
+_IN_QUOTES = re.compile(r"[“\"„«'‘]([^“”\"]*)[”\"»'’][.,]?")
+
+_STAR = "[★⭐🌟✭✮]\ufe0f?"
+_SCORE = r"(?P<score>[1-5๑-๕](?:[.,]\d)?|five|four|three|ห้า|สี่|สาม)"
+_SPELLED = {"five": "5", "four": "4", "three": "3", "ห้า": "5", "สี่": "4", "สาม": "3"}
+_STAR_SIGNS = re.compile(
+    rf"(?<![\w.]){_SCORE} ?{_STAR}(?! ?{_STAR})|(?P<row>(?:{_STAR} ?)+|\*{{3,5}}(?=\s|$))(?P<half>½)?(?P<empty>[☆✩ ]*[☆✩])?"
+    r"(?: ?(?P<after>[1-5](?:\.\d)?)(?:/5)?(?=\s*(?:$|[-–—\n“\"])))?"
+)
+# A score that stands apart from the sentence. In "I give it 5 stars" it is part of the customer's words.
+_STARS_IN_WORDS = re.compile(
+    r"(?im)(?:^|(?<=[.!,”\"|–—-])|(?<=[ก-๎])(?<!ให้)(?<!ระดับ)(?<!โรงแรม)(?<!เอาไป)(?= )|(?= ?[(\[]))"
+    rf" ?[(\[]?(?<!\d[.,-]){_SCORE}(?: ?(?:/|out of) ?[5๕](?: stars| ดาว)?|[ -]?(?:stars?|ดาว|\*))[)\]]?"
+    r"(?:[.!:,|]+(?!\d)|(?= *(?:$|[-–—“\"])| (?-i:[A-Zก-ฮเ-ไ])))"
+)
+_AFTER_THE_NAME = re.compile(rf"(?i)(?<=\w) {_SCORE}(?: ?/ ?5| ?stars?)$")
+_SENTENCES = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.) +(?=[A-Zก-ฮเ-ไ])")
+_PHRASES = re.compile(r",(?: and)? | [-–—] |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
+
+
+class Testimonial(Value):
+    """What a customer said. The words are as typed, on one line and without markup or emoji."""
+
+    words: str
+    name: str = ""
+    # Out of five, or 0 if none were typed.
+    stars: float = 0
+
+    @property
+    def highlight(self) -> str:
+        """Return the best few words to show large, or nothing if no short part is true alone."""
+        parts = [self.words]
+        for sentence in _SENTENCES.split(self.words):
+            # A phrase taken from "not cheap, pretty or fast" would say the opposite.
+            parts += [sentence, *([] if is_qualified(sentence) else _PHRASES.split(sentence))]
+        short = [without_full_stop(part) for part in parts if width(part) <= _LONGEST_HIGHLIGHT]
+        if width(self.words) <= _LONGEST_HIGHLIGHT * 0.7:
+            return short[0]
+        return max(filter(_PRAISE.search, short), key=lambda part: min(width(part), 16), default="")
+
+
+def read_testimonial(cell: str) -> tuple[Testimonial | None, tuple[Text, ...]]:
+    """Read the cell's first testimonial. A cell that holds none earns a note, since the column may be the shop's own."""
+    if not cell.strip() or means_none(cell):
+        return None, ()
+    # A line that ends in a name ends a testimonial, unless only stars follow it.
+    lines = cell.strip().splitlines()[:40]
+    named = (n for n in range(1, len(lines)) if _read("\n".join(lines[:n]))[0].name)
+    end = next((n for n in named if _read("\n".join(lines[n:]))[0].name), None)
+    found, is_marked = _read("\n".join(cell.strip().splitlines()[:end]))
+    if len(found.words) > LONGEST:
+        why = Text(f"Keep to {LONGEST} characters of it.", f"กรุณาเลือกมาไม่เกิน {LONGEST} ตัวอักษร")
+    elif not _is_words(found.words) or not (is_marked or _PRAISE.search(found.words)):
+        why = Text("Type the customer's words, a dash and a name.", "กรุณาพิมพ์คำพูดของลูกค้า ตามด้วยขีด (-) และชื่อ")
+    else:
+        return found, (_ONLY_THE_FIRST,) * bool(end)
+    typed = quoted(cell)
+    return None, (Text(f'testimonial "{typed}" was left out. {why.en}', f'ไม่ได้ใช้รีวิวลูกค้า "{typed}" {why.th}'),)
+
+
+def _read(typed: str) -> tuple[Testimonial, bool]:
+    """Split a text into words, name and stars, and say whether any of its marks show it to be a quotation."""
+    text, stars = _without_stars(typed)
+    words, name = _without_name(plain_text(text).strip())
+    if not stars and (score := _AFTER_THE_NAME.search(name)):
+        name, stars = name[: score.start()], _score(score["score"])
+    words = " ".join(words.split()).strip(" -–—|,")
+    inside = _IN_QUOTES.fullmatch(words)
+    found = Testimonial(words=clean_line(inside[1] if inside else words), name=name, stars=stars)
+    return found, bool(inside or name or stars)
+
+
+def _without_stars(text: str) -> tuple[str, float]:
+    """Take out the rating. One or two lone stars are decoration, and several ratings give none."""
+    scores = {_score(found["score"]) for found in _STARS_IN_WORDS.finditer(text)}
+    for found in _STAR_SIGNS.finditer(text := _STARS_IN_WORDS.sub(" ", text)):
+        count = len(re.findall(rf"{_STAR}|\*", found["row"] or "")) + 0.5 * bool(found["half"])
+        if score := found["score"] or found["after"]:
+            scores.add(_score(score))
+        elif count >= 3 or found["empty"]:
+            scores.add(count)
+    rest = re.sub(r"[(\[]\s*[)\]]", "", _STAR_SIGNS.sub(" ", text))
+    return rest, scores.pop() if len(scores) == 1 and max(scores) <= 5 else 0
+
+
+def _score(typed: str) -> float:
+    return float(_SPELLED.get(typed.lower(), typed).replace(",", "."))
+
+
+def _without_name(text: str) -> tuple[str, str]:
+    text = text.rstrip(" \n-–—|,")
+    for mark in reversed(list(_BEFORE_A_NAME.finditer(text))):
+        words, name = text[: mark.start()].strip(), clean_line(text[mark.end() :]).strip(" ,")
+        name = name.removesuffix(")") if "(" not in name else name
+        if words and "\n" not in text[mark.end() :] and _is_a_name(name, words, mark[0]):
+            return words, name
+    first = _NAME_FIRST.fullmatch(text)
+    return (first[2], clean_line(first[1])) if first else (text, "")
+
+
+def _is_a_name(name: str, words: str, mark: str) -> bool:
+    """Tell a name from more of the customer's words, as in "Great cup - would buy again"."""
+    if not _is_words(name, least=1) or len(name) > _LONGEST_NAME or re.search(r"[!?“”\"]", name):
+        return False
+    if _IN_QUOTES.fullmatch(words.rstrip(" -–—")):
+        return True
+    if not mark.strip(" ,"):
+        return False
+    is_short = len(name.split()) <= 2 and width(name) <= 20
+    return bool(re.match(_TITLE, name) or (not _PRAISE.search(name) and (is_short or _CAPITALISED.fullmatch(name))))
+
+
+def _is_words(text: str, least: int = 3) -> bool:
+    is_a_file = re.search(r"(?i)://|^www\.|^#|\.(?:jpe?g|png|pdf|mp4)$", text)
+    return not is_a_file and sum(map(str.isalpha, text)) >= least
+
+
+_ONLY_THE_FIRST = Text(
+    "Only the first testimonial in the cell was used. For each other, add a row that is made from this one.",
+    "ใช้เฉพาะรีวิวแรกในช่อง หากต้องการใช้รีวิวอื่น กรุณาเพิ่มแถวใหม่ที่สร้างจากแถวนี้",
+)
