@@ -20,7 +20,7 @@ OWN = ""
 RECORDING = Text("the recording", "เสียงพากย์")
 # With one of these of its own, a variant says something else than its source's recording does.
 # Not `script`: beside a recording that is its captions, and an approval fills it.
-_SAID = ("product", "description", *PRICE_COLUMNS, "hook", "language", "brand")
+_SAID = ("product", "description", *PRICE_COLUMNS, "hook", "testimonial", "language", "brand")
 
 
 class BrandFacts(Value):

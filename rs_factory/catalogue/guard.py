@@ -17,7 +17,8 @@ from rs_factory.errors import RowError, Text
 from rs_factory.sheet.columns import LISTING_NAMES
 
 # A change to one of these makes a post untrue. A change to any other only makes it look different.
-_STATED = {"product", "description", *PRICE_COLUMNS, "product_url", "hook", "topic", "facts", "made_from"}
+_STATED = {"product", "description", *PRICE_COLUMNS, "product_url", "hook", "testimonial"}
+_STATED |= {"topic", "facts", "made_from"}
 # All that a collection or an article takes from a product's row.
 _OF_AN_ITEM = {"product", "description", *PRICE_COLUMNS, "photos", "clips", "footage_prompt"}
 

@@ -36,10 +36,14 @@ def heights_of(product: Product, language: Language) -> tuple[Height, ...]:
     labels = price.labels(language)
     lengths = [_only_length(label) for label in labels]
     if not all(lengths):
-        lines = [one for one in re.split(r"\n|(?<=[a-z]\.) ", product.description) if not _OTHER_SIDE.search(one)]
+        lines = [
+            one for one in re.split(r"\n|(?<=[a-z]\.) ", product.description) if not _OTHER_SIDE.search(one)
+        ]
         lengths = [_after_label(option.label, lines) for option in price.options]
         lengths = lengths if all(lengths) else list(_listed(lines, product))
-    heights = [_height(*length, label, language) for length, label in zip(lengths, labels, strict=False) if length]
+    heights = [
+        _height(*length, label, language) for length, label in zip(lengths, labels, strict=False) if length
+    ]
     distinct = {height.centimetres for height in heights} - {0}
     return tuple(heights) if len(distinct) == len(labels) else ()
 
@@ -51,7 +55,9 @@ def _only_length(label: str) -> tuple[str, str] | None:
 
 
 def _after_label(label: str, lines: list[str]) -> tuple[str, str] | None:
-    named = rf"(?i)(?<![a-z'’]){re.escape(label)}(?: ?(?:size|is|stands|height|ความสูง|สูง|ขนาด|[:=(]))* ?{_LENGTH}"
+    named = (
+        rf"(?i)(?<![a-z'’]){re.escape(label)}(?: ?(?:size|is|stands|height|ความสูง|สูง|ขนาด|[:=(]))* ?{_LENGTH}"
+    )
     found = {length for line in lines if label for length in re.findall(named, line)}
     return found.pop() if len(found) == 1 else None
 

@@ -1,9 +1,10 @@
 """Reads the testimonial cell: a customer's words, then a dash and a name, and any stars."""
 
 import re
+from collections.abc import Mapping
 
 from rs_factory.errors import Text
-from rs_factory.sheet.cells import means_none, quoted
+from rs_factory.sheet.cells import means_none, quoted, video_format
 from rs_factory.text import clean_line, plain_text
 from rs_factory.text.headlines import is_qualified, width, without_full_stop
 from rs_factory.values import Value
@@ -31,7 +32,8 @@ _STAR = "[★⭐🌟✭✮]\ufe0f?"
 _SCORE = r"(?P<score>[1-5๑-๕](?:[.,]\d)?|five|four|three|ห้า|สี่|สาม)"
 _SPELLED = {"five": "5", "four": "4", "three": "3", "ห้า": "5", "สี่": "4", "สาม": "3"}
 _STAR_SIGNS = re.compile(
-    rf"(?<![\w.]){_SCORE} ?{_STAR}(?! ?{_STAR})|(?P<row>(?:{_STAR} ?)+|\*{{3,5}}(?=\s|$))(?P<half>½)?(?P<empty>[☆✩ ]*[☆✩])?"
+    rf"(?<![\w.]){_SCORE} ?{_STAR}(?! ?{_STAR})"
+    rf"|(?P<row>(?:{_STAR} ?)+|\*{{3,5}}(?=\s|$))(?P<half>½)?(?P<empty>[☆✩ ]*[☆✩])?"
     r"(?: ?(?P<after>[1-5](?:\.\d)?)(?:/5)?(?=\s*(?:$|[-–—\n“\"])))?"
 )
 # A score that stands apart from the sentence. In "I give it 5 stars" it is part of the customer's words.
@@ -66,8 +68,15 @@ class Testimonial(Value):
         return max(filter(_PRAISE.search, short), key=lambda part: min(width(part), 16), default="")
 
 
+def testimonial_to_show(cells: Mapping[str, str]) -> tuple[Testimonial | None, tuple[Text, ...]]:
+    """Read a row's testimonial, unless the row asks for a video of another format."""
+    return read_testimonial(
+        cells.get("testimonial", "") if video_format(cells) in ("", "testimonial") else ""
+    )
+
+
 def read_testimonial(cell: str) -> tuple[Testimonial | None, tuple[Text, ...]]:
-    """Read the cell's first testimonial. A cell that holds none earns a note, since the column may be the shop's own."""
+    """Read the cell's first testimonial. A cell with none only earns a note, since the column may be the shop's."""
     if not cell.strip() or means_none(cell):
         return None, ()
     # A line that ends in a name ends a testimonial, unless only stars follow it.
@@ -134,7 +143,9 @@ def _is_a_name(name: str, words: str, mark: str) -> bool:
     if not mark.strip(" ,"):
         return False
     is_short = len(name.split()) <= 2 and width(name) <= 20
-    return bool(re.match(_TITLE, name) or (not _PRAISE.search(name) and (is_short or _CAPITALISED.fullmatch(name))))
+    return bool(
+        re.match(_TITLE, name) or (not _PRAISE.search(name) and (is_short or _CAPITALISED.fullmatch(name)))
+    )
 
 
 def _is_words(text: str, least: int = 3) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from rs_factory.catalogue.facts import RECORDING, BrandFacts, Facts
+from rs_factory.catalogue.facts import OWN, RECORDING, BrandFacts, Facts
 from rs_factory.catalogue.mends import mends, still_quoted, still_said
 from rs_factory.catalogue.objections import Objection, ObjectionKind
 from rs_factory.catalogue.products import Product
+from rs_factory.catalogue.testimonials import testimonial_to_show
 from rs_factory.catalogue.typed_amounts import Amounts
 from rs_factory.catalogue.typed_brand import (
     has_lost_a_contact,
@@ -51,6 +52,8 @@ def objections_to_words(used: Facts | None, current: Facts, words: Words) -> lis
     # A variant shows its source's hook.
     cells = current.cells if current.is_list else next(iter(current.product_cells().values()))
     texts = {column: cells[column] for column in _TITLES if column in cells} | dict(words.typed)
+    if quote := _quote(current):
+        texts["testimonial"] = quote
     if "body" in words.typed and "title" in words.written:
         texts.setdefault("title", words.written["title"])  # beside a person's body, it is not written afresh
     earlier = _products_as_made(used)
@@ -93,6 +96,12 @@ def objections_to_words(used: Facts | None, current: Facts, words: Words) -> lis
     return [each for each in found if each.subject not in words.accepted]
 
 
+def _quote(facts: Facts) -> str:
+    cells = facts.cells if facts.is_list else facts.product_cells()[OWN]
+    found, _ = testimonial_to_show(cells)
+    return found.words if found else ""
+
+
 def _products_as_made(used: Facts | None) -> dict[str, Product]:
     try:
         return {key: each.at(used.moment) for key, each in used.products().items()} if used else {}
@@ -122,12 +131,13 @@ def _dropped_words(used: Facts | None, current: Facts, words: Words) -> Iterator
     changes = {column: (words.written.get(column, ""), words.typed[column]) for column in edited}
     if used:
         changes["description"] = (used.descriptions(), current.descriptions())
+        changes["testimonial"] = (_quote(used), _quote(current))
     # The factory mends its own post text. A title is part of the article's file.
     others = {"title": words.written.get("title", "")} | dict(words.typed)
     for mended_in, (before, now) in changes.items():
         if not before or before == now:
             continue
-        made, is_description = mends(before, now), mended_in == "description"
+        made, is_description = mends(before, now), mended_in in ("description", "testimonial")
         for column, text in others.items():
             # After a change of description, the factory writes its own title afresh.
             if column == mended_in or (is_description and column not in words.typed):

@@ -76,6 +76,15 @@ _PICTURE_FORMATS = _by_key(
         "รูป ภาพ รูปภาพ",
     }
 )
+_VIDEO_FORMATS = _by_key(
+    {
+        "reel": "reels รีล รีลส์ เต็มจอ",
+        "showcase": "story โชว์เคส โชว์สินค้า",
+        "prices": "price pricing price_list sizes ราคา ตารางราคา",
+        "testimonial": "testimonials review reviews รีวิว รีวิวลูกค้า",
+        "countdown": "top ranking นับถอยหลัง เคานต์ดาวน์ จัดอันดับ",
+    }
+)
 _NONE = _by_key({"none": "no off no_music without_music silent mute ไม่มี ไม่ ไม่ใส่ ไม่เอา ไม่ใช้ ปิด"})
 _LIST_BREAK = re.compile(r"[,;/|+&\n，、]|\band\b|และ|กับ", re.IGNORECASE)
 _BEFORE_A_LINK = re.compile(r"[,;|\s]+(?=https?://)", re.IGNORECASE)
@@ -124,6 +133,11 @@ def parse_platforms(text: str) -> tuple[Platform, ...]:
 def picture_format(cells: Mapping[str, str]) -> str:
     """Return "carousel" or "poster" if a row's own format cell asks for pictures, and else blank."""
     return _PICTURE_FORMATS.get(key(typed), "") if (typed := cells.get("format")) else ""
+
+
+def video_format(cells: Mapping[str, str]) -> str:
+    """Return the video format that a row's format cell names, and else blank."""
+    return _VIDEO_FORMATS.get(key(typed), "") if (typed := cells.get("format")) else ""
 
 
 def parse_language(text: str) -> Language | None:

@@ -49,6 +49,7 @@ COLUMNS = Columns(
         _lenient("offer_ends", "วันหมดโปร โปรถึงวันที่ offer_end sale_ends"),
         *shared.LISTING,
         _lenient("hook", "ประโยคเปิด ฮุก"),
+        _lenient("testimonial", "รีวิวลูกค้า รีวิวจากลูกค้า คำชมลูกค้า testimonials customer_review"),
         _lenient("format", "รูปแบบ รูปแบบโพสต์ post_format video_format"),
         _lenient("theme", "ธีม ธีมวิดีโอ"),
         _lenient("video_seconds", "ความยาววิดีโอ ความยาวคลิป video_length"),

@@ -8,12 +8,13 @@ from pathlib import Path
 from rs_factory import text as languages
 from rs_factory.catalogue import products
 from rs_factory.catalogue.notices import with_notices_left_out
+from rs_factory.catalogue.testimonials import Testimonial, testimonial_to_show
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.claims import Order, Sources
 from rs_factory.engine.row_inputs import fetch_brand, fetch_photos
 from rs_factory.engine.sources import check_sources
 from rs_factory.engine.work import Work
-from rs_factory.errors import Text
+from rs_factory.errors import Language, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.settings.sample_brand import left_out_notes
@@ -34,6 +35,10 @@ _NO_SOURCES = Sources()
 _SHOWN = {"photos", "clips", "description", "footage_prompt"}
 
 _LONGEST_HOOK = 120
+_THAI_TESTIMONIAL = Text(
+    "The testimonial was left out, because it is in Thai and the row is in English. To use it, set language to th.",
+    "ไม่ได้ใช้รีวิวลูกค้า เพราะรีวิวเป็นภาษาไทยแต่แถวนี้เป็นภาษาอังกฤษ หากต้องการใช้ กรุณาตั้งภาษาเป็น th",
+)
 
 _LENGTH = re.compile(
     r"(?:(?P<minutes>\d{1,2}(?:\.\d+)?) ?(?::|m|mins?|minutes?|นาที))? ?"
@@ -92,6 +97,9 @@ def read_product(
     brand = find_brand(settings, row["brand"])
     localised = fetch_brand(settings, brand, language, scratch)
     hook, hook_notes = read_hook(row["hook"])
+    testimonial, testimonial_notes = _testimonial(
+        row.cells, language, is_picture=bool(cells.picture_format(typed))
+    )
     seconds, seconds_notes = read_video_seconds(row["video_seconds"])
     items, item_notes = variants.read_items(sources, settings, moment, scratch)
     own = with_notices_left_out(own, localised)
@@ -113,6 +121,7 @@ def read_product(
         script=row["script"],
         post_text=row["post_text"],
         hook=hook,
+        testimonial=testimonial,
         theme=row["theme"],
         video_seconds=seconds or brand.file.video_seconds,
         variant_of="" if items else next(iter(sources.rows), ""),
@@ -123,6 +132,7 @@ def read_product(
             *notes_on(row, settings),
             *own.notes,
             *hook_notes,
+            *testimonial_notes,
             *seconds_notes,
             *item_notes,
         ),
@@ -143,6 +153,15 @@ def read_hook(typed: str) -> tuple[str, tuple[Text, ...]]:
         f'ไม่ได้ใช้ประโยคเปิด "{quoted(typed)}" กรุณาพิมพ์เป็นประโยคที่ยาวไม่เกิน {_LONGEST_HOOK} ตัวอักษร',
     )
     return "", (note,)
+
+
+def _testimonial(
+    row: Mapping[str, str], language: Language, *, is_picture: bool
+) -> tuple[Testimonial | None, tuple[Text, ...]]:
+    found, notes = testimonial_to_show(row)
+    if found and language == "en" and languages.detect(found.words) == "th":
+        return None, (_THAI_TESTIMONIAL,)
+    return None if is_picture else found, notes
 
 
 def read_video_seconds(typed: str) -> tuple[int | None, tuple[Text, ...]]:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from rs_factory.catalogue import products
+from rs_factory.catalogue.testimonials import Testimonial
 from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
 from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
@@ -10,7 +11,7 @@ from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
 # The end card stays this long after the last word.
 END_CARD_SECONDS = 3
 
-Role = Literal["hook", "feature", "offer", "item", "call"]
+Role = Literal["hook", "feature", "offer", "item", "quote", "call"]
 
 
 class VideoProduct(products.Product):
@@ -30,6 +31,8 @@ class VideoProduct(products.Product):
     script: str = ""
     post_text: str = ""
     hook: str = ""
+    # Set when the video is to be a customer's words.
+    testimonial: Testimonial | None = None
     # As typed: it may name no theme.
     theme: str = ""
     # The length to aim for, if the row or its brand names one.

@@ -271,3 +271,20 @@ def test_a_recording_from_before_a_new_price_is_doubted_unless_its_captions_vouc
 def test_a_caption_whose_phones_are_all_strange_is_doubted(text, expected):
     brand = BrandFacts(key="cups", language="en", name="Cups", contacts=Contacts(phone="081-111-1111"))
     assert found({"product": "Cup"}, {"post_text": text}, brand=brand) == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [({"price": "350"}, "true"), ({"price": "450"}, "untrue"), ({"price": "450", "format": "reel"}, "true")],
+)
+def test_a_testimonial_that_goes_out_may_not_give_an_old_price(cells, expected):
+    row = {"product": "Cup", "testimonial": "Lovely, and only 350 baht. - Ann"} | cells
+    assert verdict("Hello", row, {"": ["350"]}) == expected
+
+
+def test_a_withdrawn_testimonial_holds_the_post_and_a_typed_script_that_still_quotes_it():
+    cells = {"product": "Cup", "testimonial": "The children loved their shiny cups. - Ann"}
+    used, now = (Facts(row, {}, True, None, {}, NOW, ZoneInfo("UTC")) for row in (cells, {"product": "Cup"}))
+    changed, doubt = objections(used, now, Words({"script": "The children loved their shiny cups."}))
+    assert (changed.kind, changed.subject, changed.is_stated) == (ObjectionKind.CHANGED, "testimonial", True)
+    assert doubt.kind is ObjectionKind.DOUBTFUL

@@ -35,10 +35,12 @@ class _SheetFirst:
 
     def write(self, product: VideoProduct, takes: Takes, last: Script | None = None) -> Script:
         is_typed = bool(product.script.strip())
-        script = typed.script(product, last) if is_typed else self.provider.write(product, takes, last)
+        # A customer's words are the script, so no draft is bought.
+        provider = TemplateWriter() if product.testimonial else self.provider
+        script = typed.script(product, last) if is_typed else provider.write(product, takes, last)
         if product.hook:
             script = typed.with_hook(script, product)
-        if not is_typed:
+        if not is_typed and not product.testimonial:
             script = with_offer_early(script, product)
         if product.post_text.strip():
             script = typed.with_post_text(script, product)

@@ -11,6 +11,7 @@ from rs_factory.upgrades import first_template
 from rs_factory.upgrades.price_keys import spelling
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.lines import script_lines
+from rs_factory.videos.script.testimonial import is_quoted
 from rs_factory.videos.values import Cue, Script, VideoProduct
 
 LONGEST_TITLE = 60
@@ -44,9 +45,8 @@ def cued_lines(parts: Iterable[CuedText], product: VideoProduct) -> tuple[tuple[
     cues: list[Cue] = []
     for text, cue in parts:
         if found := script_lines(text, product):
-            others = [Cue(role="offer" if cue.role == "offer" else "feature", item=cue.item)] * (
-                len(found) - 1
-            )
+            role = cue.role if cue.role in ("offer", "quote") else "feature"
+            others = [Cue(role=role, item=cue.item)] * (len(found) - 1)
             lines += found
             cues += [*others, cue] if cue.role == "call" else [cue, *others]
     return tuple(lines), tuple(cues)
@@ -78,7 +78,9 @@ def hook_cue(line: str, product: VideoProduct) -> Cue:
 
 
 def scene_cue(line: str, product: VideoProduct, item: int | None = None) -> Cue:
-    """Make the cue of a middle line: an item, the offer or a feature. `item` is that of the line before."""
+    """Make the cue of a middle line: a quote, an item, the offer or a feature. `item` is that of the line before."""
+    if product.testimonial and is_quoted(line, product.testimonial, product.language):
+        return Cue(role="quote")
     names = [short_name(each.name).casefold() for each in product.items]
     if named := [index for index, name in enumerate(names) if name in line.casefold()]:
         return item_cue(max(named, key=lambda index: len(names[index])), product)

@@ -13,7 +13,7 @@ from rs_factory.text.months import day_and_month
 from rs_factory.text.names import LONGEST_NAME, short_name
 from rs_factory.upgrades.first_template import FirstTemplate
 from rs_factory.upgrades.price_keys import changed_terms, spelling
-from rs_factory.videos.script import wording
+from rs_factory.videos.script import testimonial, wording
 from rs_factory.videos.script.claims import refuse_banned_claims
 from rs_factory.videos.script.cues import (
     CuedText,
@@ -51,7 +51,7 @@ _BRIEF_SECONDS = 12
 _SECONDS_AN_OPTION = 3
 # As in "35, 42 and 50 cm", which tells what the price's sizes are.
 _LISTS_SIZES = re.compile(r"\d (?:and|และ) \d")
-_CAPTION = Cue(role="feature")
+_CAPTION, _QUOTE = Cue(role="feature"), Cue(role="quote")
 
 
 class TemplateWriter:
@@ -76,7 +76,7 @@ class TemplateWriter:
 
 
 def _is_first_templates(script: Script, product: VideoProduct, take: int) -> bool:
-    if product.hook or product.video_seconds or product.items:
+    if product.hook or product.video_seconds or product.items or product.testimonial:
         return False
     template = FirstTemplate(product, product.brand, product.language, lambda text: sayable(text, product))
     return template.would_write(script.lines, take)
@@ -109,7 +109,7 @@ def _inputs(product: VideoProduct) -> dict[str, object]:
     directions = product.model_dump(
         mode="json",
         exclude_defaults=True,
-        include={"hook": True, "video_seconds": True, "language": True, "brand": brand},
+        include={"hook": True, "testimonial": True, "video_seconds": True, "language": True, "brand": brand},
     )
     ends = spelling(product, product.language).ends
     more = {"offer_ends": ends and str(ends), "items": list(map(words, product.items))}
@@ -142,7 +142,7 @@ class _ScriptBuilder:
         self._spend(text for text, _ in (*start, *items, *offer))
         call = self._call()
         items = self._with_details(items)
-        features = self._features(said=[text for text, _ in start])
+        features = [] if product.testimonial else self._features(said=[text for text, _ in start])
         lines, cues = cued_lines([*start, *items, *features, *offer, call], product)
         refuse_banned_claims("\n".join(lines[1:] if product.hook else lines), product.brand)
         notes = (
@@ -152,21 +152,25 @@ class _ScriptBuilder:
         return Script(lines=lines, cues=cues, post_text="", author="template", notes=notes)
 
     def _start(self) -> list[CuedText]:
-        """Return the hook and, unless the hook names the product, a line that does."""
+        """Return the hook, any testimonial and, unless the hook names the product, a line that does."""
         product, name = self.product, self.phrasing.name
-        if own := product.hook or (as_sentence(clean(product.name)) if product.items else ""):
+        opening = product.testimonial and self.phrasing.pick(testimonial.OPENINGS)
+        if own := product.hook or opening or (as_sentence(clean(product.name)) if product.items else ""):
             hook = own, hook_cue(own, product)
         else:
             choices = openings(self.phrasing, self.description, self.facts)
             hook = choices[self.turn % len(choices)]
+        start = [hook]
+        if told := product.testimonial:
+            start += [(text, _QUOTE) for text in (told.words, testimonial.said_by(told, product.language))]
         if not name or name.casefold() in hook[0].casefold():
-            return [hook]
+            return start
         is_bare = product.items or self.phrasing.terse or width(name) > LONGEST_NAME
         # The description may introduce the product too.
         starts = {one.split()[0] for one in self.description}
         namings = [each for each in wording.NAMINGS if each.en.split()[0] not in starts]
         naming = "" if is_bare else self.phrasing.pick(namings)
-        return [hook, (naming or as_sentence(name), Cue(role="feature", headline=name))]
+        return [*start, (naming or as_sentence(name), Cue(role="feature", headline=name))]
 
     def _offer(self, hook: str) -> Iterator[CuedText]:
         product, phrasing, cue = self.product, self.phrasing, offer_cue(self.product)

@@ -12,7 +12,14 @@ from rs_factory.videos.voice.transcript import Span, Transcript
 _LETTERS_A_SECOND: dict[Language, int] = {"th": 11, "en": 15}
 _NOTICING_SECONDS = 0.5
 # A price has to sink in, and a contact has to be noted.
-_LEAST_SECONDS: dict[Role, float] = {"hook": 1.8, "feature": 1.6, "item": 2.4, "offer": 2.4, "call": 2.8}
+_LEAST_SECONDS: dict[Role, float] = {
+    "hook": 1.8,
+    "feature": 1.6,
+    "item": 2.4,
+    "offer": 2.4,
+    "quote": 1.6,
+    "call": 2.8,
+}
 _PAUSE_SECONDS = 0.3
 # To reach video_seconds. Any slower, and the video would drag.
 _MOST_STRETCH = 1.4
