@@ -38,8 +38,8 @@ def _reviews(settings: Settings, brand: str) -> bool:
     return (by_a_model and settings.draft.review) or find_brand(settings, brand).file.review
 
 
-def _displays(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
-    article = factory.store.load(row_id, finishing.DELIVERED, Article, scratch)
+def _displays(stored_as: str, factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
+    article = factory.store.load(row_id, stored_as, Article, scratch)
     return {finishing.PLATFORM: Display(article.art.file)} if article else {}
 
 
@@ -155,7 +155,8 @@ ARTICLES = Pipeline(
     reviews=_reviews,
     uses_public_text=lambda _: True,
     cancel_job=lambda factory, job: art.fal_jobs(factory.settings, factory.clock).cancel(job),
-    displays=_displays,
+    displays=partial(_displays, finishing.DELIVERED),
+    previews=partial(_displays, "article"),
     checks=checks,
     follow_up=PostPlanning(POSTS),
     complete_record=complete_record,

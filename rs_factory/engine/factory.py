@@ -77,6 +77,8 @@ class Pipeline:
     cancel_job: Callable[["Factory", RemoteJob], None] = lambda *_: None
     # For a row's delivered files, by their platform.
     displays: Callable[["Factory", str, Path], Mapping[str, Display]] = lambda *_: {}
+    # The same for the preview of a row that is at review.
+    previews: Callable[["Factory", str, Path], Mapping[str, Display]] = lambda *_: {}
     # What `doctor` tries, by name. Each says what it found, or raises.
     checks: Callable[["Factory", Sequence[Row]], Mapping[str, Callable[[], str]]] = lambda *_: {}
     follow_up: FollowUp | None = None

@@ -59,10 +59,11 @@ class Route(NamedTuple):
 
 
 class Display(NamedTuple):
-    """How a delivered file is shown in an alert or a report."""
+    """How a delivered video, article or set of slides is shown in an alert or a report."""
 
     cover: Path
-    playable: Path | None = None
+    # What a person would post, in order, each with its alt text.
+    files: Mapping[Path, str] = {}
 
 
 @dataclass(frozen=True)

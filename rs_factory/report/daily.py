@@ -1,13 +1,9 @@
 """Writes a day's report: a Markdown note, a gallery, the weekly page, and with Drive a Google Doc."""
 
 import errno
-import os
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote
-
-import fontpkg_kanit
 
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.errors import FactoryError, SetupError
@@ -15,16 +11,13 @@ from rs_factory.files import write_whole
 from rs_factory.polling import Clock
 from rs_factory.report.comparing import Group, compare, compare_variants, grouped
 from rs_factory.report.day import Day
-from rs_factory.report.pages import Card, data_uri, is_web, render
-from rs_factory.report.small_copies import small_cover, small_video
+from rs_factory.report.gallery import LOCAL_LINKS, gallery_page
+from rs_factory.report.pages import Card, address, data_uri, is_web, render, small_cover
 from rs_factory.report.words import WORDS
 from rs_factory.services import apprise
 from rs_factory.settings import Settings
 
-# Once the gallery holds this much, the remaining videos get a thumbnail and a link.
-GALLERY_BYTES = 50_000_000
 _THUMBNAIL_SIDE = 240
-_POSTER_SIDE = 640
 
 
 @dataclass(frozen=True)
@@ -44,13 +37,14 @@ def publish(day: Day, settings: Settings, key_values: KeyValues, clock: Clock) -
     name = f"video-report-{day.date.isoformat()}"
     folder = settings.home / Path(settings.report.folder).expanduser()
     note, gallery = folder / f"{name}.md", folder / name / "gallery.html"
-    thumbnails = [small_cover(video.cover, _THUMBNAIL_SIDE) for video in day.finished]
-    _write(gallery, _gallery(day, thumbnails, settings, gallery.parent).encode())
+    thumbnails = [small_cover(item.cover, _THUMBNAIL_SIDE) for item in day.finished]
+    _write(gallery, gallery_page(day, settings, gallery.parent).encode())
+    _write(gallery.with_name(LOCAL_LINKS[0]), LOCAL_LINKS[1])
     _write(week := gallery.with_name("week.html"), _week_page(day, settings, gallery.parent).encode())
     covers = _save_covers(thumbnails, gallery.parent)
     cards = [
-        Card(video, _address(video.link, settings.home, folder), cover)
-        for video, cover in zip(day.finished, covers, strict=True)
+        Card(item, address(item.link, settings.home, folder), cover)
+        for item, cover in zip(day.finished, covers, strict=True)
     ]
     link_key = f"report/link/{name}"
 
@@ -59,7 +53,7 @@ def publish(day: Day, settings: Settings, key_values: KeyValues, clock: Clock) -
         links = {
             "gallery": f"{name}/{gallery.name}",
             "week": f"{name}/{week.name}",
-            "doc": _address(link or "", settings.home, folder),
+            "doc": address(link or "", settings.home, folder),
         }
         _write(note, render("note.md.j2", day, language, cards, problem=problem, **links).encode())
         return WrittenReport(note, gallery, week, link, problem)
@@ -78,17 +72,6 @@ def publish(day: Day, settings: Settings, key_values: KeyValues, clock: Clock) -
     return write_note()
 
 
-def _gallery(day: Day, thumbnails: list[bytes], settings: Settings, folder: Path) -> str:
-    cards, size = [], 0
-    for video, thumbnail in zip(day.finished, thumbnails, strict=True):
-        has_room = size < GALLERY_BYTES
-        cover = data_uri(small_cover(video.cover, _POSTER_SIDE) if has_room else thumbnail, "image/jpeg")
-        player = data_uri(small_video(video.video), "video/mp4") if has_room else ""
-        size += len(cover) + len(player)
-        cards.append(Card(video, _address(video.link, settings.home, folder), cover, player))
-    return render("gallery.html.j2", day, settings.shop.language, cards, fonts=_fonts())
-
-
 def _week_page(day: Day, settings: Settings, folder: Path) -> str:
     week = day.week
     covers = {
@@ -100,9 +83,8 @@ def _week_page(day: Day, settings: Settings, folder: Path) -> str:
         day,
         settings.shop.language,
         [],
-        fonts=_fonts(),
         covers=covers,
-        address=partial(_address, home=settings.home, start=folder),
+        address=partial(address, home=settings.home, start=folder),
         whole=Group("", week.counted),
         channels=grouped(week.counted, lambda post: post.channel),
         comparisons={
@@ -114,21 +96,14 @@ def _week_page(day: Day, settings: Settings, folder: Path) -> str:
     )
 
 
-def _fonts() -> dict[int, str]:
-    return {
-        weight: data_uri((fontpkg_kanit.ROOT / f"files/Kanit-{style}.ttf").read_bytes(), "font/ttf")
-        for weight, style in ((300, "Light"), (500, "Medium"))
-    }
-
-
 def _export_doc(
     name: str, day: Day, thumbnails: list[bytes], settings: Settings, key_values: KeyValues, clock: Clock
 ) -> str:
     from rs_factory.report import doc
 
     cards = [
-        Card(video, video.link if is_web(video.link) else "", data_uri(thumbnail, "image/jpeg"))
-        for video, thumbnail in zip(day.finished, thumbnails, strict=True)
+        Card(item, item.link if is_web(item.link) else "", data_uri(thumbnail, "image/jpeg"))
+        for item, thumbnail in zip(day.finished, thumbnails, strict=True)
     ]
     return doc.export(
         name, render("doc.html.j2", day, settings.shop.language, cards), settings, key_values, clock
@@ -144,16 +119,6 @@ def _save_covers(thumbnails: list[bytes], folder: Path) -> list[str]:
     for stale in set(folder.glob("cover-[0-9]*.jpg")).difference(files):
         stale.unlink(missing_ok=True)
     return [f"{folder.name}/{file.name}" if file else "" for file in files]
-
-
-def _address(link: str, home: Path, start: Path) -> str:
-    """Return a link as a page in `start` must spell it, with nothing in it that could end a Markdown link."""
-    if not link or is_web(link):
-        return quote(link, safe=":/?&=#%+")
-    try:
-        return quote(Path(os.path.relpath(home / link, start)).as_posix())
-    except ValueError:  # on another Windows drive
-        return (home / link).as_uri()
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -13,17 +13,23 @@ from rs_factory.values import Status
 
 @dataclass(frozen=True, kw_only=True)
 class Finished:
-    """One delivered file. Its files on this machine may be gone by the time of the report."""
+    """One delivered video, article or set of slides. Its files on this machine may be gone by now."""
 
-    # What its pipeline makes.
     noun: Text
+    row_id: str = ""
     product: str
     brand: str
     platforms: tuple[str, ...]
     link: str
     usd: float
-    video: Path | None = None
     cover: Path | None = None
+    # What a person would post, in order, each with its alt text.
+    files: Mapping[Path, str] = field(default_factory=dict)
+    # By the platforms that each is for, or else by its cell's label.
+    texts: Mapping[str, str] = field(default_factory=dict)
+    # What the guard has against it.
+    warning: str = ""
+    may_be_posted: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,9 +55,10 @@ class Day:
     """Everything in one day's report. Its messages are already in the shop's language."""
 
     date: datetime.date
-    # What each pipeline in use makes.
+    # What each pipeline in use usually makes, then whatever else was finished.
     nouns: tuple[Text, ...]
     finished: tuple[Finished, ...] = ()
+    previews: tuple[Finished, ...] = ()
     failures: tuple[Failure, ...] = ()
     # How long each run of a step took, by the step's label, in the order to show them.
     step_seconds: Mapping[str, tuple[float, ...]] = field(default_factory=dict)

@@ -1,21 +1,22 @@
 """Gathers what a day's report says from the ledger, the media store and the sheet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
-from rs_factory.engine.factory import Factory, Shop
+from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.ledger.purchases import Purchase
 from rs_factory.engine.reconcile.last_rows import rows_to_count
-from rs_factory.engine.steps import Display
 from rs_factory.errors import FactoryError
+from rs_factory.posting.schedule.planning import sources_of
 from rs_factory.report.calendar import gather_calendar
-from rs_factory.report.day import Day, Failure, Finished, Spending
+from rs_factory.report.day import Day, Failure, Spending
+from rs_factory.report.made import MadeItems
 from rs_factory.report.week import gather_week
+from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
 _DAY_SECONDS = 86_400
@@ -29,11 +30,19 @@ def gather_day(shop: Shop, day: date, scratch: Path) -> Day:
     bought = [paid for paid in ledger.purchases.since(period_starts(start, zone)[1]) if paid.made_at < end]
     # The queue and the calendar are known only as they are now, which says nothing of a day long past.
     is_recent = shop.clock.now() < end + _DAY_SECONDS
-    queue, pause_reason = _queue(shop) if is_recent else ({}, "")
+    rows, pause_reason = _rows(shop) if is_recent else ({}, "")
+    counts = Counter(row.status or Status.DRAFT for each in rows.values() for row in each)
+    sources = {factory.pipeline.name: source for factory, source in sources_of(shop)}
+    made = [
+        MadeItems(each, sources.get(each.pipeline.name), rows.get(each.pipeline.name, []), scratch)
+        for each in shop
+    ]
+    finished = tuple(item for each in made for item in each.finished(events))
     return Day(
         date=day,
-        nouns=tuple(each.pipeline.noun for each in shop),
-        finished=tuple(file for each in shop for file in _finished(each, events, scratch)),
+        nouns=tuple(dict.fromkeys([each.pipeline.noun for each in shop] + [item.noun for item in finished])),
+        finished=finished,
+        previews=tuple(item for each in made for item in each.previews()) if is_recent else (),
         failures=_failures(events),
         step_seconds={
             step.label[settings.shop.language]: tuple(
@@ -44,38 +53,11 @@ def gather_day(shop: Shop, day: date, scratch: Path) -> Day:
         },
         spent_today=_spending([paid for paid in bought if paid.made_at >= start], settings.budget.per_day),
         spent_this_month=_spending(bought, settings.budget.per_month),
-        queue=queue,
+        queue={status: counts[status] for status in Status if counts[status]},
         pause_reason=pause_reason,
         calendar=gather_calendar(shop) if is_recent else None,
         week=gather_week(shop, day, scratch),
     )
-
-
-def _finished(factory: Factory, events: Sequence[Event], scratch: Path) -> Iterator[Finished]:
-    """Yield each file that was delivered. A row's files share its cost, so that the page adds up."""
-    pipeline, costs = factory.pipeline, factory.ledger.purchases.cost_by_row()
-    last = {
-        event.row_id: event
-        for event in events
-        if (event.kind, event.namespace) == ("done", pipeline.namespace)
-    }
-    for row_id, event in last.items():
-        displays: Mapping[str, Display] = {}
-        with suppress(FactoryError):  # the links matter more than the pictures
-            displays = pipeline.displays(factory, row_id, scratch)
-        for file in event.files:
-            cover, playable = displays.get(file.platform, (None, None))
-            yield Finished(
-                noun=pipeline.noun,
-                product=file.product,
-                brand=file.brand,
-                # An article's platform is only "article".
-                platforms=tuple(name for name in file.platform.split(", ") if name != pipeline.noun.en),
-                link=file.link,
-                usd=costs.get(row_id, 0) / len(event.files),
-                video=playable,
-                cover=cover,
-            )
 
 
 def _failures(events: Sequence[Event]) -> tuple[Failure, ...]:
@@ -99,12 +81,11 @@ def _spending(purchases: Sequence[Purchase], budget: float) -> Spending:
     return Spending(by_provider=dict(by_provider), budget=budget)
 
 
-def _queue(shop: Shop) -> tuple[dict[Status, int], str]:
-    """Count the rows by status, and give the reason if the queue is paused."""
+def _rows(shop: Shop) -> tuple[dict[str, list[Row]], str]:
+    """Read each pipeline's rows, and give the reason if the queue is paused or the sheet cannot be read."""
     settings = shop.settings
     try:
-        counts = Counter(row.status or Status.DRAFT for each in shop for row in rows_to_count(each))
+        rows = {each.pipeline.name: rows_to_count(each) for each in shop}
     except FactoryError as error:
         return {}, settings.redact(error.text[settings.shop.language])
-    pause_reason = max(each.ledger.records.queue().pause_reason for each in shop).partition("\n\n")[0]
-    return {status: counts[status] for status in Status if counts[status]}, pause_reason
+    return rows, max(each.ledger.records.queue().pause_reason for each in shop).partition("\n\n")[0]

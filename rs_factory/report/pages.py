@@ -1,15 +1,20 @@
 """Fills a template with a day. Every value is escaped for the template's format unless it says otherwise."""
 
 import base64
+import os
 import re
 from dataclasses import dataclass
 from functools import cache, partial
+from pathlib import Path
 from statistics import median
+from urllib.parse import quote
 
+import fontpkg_kanit
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from rs_factory.errors import Language
+from rs_factory.errors import Language, RowError
+from rs_factory.media.images import small_jpeg
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.schedule.post_at import show_day, show_weekday
 from rs_factory.report.day import Day, Finished
@@ -18,14 +23,13 @@ from rs_factory.sheet.words import status_word
 from rs_factory.text.months import long_date
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
-    """A finished file with the addresses that one page uses for it. Each is blank when there is none."""
+    """An item with the addresses that one page uses for it. Each is blank when there is none."""
 
-    video: Finished
+    item: Finished
     link: str
     cover: str
-    player: str = ""
 
 
 def render(template: str, day: Day, language: Language, cards: list[Card], **more: object) -> str:
@@ -34,7 +38,7 @@ def render(template: str, day: Day, language: Language, cards: list[Card], **mor
     words["title"] = words["title" if len(day.nouns) == 1 else "title_of_several"]
     return templates.get_template(template).render(
         day=day,
-        made={noun: [card for card in cards if card.video.noun == noun] for noun in day.nouns},
+        made={noun: [card for card in cards if card.item.noun == noun] for noun in day.nouns},
         all_channels=list(Channel),
         language=language,
         t=words,
@@ -63,8 +67,34 @@ def _templates(language: Language, *, markdown: bool) -> Environment:
         "state": lambda entry: state_of(entry.word, language, by_hand=entry.by_hand),
         "of": lambda words, noun: words.format(noun=noun[language]),
     }
+    templates.globals["fonts"] = {} if markdown else _fonts()
     templates.tests["web"] = is_web
     return templates
+
+
+def _fonts() -> dict[int, str]:
+    return {
+        weight: data_uri((fontpkg_kanit.ROOT / f"files/Kanit-{style}.ttf").read_bytes(), "font/ttf")
+        for weight, style in ((300, "Light"), (500, "Medium"))
+    }
+
+
+def address(link: str, home: Path, start: Path) -> str:
+    """Return a link as a page in `start` must spell it, with nothing in it that could end a Markdown link."""
+    if not link or is_web(link):
+        return quote(link, safe=":/?&=#%+")
+    try:
+        return quote(Path(os.path.relpath(home / link, start)).as_posix())
+    except ValueError:  # on another Windows drive
+        return (home / link).as_uri()
+
+
+def small_cover(path: Path | None, longest_side: int) -> bytes:
+    """Return a small JPEG, or no bytes for a file that is gone or broken."""
+    try:
+        return small_jpeg(path, longest_side) if path else b""
+    except (RowError, OSError):
+        return b""
 
 
 def is_web(link: str) -> bool:

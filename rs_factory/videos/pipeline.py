@@ -9,7 +9,7 @@ from pathlib import Path
 from rs_factory.catalogue import facts
 from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.row_inputs import PHOTOS
-from rs_factory.engine.steps import Display, Gate, Provider, Slot, Step, Summary, Watch
+from rs_factory.engine.steps import Gate, Provider, Slot, Step, Summary, Watch
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.media.fetch import local_files
 from rs_factory.posting.schedule.planning import PostPlanning
@@ -20,7 +20,7 @@ from rs_factory.sheet.table import Row
 from rs_factory.text import detect
 from rs_factory.upgrades.deliveries import record_deliveries
 from rs_factory.upgrades.records import complete_record
-from rs_factory.videos import finishing, ingredients, snapshot
+from rs_factory.videos import displays, finishing, ingredients, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
@@ -94,11 +94,6 @@ def _video_summary(video: Video) -> Summary:
         "shapes": ", ".join(cut.shape for cut in video.cuts),
         "megabytes": round(sum(cut.file.stat().st_size for cut in video.cuts) / 1e6, 1),
     }
-
-
-def _displays(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
-    video = factory.store.load(row_id, "video", Video, scratch, previews=False)
-    return {", ".join(cut.platforms): Display(cut.cover, cut.file) for cut in video.cuts} if video else {}
 
 
 def checks(factory: Factory, rows: Sequence[Row]) -> dict[str, Callable[[], str]]:
@@ -218,7 +213,8 @@ VIDEOS = Pipeline(
     reviews=lambda settings, brand: find_brand(settings, brand).file.review,
     uses_public_text=lambda settings: settings.script.provider != "template",
     cancel_job=lambda factory, job: footage_for(factory.settings, factory.clock).cancel(job),
-    displays=_displays,
+    displays=displays.delivered,
+    previews=displays.previewed,
     checks=checks,
     follow_up=PostPlanning(POSTS),
     upgrade=record_deliveries,

@@ -39,7 +39,7 @@ def test_a_day_holds_its_own_videos_failures_and_spending(quick_shop, tmp_path):
         (("youtube",), 0.42),
     ]
     for video in second.finished:
-        assert video.video.read_bytes() == (shop.home / video.link).read_bytes()
+        assert min(video.files).read_bytes() == (shop.home / video.link).read_bytes()
     assert (first.spent_this_month.total, second.spent_this_month.total) == (0.84, 1.68)
     assert (second.spent_today.by_provider, second.failures) == ({"kling": 0.84}, ())
     assert second.queue == {Status.DONE: 2, Status.ERROR: 1, Status.PENDING: 1}

@@ -1,6 +1,4 @@
-import base64
 import datetime
-import io
 import re
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -13,7 +11,7 @@ from PIL import Image
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.errors import SetupError, Text
-from rs_factory.report import daily
+from rs_factory.report import daily, gallery
 from rs_factory.report.day import Day, Failure, Finished, Spending
 from rs_factory.report.week import Week
 from rs_factory.values import Status
@@ -41,7 +39,7 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self.text = [], ""
-        self.feed(re.sub(r"(?s)<style>.*?</style>", "", html))
+        self.feed(re.sub(r"(?s)<style>.*?</style>|<script>//.*?</script>", "", html))
 
     @classmethod
     def of(cls, path):
@@ -80,7 +78,7 @@ def day(tmp_path):
     )
     return replace(
         QUIET_DAY,
-        finished=(replace(cup, video=video, cover=cover),),
+        finished=(replace(cup, files={video: ""}, cover=cover),),
         failures=(Failure(product="Medal", message="Photo 2 is private."),),
         step_seconds={"Footage": (90, 100, 400), "Logo": ()},
         spent_today=Spending(by_provider={"kling": 0.84, "claude": 0.08}, budget=20),
@@ -135,7 +133,7 @@ def test_every_page_tells_the_whole_day_in_the_shops_language(publish, day, driv
 )
 def test_cell_text_is_shown_as_typed_and_never_becomes_markup(publish, day, drive, cell):
     def pages(text):
-        video = replace(day.finished[0], product=text, brand=text, video=None, link="javascript:x")
+        video = replace(day.finished[0], product=text, brand=text, files={}, link="javascript:x")
         failures = (Failure(product=text, message=text),)
         written = publish(replace(day, finished=(video,), failures=failures), delivery=drive.settings())
         return three_pages(written, drive)
@@ -154,35 +152,29 @@ def test_links_and_covers_work_from_a_vault_whose_daily_note_is_left_alone(publi
     assert [(vault / unquote(link)).resolve() for link in note.all("a", "href")] == [
         written.gallery,
         written.week,
-        day.finished[0].video,
+        *day.finished[0].files,
     ]
     assert Image.open(vault / note.all("img", "src")[0]).size == (90, 160)
     assert (written.gallery.parent / unquote(Page.of(written.gallery).all("a", "href")[-1])).exists()
     assert (vault / "2027-01-15.md").read_text() == "Dear diary"
 
 
-def test_the_gallery_holds_a_small_copy_with_picture_and_sound(publish, day):
-    [source] = Page.of(publish(day).gallery).all("video", "src")
-    with av.open(io.BytesIO(base64.b64decode(source.removeprefix("data:video/mp4;base64,")))) as copy:
-        assert [stream.codec_context.name for stream in copy.streams] == ["h264", "aac"]
-        assert [(frame.width, frame.height) for frame in copy.decode(video=0)] == [(40, 640)] * 4
-
-
 def test_a_busy_day_gets_covers_and_links_once_the_gallery_is_full(publish, day, monkeypatch):
-    monkeypatch.setattr(daily, "GALLERY_BYTES", 100)
+    monkeypatch.setattr(gallery, "GALLERY_BYTES", 2 * min(day.finished[0].files).stat().st_size)
     page = Page.of(publish(replace(day, finished=day.finished * 3)).gallery)
     assert [len(page.all(tag, "src")) for tag in ("video", "img")] == [1, 2]
     assert page.text.count("Open the full video") == 3
+    assert page.text.count(f"on the factory's computer: {day.finished[0].link}") == 2
 
 
 @pytest.mark.parametrize("spoil", [lambda path: path.unlink(), lambda path: path.write_bytes(b"broken")])
 def test_a_video_whose_files_are_gone_or_broken_is_still_listed(publish, day, spoil):
-    spoil(day.finished[0].video)
+    spoil(*day.finished[0].files)
     spoil(day.finished[0].cover)
     written = publish(day)
     for page in (Page.of(written.note), Page.of(written.gallery)):
         assert "Gold Cup" in page.text
-        assert not page.all("video", "src") + page.all("img", "src")
+        assert not page.all("img", "src")
 
 
 def test_running_again_updates_the_same_note_and_doc(publish, day, drive, tmp_path):
@@ -195,6 +187,7 @@ def test_running_again_updates_the_same_note_and_doc(publish, day, drive, tmp_pa
         NAME,
         f"{NAME}.md",
         "gallery.html",
+        "local-links.css",
         "week.html",
     }
 

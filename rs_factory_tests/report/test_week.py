@@ -102,5 +102,5 @@ def test_on_a_phone_cell_text_stays_text_and_nothing_is_wider_than_the_screen(of
         for file, times in ((written.gallery, 2), (written.week, 6)):
             page.goto(file.as_uri())
             assert page.text_content("main").count(MARKUP) == times
-            assert page.locator("script, img").count() == 0
+            assert page.locator("main script, img").count() == 0
             assert page.evaluate("document.documentElement.scrollWidth") == 320
