@@ -1,7 +1,7 @@
 """Defines the columns of the Topics table, which the manual's page on articles explains."""
 
 from rs_factory.errors import Text
-from rs_factory.posting.columns import POST_AT, POST_STATUS
+from rs_factory.posting.columns import ENQUIRIES, POST_AT, POST_ORDERS, POST_STATUS
 from rs_factory.settings import Settings
 from rs_factory.sheet import columns as shared
 from rs_factory.sheet.cells import LONGEST_WRITTEN
@@ -31,6 +31,8 @@ COLUMNS = Columns(
         shared.ERROR_MESSAGE,
         shared.NOTE,
         shared.POST_CODE,
+        ENQUIRIES,
+        POST_ORDERS,
     ),
     usual_tab="Topics",
     on_screen=("topic", "status", "facts", "made_from", "title", "link", "note"),

@@ -1,12 +1,15 @@
-"""Collects views, likes and comments: daily while a post is young, then less often."""
+"""Collects what came of posts. Views are counted daily while a post is young, then less often."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import timedelta
 
 from rs_factory.engine.factory import Factory
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.destinations import destination_for
+from rs_factory.posting.orders import orders_by_code
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish import publish_once
 from rs_factory.posting.publish.leases import PostLeases
@@ -20,6 +23,38 @@ _MOST_READS = 40
 _RETRY_SECONDS = 5400
 # The hourly schedule is never exact, and a count that just missed it would slip an hour each day.
 _SLACK_SECONDS = 1800
+
+
+@dataclass(frozen=True)
+class RowResults:
+    """What a row's posts have brought so far. None means unknown, not zero."""
+
+    orders: int | None = None
+    enquiries: int | None = None
+    clicks: int | None = None
+    views: int | None = None
+
+
+def results_by_row(factory: Factory) -> dict[str, RowResults]:
+    """Return the results of each row that has any, deleted rows included. Only the ledger is read."""
+    orders, counts = orders_by_code(factory.ledger.key_values), defaultdict(list)
+    for post in PostLog(factory.ledger.database, factory.pipeline.namespace).between(0):
+        counts[post.row_id].append(post.counts)
+    found = {
+        row_id: RowResults(
+            orders=orders[record.post_code] if orders is not None and record.post_code else None,
+            enquiries=record.enquiries,
+            views=known_sum(each.views for each in counts[row_id]),
+        )
+        for row_id, record in factory.ledger.records.all().items()
+        if record.post_code or row_id in counts
+    }
+    return {row_id: results for row_id, results in found.items() if results != RowResults()}
+
+
+def known_sum(counts: Iterable[int | None]) -> int | None:
+    known = [count for count in counts if count is not None]
+    return sum(known) if known else None
 
 
 def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord]:

@@ -29,6 +29,8 @@ class Column:
     lenient: bool = False
     # An output that a sheet gets only once there is something to write in it.
     on_demand: bool = False
+    # For one that people fill: a sheet gets it when the factory adds this other column.
+    comes_with: str = ""
 
 
 # The factory writes over its own columns, so they answer to no name that a shop is likely to use for

@@ -171,7 +171,9 @@ class Rows:
         return wanted, landed
 
     def _placed(self, wanted: Mapping[tuple[int, str], str]) -> Changes:
-        named = (column for _, column in wanted)
+        named = list(dict.fromkeys(column for _, column in wanted))
+        new = set(named) - self.header.columns.keys()
+        named += [column.name for column in self._columns.all if column.comes_with in new]
         columns, changes = self._names.extend(self.grid, self.header, (*self._columns.added, *named))
         for (row, column), text in wanted.items():
             place = row, columns[column]

@@ -1,7 +1,7 @@
 """Defines the columns of the Products table, which the manual's page on the sheet explains."""
 
 from rs_factory.errors import Text
-from rs_factory.posting.columns import POST_AT, POST_STATUS, POST_VIEWS
+from rs_factory.posting.columns import ENQUIRIES, POST_AT, POST_ORDERS, POST_STATUS, POST_VIEWS
 from rs_factory.settings import Settings
 from rs_factory.sheet import columns as shared
 from rs_factory.sheet.columns import Column, Columns
@@ -68,6 +68,8 @@ COLUMNS = Columns(
         shared.POST_CODE,
         POST_STATUS,
         POST_VIEWS,
+        ENQUIRIES,
+        POST_ORDERS,
     ),
     usual_tab="Products",
     on_screen=("product", "status", "description", "price", "photos", "platform", "drive_link", "note"),

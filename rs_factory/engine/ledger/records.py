@@ -11,6 +11,7 @@ from rs_factory.engine.ledger.database import Database, insert_new
 from rs_factory.engine.ledger.events import Event, add_event
 from rs_factory.engine.ledger.tables import in_namespace, key_values, records, redos
 from rs_factory.sheet.columns import Columns
+from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Row
 from rs_factory.values import DeliveredFile, Status, Value
 
@@ -41,6 +42,8 @@ class Record:
     unpublished: tuple[DeliveredFile, ...] = ()
     # Blank until the row is first made or has a post to go.
     post_code: str = ""
+    # How many customers quoted that code, as people have counted them in the sheet.
+    enquiries: int | None = None
     # The facts at the last read, and the facts and text of the last result or preview.
     facts: dict[str, str] = field(default_factory=dict)
     made_from: dict[str, str] = field(default_factory=dict)
@@ -97,7 +100,7 @@ class Record:
         return Record(*_field_values(self))
 
     def read(self, row: Row, columns: Columns) -> None:
-        self.facts = columns.facts_of(row.cells)
+        self.facts, self.enquiries = columns.facts_of(row.cells), read_count(row["enquiries"])
 
     def persons_text(self, row: Row, column: str) -> str:
         """Return a text cell, or blank if the factory wrote it."""

@@ -58,6 +58,8 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
         lines.append(observed.say(wording.REDO_WAITS))
     if record.post_code and row["post_code"] and row["post_code"].upper() not in plan.codes:
         lines.append(observed.say(wording.not_our_code(record.post_code)))
+    if record.post_code and row["enquiries"] and record.enquiries is None:
+        lines.append(observed.say(wording.NOT_A_COUNT))
     if record.redo_came_back:
         lines.append(observed.say(wording.REDO_CAME_BACK))
     if status in QUEUED and plan.changes.queue.pause_reason:

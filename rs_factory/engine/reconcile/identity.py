@@ -11,6 +11,7 @@ from rs_factory.engine.reconcile.models import Observed, Plan
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import tidy
+from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import Status
 
@@ -69,7 +70,9 @@ class Origins:
         if copy[self._link] not in ("", original[self._link]) and self._link not in ours:
             return {}  # no copy, but an old row with a result of its own
         wanted = dict.fromkeys((*self._columns.outputs, "redo"), "")
-        wanted.pop("post_code", None)  # it may be the shop's own; a code of ours is replaced when shown
+        # The shop may keep columns of its own under these names. A code of ours is replaced when it is shown.
+        for column in ("post_code", "post_orders", "enquiries"):
+            wanted[column] = copy[column] if column == "post_code" or read_count(copy[column]) is None else ""
         wanted["note"] = notes.persons_part(copy["note"], self.observed.records.get(original["id"]))
         for column in self._columns.texts:
             about_another = copy[column] == original[column] and copy[self._title] != original[self._title]
@@ -183,7 +186,7 @@ class Identifier:
         )
         record.made_from, record.sources, record.watched = before.made_from, before.sources, before.watched
         record.brand, record.made_at, record.unread_facts = before.brand, before.made_at, before.unread_facts
-        record.post_code, before.post_code = before.post_code, ""
+        record.post_code, before.post_code, before.enquiries = before.post_code, "", None
         record.former_prices, record.accepted_doubts = before.former_prices, before.accepted_doubts
         if record.status is Status.PROCESSING:
             record.status = Status.PENDING

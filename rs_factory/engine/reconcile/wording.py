@@ -32,6 +32,10 @@ TRY_LATER = Text(
     "It was tried several times. Set the status to pending to try again; what was already made is reused.",
     "ระบบลองหลายครั้งแล้ว ตั้งสถานะเป็น รอทำ เพื่อลองใหม่ ส่วนที่ทำเสร็จแล้วจะถูกนำมาใช้ซ้ำ",
 )
+NOT_A_COUNT = Text(
+    "enquiries was not counted. Type how many customers quoted this row's code, such as 3.",
+    "ไม่ได้นับช่องลูกค้าทัก (enquiries) กรุณาใส่จำนวนลูกค้าที่แจ้งรหัสโพสต์ของแถวนี้เป็นตัวเลข เช่น 3",
+)
 REDO_WAITS = Text(
     "Set the status to pending to start the redo.", "ตั้งสถานะเป็น รอทำ เพื่อเริ่มทำใหม่ตามที่ระบุในช่องทำใหม่"
 )

@@ -48,7 +48,7 @@ def new_field(column: Column, name: str, language: Language) -> Field:
         return Field(name=name, type="multipleAttachments")
     if column.name == "cost":
         return Field(name=name, type="currency", options={"precision": 2, "symbol": "$"})
-    if column.name == "post_views":
+    if column.name in ("post_views", "post_orders", "enquiries"):
         return Field(name=name, type="number", options={"precision": 0})
     is_short = column.name in _ALSO_HOLDS or column.role == "control" or column.longest < 1000
     return Field(name=name, type=_LINE if is_short else _LINES)

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from rs_factory.engine.reconcile import post_codes
+from rs_factory.engine.reconcile import post_codes, wording
+from rs_factory.posting.results import RowResults, results_by_row
 from rs_factory_tests.engine.reconcile.office import Office
 
 
@@ -71,3 +72,35 @@ def test_a_shops_own_post_code_is_kept_and_the_note_gives_ours(office):
 def test_a_row_that_was_done_before_there_were_codes_is_left_alone(office):
     row = office.add_made("a", status="done", drive_link="out/a.mp4")
     assert (row["post_code"], office.sheet.writes) == ("", 0)
+
+
+@pytest.mark.parametrize(
+    ("typed", "count"),
+    [
+        *(("3", 3), ("๑๒ คน", 12), ("3.0", 3), ("1,200", 1200), ("2 + 1+", 3), ("4 Chats", 4)),
+        *(("ไม่มี", 0), ("-", None), ("", None)),
+    ],
+)
+def test_enquiries_are_read_as_people_type_them_and_change_nothing_else(office, typed, count):
+    row = office.add_made("a")
+    row["enquiries"] = typed
+    office.work()
+    found = results_by_row(office.factory).get("a", RowResults())
+    assert (found.enquiries, row["note"], office.started) == (count, "", ["a"])
+
+
+@pytest.mark.parametrize("typed", ["sales@cups.example", "3/1/2027", "0812345678", "-2", "2.5", "+"])
+def test_enquiries_that_are_no_count_earn_a_note_and_stay(office, typed):
+    row = office.add_made("a", enquiries=typed)
+    assert (row["enquiries"], row["status"], row["note"]) == (typed, "done", wording.NOT_A_COUNT.en)
+    assert results_by_row(office.factory) == {}
+
+
+def test_a_copy_starts_with_no_enquiries_and_a_deleted_row_keeps_its_own(office):
+    original = office.add_made("a", enquiries="3", post_orders="1")
+    copy = office.copy(original, product="Shield", status="pending")
+    office.work()
+    office.sheet.rows.remove(original)
+    office.work()
+    assert (copy["enquiries"], copy["post_orders"]) == ("", "")
+    assert results_by_row(office.factory) == {"a": RowResults(enquiries=3)}
