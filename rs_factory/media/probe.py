@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from av import VideoFrame
     from av.container import InputContainer
     from av.stream import Stream
+    from PIL.Image import Image
 
 MAX_SECONDS = 30 * 60
 MAX_PIXELS = 8192 * 4352
@@ -90,6 +91,25 @@ def probe(path: Path, label: Text, *, want: Literal["clip", "sound"]) -> MediaIn
             f"{label.th} {unusable.fault.th} {remedy.th} แล้วตั้งสถานะเป็น รอทำ",
             detail=unusable.detail,
         ) from None
+
+
+def key_frames(clip: Path, most: int, longest_side: int) -> list[Image]:
+    """Return small upright key frames from along a clip that has been probed. They cost little to decode."""
+    from av import VideoFrame
+
+    info, frames = probe(clip, Text("A clip", "คลิป"), want="clip"), {}
+    shrink = min(longest_side / max(info.width, info.height), 1)
+    size = max(round(info.width * shrink), 1), max(round(info.height * shrink), 1)
+    with suppress(_Unusable), _opened(clip) as container:
+        stream = container.streams[info.stream]
+        stream.codec_context.thread_count = 1
+        for number in range(most):
+            if number:
+                container.seek((container.start_time or 0) + int(1e6 * info.seconds * number / (most - 1)))
+            frame = next((frame for packet in container.demux(stream) for frame in packet.decode()), None)
+            if isinstance(frame, VideoFrame) and frame.pts not in frames:
+                frames[frame.pts] = frame.to_image().rotate(frame.rotation, expand=True).resize(size)
+    return list(frames.values())
 
 
 @contextmanager

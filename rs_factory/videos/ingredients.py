@@ -21,6 +21,7 @@ from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.footage.from_sources import from_sources
 from rs_factory.videos.footage.own import own_shots
+from rs_factory.videos.footage.subjects import with_subjects
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Logo, Music, Script, Shot, VideoProduct, Voiceover
 from rs_factory.videos.voice import narrator_for
@@ -61,9 +62,17 @@ def gather_footage(work: Work, product: VideoProduct) -> Footage:
     settings, takes = previews.settings_for(work), work.takes("footage")
     footage = footage or footage_for(settings, work).shoot(product, takes, work.scratch)
     footage = with_plain_clips(footage, product.brand.background_colour, takes, settings, work.scratch)
+    return footage if settings.video.style == "loop" else with_cutouts_and_subjects(work, product, footage)
+
+
+def with_cutouts_and_subjects(work: Work, product: VideoProduct, footage: Footage) -> Footage:
+    settings = previews.settings_for(work)
     sources = filter(None, [product.variant_of, *(item.id for item in product.items)])
     stored_cutouts = [StoredTakes(work.factory, row_id, "cutouts", work.scratch) for row_id in sources]
-    return Cutouts(settings, work, stored_cutouts).add_to(footage, work.takes, work.scratch)
+    cutouts = Cutouts(settings, work, stored_cutouts)
+    footage = cutouts.add_to(footage, work.takes, work.scratch)
+    has_model = settings.makes_cutouts and settings.cutouts.provider == "local" and settings.cutouts.model
+    return with_subjects(footage, product, cutouts.model if has_model else None, work.takes("cutouts"))
 
 
 def choose_music(work: Work, product: VideoProduct) -> Music:

@@ -3,6 +3,7 @@
 The first result for some inputs is the real one. Later calls with the same inputs get a copy of it.
 """
 
+from contextlib import contextmanager
 from inspect import getmodule
 from unittest import mock
 
@@ -11,16 +12,18 @@ import imageio_ffmpeg
 from rs_factory.engine.takes import file_hash, fingerprint
 from rs_factory.media import cutouts
 from rs_factory.videos.footage import cutouts as cutouts_step
+from rs_factory.videos.footage import subjects
 from rs_factory.videos.render import audio, quality
 from rs_factory.videos.render.story.edit import StoryEdit
 
 _make_sound, _encode, _inspect = audio.make_sound, StoryEdit.encode, quality.inspect
-_cut_out = cutouts.cut_out
+_cut_out, _find, _findings = cutouts.cut_out, subjects._find, {}
 _files, _checks, _too_hard = {}, {}, set()
 
 
+@contextmanager
 def cutout_verdicts():
-    """Remember the photos that cannot be cut out without a model, as the test shop's cannot."""
+    """Remember the photos that cannot be cut out without a model, as the test shop's cannot, and subjects."""
 
     def cut_out(photo, file, segment=None):
         # The step's own `segment` only raises, to put the photo off. A model's is a method of the model.
@@ -35,7 +38,13 @@ def cutout_verdicts():
 
         return _cut_out(photo, file, asked)
 
-    return mock.patch.object(cutouts, "cut_out", cut_out)
+    def find(shot, mark, alpha):
+        if (key := (file_hash(shot.file), mark, bool(alpha))) not in _findings:
+            _findings[key] = _find(shot, mark, alpha)
+        return _findings[key]
+
+    with mock.patch.object(cutouts, "cut_out", cut_out), mock.patch.object(subjects, "_find", find):
+        yield
 
 
 def sounds():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import errno
-import io
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -22,6 +22,7 @@ _FILES = ("onnx/model.onnx", "preprocessor_config.json")
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _LONGEST_WAIT_SECONDS = 600
 _LONGEST_RUN_SECONDS = 300
+_SKETCH_SIDE = 320
 
 
 class ModelUnavailable(Exception):
@@ -32,20 +33,27 @@ class Model:
     """A segmentation model. `name` is a folder under `home`, or a repository: owner/name or owner/name@revision."""
 
     def __init__(self, name: str, home: Path, lock: Path) -> None:
-        self._name, self._folder, self._lock = name, home / Path(name).expanduser(), lock
+        self.name, self._folder, self._lock = name, home / Path(name).expanduser(), lock
         self._repository, _, revision = name.partition("@")
         self._revision = revision or None
 
     def segment(self, picture: Image) -> Floats:
+        return self._run([picture], 0)[0]
+
+    def sketch(self, pictures: list[Image]) -> list[Floats]:
+        """Return coarse alphas, which are enough to place a product and take a tenth of the time."""
+        return self._run(pictures, _SKETCH_SIDE)
+
+    def _run(self, pictures: list[Image], side: int) -> list[Floats]:
         try:
             weights, config = self.files()
             # The model takes most of a gigabyte while it runs, so rows take turns.
             with FileLock(self._lock, timeout=_LONGEST_WAIT_SECONDS):
-                return _alpha(picture, weights, config)
+                return _alphas(pictures, weights, config, side)
         except Exception as error:  # neither the hub's errors nor the runtime's share another base
             if getattr(error, "errno", None) == errno.ENOSPC:
                 raise
-            raise ModelUnavailable(f"{self._name}: {type(error).__name__}: {error}"[:300]) from error
+            raise ModelUnavailable(f"{self.name}: {type(error).__name__}: {error}"[:300]) from error
 
     def files_here(self) -> list[Path]:
         """Return the model's files if they are on this machine, or else an empty list. The network is not used."""
@@ -53,7 +61,7 @@ class Model:
             return [self._folder / name for name in _FILES]
         if self._folder.exists() or not _REPOSITORY.fullmatch(self._repository):
             raise ModelUnavailable(
-                f"{self._name} is neither owner/name nor a folder with {' and '.join(_FILES)}"
+                f"{self.name} is neither owner/name nor a folder with {' and '.join(_FILES)}"
             )
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported
         from huggingface_hub import try_to_load_from_cache
@@ -73,15 +81,12 @@ class Model:
         ]
 
 
-def _alpha(picture: Image, weights: Path, config: Path) -> Floats:
+def _alphas(pictures: list[Image], weights: Path, config: Path, side: int) -> list[Floats]:
     import numpy as np
-    from PIL import Image
 
-    photo = io.BytesIO()
-    picture.save(photo, "PPM")
     run = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name("inference.py"), weights, config],
-        input=photo.getvalue(),
+        [sys.executable, "-P", Path(__file__).with_name("inference.py"), weights, config, str(side)],
+        input=pickle.dumps(pictures),
         capture_output=True,
         # Without the mmap threshold, glibc keeps 300 MB of tensors that have been freed.
         env=os.environ | {"ORT_DISABLE_TELEMETRY": "1", "MALLOC_MMAP_THRESHOLD_": "131072"},
@@ -90,4 +95,4 @@ def _alpha(picture: Image, weights: Path, config: Path) -> Floats:
     if run.returncode:
         last_line = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise RuntimeError(last_line or f"exit status {run.returncode}")
-    return np.asarray(Image.open(io.BytesIO(run.stdout)), np.float32) / np.float32(255)
+    return [np.asarray(alpha, np.float32) / np.float32(255) for alpha in pickle.loads(run.stdout)]

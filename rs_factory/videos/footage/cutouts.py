@@ -92,14 +92,14 @@ class Cutouts:
         if not chosen.model:
             return "from transparent photos and plain backdrops only"
         try:
-            return chosen.model + ("" if self._model.files_here() else ", which is downloaded on first use")
+            return chosen.model + ("" if self.model.files_here() else ", which is downloaded on first use")
         except ModelUnavailable as error:
             raise SetupError(
                 "Correct cutouts.model in factory.toml, or remove it.", detail=str(error)
             ) from None
 
     @property
-    def _model(self) -> Model:
+    def model(self) -> Model:
         return Model(self.settings.cutouts.model, self.settings.home, self.settings.state / "cutouts.lock")
 
     def _cut_out(self, photo: Path, takes: Takes, scratch: Path, *, model: str = "") -> CutoutResult:
@@ -110,7 +110,7 @@ class Cutouts:
                 if result := source.own(source.name(inputs), CutoutResult):
                     return result
             try:
-                segment = self._model.segment if model else _defer_to_model
+                segment = self.model.segment if model else _defer_to_model
                 return CutoutResult(file=cutouts.cut_out(photo, _file_for(photo, scratch), segment))
             except _NeedsModel:
                 return CutoutResult(needs_model=True)

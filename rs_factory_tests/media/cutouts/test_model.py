@@ -25,6 +25,7 @@ def test_a_model_in_a_folder_gets_its_own_preprocessing_and_waits_its_turn(tmp_p
             alpha.result(timeout=1.5)
         other_row.release()
         assert (alpha.result()[:, :400].min(), alpha.result()[:, -400:].max()) == (1, 0)
+    assert (Model("mine", tmp_path, tmp_path / "lock").sketch([picture])[0] == alpha.result()).all()
 
 
 def test_a_model_that_does_not_run_is_unavailable(tmp_path):
@@ -45,3 +46,6 @@ def test_the_real_model_opens_the_handles_of_a_gold_cup_on_white(tmp_path):
     model = Model(Cutouts().model, tmp_path, tmp_path / "lock")
     cutout = Image.open(cut_out(photo, tmp_path / "cutout.png", model.segment))
     assert (abs(alpha_of(cutout.resize(cup.size)) - alpha_of(cup)) > 0.5).mean() < 0.015
+    (sketch,) = model.sketch([Image.open(photo)])
+    assert sketch.shape == (320, 320)
+    assert (abs(sketch - alpha_of(scene.resize((320, 320)))) > 0.5).mean() < 0.04

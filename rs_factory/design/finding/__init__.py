@@ -1,0 +1,125 @@
+"""Finds a picture's `Subject`: the product, its details, and the stickers and text laid over the picture."""
+
+from collections.abc import Callable, Sequence
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from rs_factory.design.finding.lettering import area_of, find_text, painted, sticker_around
+from rs_factory.design.finding.saliency import central, edges_of, lab_of, on_plain_backdrop, saliency, scaled
+from rs_factory.design.geometry import Box
+from rs_factory.design.pixels import Pixels
+from rs_factory.design.subject import Subject
+from rs_factory.media.cutouts.pixels import Floats, Mask, blurred, grown, labelled, resized, shrunk, touching
+from rs_factory.media.images import on_white
+
+# All but text is measured on a square thumbnail of this many pixels a side.
+_SIDE = 160
+_THUMBNAIL = Box(0, 0, _SIDE, _SIDE)
+
+
+def find_subject(
+    picture: Image.Image,
+    model: Callable[[], Floats] | None = None,
+    *,
+    marked: Box | None = None,
+    read: bool = True,
+) -> Subject:
+    """Find the subject of a picture of about 640 pixels. Without `read`, no text is looked for.
+
+    `model` gives the picture's alpha, and is asked only about a busy scene. A `marked` box overrules all.
+    """
+    rgb = np.asarray(on_white(picture).resize((_SIDE, _SIDE), Image.Resampling.BOX))
+    lab, (texts, stickers) = lab_of(rgb), _lettering(picture) if read else ([], [])
+    # A name plate may be as flat as a sticker, but it is not out by the picture's edge.
+    stickers = [box for box in stickers if not _THUMBNAIL.grown(-0.08 * _SIDE).holds(box)]
+    outline = on_plain_backdrop(lab, grown(painted(texts + stickers, rgb.shape), 2))
+    if picture.mode == "RGBA" and np.asarray(picture)[..., 3].mean() < 245:
+        outline = np.asarray(picture.getchannel("A").resize((_SIDE, _SIDE))) > 60
+    alpha = model() if model and outline is None and not marked else None
+    score = _score(lab, alpha)
+    likely = touching(score > (0.22 if alpha is None else 0.12), score > 0.7) if outline is None else outline
+    # Words in the very middle are on the product, and may be all that shows of a glass one.
+    likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
+    likely &= ~grown(painted(stickers, rgb.shape), 2)
+    product = painted([marked.scaled(_SIDE)], rgb.shape) if marked else _product(likely, texts)
+
+    hull = _hull(product)
+    overlays = [box for box in dict.fromkeys(texts + stickers) if hull[area_of(box)].mean() < 0.7]
+    engraving = painted([box for box in texts if box not in overlays], rgb.shape)
+    left, top, width, height = cv2.boundingRect(product.astype(np.uint8))
+    box = Box(left, top, left + width, top + height)
+    # A box that is too large costs a little size, and one that is too small cuts the product.
+    doubt = 0.05 if alpha is None and outline is None else 0.01
+    clear = shrunk(grown(product, 3), 5) & ~grown(painted(overlays, rgb.shape), 6)
+    return Subject(
+        box=marked or _in_shares(box.grown(2 + doubt * width, 2 + doubt * height)),
+        details=_details(np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05 + engraving), clear, box),
+        overlays=tuple(map(_in_shares, overlays)),
+        plain=outline is not None,
+    )
+
+
+def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) -> Subject:
+    """Find one subject for a whole clip, whose box holds the product in each of the frames."""
+    lit = [frame for frame in frames if np.percentile(frame, 99) > 40]
+    if not lit:
+        return Subject(box=marked) if marked else Subject()
+    first = find_subject(lit[0], marked=marked)
+    boxes = [first.box, *(find_subject(frame, marked=marked, read=False).box for frame in lit[1:])]
+    # So few frames do not show where the product goes, but whoever filmed it kept it near the middle.
+    box = marked or Box.around(boxes if len(lit) > 2 else [*boxes, Box(0.25, 0.25, 0.75, 0.75)])
+    keeps_still = len(lit) > 2 and np.ptp([each.edges for each in boxes], axis=0).max() < 0.12
+    return first.model_copy(update={"box": box, "details": first.details if keeps_still else ()})
+
+
+def _lettering(picture: Image.Image) -> tuple[list[Box], list[Box]]:
+    """Return the lines of text and the stickers that they are on, as boxes on the thumbnail."""
+    rgb: Pixels = np.asarray(on_white(picture))
+    texts = find_text(rgb)
+    stickers = list(filter(None, (sticker_around(text, rgb) for text in texts[:40])))
+    scale = np.array([_SIDE / picture.width, _SIDE / picture.height] * 2)
+    first, second = (
+        [Box(*(box.edges * scale).tolist()).intersection(_THUMBNAIL) for box in boxes]
+        for boxes in (texts, stickers)
+    )
+    return first, second
+
+
+def _score(lab: Floats, alpha: Floats | None) -> Floats:
+    """Score from 0 to 1 how likely each pixel is to be product. A model's alpha counts however faint it is."""
+    own = saliency(lab)
+    score = blurred(own, 1.5) if alpha is None else scaled(resized(alpha, (_SIDE, _SIDE))) * (0.5 + own)
+    return scaled(score * central(lab.shape))
+
+
+def _product(likely: Mask, texts: list[Box]) -> Mask:
+    """Keep the weightiest piece, and any other that is not far lighter. Text alone weighs little."""
+    weights = central(likely.shape) * np.where(painted(texts, likely.shape), 0.1, 1) * likely
+    pieces, _ = labelled(grown(likely, 2))
+    sums = np.bincount(pieces.ravel(), weights.ravel())
+    product = likely & (sums >= 0.2 * sums.max())[pieces]
+    # A picture of one colour has no product to find.
+    return np.asarray(product if product.sum() > 20 else np.ones_like(product))
+
+
+def _hull(product: Mask) -> Mask:
+    outline = cv2.convexHull(np.argwhere(product)[:, ::-1].astype(np.int32))
+    return np.asarray(cv2.fillConvexPoly(np.zeros(product.shape, np.uint8), outline, 1), bool)
+
+
+def _details(interest: Floats, allowed: Mask, box: Box) -> tuple[tuple[float, float], ...]:
+    """Choose up to three points, well apart, where the product has the most to look at."""
+    score = blurred(interest * allowed, max(0.06 * max(box.width, box.height), 1)) * allowed
+    least = 0.5 * score.max()
+    points: list[tuple[float, float]] = []
+    while len(points) < 3 and score.max() > least:
+        y, x = divmod(int(score.argmax()), _SIDE)
+        points.append(((x + 0.5) / _SIDE, (y + 0.5) / _SIDE))
+        score[area_of(Box.centred(x, y, box.width * 0.7 + 2, box.height * 0.6 + 2))] = 0
+    return tuple(points)
+
+
+def _in_shares(box: Box) -> Box:
+    return box.intersection(_THUMBNAIL).scaled(1 / _SIDE)

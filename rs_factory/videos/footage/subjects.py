@@ -1,0 +1,120 @@
+"""Gives each of a row's shots its subject, and notes the photos that are too small or too dark."""
+
+from __future__ import annotations
+
+import functools
+import logging
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rs_factory.catalogue.products import in_the_row
+from rs_factory.design.geometry import Box
+from rs_factory.design.subject import Subject
+from rs_factory.engine.takes import Takes
+from rs_factory.errors import Text
+from rs_factory.media.cutouts.model import Model, ModelUnavailable
+from rs_factory.media.images import on_white, open_upright
+from rs_factory.media.probe import key_frames
+from rs_factory.values import Value
+from rs_factory.videos.footage.positions import Kind, read_positions
+from rs_factory.videos.values import Footage, Shot, VideoProduct
+
+if TYPE_CHECKING:
+    from rs_factory.media.cutouts.pixels import Floats
+
+# Findings are stored, so raise this whenever the same picture would get another.
+VERSION = 1
+# Of each kind, for each product. Any later shot is shown whole.
+_MOST_SHOTS = 10
+_SIDE = 640
+# A smaller photo is enlarged more than twice to fill a frame's width.
+_SMALLEST_SIDE = 540
+# The level, out of 255, that the brightest hundredth of a well-lit product's box exceeds.
+_DARKEST = 80
+
+_log = logging.getLogger(__name__)
+_SMALL = Text(
+    "is small, so it looks soft. Use the original, at least 1080 pixels across.",
+    "เล็กเกินไป ภาพจึงไม่คม กรุณาใช้รูปต้นฉบับที่กว้างอย่างน้อย 1080 พิกเซล",
+)
+_DARK = Text("is very dark. Take it again in more light.", "มืดเกินไป กรุณาถ่ายใหม่ในที่สว่าง")
+
+
+class Finding(Value):
+    subject: Subject
+    faults: tuple[Text, ...] = ()
+
+
+def with_subjects(footage: Footage, product: VideoProduct, model: Model | None, takes: Takes) -> Footage:
+    """Find the subjects. The model looks at all the photos in one run, and only if one of them needs it."""
+    marks, notes = _marks(footage, product)
+    counts: Counter[object] = Counter()
+    numbers = []
+    for shot in footage.shots:
+        counts[shot.item, shot.kind, shot.generated] += 1
+        numbers.append(counts[shot.item, shot.kind, shot.generated])
+    numbered = list(zip(footage.shots, numbers, strict=True))
+    photos = [shot.file for shot, number in numbered if shot.kind == "still" and number <= _MOST_SHOTS]
+
+    @functools.cache
+    def alphas() -> dict[Path, Floats]:
+        assert model is not None
+        pictures = [on_white(open_upright(photo, longest_side=_SIDE)) for photo in photos]
+        return dict(zip(photos, model.sketch(pictures), strict=True))
+
+    def find(shot: Shot, mark: Box | None) -> Finding:
+        helper = model if shot.file in photos else None
+        inputs = {"subject": shot.file, "mark": mark and mark.edges, "model": helper and helper.name}
+        alpha = (lambda: alphas()[shot.file]) if helper else None
+        return takes.reuse_or_make(inputs | {"version": VERSION}, Finding, lambda: _find(shot, mark, alpha))
+
+    shots = list(footage.shots)
+    for index, (shot, number) in enumerate(numbered):
+        mark = None if shot.generated else marks[shot.item].get((shot.kind, number))
+        if number > _MOST_SHOTS and not mark:
+            continue
+        try:
+            found = find(shot, mark)
+        except ModelUnavailable as error:
+            _log.warning("Products are found without the model, which is unavailable: %s", error)
+            model = None
+            found = find(shot, mark)
+        shots[index] = shot.model_copy(update={"subject": found.subject})
+        for fault in found.faults:
+            note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
+            notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))
+    return Footage(shots=tuple(shots), notes=(*footage.notes, *notes))
+
+
+def _marks(
+    footage: Footage, product: VideoProduct
+) -> tuple[dict[int | None, dict[tuple[Kind, int], Box]], list[Text]]:
+    """Read the marks of the row and of each item. A variant has its source's only with its source's pictures."""
+    own = product.facts if product.facts.keys() & {"photos", "clips"} else product.inherited | product.facts
+    marks, notes = {}, []
+    for item, cells in [(None, own), *enumerate(each.facts for each in product.items)]:
+        kinds = [shot.kind for shot in footage.shots if shot.item == item and not shot.generated]
+        marks[item], unread = read_positions(cells.get("product_position", ""), kinds)
+        # An item shows only its first photos, and its own row is told of a mistake.
+        notes += list(unread) if item is None else []
+    return marks, notes
+
+
+def _find(shot: Shot, mark: Box | None, alpha: Callable[[], Floats] | None) -> Finding:
+    # These bring in OpenCV, which a stored finding does not wait for.
+    import numpy as np
+
+    from rs_factory.design.finding import find_in_clip, find_subject
+
+    if shot.kind == "clip":
+        return Finding(subject=find_in_clip(key_frames(shot.file, 4, _SIDE), marked=mark))
+    photo = open_upright(shot.file, longest_side=_SIDE)
+    subject = find_subject(photo, alpha, marked=mark)
+    part = on_white(photo).resize((100, 100)).crop(subject.box.scaled(100).edges)
+    faults = {
+        _SMALL: max(photo.size) < _SMALLEST_SIDE,
+        _DARK: np.percentile(np.asarray(part).max(axis=2), 99) < _DARKEST,
+    }
+    return Finding(subject=subject, faults=tuple(fault for fault, found in faults.items() if found))

@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFont
+
+from rs_factory.design.finding import find_in_clip, find_subject
+from rs_factory.design.geometry import Box
+from rs_factory.media.images import open_upright
+from rs_factory_tests.media.cutouts.scenes import SAMPLES
+from rs_factory_tests.media.making import GOLD
+
+
+def scene(left=0.4):
+    """A cup on a wide base, in clutter. It reaches from `left` to 0.3 further, and from 0.2 to 0.85 down."""
+    clutter = np.random.default_rng(1).integers(20, 130, (40, 40, 3), np.uint8)
+    photo = Image.fromarray(clutter).resize((400, 400), Image.Resampling.BILINEAR)
+    draw, x = ImageDraw.Draw(photo), left * 400
+    draw.ellipse((x + 15, 80, x + 105, 200), GOLD)
+    draw.rectangle((x + 53, 190, x + 67, 300), GOLD)
+    draw.rectangle((x, 290, x + 120, 340), (235, 235, 225))
+    return photo
+
+
+def holds(outer, inner):
+    return outer.scaled(1000).holds(inner.scaled(1000))
+
+
+@pytest.fixture(scope="module")
+def listing():
+    photo = open_upright(SAMPLES / "gold-cup-whole.jpg", longest_side=640)
+    draw, font = ImageDraw.Draw(photo), ImageFont.load_default(26)
+    draw.rectangle((10, 10, 190, 90), (238, 77, 45))
+    draw.text((100, 50), "SALE 50%", "white", font, "mm")
+    draw.text((photo.width / 2, 610), "Call 081 234 5678", "white", font, "mm")
+    return find_subject(photo), photo.size
+
+
+def test_a_product_in_clutter_is_boxed_with_its_base_and_little_else():
+    found = find_subject(scene(), read=False)
+    assert holds(found.box, Box(0.4, 0.2, 0.7, 0.85))
+    assert holds(Box(0.28, 0.08, 0.82, 0.97), found.box)
+    assert not found.plain
+
+
+def test_a_sticker_and_a_phone_number_are_overlays_and_an_engraved_plate_is_a_detail(listing):
+    found, (width, height) = listing
+    over = Box.around(box for box in found.overlays if box.top < 0.5)
+    assert holds(over.grown(0.01), Box(10 / width, 10 / height, 190 / width, 90 / height))
+    assert any(box.top > 0.9 for box in found.overlays)
+    assert not any(box.scaled(1000).overlaps(found.box.scaled(1000)) for box in found.overlays)
+    assert holds(found.box, Box(0.31, 0.23, 0.7, 0.78))
+    assert any(abs(x - 0.49) < 0.08 and abs(y - 0.68) < 0.05 for x, y in found.details)
+    assert found.plain
+
+
+def test_a_faint_alpha_from_the_model_picks_the_product_out_of_two():
+    photo = scene(0.1)
+    photo.paste(scene(0.6).crop((200, 0, 400, 400)), (200, 0))
+    alpha = np.zeros((100, 100), np.float32)
+    alpha[20:85, 60:90] = 0.1
+    assert find_subject(photo, read=False).box.left < 0.1
+    assert find_subject(photo, lambda: alpha, read=False).box.left > 0.5
+
+
+@pytest.mark.parametrize("size", [(300, 300), (1, 1), (640, 3)])
+@pytest.mark.parametrize("colour", ["white", "black", (0, 0, 0, 0)])
+def test_a_picture_of_nothing_is_shown_whole(size, colour):
+    found = find_subject(Image.new("RGBA", size, colour), read=size[1] < 9)
+    assert (found.box, found.details) == (Box(0, 0, 1, 1), ())
+
+
+def test_a_clips_box_holds_the_product_wherever_it_goes_and_ignores_a_fade_from_black():
+    found = find_in_clip([Image.new("RGB", (400, 400)), scene(0.15), scene(0.3), scene(0.5)])
+    assert holds(found.box, Box(0.15, 0.2, 0.8, 0.85))
+    assert found.box.top > 0.05
+    assert not found.details
