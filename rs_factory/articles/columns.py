@@ -1,7 +1,7 @@
 """Defines the columns of the Topics table, which the manual's page on articles explains."""
 
 from rs_factory.errors import Text
-from rs_factory.posting.columns import ENQUIRIES, POST_AT, POST_ORDERS, POST_STATUS
+from rs_factory.posting.columns import ENQUIRIES, PLANNED_FOR, POST_AT, POST_ORDERS, POST_STATUS
 from rs_factory.settings import Settings
 from rs_factory.sheet import columns as shared
 from rs_factory.sheet.cells import LONGEST_WRITTEN
@@ -20,6 +20,7 @@ COLUMNS = Columns(
         shared.PHOTOS,
         shared.CREATED_AT,
         POST_AT,
+        PLANNED_FOR,
         shared.redo(Text("research draft art post", "ค้นคว้า ร่าง ภาพปก โพสต์")),
         shared.STATUS,
         Column("body", "text", "เนื้อหา เนื้อหาบทความ เนื้อความ", longest=LONGEST_WRITTEN),

@@ -10,8 +10,13 @@ from rs_factory.catalogue.products import Product
 from rs_factory.catalogue.terms import dates_in
 from rs_factory.errors import Text
 from rs_factory.text.months import MONTHS
+from rs_factory.text.numerals import numbers
 
 Products = Mapping[str, Product]
+# Where a title counts its items: "Three awards", "Cups: three picks", "Top 3", "ถ้วย 3 แบบ".
+_COUNT = re.compile(
+    r"(?i)(?:^|: |\btop )(\w+)(?= |$)(?! ?(?:inch|[cm]m\b|นิ้ว|ซม))|(\d+) ?(?:แบบ|อย่าง|รุ่น|อันดับ)"
+)
 
 
 def unavailable_offers(
@@ -20,6 +25,10 @@ def unavailable_offers(
     """Find an offer that has ended, and an item of a list that can no longer be bought."""
     yield from _ended_offers(text, products, current.moment)
     on_sale = sorted((each.name for each in products.values() if each.available), key=len, reverse=True)
+    if may_be_a_kind and current.is_list and not all(each.available for each in products.values()):
+        for count in _COUNT.finditer(text):
+            if len(current.sources) in numbers(count[1] or count[2]):
+                yield Text("a count with a product that is sold out", "จำนวนที่นับรวมสินค้าที่หมดแล้ว")
     for product in products.values() if current.is_list else ():
         if product.available or not (name := product.name):
             continue

@@ -77,7 +77,9 @@ class RunLoop:
             self.progress.say("held up", reason, "red")
         stuck = [self._say_why_stuck(queue) for queue in self.queues]
         said = self.progress.told or any(each.said_something for each in self.sending)
-        if not (any(stuck) or said or self.held_up or any(queue.outcome.queued for queue in self.queues)):
+        if early := sum(queue.outcome.early for queue in self.queues):
+            self.progress.say("planned", f"{early} rows are each made three days before their posts.")
+        elif not (any(stuck) or said or self.held_up or any(queue.outcome.queued for queue in self.queues)):
             sources = " or ".join(queue.factory.table.source for queue in self.queues)
             self.progress.say("idle", f"No row of {sources} is pending.")
         covers = self.queues[0].options.covers

@@ -3,6 +3,7 @@
 from rs_factory.sheet.columns import Column
 
 POST_AT = Column("post_at", "control", "เวลาโพสต์ โพสต์เมื่อ", lenient=True)
+PLANNED_FOR = Column("planned_for", "control", "เหตุผลของแผน", lenient=True, on_demand=True)
 POST_STATUS = Column("post_status", "output", "สถานะการโพสต์", lenient=True, on_demand=True)
 POST_ORDERS = Column("post_orders", "output", "ออเดอร์จากโพสต์", lenient=True, on_demand=True)
 ENQUIRIES = Column(

@@ -29,6 +29,10 @@ IN_ERROR = Text(
     "The row has an error. Mend it, then set the status to pending.",
     "แถวนี้มีข้อผิดพลาด กรุณาแก้ไข แล้วตั้งสถานะเป็น รอทำ",
 )
+QUIET = Text(
+    "That day is one of the quiet days in brand.toml, so this goes out after them.",
+    "วันนั้นเป็นวันงดโพสต์ (quiet ใน brand.toml) ระบบจะโพสต์ให้หลังพ้นช่วงนั้น",
+)
 BEING_MADE = Text("It is still being made.", "ยังทำไม่เสร็จ")
 ADDED_LATER = Text(
     "This channel was added after the row was posted. To post here too, set redo to post.",
@@ -114,3 +118,10 @@ def overdue(promised: datetime) -> Text:
 
 def and_more(count: int) -> Text:
     return Text(f"And {count} more. See post_status.", f"และอีก {count} รายการ ดูได้ที่ช่องสถานะการโพสต์")
+
+
+def quiet_is_unreadable(detail: str) -> Text:
+    return Text(
+        f"The quiet days in brand.toml cannot be read, so nothing is posted until they are mended. {detail}",
+        f"อ่านวันงดโพสต์ (quiet) ใน brand.toml ไม่ได้ จึงยังไม่โพสต์จนกว่าจะแก้ไข {detail}",
+    )

@@ -183,7 +183,7 @@ def _free_slots(
     free = defaultdict(list)
     in_use = [channel for channel in Channel if channel in used | brand.accounts and not brand.mistake]
     for channel in in_use:
-        slots = Slots(times_for(brand.post, channel), now.tzinfo)
+        slots = Slots(times_for(brand.post, channel), now.tzinfo, brand.days)
         for number, each in enumerate(posts):
             if (each.post.booking.brand, each.post.channel) == (brand.key, channel):
                 slots.take(str(number), each.post.booking.at, in_slot=each.post.booking.in_slot)

@@ -4,7 +4,7 @@ import difflib
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field, PositiveInt, ValidationError
 
@@ -65,6 +65,8 @@ class BrandFile(Section):
     en: Wording = Wording()
     th: Wording = Wording()
     post: Posting = Posting()
+    # The planner reads this itself, so that a mistake there stops no row.
+    plan: Any = None
 
 
 @dataclass(frozen=True)

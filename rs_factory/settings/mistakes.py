@@ -12,18 +12,18 @@ def nearest(word: str, known: Iterable[str]) -> str:
     return next(iter(difflib.get_close_matches(word, list(known), n=1, cutoff=0.5)), "")
 
 
-def first_mistake(error: ValidationError, model: type[BaseModel]) -> str:
+def first_mistake(error: ValidationError, model: type[BaseModel], section: str = "") -> str:
     # The value is left out on purpose: it may be a secret.
     mistake = error.errors()[0]
     path = [str(part) for part in mistake["loc"]]
-    key = ".".join(path)
+    key, within = ".".join(path), f"{section}." if section else ""
     if mistake["type"] != "extra_forbidden":
-        return f"{key}: {mistake['msg'].removeprefix('Value error, ')}."
+        return f"{(within + key).rstrip('.')}: {mistake['msg'].removeprefix('Value error, ')}."
     known = list(_keys(model))
     misplaced = [name for name in known if name.endswith(f".{path[-1]}")]
     siblings = {name.rpartition(".")[2]: name for name in known if name.split(".")[:-1] == path[:-1]}
     meant = siblings.get(nearest(path[-1], siblings)) or nearest(key, misplaced or known)
-    return f"{key} is not a setting." + (f" Did you mean {meant}?" if meant else "")
+    return f"{within}{key} is not a setting." + (f" Did you mean {within}{meant}?" if meant else "")
 
 
 def _keys(model: type[BaseModel]) -> Iterable[str]:

@@ -1,7 +1,7 @@
 """Defines the columns of the Products table, which the manual's page on the sheet explains."""
 
 from rs_factory.errors import Text
-from rs_factory.posting.columns import ENQUIRIES, POST_AT, POST_ORDERS, POST_STATUS, POST_VIEWS
+from rs_factory.posting.columns import ENQUIRIES, PLANNED_FOR, POST_AT, POST_ORDERS, POST_STATUS, POST_VIEWS
 from rs_factory.settings import Settings
 from rs_factory.sheet import columns as shared
 from rs_factory.sheet.columns import Column, Columns
@@ -55,6 +55,7 @@ COLUMNS = Columns(
         _lenient("video_seconds", "ความยาววิดีโอ ความยาวคลิป video_length"),
         shared.MADE_FROM,
         POST_AT,
+        PLANNED_FOR,
         shared.CREATED_AT,
         shared.redo(Text("script voiceover footage video post", "บทพูด เสียงพากย์ ฟุตเทจ วิดีโอ โพสต์")),
         shared.STATUS,

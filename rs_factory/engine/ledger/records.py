@@ -66,6 +66,8 @@ class Record:
     accepted_doubts: tuple[str, ...] = ()
     # The row has a post still to go, or a page on the shop's site. The pipeline's follow-up sets this.
     is_exposed: bool = False
+    # The time before which a planned row is not made. The follow-up sets this too.
+    make_from: float = 0
     # The facts for which it was last remade unasked, when to try again, and what an alert last said of it.
     remake_tried: str = ""
     remake_again_at: float = 0

@@ -62,10 +62,7 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
         lines.append(observed.say(wording.NOT_A_COUNT))
     if record.redo_came_back:
         lines.append(observed.say(wording.REDO_CAME_BACK))
-    if status in QUEUED and plan.changes.queue.pause_reason:
-        lines.append(observed.say(wording.paused(plan.changes.queue.pause_reason)))
-    if source := plan.waiting_for.get(row["id"]):
-        lines.append(observed.say(wording.waiting_for(source)))
+    lines += _why_it_waits(observed, plan, row["id"]) if status in QUEUED else []
     if status in _MADE and row["id"] in plan.objections:
         lines += _objections(observed, plan, row["id"], status)
     if record.partial_run_failure and status is not Status.PROCESSING:
@@ -73,6 +70,17 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
     if record.remarks and status is record.remarks_status:
         lines.append(record.remarks)
     return tidy("\n".join(lines)) if lines else ""
+
+
+def _why_it_waits(observed: Observed, plan: Plan, row_id: str) -> list[str]:
+    if row_id in plan.early:
+        return [observed.say(wording.WAITS_FOR_ITS_DAY)]
+    pause, source = plan.changes.queue.pause_reason, plan.waiting_for.get(row_id)
+    return [
+        observed.say(text)
+        for text in (pause and wording.paused(pause), source and wording.waiting_for(source))
+        if text
+    ]
 
 
 def _objections(observed: Observed, plan: Plan, row_id: str, status: Status) -> list[str]:

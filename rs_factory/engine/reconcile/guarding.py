@@ -116,7 +116,7 @@ def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
         reasons = of_kind(found, ObjectionKind.UNTRUE, ObjectionKind.HELD) or of_kind(
             found, ObjectionKind.CHANGED
         )
-        if not (reasons and _is_blocked(plan, row_id)):
+        if not (reasons and _is_blocked(plan, row_id)) or row_id in observed.minded_rows():
             continue
         if (news := fingerprint([reason.subject for reason in reasons])) != record.told:
             record.told = news

@@ -74,6 +74,8 @@ class Observed:
     waiting_runs: Callable[[], int]
     others_claims: Sequence[Claim]
     others_queues: Callable[[], Mapping[str, QueueState]]
+    # The ids of the rows that the planner will remake or replace, so that nobody need be told of them.
+    minded_rows: Callable[[], Sequence[str]] = tuple
     follow_up: Callable[["Observed", "Plan"], None] | None = None
 
     def say(self, text: Text) -> str:
@@ -113,6 +115,8 @@ class Plan:
     gave_way: bool = False
     # Why a request for a claim or a redo from the command line was turned down.
     refusal: str = ""
+    # Planned rows that wait for their day.
+    early: set[str] = field(default_factory=set)
     # Queued rows that wait for a row which they are made from, and that row.
     waiting_for: dict[str, str] = field(default_factory=dict)
     # What the guard has against the rows that have been made. Most rows are not in it.

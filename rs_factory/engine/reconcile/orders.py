@@ -7,6 +7,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, 
 from rs_factory.engine.factory import Pipeline
 from rs_factory.engine.ledger.claims import Order
 from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.planned import is_free
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import ClaimRequest, Observed, Plan
 from rs_factory.engine.reconcile.post_codes import give_code
@@ -63,7 +64,8 @@ def order_for(
         only=only,
         delivers=delivers,
         returns_to=Status.APPROVED if approved else Status.PENDING,
-        tests_pause=ask is None and not unasked and bool(plan.changes.queue.pause_reason),
+        tests_pause=bool(plan.changes.queue.pause_reason)
+        and not (ask or unasked or is_free(row_id, row.cells)),
         last_delivered_attempt=record.last_delivered_attempt,
     )
 

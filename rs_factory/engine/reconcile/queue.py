@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rs_factory.engine.ledger.claims import Claim, Lease
+from rs_factory.engine.planned import is_free, is_planned
 from rs_factory.engine.reconcile import guarding, run_slots
 from rs_factory.engine.reconcile.models import ClaimRequest, Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.orders import order_for
@@ -16,6 +17,8 @@ from rs_factory.values import Status
 def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> None:
     """Start the next queued rows. Each is claimed only in the round that sees `processing` in its cell."""
     queued = [row_id for row_id in plan.rows if plan.records[row_id].status in QUEUED]
+    plan.early = {row_id for row_id in queued if row_id != options.only and _is_early(observed, plan, row_id)}
+    queued = [row_id for row_id in queued if row_id not in plan.early]
     if not queued and not plan.claims:
         plan.change_queue(pause_reason="")  # the next row will find out whether the cause is still there
     _hold_for_sources(observed, plan, queued)
@@ -42,6 +45,15 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
         _claim(observed, plan, row_id, ask=None)
     if not options.only:
         run_slots.ask_for(observed, plan, sum(row_id not in plan.claims for row_id in wanting))
+
+
+def _is_early(observed: Observed, plan: Plan, row_id: str) -> bool:
+    """Tell whether a planned row waits for its day. A new one waits a round, in which its post_at is read."""
+    record = plan.records[row_id]
+    is_unasked = record.status is Status.PENDING and not (record.attempt or record.redos)
+    return is_unasked and (
+        observed.now < record.make_from if row_id in observed.records else is_planned(row_id)
+    )
 
 
 def _hold_for_sources(observed: Observed, plan: Plan, queued: list[str]) -> None:
@@ -106,6 +118,10 @@ def _next_rows(observed: Observed, plan: Plan, options: PassOptions, free: list[
         being_tested = any(claim.order.tests_pause for claim in plan.claims.values())
         most = 0 if being_tested or observed.now < state.try_again_at else 1
     first = heapq.nsmallest(most, free, key=partial(_queue_position, observed, plan))
+    if state.pause_reason:
+        # Each is tried once, since the pause may be for something that it needs too.
+        spared = (each for each in free if is_free(each, plan.rows[each].cells) and each not in first)
+        first += [row_id for row_id in spared if not plan.records[row_id].returned]
     if queue.pace_seconds and not options.only:
         returned = sum(plan.records[row_id].returned for row_id in first)
         return first[: returned + (observed.now >= state.last_start + queue.pace_seconds)]

@@ -16,6 +16,7 @@ from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.ownership import Ownership
+from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.reconcile.last_rows import rows_to_count
 from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.plan import make_plan, plan_endings
@@ -46,6 +47,8 @@ class Outcome:
     to_remake: Sequence[str] = ()
     # Of the rows that the options cover.
     queued: int = 0
+    # Planned rows that wait for their day, and are not counted as queued.
+    early: int = 0
     gave_way: bool = False
     # Rows that a person changed between our read and our write. The next pass takes them up.
     unwritten: int = 0
@@ -67,9 +70,11 @@ def reconcile(factory: Factory, runs: Runs, options: PassOptions) -> Outcome:
     return this_pass.outcome
 
 
-def rehearse(factory: Factory, follow_up: Callable[[Observed, Plan], None]) -> Plan:
+def rehearse(
+    factory: Factory, follow_up: Callable[[Observed, Plan], None], rows: Sequence[Row] | None
+) -> Plan:
     """Return what a pass would plan now with another follow-up. Nothing is stored or written."""
-    rows = rows_to_count(factory, sheet_within_quota(factory))
+    rows = rows_to_count(factory, sheet_within_quota(factory)) if rows is None else rows
     reviews = functools.cache(functools.partial(_reviews, factory))
     observed = _observe(factory, rows, {}, reviews, lambda: 0)
     # New and copied rows join a plan only once they have been edited.
@@ -224,7 +229,11 @@ class _Pass:
         self.outcome.to_remake, self.outcome.gave_way = plan.to_remake, plan.gave_way
         self.outcome.held_up |= plan.held_up
         self.outcome.refusal = self.outcome.refusal or plan.refusal
-        self.outcome.queued = sum(statuses[row_id] in QUEUED for row_id in filter(options.covers, statuses))
+        due = filter(options.covers, statuses.keys() - plan.early)
+        self.outcome.queued, self.outcome.early = (
+            sum(statuses[each] in QUEUED for each in due),
+            len(plan.early),
+        )
         self.cancelled = {row_id for row_id, status in statuses.items() if status is Status.CANCELLED}
 
     def _publish(self, sheet: Sheet, plan: Plan) -> None:
@@ -266,6 +275,7 @@ def _observe(
         others_claims=[claim for claim in claims if claim.lease.namespace != pipeline.namespace],
         others_queues=functools.cache(ledger.records.others_queues),
         new_id=lambda: pipeline.id_prefix + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
+        minded_rows=functools.cache(lambda: (ledger.key_values.get(MINDED_KEY) or "").split()),
         follow_up=functools.partial(follow_up.plan, factory) if follow_up else None,
     )
 

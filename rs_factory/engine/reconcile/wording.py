@@ -36,6 +36,10 @@ NOT_A_COUNT = Text(
     "enquiries was not counted. Type how many customers quoted this row's code, such as 3.",
     "ไม่ได้นับช่องลูกค้าทัก (enquiries) กรุณาใส่จำนวนลูกค้าที่แจ้งรหัสโพสต์ของแถวนี้เป็นตัวเลข เช่น 3",
 )
+WAITS_FOR_ITS_DAY = Text(
+    "It will be made three days before its post, at that day's prices.",
+    "ระบบจะทำแถวนี้ 3 วันก่อนโพสต์ โดยใช้ราคาของวันนั้น",
+)
 REDO_WAITS = Text(
     "Set the status to pending to start the redo.", "ตั้งสถานะเป็น รอทำ เพื่อเริ่มทำใหม่ตามที่ระบุในช่องทำใหม่"
 )

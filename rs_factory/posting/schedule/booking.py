@@ -30,6 +30,10 @@ def book(booking: Booking, timing: Timing, slots: Slots) -> tuple[Booking, Text 
         booking = _later_time(booking, timing, slots)
     if timing.offer_ends and timing.offer_ends.timestamp() <= (booking.at or 0):
         return hold(booking, timing.when), wording.offer_over(last_day(timing.offer_ends))
+    wanted = timing.when.at if booking.at is None and timing.when.kind == "day" else booking.at
+    if wanted is not None and slots.is_quiet(max(wanted, timing.now)):
+        promised = booking.model_copy(update={"promised": booking.promised or wanted})
+        return hold(promised, timing.when), wording.QUIET
     if booking.at is None and timing.when.kind != "now":
         return hold(booking, timing.when), wording.DAY_IS_FULL if slots.next_free(
             timing.now

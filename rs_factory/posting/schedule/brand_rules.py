@@ -1,13 +1,18 @@
-"""Reads a brand's posting settings for the planner."""
+"""Reads a brand's posting settings for the scheduling of posts."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import RowError, Text
+from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel, has_account
+from rs_factory.posting.schedule.days import QuietDays
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
+from rs_factory.settings.mistakes import first_mistake
 from rs_factory.settings.posting import Posting
 
 
@@ -15,6 +20,7 @@ from rs_factory.settings.posting import Posting
 class BrandRules:
     key: str = ""
     post: Posting = field(default_factory=Posting)
+    days: QuietDays = field(default_factory=QuietDays)
     # Why the brand cannot be read, if so.
     mistake: Text | None = None
 
@@ -24,13 +30,17 @@ class BrandRules:
 
     @cached_property
     def version(self) -> str:
-        return fingerprint([self.key, self.post.model_dump_json(), self.mistake and self.mistake.en])
+        quiet = map(repr, self.days.quiet)
+        return fingerprint([self.key, self.post.model_dump_json(), self.mistake and self.mistake.en, *quiet])
 
 
 def rules_of(settings: Settings, typed: str) -> BrandRules:
     try:
         brand = find_brand(settings, typed)
+        days = QuietDays.of(brand.file.plan)
+    except ValidationError as error:
+        return BrandRules(mistake=wording.quiet_is_unreadable(first_mistake(error, QuietDays, "plan")))
     except RowError as error:
         detail = settings.redact(f" ({error.detail})") if error.detail else ""
         return BrandRules(mistake=Text(error.text.en + detail, error.text.th + detail))
-    return BrandRules(brand.path.name, brand.file.post)
+    return BrandRules(brand.path.name, brand.file.post, days)

@@ -3,7 +3,7 @@
 import functools
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -59,11 +59,12 @@ def sources_of(factories: Iterable[Factory]) -> list[tuple[Factory, PostSource]]
 
 
 def foresee_posts(
-    factory: Factory, source: PostSource, others: Iterable[PostRecord]
+    factory: Factory, source: PostSource, others: Iterable[PostRecord], rows: Sequence[Row] | None = None
 ) -> tuple[dict[str, RowPosts], Plan]:
     """Return the posts that a pass would change now, as it would leave them. Nothing is stored.
 
-    `others` are the posts foreseen for another pipeline, whose slots are as good as taken.
+    `others` are the posts foreseen for another pipeline, whose slots are as good as taken. Pass `rows` if
+    the sheet has just been read.
     """
     log, foreseen = PostLog(factory.ledger.database, factory.pipeline.namespace), {}
 
@@ -77,7 +78,7 @@ def foresee_posts(
         planner.run()
         foreseen.update(planner.decided)
 
-    return foreseen, rehearse(factory, follow_up)
+    return foreseen, rehearse(factory, follow_up, rows)
 
 
 class _Planner:
@@ -191,7 +192,7 @@ class _Planner:
         if redo := REDO in asked and REDO not in record.redo_used:
             record.redo_used += (REDO,)
         row.decide(redo=redo)
-        record.is_exposed = row.is_exposed
+        record.is_exposed, record.make_from = row.is_exposed, row.make_from
         self.alerts += new_alerts(row, stored)
         self.decided[row_id] = RowPosts(row.request, row.posts)
         if cells := cells_to_write(row):
@@ -235,7 +236,7 @@ class _Planner:
 
     def slots(self, brand: BrandRules, channel: Channel) -> Slots:
         if (key := (brand.key, channel)) not in self._slots:
-            slots = self._slots[key] = Slots(times_for(brand.post, channel), self.zone)
+            slots = self._slots[key] = Slots(times_for(brand.post, channel), self.zone, brand.days)
             for row_key, at, in_slot in self._taken[key]:
                 slots.take(row_key, at, in_slot=in_slot)
         return self._slots[key]

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from functools import cached_property
 
 from rs_factory.catalogue.objections import Objection
 from rs_factory.catalogue.offer_ends import last_day
 from rs_factory.engine.ledger.claims import Sources
 from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.planned import MADE_AHEAD, is_planned
 from rs_factory.engine.reconcile.models import Observed
 from rs_factory.engine.reconcile.requests import AT_REST
 from rs_factory.engine.takes import fingerprint
@@ -67,7 +68,8 @@ class RowPlan:
             if post.state is State.PREPARING:
                 self._book(post, redo=redo)
             elif post.state is State.PUBLISHING:
-                self._change(post, ready=post.channel in self.channels and self._made and not self.obstacle)
+                is_held = self.obstacle or self.brand.days.is_quiet(self._now.date())
+                self._change(post, ready=post.channel in self.channels and self._made and not is_held)
             elif post.is_own_page:
                 self._assume_edition(post)
                 self._change(post, ready=self._may_update(post) and self._needs_update(post))
@@ -76,6 +78,8 @@ class RowPlan:
             if post.state is State.POSTED:
                 self._change(post, has_old_facts=self._has_old_facts(post))
             post.due_at = self._due_at(post)
+            if post.state is State.PUBLISHING or (post.state is State.PREPARING and post.booking.ready):
+                self._look_again_at_midnight()
         if not any(post.booking.ready for post in self.posts.values()):
             self.request = self.request.model_copy(update={"cells": {}})
 
@@ -120,8 +124,26 @@ class RowPlan:
         )
         return (waits and not self._offer_has_ended) or any(post.is_own_page for post in self.posts.values())
 
+    @property
+    def make_from(self) -> float:
+        """Return the time before which the row is not made. Only a planned row has one."""
+        when = self.request.when
+        return when.at - MADE_AHEAD.total_seconds() if when and when.at and is_planned(self.row["id"]) else 0
+
+    @property
+    def _now(self) -> datetime:
+        return datetime.fromtimestamp(self.observed.now, self.observed.settings.shop.timezone)
+
+    def _look_again_at_midnight(self) -> None:
+        """A post that is still being tried when a quiet day begins must stop."""
+        if self.brand.days.quiet:
+            tomorrow = self._now.date() + timedelta(1)
+            self.deadlines.append(datetime.combine(tomorrow, time(), self._now.tzinfo).timestamp())
+
     @cached_property
     def _offer_ends(self) -> datetime | None:
+        if is_planned(self.row["id"]):
+            return None  # it is for the product and not for the offer, so the guard has it remade at today's price
         return self.observed.checker.facts(self.record, self.sources).first_offer_end()
 
     @property
@@ -219,6 +241,8 @@ class RowPlan:
             post.booking, reason = book(post.booking, timing, slots)
             if reason is wording.DAY_IS_FULL and observed.now < when.at + 86_400:
                 self.deadlines.append(observed.now + _SEARCH_SECONDS)
+            if reason is wording.QUIET:
+                self.deadlines.append(slots.next_free(observed.now) or observed.now + _SEARCH_SECONDS)
             self.deadlines += [timing.offer_ends.timestamp()] if timing.offer_ends else []
         self._move(post)
         self.reasons |= {post.channel: reason} if reason else {}

@@ -3,12 +3,15 @@
 from bisect import bisect_left, insort
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import count
 from typing import NamedTuple
+
+from rs_factory.posting.schedule.days import QuietDays
 
 # A post outside the slots keeps the others this far away.
 GAP_SECONDS = 30 * 60
 _SAME_MINUTE = 60
+# The search for a slot ends, even if every day of the year is quiet.
+_MOST_DAYS = 20_000
 
 
 class Taken(NamedTuple):
@@ -18,8 +21,8 @@ class Taken(NamedTuple):
 
 
 class Slots:
-    def __init__(self, times: Sequence[time], zone: tzinfo) -> None:
-        self._times, self._zone = times, zone
+    def __init__(self, times: Sequence[time], zone: tzinfo, days: QuietDays) -> None:
+        self._times, self._zone, self._days = times, zone, days
         self._taken: list[Taken] = []
         self._by_row: dict[str, Taken] = {}
         # No slot before this one is free, which spares a long queue a search from today for each row.
@@ -35,7 +38,11 @@ class Slots:
             insort(self._taken, self._by_row[row_key])
 
     def of_day(self, day: date) -> list[float]:
-        return [datetime.combine(day, each, self._zone).timestamp() for each in self._times]
+        times = () if self._days.is_quiet(day) else self._times
+        return [datetime.combine(day, each, self._zone).timestamp() for each in times]
+
+    def is_quiet(self, at: float) -> bool:
+        return self._days.is_quiet(self._day(at))
 
     def is_free(self, slot: float) -> bool:
         return not any(each.at == slot or not each.in_slot for each in self._near(slot, GAP_SECONDS))
@@ -68,7 +75,7 @@ class Slots:
         return at
 
     def _from(self, start: float) -> Iterator[float]:
-        for days in count() if self._times else ():
+        for days in range(_MOST_DAYS) if self._times else ():
             yield from (slot for slot in self.of_day(self._day(start) + timedelta(days)) if slot >= start)
 
     def _near(self, at: float, seconds: float) -> list[Taken]:
