@@ -69,16 +69,29 @@ class Platform(StrEnum):
     SQUARE = "square"
     YOUTUBE = "youtube"
     WEBSITE = "website"
+    THREADS = "threads"
+    PINTEREST = "pinterest"
+    GOOGLE_BUSINESS = "google_business"
+    LINKEDIN = "linkedin"
+    TWITTER = "twitter"
+    BLUESKY = "bluesky"
+    TELEGRAM = "telegram"
+    REDDIT = "reddit"
+    SNAPCHAT = "snapchat"
+    DISCORD = "discord"
+    SLACK = "slack"
 
     @property
     def shape(self) -> Shape:
-        return {
-            Platform.INSTAGRAM: Shape.PORTRAIT,
-            Platform.FACEBOOK: Shape.PORTRAIT,
-            Platform.SQUARE: Shape.SQUARE,
-            Platform.YOUTUBE: Shape.WIDE,
-            Platform.WEBSITE: Shape.WIDE,
-        }.get(self, Shape.TALL)
+        """Return the shape that fills most of a phone's screen there without being cropped."""
+        match self:
+            case "youtube" | "website":
+                return Shape.WIDE
+            case "square" | "google_business":
+                return Shape.SQUARE
+            case "instagram" | "facebook" | "threads" | "linkedin" | "twitter" | "bluesky" | "reddit":
+                return Shape.PORTRAIT
+        return Shape.TALL
 
 
 class Contacts(Value):

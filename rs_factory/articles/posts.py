@@ -11,8 +11,7 @@ from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import Text
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destination import ArticlePost, PostPicture
-from rs_factory.posting.publish.private_notes import private_objection
+from rs_factory.posting.post import Post, PostArticle, PostPicture
 from rs_factory.posting.source import Cells, Content, PostSource
 
 _CATEGORY = Text("Buying guides", "คู่มือเลือกซื้อ")
@@ -26,22 +25,20 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     body, sources = Body(article.body), {name: file.name for name, file in article.pictures.items()}
     category = (_CATEGORY if article.products else _WITHOUT_PRODUCTS)[article.language]
     videos = (post for posts in true_videos(factory, article.products).values() for post in posts)
-    post = ArticlePost(
-        title=article.title,
+    page = PostArticle(
         slug=article.slug,
-        excerpt=body.description,
         html="\n\n".join(with_extras(Blocks(sources).of(body), article, factory, row_id, embeds=True)),
-        pictures=tuple(
-            PostPicture(file=file, alt=body.pictures[name]) for name, file in article.pictures.items()
-        ),
         featured=PostPicture(file=article.art.file, alt=article.art.alt),
         category=factory.settings.articles.category or category,
         tags=article.tags,
-        link=article.files[0].link,
         true_videos=tuple(address for video in videos for address in addresses_of(video)),
     )
-    private = private_objection(factory, row_id, "topic", (article.title, article.body), scratch)
-    return Content(article.made_from, {Channel.WEBSITE: post}, objection=private)
+    pictures = tuple(
+        PostPicture(file=file, alt=body.pictures[name]) for name, file in article.pictures.items()
+    )
+    link = article.files[0].link
+    post = Post(title=article.title, text=body.description, pictures=pictures, article=page, link=link)
+    return Content(article.made_from, {Channel.WEBSITE: post})
 
 
 POSTS = PostSource(

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from rs_factory.catalogue.facts import OWN, BrandFacts, Cells, Facts
 from rs_factory.catalogue.objections import Objection, ObjectionKind
 from rs_factory.catalogue.prices import PRICE_COLUMNS, read_price
+from rs_factory.catalogue.private_words import Outgoing, objections_to_outgoing
 from rs_factory.catalogue.stock import can_be_bought
 from rs_factory.catalogue.typed_brand import newly_banned
 from rs_factory.catalogue.typed_words import Words, objections_to_words
@@ -23,7 +24,9 @@ _STATED |= {"topic", "facts", "made_from"}
 _OF_AN_ITEM = {"product", "description", *PRICE_COLUMNS, "photos", "clips", "footage_prompt"}
 
 
-def objections(used: Facts | None, current: Facts, words: Words | None = None) -> list[Objection]:
+def objections(
+    used: Facts | None, current: Facts, words: Words | None = None, outgoing: Outgoing | None = None
+) -> list[Objection]:
     """Say what stands against publishing. `used` is None for a row that has not been made."""
     found = _reasons_to_hold(current)
     if used is not None:
@@ -41,6 +44,8 @@ def objections(used: Facts | None, current: Facts, words: Words | None = None) -
             found += [_changed(name.en, name.th) for name in changed]
     if words:
         found += objections_to_words(used, current, words)
+    if outgoing:
+        found += objections_to_outgoing(outgoing)
     return found
 
 

@@ -16,7 +16,6 @@ from rs_factory.errors import FactoryError
 from rs_factory.execution.executor import heartbeat
 from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.execution.runs import DagsterRuns
-from rs_factory.posting.destination import VideoPost
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import GIVEN_UP, PostRecord
@@ -180,13 +179,10 @@ def _row_metadata(sender: "Sender") -> dict[str, Any]:
     for channel, post in stored.posts.items():
         shown[channel.label] = _link_or_state(post, factory.settings)
         if outgoing := content and content.posts.get(channel):
-            text, slot = (
-                (outgoing.text, outgoing.shape)
-                if isinstance(outgoing, VideoPost)
-                else (outgoing.title, "page")
-            )
-            address = address_of(factory.pipeline.namespace + post.row_id, slot)
-            shown |= {f"{channel.label} text": text, f"{channel.label} file": dg.MetadataValue.url(address)}
+            shown[f"{channel.label} text"] = outgoing.title if outgoing.article else outgoing.text
+            if slot := outgoing.video.shape if outgoing.video else outgoing.article and "page":
+                address = address_of(factory.pipeline.namespace + post.row_id, slot)
+                shown[f"{channel.label} file"] = dg.MetadataValue.url(address)
     later = "This is as the run found it. The row's post_status cell has any later change."
     return shown | {"note": later if shown else "The row asks for no post. Type a time in its post_at cell."}
 

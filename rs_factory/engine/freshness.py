@@ -1,12 +1,14 @@
 """Gathers the facts that a row used and has now, and asks the guard. Nothing here fetches, makes or buys."""
 
 import functools
+import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rs_factory.catalogue import guard
 from rs_factory.catalogue.facts import BrandFacts, Facts
 from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
+from rs_factory.catalogue.private_words import Outgoing
 from rs_factory.catalogue.typed_words import Words
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.claims import Sources
@@ -89,11 +91,19 @@ class FactChecker:
         self._files = WatchedFiles(factory.settings)
         self.brands, self.now = Brands(factory), factory.clock.now()
 
-    def objections(self, row: Row, record: Record, sources: Sources, *, with_words: bool) -> list[Objection]:
+    def objections(
+        self,
+        row: Row,
+        record: Record,
+        sources: Sources,
+        *,
+        with_words: bool,
+        outgoing: Outgoing | None = None,
+    ) -> list[Objection]:
         """Ask the guard about a row. `record.facts` and `record.changed_files` say how things stand now."""
         used = self.used(record) if record.made_from else None
         words = self._words(row, record) if with_words else None
-        found = guard.objections(used, self._current(row, record, sources, used), words)
+        found = guard.objections(used, self._current(row, record, sources, used), words, outgoing)
         if used and record.status is Status.DONE and record.remarks_status is Status.REVIEW:
             found.append(_ONLY_A_PREVIEW)  # someone typed done over review, and the file is an older one
         return found
@@ -163,7 +173,11 @@ class FactChecker:
 
 
 def objections_to_delivery(
-    factory: Factory, row_id: str, made_from: Mapping[str, str], texts: Mapping[str, str]
+    factory: Factory,
+    row_id: str,
+    made_from: Mapping[str, str],
+    texts: Mapping[str, str],
+    captions: Iterable[str],
 ) -> list[Objection]:
     """Ask the guard about a stored file that was made from these cells, and that goes out with these texts."""
     columns, checker = factory.pipeline.columns, FactChecker(factory)
@@ -176,7 +190,29 @@ def objections_to_delivery(
     sources = factory.source_rows().of(row_id, row["made_from"]) if row["made_from"] else Sources()
     checker.recover(row_id, record, sources)
     checker.look_at_files(record, sources)
-    return checker.objections(row, record, sources, with_words=True)
+    said = "\n".join((*(made_from.get(name, "") for name in columns.texts), *captions))
+    outgoing = _outgoing(factory, row_id, record, said)
+    return checker.objections(row, record, sources, with_words=True, outgoing=outgoing)
+
+
+def _outgoing(factory: Factory, row_id: str, record: Record, words: str) -> Outgoing | None:
+    """Gather what a row's words were written from, which its first step stored."""
+    if not (snapshot := factory.store.manifest(row_id, factory.pipeline.steps[0].name)):
+        return None
+    cells, texts = dict(snapshot.value), factory.pipeline.columns.texts
+    brand, typed = Brand.model_validate(cells.pop("brand")), [cells.pop(name, "") for name in texts]
+    if not (knowledge := (brand.as_written or brand).knowledge):
+        return None
+    folder = find_brand(factory.settings, brand.key)
+    now = folder.in_language(cells["language"], public=local_public_text(factory.settings, folder) or "")
+    public = (each.model_dump_json(exclude={"knowledge", "as_written"}) for each in (brand, now))
+    return Outgoing(
+        words,
+        knowledge=knowledge,
+        public="".join((json.dumps(cells, ensure_ascii=False), *public)),
+        typed="\n".join(typed),
+        written="\n".join(record.written.get(name, "") for name in texts),
+    )
 
 
 def out_of_date(factory: Factory, rows: Sequence[Row] | None = None) -> dict[str, list[str]]:

@@ -49,6 +49,14 @@ def video(source: str, poster: str, caption: str = "", **attributes: object) -> 
     )
 
 
+def image(source: str, alt: str, address: str, media_id: int) -> str:
+    """Build a picture from the media library. With an `address`, a tap on it leads there."""
+    shown = f'<img src="{attribute(source)}" alt="{attribute(alt)}" class="wp-image-{media_id}"/>'
+    linked = f'<a href="{attribute(address)}">{shown}</a>' if address else shown
+    figure = f'<figure class="wp-block-image">{linked}</figure>'
+    return block("image", figure, id=media_id, linkDestination="custom" if address else "none")
+
+
 def embed(address: str, caption: str) -> str:
     wrapper = f'<div class="wp-block-embed__wrapper">\n{attribute(address)}\n</div>'
     return block(

@@ -1,4 +1,4 @@
-"""Defines the kinds of post, and the `Destination` protocol that each service implements.
+"""Defines the `Destination` protocol that each service implements.
 
 A destination raises PassingError for what clears by itself, RowError for a fault of this post, and PauseError
 for a fault of the account. JobFailed says that the service gave up on what the handle names, and that nothing
@@ -9,64 +9,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from pydantic import Field
-
 from rs_factory.errors import Text
-from rs_factory.values import Contacts, MediaFile, Shape, Value
+from rs_factory.posting.limits import Limits
+from rs_factory.posting.post import Post
+from rs_factory.values import Value
 
 # How long `prepare` waits for a service to process an upload, before it asks to be called again.
 PROCESSING_SECONDS = 360
 # Set in a handle whose page was found on the site, until that page has been compared with the row.
 ADOPTED = "adopted"
-
-
-class VideoPost(Value):
-    """`title` and `text` are plain text. Each destination escapes them, and shortens the title to fit."""
-
-    file: MediaFile
-    cover: MediaFile
-    shape: Shape
-    seconds: float
-    short_side: int = 1080
-    title: str
-    text: str
-    # Where the file was delivered, for a person who posts it by hand.
-    link: str = ""
-    # The footage or the voice is generated, so the platform's AI label goes on.
-    synthetic: bool = False
-    # A person asked for this very post, by typing its time or by approving the row.
-    consented: bool = False
-    # By this a site recognises the row's post. Excluded fields are no part of a post's fingerprint.
-    mark: str = Field("", exclude=True)
-    # A web page makes links of these, where `text` gives them.
-    contacts: Contacts = Field(Contacts(), exclude=True)
-
-
-class PostPicture(Value):
-    file: MediaFile
-    alt: str
-
-
-class ArticlePost(Value):
-    """All but `html` is plain text."""
-
-    title: str
-    # Any words, in any language. Blank takes them from the title.
-    slug: str = ""
-    excerpt: str = ""
-    # WordPress blocks, already escaped. It shows a picture with src="<its file's name>".
-    html: str
-    pictures: tuple[PostPicture, ...] = ()
-    featured: PostPicture | None = None
-    category: str = ""
-    tags: tuple[str, ...] = ()
-    link: str = ""
-    mark: str = Field("", exclude=True)
-    # The addresses of all its products' videos that are up to date, whether or not `html` shows them.
-    true_videos: tuple[str, ...] = Field((), exclude=True)
-
-
-Post = VideoPost | ArticlePost
 
 
 class Handle:
@@ -132,10 +83,19 @@ class Counts(Value):
     comments: int | None = None
 
 
+def route_of(account: str) -> str:
+    """Return the way by which an account is reached: a network's own API, Zernio, or a reminder."""
+    return account.partition(" ")[0]
+
+
 class Destination(Protocol):
     @property
     def account(self) -> str:
-        """Name the service and the account. A handle is valid only for the account that made it."""
+        """Name the route in one word, and then the account. A handle is valid only for the account that made it."""
+
+    @property
+    def limits(self) -> Limits:
+        """Declare the media and the text that it takes."""
 
     @property
     def where_to_look(self) -> Text:

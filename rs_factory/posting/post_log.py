@@ -51,14 +51,6 @@ class PostLog:
     def row(self, row_id: str) -> RowPosts:
         return self.rows([row_id])[row_id]
 
-    def row_ids(self, channel: Channel) -> set[str]:
-        """List the rows that have a post on this channel, whatever has become of it."""
-        query = sa.select(posts.c.row_key).where(
-            in_namespace(posts, self.namespace), posts.c.channel == channel.value
-        )
-        with self.database.reading() as connection:
-            return {key.removeprefix(self.namespace) for key in connection.scalars(query)}
-
     def between(self, start: float, end: float = 1e12) -> list[PostRecord]:
         """Return the posts whose time falls in a period, whatever their state."""
         return list(self._posts(posts.c.at >= start, posts.c.at < end))

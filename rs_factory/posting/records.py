@@ -111,6 +111,7 @@ class Progress(Value):
     tries: int = 0
     outage: str = ""
     traits: dict[str, str] = {}
+    is_pictures: bool = False
     # The edition that went out, or that its page was last updated to or compared with.
     edition: Edition | None = None
     # Why a live page that should have been updated was not. It stands until the page is right.

@@ -68,9 +68,8 @@ def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord
             continue
         reads[account] += 1
         try:
-            destination = destination_for(
-                settings, find_brand(settings, account[0]), post.channel, factory.clock
-            )
+            brand, sent_by = find_brand(settings, account[0]), post.progress.entry.sent_by
+            destination = destination_for(settings, brand, post.channel, factory.clock, sent_by=sent_by)
             fresh = publish_once.counts(destination, post.progress.entry)
         except Exception as error:  # noqa: BLE001  # one odd reply must not keep every older post uncounted
             logger.warning("%s: %s", post.channel.label, settings.redact(str(error)))

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.records import Record
-from rs_factory.errors import Text
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destination import Post
+from rs_factory.posting.post import Post
 from rs_factory.settings import Settings
 
 Cells = Mapping[str, str]
@@ -23,8 +22,6 @@ class Content:
     posts: Mapping[Channel, Post]
     # What the weekly page compares posts by: "theme", "hook", and "product" for variants of one product.
     traits: Mapping[str, str] = field(default_factory=dict)
-    # What to mend before any of them may go.
-    objection: Text | None = None
 
 
 @dataclass(frozen=True)

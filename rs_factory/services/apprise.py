@@ -17,7 +17,7 @@ _SECONDS = 20
 _log = logging.getLogger(__name__)
 
 
-def send(urls: Sequence[SecretStr], title: str, body: str, attachment: Path | None = None) -> bool:
+def send(urls: Sequence[SecretStr], title: str, body: str, *attachments: Path | None) -> bool:
     """Send a message, and return whether every address took it. Having no address counts as success."""
     if not urls:
         return True
@@ -28,7 +28,7 @@ def send(urls: Sequence[SecretStr], title: str, body: str, attachment: Path | No
             body=body.strip() or title,
             body_format="text",
             # A lost cover must not cost the message.
-            attach=str(attachment.resolve()) if attachment and attachment.is_file() else None,
+            attach=[str(file.resolve()) for file in attachments if file and file.is_file()] or None,
             timeout=_SECONDS,
         )
         failed = [service.name for service in result if not service]

@@ -46,7 +46,8 @@ class Audience(BaseModel):
         return max(self.least, (self.followers or 0) - (self.blocks or 0))
 
 
-class _Insight(BaseModel):
+class Insight(BaseModel):
+    opened: int | None = Field(None, validation_alias=AliasPath("overview", "uniqueImpression"))
     played: int | None = Field(None, validation_alias=AliasPath("overview", "uniqueMediaPlayed"))
 
 
@@ -97,9 +98,9 @@ class LineApi(UploadClient):
             return Audience()
         return self.parse(reply, Audience)
 
-    def plays(self, request_id: str) -> int | None:
+    def insight(self, request_id: str) -> Insight:
         reply = self.call("GET", "/insight/message/event", params={"requestId": request_id})
-        return self.parse(reply, _Insight).played
+        return self.parse(reply, Insight)
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         return quota_spent(self.detail(reply)) if "monthly limit" in reply.text else super().refusal(reply)

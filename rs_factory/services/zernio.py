@@ -1,5 +1,6 @@
-"""Posts to TikTok through Zernio, an audited app. TikTok keeps the posts of an unaudited app private."""
+"""Calls Zernio, which posts to many networks with one key."""
 
+import mimetypes
 from collections.abc import Iterator
 from datetime import date
 from itertools import count
@@ -14,7 +15,7 @@ from rs_factory.errors import FactoryError, PauseError
 from rs_factory.services.http import Vendor
 from rs_factory.services.uploading import UploadClient
 from rs_factory.settings import Settings
-from rs_factory.settings.posting import TikTok
+from rs_factory.settings.posting import ZernioKey
 
 
 class _Model(BaseModel):
@@ -46,6 +47,16 @@ class Health(BaseModel):
     issues: list[Any] = []
 
 
+class Connected(BaseModel):
+    id: str = Field(alias="_id")
+    platform: str
+    username: str | None = None
+
+
+class _Accounts(BaseModel):
+    accounts: list[Connected]
+
+
 class _Created(BaseModel):
     id: str = Field(
         validation_alias=AliasChoices(
@@ -69,16 +80,14 @@ class _Analytics(BaseModel):
 
 def disconnected(detail: str) -> PauseError:
     return PauseError(
-        "Zernio cannot post to this TikTok account. Connect it again at zernio.com, "
-        "and check account_id under [post.tiktok] in brand.toml.",
-        "Zernio โพสต์ลงบัญชี TikTok นี้ไม่ได้ กรุณาเชื่อมต่อบัญชีใหม่ที่ zernio.com "
-        "และตรวจ account_id ใต้ [post.tiktok] ใน brand.toml",
+        "Zernio cannot post to this account. Connect it again at zernio.com, and check its id in brand.toml.",
+        "Zernio โพสต์ลงบัญชีนี้ไม่ได้ กรุณาเชื่อมต่อบัญชีใหม่ที่ zernio.com และตรวจรหัสบัญชีใน brand.toml",
         detail=detail,
     )
 
 
 class Zernio(UploadClient):
-    def __init__(self, settings: Settings, section: TikTok) -> None:
+    def __init__(self, settings: Settings, section: ZernioKey) -> None:
         vendor = Vendor("Zernio", section.key_env)
         headers = {"Authorization": f"Bearer {vendor.checked(settings.key(section.key_env))}"}
         super().__init__(
@@ -86,25 +95,17 @@ class Zernio(UploadClient):
         )
         # The storage belongs to someone else, who must not see the key.
         self.storage = UploadClient(vendor, settings, section.timeout_seconds)
-        self._account = section.account_id
 
     def presign(self, file: Path) -> UploadLink:
-        body = {"filename": "video.mp4", "contentType": "video/mp4", "size": file.stat().st_size}
+        body = {"filename": f"media{file.suffix}", "contentType": _type_of(file), "size": file.stat().st_size}
         return self.parse(self.call("POST", "/media/presign", json=body), UploadLink)
 
     def store(self, file: Path, slot: UploadLink) -> None:
-        self.storage.upload("PUT", slot.upload_url, file, {"Content-Type": "video/mp4"})
+        self.storage.upload("PUT", slot.upload_url, file, {"Content-Type": _type_of(file)})
 
-    def create(self, key: str, text: str, video_url: str, options: dict[str, Any]) -> str:
+    def create(self, key: str, post: dict[str, Any]) -> str:
         """Create a post and return its id, or the id of the one that this key or this very content already made."""
-        body = {
-            "content": text,
-            "mediaItems": [{"type": "video", "url": video_url}],
-            "platforms": [{"platform": "tiktok", "accountId": self._account}],
-            "publishNow": True,
-            "metadata": {"key": key},
-            "tiktokSettings": options,
-        }
+        body = post | {"publishNow": True, "metadata": {"key": key}}
         reply = self.post("/posts", json=body, headers={"Idempotency-Key": key, "x-request-id": key})
         if not reply.is_success and "existingPostId" not in reply.text:
             raise self.refusal(reply)
@@ -120,10 +121,10 @@ class Zernio(UploadClient):
             raise self.refusal(reply)
         return reply.status_code != 400
 
-    def jobs_since(self, day: date) -> Iterator[ZernioPost]:
+    def jobs_since(self, account_id: str, day: date) -> Iterator[ZernioPost]:
         for number in count(1):
             query = {
-                "accountId": self._account,
+                "accountId": account_id,
                 "fromDate": day.isoformat(),
                 "page": str(number),
                 "limit": "100",
@@ -141,11 +142,18 @@ class Zernio(UploadClient):
             raise self.refusal(reply)
         return self.parse(reply, _Analytics).analytics or {}
 
-    def health(self) -> Health:
-        reply = self.get(f"/accounts/{self._account}/health")
+    def accounts(self) -> list[Connected]:
+        return self.parse(self.call("GET", "/accounts"), _Accounts).accounts
+
+    def health(self, account_id: str) -> Health:
+        reply = self.get(f"/accounts/{account_id}/health")
         if not reply.is_success:
             raise disconnected(self.detail(reply)) if reply.status_code in (400, 404) else self.refusal(reply)
         return self.parse(reply, Health)
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         return disconnected(self.detail(reply)) if reply.status_code == 403 else super().refusal(reply)
+
+
+def _type_of(file: Path) -> str:
+    return mimetypes.guess_type(file.name)[0] or "video/mp4"

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import time
 from pathlib import Path
@@ -12,8 +13,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
 
 from rs_factory.files import read_text
 from rs_factory.settings.sections import Section
+from rs_factory.values import Platform
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.](\d\d))?(?::00)?\s*(am|pm|น\.?)?", re.IGNORECASE)
+_NOT_ON_ZERNIO = (Platform.REELS, Platform.SHORTS, Platform.LINE, Platform.SQUARE, Platform.WEBSITE)
+# By Zernio's names, which have no underscore.
+ZERNIO_NETWORKS = {each.replace("_", ""): each for each in Platform if each not in _NOT_ON_ZERNIO}
 
 
 def _time_of_day(typed: Any) -> time:
@@ -53,6 +58,14 @@ def _site(address: str) -> str:
     return re.sub(r"/(wp-admin|wp-json|wp-login\.php|index\.php)(/.*)?$", "", address)
 
 
+def _network(typed: str) -> Platform:
+    name = re.sub("[ _-]", "", typed.lower())
+    if network := ZERNIO_NETWORKS.get("twitter" if name == "x" else name):
+        return network
+    raise ValueError(f"Zernio posts to {', '.join(ZERNIO_NETWORKS.values())}")
+
+
+Network = Annotated[Platform, BeforeValidator(_network)]
 Times = Annotated[tuple[time, ...], BeforeValidator(_times)]
 Variable = Annotated[str, AfterValidator(_variable)]
 Address = Annotated[str, AfterValidator(_address)]
@@ -78,19 +91,38 @@ class Meta(Account):
     base_url: Address = "https://graph.facebook.com/v27.0"
 
 
-class TikTok(Account):
-    account_id: Annotated[Id, Field(min_length=1)]
+class ZernioKey(Account):
     key_env: Variable = "ZERNIO_API_KEY"
     base_url: Address = "https://zernio.com/api/v1"
-    # Zernio answers only when TikTok has.
+    # Zernio answers only when the network has.
     timeout_seconds: PositiveFloat = 300
 
 
-class Line(Account):
-    token_env: Variable = "LINE_CHANNEL_TOKEN"
+class ZernioAccount(ZernioKey):
+    account_id: Annotated[Id, Field(min_length=1)]
+    # Zernio's own settings for the network, such as Pinterest's boardId.
+    options: dict[str, Any] = {}
+
+
+class Zernio(ZernioKey):
+    accounts: dict[Network, Annotated[Id, Field(min_length=1)]] = {}
+    options: dict[Network, dict[str, Any]] = {}
+
+    def account(self, network: Platform) -> ZernioAccount:
+        shared = {name: getattr(self, name) for name in ZernioKey.model_fields}
+        return ZernioAccount.model_construct(
+            account_id=self.accounts[network], options=self.options.get(network, {}), **shared
+        )
+
+
+class PublicFolder(Section):
     # A folder that a web server shows at that address. Left out, the files go to the brand's WordPress.
     public_folder: str = ""
     public_url: Address | None = None
+
+
+class Line(Account, PublicFolder):
+    token_env: Variable = "LINE_CHANNEL_TOKEN"
     base_url: Address = "https://api.line.me/v2/bot"
 
 
@@ -100,19 +132,34 @@ class WordPress(Account):
     password_env: Variable = "WORDPRESS_PASSWORD"
 
 
-class Posting(Section):
+class Posting(PublicFolder):
     times: Times = (time(11, 30), time(19))
     auto: bool = False
     youtube: YouTube | None = None
     meta: Meta | None = None
-    tiktok: TikTok | None = None
+    zernio: Zernio | None = None
+    tiktok: ZernioAccount | None = None
     line: Line | None = None
     wordpress: WordPress | None = None
+
+    def accounts(self) -> Iterator[tuple[str, Account]]:
+        """List each account with the channel that it reaches, those of [post.zernio] first."""
+        if self.zernio:
+            yield from ((network, self.zernio.account(network)) for network in self.zernio.accounts)
+        sections = {
+            "youtube": self.youtube,
+            "facebook": self.meta,
+            "instagram": self.meta if self.meta and self.meta.instagram_id else None,
+            "tiktok": self.tiktok,
+            "line": self.line,
+            "website": self.wordpress,
+        }
+        yield from ((channel, section) for channel, section in sections.items() if section)
 
 
 def secret_variables(home: Path) -> set[str]:
     """Return every variable that holds a secret of some brand's account, whatever else is wrong with its file."""
-    models = (Meta, TikTok, Line, WordPress)
+    models = (Meta, Zernio, Line, WordPress)
     names = {f.default for model in models for key, f in model.model_fields.items() if key.endswith("_env")}
     for file in home.glob("brands/*/brand.toml"):
         with suppress(OSError, ValueError, AttributeError):

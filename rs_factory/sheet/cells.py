@@ -60,6 +60,17 @@ _PLATFORMS = _by_key(
         "square": "1:1 1x1 จัตุรัส สี่เหลี่ยมจัตุรัส",
         "youtube": "yt ยูทูบ ยูทูป",
         "website": "web site wordpress เว็บ เว็บไซต์ เวป",
+        "threads": "thread เธรด เธรดส์ เทรด เทรดส์",
+        "pinterest": "pin pins พินเทอเรสต์ พินเทอเรส พินเทอร์เรส",
+        "google_business": "google gbp gmb google_business_profile google_my_business google_maps กูเกิล",
+        "linkedin": "ลิงก์อิน ลิงค์อิน ลิงกต์อิน",
+        "twitter": "x ทวิตเตอร์ ทวิต",
+        "bluesky": "bsky บลูสกาย",
+        "telegram": "เทเลแกรม",
+        "reddit": "เรดดิต",
+        "snapchat": "สแนปแชต สแนปแชท",
+        "discord": "ดิสคอร์ด",
+        "slack": "สแล็ก",
     }
 )
 _LANGUAGES = _by_key(

@@ -6,8 +6,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
-from rs_factory.posting.destination import VideoPost
-from rs_factory.posting.publish.private_notes import private_objection
+from rs_factory.posting.post import Post, PostVideo
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_platforms
@@ -40,20 +39,17 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, delivered.files, strict=True)}
     for channel, shape in shapes_for(platform for cut in video.cuts for platform in cut.platforms).items():
         cut, file = by_shape[shape]
-        posts[channel] = VideoPost(
-            file=cut.file,
-            cover=cut.cover,
-            shape=shape,
-            seconds=cut.seconds,
-            short_side=factory.settings.video.short_side,
+        side = factory.settings.video.short_side
+        posts[channel] = Post(
+            video=PostVideo(
+                file=cut.file, cover=cut.cover, shape=shape, seconds=cut.seconds, short_side=side
+            ),
             title=file.product,
             text=post_text or file.product,
             link=file.link,
             synthetic=video.synthetic,
         )
-    spoken = video.facts.get("script", "")
-    private = private_objection(factory, row_id, "product", (spoken, post_text), scratch)
-    return Content(video.facts, posts, _traits(row_id, video), private)
+    return Content(video.facts, posts, _traits(row_id, video))
 
 
 def _traits(row_id: str, video: Video) -> dict[str, str]:

@@ -5,13 +5,22 @@ import json
 import pytest
 
 from rs_factory.articles.posts import POSTS
+from rs_factory.catalogue.objections import ObjectionKind, of_kind
+from rs_factory.engine.freshness import objections_to_delivery
 
 SECRET = "We buy each cup from a potter for 120 baht."
 
 
 @pytest.fixture
 def objection(topics, tmp_path):
-    return lambda: POSTS.content(topics.works.factory, "t1", {}, tmp_path).objection
+    def ask_the_guard():
+        made_from = POSTS.content(topics.works.factory, "t1", {}, tmp_path).made_from
+        found = objections_to_delivery(topics.works.factory, "t1", made_from, {}, ())
+        return next(
+            (each.text for each in of_kind(found, ObjectionKind.HELD) if each.subject != "sample"), None
+        )
+
+    return ask_the_guard
 
 
 @pytest.mark.parametrize("approved_later", [False, True])

@@ -163,7 +163,7 @@ def test_a_page_on_a_site_that_the_brand_has_left_is_told_of(office):
 
 def test_an_upgrade_touches_only_the_pages_of_rows_that_were_remade(office, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(blocks, "video_page", lambda *_: "<p>Older markup</p>")
+        patch.setattr(blocks, "media_page", lambda *_: "<p>Older markup</p>")
         cup, star = office.post(), office.post("star", price="890")
     office.clock.sleep(MINUTE)
     star |= {"price": "990", "status": "pending"}

@@ -3,13 +3,14 @@
 It also shows `public_folder` under /public/, as the shop's web server would.
 """
 
+import json
 import re
 import uuid
 
 import httpx
 
 from rs_factory_tests.servers.base import Reply
-from rs_factory_tests.servers.social import Published, SocialServer, utf16_length
+from rs_factory_tests.servers.social import Published, SocialServer, jpeg_size, utf16_length
 
 TOKEN = "hush+line/token="
 
@@ -22,7 +23,9 @@ class LineServer(SocialServer):
         # Friends whose age, sex and region LINE does not know.
         self.untargeted = 0
         self.counts = {"views": 1200}
-        self._keys = {}
+        self._keys, self._metric = {}, "uniqueMediaPlayed"
+        # The last carousel.
+        self.flex = None
 
     def error(self, status):
         return Reply(
@@ -47,7 +50,7 @@ class LineServer(SocialServer):
             "/message/quota/consumption": {"totalUsage": self.used},
             "/insight/followers": {"status": "ready", "followers": self.friends + 15, "blocks": 15}
             | {"targetedReaches": self.friends - self.untargeted},
-            "/insight/message/event": {"overview": {"uniqueMediaPlayed": self.counts.get("views")}},
+            "/insight/message/event": {"overview": {self._metric: self.counts.get("views")}},
         }.get(request.path)
         known = request.param("requestId") in (None, *(id for id, _ in self._keys.values()))
         return Reply(200, answer) if answer and known else Reply(404, {"message": "Not found"})
@@ -56,6 +59,8 @@ class LineServer(SocialServer):
         for message in messages:
             if message["type"] == "text" and not 0 < utf16_length(message["text"]) <= 5000:
                 return "Length must be between 1 and 5000"
+            if message["type"] == "flex" and (problem := _flex_problem(message)):
+                return problem
             addresses = (value for name, value in message.items() if name.endswith("Url"))
             # Loopback has no certificate.
             if not all(
@@ -77,15 +82,38 @@ class LineServer(SocialServer):
             return Reply(429, {"message": "You have reached your monthly limit."})
         self.used += self.friends
         self._keys[key] = (id := str(uuid.uuid4()), self.clock.now())
-        video, *texts = request.json()["messages"]
-        self.preview = self._fetched(video["previewImageUrl"])
-        text = "".join(message["text"] for message in texts)
-        self.posts.append(
-            Published(text, self._fetched(video["originalContentUrl"]), "https://manager.line.biz/")
-        )
+        media, *texts = request.json()["messages"]
+        post = Published("".join(message["text"] for message in texts), b"", "https://manager.line.biz/")
+        if media["type"] == "flex":
+            self.flex, self._metric = media, "uniqueImpression"
+            shown = (self._fetched(card["hero"]["url"]) for card in media["contents"]["contents"])
+            # LINE takes the message, and phones show no picture that is larger.
+            post.pictures = [(file, media["altText"]) for file in shown if max(jpeg_size(file)) <= 1024]
+        else:
+            self.preview, post.file = map(
+                self._fetched, (media["previewImageUrl"], media["originalContentUrl"])
+            )
+        self.posts.append(post)
         return Reply(200, {}, {"X-Line-Request-Id": id})
 
     def _fetched(self, url):
         if url.startswith(self.url):
             return (self.public_folder / url.rpartition("/")[2]).read_bytes()
         return httpx.get(url, trust_env=False).content
+
+
+def _flex_problem(message):
+    cards = message["contents"]["contents"]
+    if not 0 < utf16_length(message["altText"]) <= 1500 or not 0 < len(cards) <= 12:
+        return "must be 1 to 12 bubbles, with an altText"
+    if len(json.dumps(message["contents"], ensure_ascii=False).encode()) > 50_000:
+        return "too large flex message"
+    for card in cards:
+        action = card["footer"]["contents"][0]["action"]
+        if not all(line["text"] for line in card["body"]["contents"]) or not 0 < len(action["label"]) <= 40:
+            return "must be non-empty text"
+        if action["type"] == "uri" and not re.fullmatch(r"(https?|line|tel):[!-~]{1,994}", action["uri"]):
+            return "invalid uri"
+        if action["type"] == "message" and not 0 < utf16_length(action["text"]) <= 300:
+            return "invalid message action"
+    return ""

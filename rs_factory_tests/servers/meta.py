@@ -1,11 +1,12 @@
-"""Meta's Graph API: a Page's Reels and videos, and its Instagram account's Reels.
+"""Meta's Graph API: a Page's Reels, videos and photos, and its Instagram account's Reels and pictures.
 
 Meta does not say what a repeated publish call does, so here it does the worst: it posts again.
 """
 
 import itertools
+import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email import message_from_bytes
 from urllib.parse import parse_qsl
@@ -13,7 +14,7 @@ from urllib.parse import parse_qsl
 import httpx
 
 from rs_factory_tests.servers.base import Reply
-from rs_factory_tests.servers.social import Published, SocialServer
+from rs_factory_tests.servers.social import Published, SocialServer, jpeg_size
 
 PAGE, INSTAGRAM = "1001", "1784"
 PAGE_TOKEN, USER_TOKEN = "EAAhush-page-token", "EAAhush-user-token"
@@ -33,6 +34,8 @@ class Upload:
     expired: bool = False
     # What the upload host did with the file when it answered with an error: "kept", "stalled" or "broken".
     upload_error: str = ""
+    pictures: list = field(default_factory=list)
+    is_child: bool = False
 
 
 def refusal(code, subcode=None, status=400, **more):
@@ -53,7 +56,7 @@ def form_of(request):
 class MetaServer(SocialServer):
     def __init__(self, clock):
         super().__init__(clock)
-        self.uploads, self.media = {}, {}
+        self.uploads, self.media, self.photos, self.feed = {}, {}, {}, {}
         self.chunk_bytes = 1_000_000
         self.token = {"expires_at": 0, "data_access_expires_at": int(clock.now()) + 90 * 86400}
         self.scopes = [
@@ -89,6 +92,8 @@ class MetaServer(SocialServer):
         route = {
             f"/{PAGE}/video_reels": self._reel,
             f"/{PAGE}/videos": self._video,
+            f"/{PAGE}/photos": self._photo,
+            f"/{PAGE}/feed": self._feed,
             f"/{INSTAGRAM}/media": self._container,
             f"/{INSTAGRAM}/media_publish": self._publish_container,
         }.get(request.path)
@@ -166,11 +171,59 @@ class MetaServer(SocialServer):
             self.posts.append(Published(text, upload.file, link, form.get("is_ai_generated") == "true"))
         return Reply(200, {"success": True})
 
+    def _photo(self, form):
+        self.uploaded_bytes += len(form["source"])
+        if not jpeg_size(form["source"]) or len(form["source"]) > 4e6:
+            return refusal(100, 1366046)
+        picture = (form["source"], form.get("alt_text_custom", b"").decode())
+        self.photos[id := next(self._ids)] = picture, self.clock.now()
+        if form.get("published") != b"false":
+            self.posts.append(Published("", b"", pictures=[picture]))
+        return Reply(200, {"id": id})
+
+    def _feed(self, form):
+        ids = [each["media_fbid"] for each in json.loads(form["attached_media"])]
+        if any(id not in self.photos or self.clock.now() > self.photos[id][1] + 86400 for id in ids):
+            return refusal(100)
+        post = self.add_to_feed(form.get("message", ""), ids)
+        pictures = [self.photos[id][0] for id in ids]
+        self.posts.append(Published(form.get("message", ""), b"", post["permalink_url"], pictures=pictures))
+        return Reply(200, {"id": post["id"]})
+
+    def add_to_feed(self, message, photo_ids=()):
+        id, when = f"{PAGE}_{next(self._ids)}", datetime.fromtimestamp(self.clock.now(), UTC)
+        photos = {"data": [{"type": "photo", "target": {"id": each}} for each in photo_ids]}
+        self.feed[id] = {
+            "id": id,
+            "message": message.strip(),
+            "created_time": when.strftime("%Y-%m-%dT%H:%M:%S%z"),
+            "permalink_url": f"https://www.facebook.com/{id.replace('_', '/posts/')}",
+            "attachments": {"data": [{"type": "album", "subattachments": photos}]},
+        }
+        return self.feed[id]
+
+    def _pictures(self, form):
+        """Return a container's pictures, or the refusal."""
+        if form.get("media_type") == "CAROUSEL":
+            children = [self.uploads[id] for id in form["children"].split(",")]
+            if not 2 <= len(children) <= 10 or not all(child.is_child for child in children):
+                return refusal(100, 2207028)
+            if any(self._container_status(child) != "FINISHED" for child in children):
+                return refusal(9007, 2207027)
+            return [child.pictures[0] for child in children]
+        file = httpx.get(form["image_url"], trust_env=False).content
+        if not (size := jpeg_size(file)):
+            return refusal(36001, 2207005)
+        if not 0.8 <= size[0] / size[1] <= 1.91:
+            return refusal(36003, 2207009)
+        return [(file, form.get("alt_text", ""))] if len(form.get("alt_text", "")) <= 1000 else refusal(100)
+
     def _container(self, form):
-        caption = form.get("caption", "")
-        if form.get("media_type") != "REELS" or (form.get("upload_type") == "resumable") == (
-            "video_url" in form
-        ):
+        caption, pictures = form.get("caption", ""), []
+        if form.get("media_type") != "REELS":
+            if isinstance(pictures := self._pictures(form), Reply):
+                return pictures
+        elif (form.get("upload_type") == "resumable") == ("video_url" in form):
             return refusal(100)
         if (
             len(caption) > 2200
@@ -179,6 +232,10 @@ class MetaServer(SocialServer):
         ):
             return refusal(36004, 2207010)
         upload = self._open("container", caption=caption, ai_label=form.get("is_ai_generated") == "true")
+        if pictures:
+            upload.pictures, upload.uploaded_at = pictures, self.clock.now()
+            upload.is_child = form.get("is_carousel_item") == "true"
+            return Reply(200, {"id": upload.id})
         if "video_url" in form:
             upload.file = httpx.get(form["video_url"], trust_env=False).content
             upload.uploaded_at = self.clock.now()
@@ -187,12 +244,18 @@ class MetaServer(SocialServer):
 
     def _publish_container(self, form):
         upload = self.uploads[form["creation_id"]]
-        if self._container_status(upload) not in ("FINISHED", "PUBLISHED"):
+        if upload.is_child or self._container_status(upload) not in ("FINISHED", "PUBLISHED"):
             return refusal(9007, 2207027)
         upload.published_at = self.clock.now()
         id = self.add_media(upload.caption)
         self.posts.append(
-            Published(upload.caption, upload.file, self.media[id]["permalink"], upload.ai_label)
+            Published(
+                upload.caption,
+                upload.file,
+                self.media[id]["permalink"],
+                upload.ai_label,
+                pictures=upload.pictures,
+            )
         )
         return Reply(200, {"id": id})
 
@@ -213,6 +276,23 @@ class MetaServer(SocialServer):
         if node == "me":
             page = {"id": PAGE, "name": "Example Trophies", "instagram_business_account": {"id": INSTAGRAM}}
             return Reply(200, page) if token == PAGE_TOKEN else refusal(100)
+        if (node, edge) == (PAGE, "published_posts"):
+            return Reply(
+                200, {"data": [_fields(post, request).body for post in reversed(self.feed.values())]}
+            )
+        if node in self.feed and edge == "insights":
+            views = [{"value": self.counts["views"]}] if "views" in self.counts else []
+            is_known = request.param("metric") == "post_media_view"
+            return (
+                Reply(200, {"data": [{"name": "post_media_view", "values": views}]})
+                if is_known
+                else refusal(100)
+            )
+        if node in self.feed:
+            return _fields(
+                self.feed[node] | {k: {"summary": {"total_count": n}} for k, n in self.counts.items()},
+                request,
+            )
         upload = self.uploads.get(node)
         if upload and upload.kind != "container":
             is_denied = "comments" in request.param("fields") and "pages_read_user_content" not in self.scopes

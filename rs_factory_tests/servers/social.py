@@ -1,6 +1,9 @@
 """What the stand-ins of the posting services share, so that one suite can question them all."""
 
-from dataclasses import dataclass
+import io
+from dataclasses import dataclass, field
+
+from PIL import Image
 
 from rs_factory_tests.servers.base import Server
 
@@ -12,6 +15,8 @@ class Published:
     link: str = ""
     ai_label: bool = False
     title: str = ""
+    # Each picture's bytes and its alt text.
+    pictures: list[tuple[bytes, str]] = field(default_factory=list)
 
 
 class SocialServer(Server):
@@ -38,3 +43,8 @@ class SocialServer(Server):
 
 def utf16_length(text):
     return len(text.encode("utf-16-le")) // 2
+
+
+def jpeg_size(content):
+    """None for what is no JPEG."""
+    return Image.open(io.BytesIO(content)).size if content.startswith(b"\xff\xd8") else None

@@ -182,6 +182,7 @@ class Site(Server):
         )
         shown = re.search(rf' src="{self.url}/([^"]+)"', content)
         file = (self._install.www / shown[1]).read_bytes() if shown else b""
-        return Published(
-            "\n\n".join(paragraphs), file, entry["link"], title=html.unescape(entry["title"]["raw"])
-        )
+        images = re.findall(rf'<img src="{self.url}/([^"]+)" alt="([^"]*)"', content)
+        pictures = [((self._install.www / path).read_bytes(), html.unescape(alt)) for path, alt in images]
+        title = html.unescape(entry["title"]["raw"])
+        return Published("\n\n".join(paragraphs), file, entry["link"], title=title, pictures=pictures)

@@ -1,4 +1,4 @@
-"""Zernio, which posts to TikTok: presigned uploads, and posts that a key makes repeatable for a day."""
+"""Zernio, which posts to many networks: presigned uploads, and posts that a key makes repeatable for a day."""
 
 import math
 import secrets
@@ -22,7 +22,14 @@ DAILY_LIMIT = ("user_abuse", "You have created too many posts in the last 24 hou
 AT_CAPACITY = (None, "TikTok direct posting is at capacity right now.")
 SPAM = ("user_abuse", "TikTok flagged this post as potentially risky (spam_risk)")
 TOO_MANY_DRAFTS = ("user_abuse", "TikTok allows only 5 pending drafts per account in any 24-hour period")
-_REQUIRED = ("privacyLevel", "allowComment", "allowDuet", "allowStitch")
+# For each network, the most characters and the most pictures.
+_TAKES = {
+    "tiktok": (2200, 35), "instagram": (2200, 10), "facebook": (63_206, 10), "youtube": (5000, 0),
+    "threads": (500, 10), "pinterest": (500, 1), "googlebusiness": (1500, 1), "linkedin": (3000, 20),
+    "twitter": (280, 4), "bluesky": (300, 4), "telegram": (1024, 10), "reddit": (40_000, 1),
+    "snapchat": (2200, 1), "discord": (2000, 10), "slack": (40_000, 10),
+}  # fmt: skip
+ACCOUNTS = {network: ACCOUNT if network == "tiktok" else f"id-{network}" for network in _TAKES}
 
 
 @dataclass
@@ -63,18 +70,20 @@ class ZernioServer(SocialServer):
                 if request.method == "DELETE"
                 else Reply(200, {"post": self._described(job)})
             )
+        connected = [{"_id": id, "platform": name, "username": "example"} for name, id in ACCOUNTS.items()]
         route = {
             "POST /media/presign": self._presign,
             "POST /posts": self._create,
             "GET /posts": self._list,
             "GET /analytics": self._analytics,
-            f"GET /accounts/{ACCOUNT}/health": lambda _: Reply(200, self.health),
+            "GET /accounts": lambda _: Reply(200, {"accounts": connected}),
+            **{f"GET /accounts/{id}/health": lambda _: Reply(200, self.health) for id in ACCOUNTS.values()},
         }.get(str(request))
         return route(request) if route else Reply(404, {"error": "Not found"})
 
     def _presign(self, request):
-        path = f"/bucket/{secrets.token_hex(4)}.mp4"
-        self._presigned[path] = self.clock.now()
+        path = f"/bucket/{secrets.token_hex(4)}"
+        self._presigned[path] = self.clock.now(), request.json()["contentType"]
         return Reply(
             200, {"uploadUrl": f"{self.url}{path}?sig=hush", "publicUrl": self.url + path, "expiresIn": 3600}
         )
@@ -85,10 +94,8 @@ class ZernioServer(SocialServer):
         if request.method == "GET":
             return Reply(200, self.files[request.path]) if request.path in self.files else Reply(404)
         self.uploaded_bytes += len(request.body)
-        if (
-            self.clock.now() > self._presigned[request.path] + 3600
-            or request.headers["Content-Type"] != "video/mp4"
-        ):
+        signed_at, kind = self._presigned[request.path]
+        if self.clock.now() > signed_at + 3600 or request.headers["Content-Type"] != kind:
             return Reply(403, b"<Error><Code>AccessDenied</Code></Error>")
         self.files[request.path] = request.body
         return Reply()
@@ -100,15 +107,13 @@ class ZernioServer(SocialServer):
                 return Reply(200, {"post": self._described(job)})
             if not job.failure and all(job.body[name] == body[name] for name in ("content", "mediaItems")):
                 return Reply(409, {"error": "Duplicate content", "details": {"existingPostId": job.id}})
-        options, file = (
-            body["tiktokSettings"],
-            self.files.get(body["mediaItems"][0]["url"].removeprefix(self.url)),
-        )
-        if body["platforms"] != [{"platform": "tiktok", "accountId": ACCOUNT}]:
+        (target,), options = body["platforms"], body.get("tiktokSettings", {})
+        if ACCOUNTS.get(target["platform"]) != target["accountId"]:
             return Reply(403, {"error": "Account not found", "code": "ACCOUNT_DISCONNECTED"})
-        consent = options.get("contentPreviewConfirmed") and options.get("expressConsentGiven")
-        if not file or utf16_length(body["content"]) > 2200 or not consent or set(_REQUIRED) - set(options):
+        if not self._is_valid(body, target, options):
             return Reply(400, {"error": "Invalid post"})
+        files = [(self.files[self._path(item)], item.get("altText", "")) for item in body["mediaItems"]]
+        file, pictures = (files[0][0], []) if body["mediaItems"][0]["type"] == "video" else (b"", files)
         failure = self.failure if self.take_bad_video() else None
         if options.get("draft") and len(self.drafts) >= 5:
             failure = TOO_MANY_DRAFTS
@@ -118,12 +123,36 @@ class ZernioServer(SocialServer):
         if goes_out and failure:
             job.recovers_at = job.at + self.recovery_seconds
         if goes_out and options.get("draft"):
-            self.drafts.append(Published("", file))  # a draft keeps none of the post's fields
+            self.drafts.append(
+                Published("", file, pictures=pictures)
+            )  # a draft keeps none of the post's fields
         elif goes_out:
-            self.posts.append(
-                Published(body["content"], file, _link(job), options.get("videoMadeWithAi", False))
-            )
+            text, is_ai = options.get("description", body["content"]), options.get("videoMadeWithAi", False)
+            self.posts.append(Published(text, file, _link(job), is_ai, pictures=pictures))
         return Reply(207 if failure else 201, {"post": self._described(job)})
+
+    def _path(self, item):
+        return item["url"].removeprefix(self.url)
+
+    def _is_valid(self, body, target, tiktok):
+        network, items = target["platform"], body["mediaItems"]
+        if not items or any(self._path(item) not in self.files for item in items):
+            return False
+        if any(not self._presigned[self._path(item)][1].startswith(item["type"]) for item in items):
+            return False
+        (characters, pictures), is_video = _TAKES[network], items[0]["type"] == "video"
+        if utf16_length(body["content"]) > characters or len(items) > (1 if is_video else pictures):
+            return False
+        if network == "tiktok":
+            required = {"privacyLevel", "allowComment", *(("allowDuet", "allowStitch") if is_video else ())}
+            is_unlabelled = tiktok.get("videoMadeWithAi") and not (is_video or tiktok.get("draft"))
+            consent = tiktok.get("contentPreviewConfirmed") and tiktok.get("expressConsentGiven")
+            return consent and required <= set(tiktok) and not is_unlabelled
+        if network == "discord":
+            return "channelId" in target.get("platformSpecificData", {})
+        return not (network == "googlebusiness" and is_video) and not (
+            network == "telegram" and "<" in body["content"]
+        )
 
     def _delete(self, job):
         if self._described(job)["status"] == "published":
@@ -160,4 +189,4 @@ class ZernioServer(SocialServer):
 
 
 def _link(job):
-    return f"https://www.tiktok.com/@example/video/{job.id}"
+    return f"https://www.{job.body['platforms'][0]['platform']}.com/@example/video/{job.id}"

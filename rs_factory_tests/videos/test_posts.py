@@ -40,13 +40,13 @@ def test_each_channel_gets_the_delivered_cut_in_its_shape_and_never_a_later_rend
     content = POSTS.content(works.factory, "cup", {"post_text": "Mine"}, shop.home)
 
     shapes = {Channel.INSTAGRAM: Shape.PORTRAIT, Channel.YOUTUBE: Shape.TALL, Channel.FACEBOOK: Shape.TALL}
-    assert {channel: post.shape for channel, post in content.posts.items()} == shapes
+    assert {channel: post.video.shape for channel, post in content.posts.items()} == shapes
     assert (content.traits["product"], content.traits["hook"]) == (
         "cup",
         shop.row("cup")["script"].split("\n")[0],
     )
     for post in content.posts.values():
-        assert (post.file.read_bytes(), post.text) == ((shop.home / post.link).read_bytes(), "Mine")
+        assert (post.video.file.read_bytes(), post.text) == ((shop.home / post.link).read_bytes(), "Mine")
         assert not post.synthetic
 
 

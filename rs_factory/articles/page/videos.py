@@ -51,7 +51,9 @@ def _live(factory: Factory, products: Collection[str]) -> dict[str, list[PostRec
         product: [
             post
             for channel in _BEST_FIRST
-            if (post := row.posts.get(channel)) and re.match(r"https?://[^/]+/.", post.link)
+            if (post := row.posts.get(channel))
+            and not post.progress.is_pictures
+            and re.match(r"https?://[^/]+/.", post.link)
         ]
         for product, row in stored.items()
     }

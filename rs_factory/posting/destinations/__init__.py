@@ -2,48 +2,63 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from rs_factory.errors import RowError
 from rs_factory.polling import Clock
-from rs_factory.posting.channels import Channel
+from rs_factory.posting.channels import Channel, accounts_for
 from rs_factory.posting.destination import Destination
 from rs_factory.posting.destinations.facebook import Facebook
 from rs_factory.posting.destinations.instagram import Instagram
 from rs_factory.posting.destinations.line import Line
-from rs_factory.posting.destinations.public_files import PublicFiles
 from rs_factory.posting.destinations.reminder import Reminder
-from rs_factory.posting.destinations.tiktok import TikTok
 from rs_factory.posting.destinations.wordpress import WordPress
 from rs_factory.posting.destinations.youtube import YouTube
+from rs_factory.posting.destinations.zernio import ThroughZernio, unused_accounts
+from rs_factory.posting.post import Post
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
+from rs_factory.settings.posting import ZernioAccount
+
+_DIRECT: dict[Channel, Callable[..., Destination]] = {
+    Channel.YOUTUBE: YouTube,
+    Channel.FACEBOOK: Facebook,
+    Channel.INSTAGRAM: Instagram,
+    Channel.LINE: Line,
+    Channel.WEBSITE: WordPress,
+}
 
 
-def destination_for(settings: Settings, brand: BrandFolder, channel: Channel, clock: Clock) -> Destination:
-    """Return the brand's destination for a channel, or a reminder. This needs no network and no secret."""
-    post, key = brand.file.post, brand.path.name
-    match channel:
-        case Channel.YOUTUBE if post.youtube:
-            return YouTube(settings, post.youtube, key, clock)
-        case Channel.FACEBOOK if post.meta:
-            return Facebook(settings, post.meta, clock)
-        case Channel.INSTAGRAM if post.meta and post.meta.instagram_id:
-            return Instagram(settings, post.meta, clock, PublicFiles(settings, post))
-        case Channel.TIKTOK if post.tiktok:
-            return TikTok(settings, post.tiktok, clock)
-        case Channel.LINE if post.line:
-            return Line(settings, post.line, PublicFiles(settings, post), key, clock)
-        case Channel.WEBSITE if post.wordpress:
-            return WordPress(settings, post.wordpress)
-    return Reminder(settings, channel)
+def destination_for(
+    settings: Settings,
+    brand: BrandFolder,
+    channel: Channel,
+    clock: Clock,
+    *,
+    post: Post | None = None,
+    sent_by: str = "",
+) -> Destination:
+    """Return the first of the brand's routes that takes the post. This needs no network and no secret.
+
+    A post that was `sent_by` an account stays with it while the brand has it, since no other can find the post.
+    """
+    routes: list[Destination] = []
+    for account in accounts_for(brand.file.post, channel):
+        kind = ThroughZernio if isinstance(account, ZernioAccount) else _DIRECT[channel]
+        routes.append(kind(settings, brand, account, channel, clock))
+    routes.append(Reminder(settings, channel))
+    fitting = [route for route in routes if post is None or route.limits.takes(post)]
+    return next((route for route in routes if route.account == sent_by), fitting[0])
 
 
 def account_checks(settings: Settings, clock: Clock) -> dict[str, Callable[[], str]]:
-    """Return a `doctor` check for each account that a brand has set up."""
-    checks = {}
+    """Return a `doctor` check for each account that a brand posts to."""
+    checks: dict[str, Callable[[], str]] = {}
     for folder in brand_folders(settings):
         with suppress(RowError):  # the brand's own check names the mistake
             brand = read_brand(folder)
+            if zernio := brand.file.post.zernio:
+                checks[f"zernio {folder.name}"] = partial(unused_accounts, settings, zernio)
             for channel in Channel:
                 if not isinstance(found := destination_for(settings, brand, channel, clock), Reminder):
                     checks[f"{channel} {folder.name}"] = found.check

@@ -5,20 +5,21 @@ import re
 from itertools import accumulate
 
 from rs_factory.posting import blocks
-from rs_factory.posting.destination import VideoPost
+from rs_factory.posting.post import Post
 from rs_factory.services.wordpress import Media
 
 _LONGEST_EXCERPT = 200
 _WEB_ADDRESS = r"https?://[\w.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?(?<![.,;:!?)])"
 
 
-def video_page(video: Media, poster: Media, post: VideoPost) -> str:
+def media_page(media: list[str], post: Post) -> str:
+    """Put the blocks of a video or of slides above the post's text."""
     paragraphs = (each.strip() for each in re.split(r"\n\s*\n", post.text) if each.strip())
     said = (blocks.paragraph("<br>".join(_with_links(each, post).splitlines())) for each in paragraphs)
-    return "\n\n".join([blocks.video(video.source_url, poster.source_url, id=video.id), *said])
+    return "\n\n".join([*media, *said])
 
 
-def excerpt(post: VideoPost) -> str:
+def excerpt(post: Post) -> str:
     """Sum up the text for the site's lists, where WordPress's own summary would run its lines together."""
     contacts = [contact for _, contact in post.contacts if contact]
     lines = [
@@ -38,7 +39,7 @@ def comment(words: str) -> str:
     return blocks.block("html", f"<!-- {words} -->")
 
 
-def _with_links(words: str, post: VideoPost) -> str:
+def _with_links(words: str, post: Post) -> str:
     """Escape the words, and make a link of each web address and each of the shop's contacts."""
     typed = dict(post.contacts)
     links = {typed[kind]: address for kind, address in post.contacts.links().items()}

@@ -1,5 +1,9 @@
-"""Posts to a Facebook Page. A 9:16 video goes as a Reel, since as a plain video it can stay a draft."""
+"""Posts to a Facebook Page. A 9:16 video goes as a Reel, since as a plain video it can stay a draft.
 
+Pictures are uploaded unpublished, and then one post attaches them.
+"""
+
+import json
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urljoin
@@ -7,25 +11,14 @@ from urllib.parse import urljoin
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import JobFailed, NotFound, PauseError, RowError, Text
-from rs_factory.posting.destination import (
-    CannotSay,
-    Counts,
-    Finding,
-    Handle,
-    Live,
-    NotLive,
-    Post,
-    Processing,
-    VideoPost,
-)
+from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive, Processing
 from rs_factory.posting.destinations import meta
-from rs_factory.posting.destinations.limits import PlatformLimits, video
+from rs_factory.posting.post import Post, PostVideo
 from rs_factory.services.meta import Offsets, Success, UploadFailed
 from rs_factory.values import Shape
 
-_REEL = PlatformLimits("Facebook Reels", characters=63_206, least_seconds=3, most_seconds=90)
-_VIDEO = PlatformLimits("Facebook", characters=63_206, least_seconds=1)
-_REEL_WIDTH = 540
+# Facebook deletes an unpublished photo after about a day.
+_PHOTO_SECONDS = 20 * 3600
 _SCOPES = meta.Scopes(
     to_post=("pages_manage_posts", "pages_read_engagement"),
     to_count=("pages_read_user_content", "read_insights"),
@@ -67,7 +60,7 @@ class _WithStatus(BaseModel):
     status: _Status
 
 
-class _Video(BaseModel):
+class _Node(BaseModel):
     permalink_url: str = ""
     views: int | None = None
     likes: int | None = Field(None, validation_alias=AliasPath("likes", "summary", "total_count"))
@@ -75,55 +68,47 @@ class _Video(BaseModel):
 
 
 class Facebook(meta.PageDestination):
-    network = "Facebook"
-    where_to_look = Text("the Facebook Page's videos", "วิดีโอในเพจ Facebook")
+    where_to_look = Text("the Facebook Page's posts and videos", "โพสต์และวิดีโอในเพจ Facebook")
 
     @property
     def account(self) -> str:
         return f"facebook {self.section.page_id}"
 
-    def objections(self, post: Post) -> list[Text]:
-        if not (isinstance(post, VideoPost) and post.shape is Shape.TALL):
-            return _VIDEO.objections(post)
-        small = Text(
-            f"Facebook takes no Reel under {_REEL_WIDTH} pixels wide. Raise video.short_side, and remake it.",
-            f"Facebook ไม่รับ Reels ที่กว้างน้อยกว่า {_REEL_WIDTH} พิกเซล กรุณาเพิ่มค่า video.short_side แล้วทำวิดีโอใหม่",
-        )
-        return _REEL.objections(post) + ([small] if post.short_side < _REEL_WIDTH else [])
-
     def prepare(self, post: Post, handle: Handle) -> None:
-        post, arrived = video(post), 0
-        if handle["video"]:
-            uploading = self._status(handle).uploading_phase
-            if uploading.complete:
-                return
-            arrived = uploading.arrived
-        else:
-            size = {} if post.shape is Shape.TALL else {"file_size": post.file.stat().st_size}
-            opened = self._graph.write(self._edge(post), _Opened, upload_phase="start", **size)
-            handle.save(
-                video=opened.video_id,
-                upload=opened.upload_url or opened.upload_session_id,
-                chunk=str(opened.end_offset),
-            )
-        if post.shape is Shape.TALL:
-            self._send_reel(post, handle, arrived)
+        if post.video:
+            self._upload_video(post.video, handle)
             return
-        wanted = Offsets(start_offset=arrived, end_offset=arrived + int(handle["chunk"]))
-        while wanted.start_offset < wanted.end_offset:
-            wanted = self._graph.send_chunk(self._edge(post), handle["upload"], post.file, wanted)
+        handle.save(begun_at=handle["begun_at"] or str(self.clock.now()))
+        if self.clock.now() > float(handle["begun_at"]) + _PHOTO_SECONDS:
+            raise JobFailed(UploadFailed("Facebook", "the unpublished photos have expired"))
+        for number, picture in enumerate(post.pictures):
+            if not handle[f"photo {number}"]:
+                photo = self._graph.call(
+                    "POST",
+                    f"{self.section.page_id}/photos",
+                    data={"published": False, "alt_text_custom": picture.alt},
+                    files={"source": ("picture.jpg", picture.file.read_bytes())},
+                )
+                handle.save(**{f"photo {number}": self._graph.parse(photo, meta.Created).id})
 
     def publish(self, post: Post, handle: Handle) -> None:
-        post = video(post)
+        if not post.video:
+            self._note_the_call(post.text, handle)
+            photos = [{"media_fbid": handle[f"photo {number}"]} for number in range(len(post.pictures))]
+            feed = {"message": post.text, "attached_media": json.dumps(photos)}
+            handle.save(post=self._graph.write(f"{self.section.page_id}/feed", meta.Created, **feed).id)
+            return
         form: dict[str, object] = {"description": post.text, "is_ai_generated": post.synthetic}
-        if post.shape is Shape.TALL:
+        if post.video.shape is Shape.TALL:
             form |= {"video_id": handle["video"], "video_state": "PUBLISHED"}
         else:
             form |= {"upload_session_id": handle["upload"]}
-        if self._graph.write(self._edge(post), Success, upload_phase="finish", **form).success:
+        if self._graph.write(self._edge(post.video), Success, upload_phase="finish", **form).success:
             handle.save(accepted="yes")
 
     def find(self, handle: Handle) -> Finding:
+        if not handle["video"]:
+            return self._find_pictures(handle)
         status = self._status(handle)
         published, ready = status.publishing_phase.publish_status, status.video_status == "ready"
         # A plain video may have no publishing phase.
@@ -145,12 +130,17 @@ class Facebook(meta.PageDestination):
         return True
 
     def counts(self, handle: Handle) -> Counts:
-        found = {"views": self._graph.read(handle["video"], _Video, fields="views").views}
+        node = handle["video"] or handle["post"]
+        found: dict[str, int | None] = {}
+        if handle["video"]:
+            found["views"] = self._graph.read(node, _Node, fields="views").views
+        else:
+            with suppress(RowError, PauseError):
+                found["views"] = self._insights(node, "post_media_view").get("post_media_view")
         # Each is read apart, since one missing permission has the whole call refused.
         for name in ("likes", "comments"):
             with suppress(RowError, PauseError):
-                summary = self._graph.read(handle["video"], _Video, fields=f"{name}.summary(true)")
-                found[name] = getattr(summary, name)
+                found[name] = getattr(self._graph.read(node, _Node, fields=f"{name}.summary(true)"), name)
         return Counts(**found)
 
     def check(self) -> str:
@@ -160,12 +150,44 @@ class Facebook(meta.PageDestination):
             found += f' (to post to its Instagram too, add instagram_id = "{page.instagram_id}")'
         return found + self._token_warning(_SCOPES)
 
-    def _edge(self, post: VideoPost) -> str:
-        return f"{self.section.page_id}/{'video_reels' if post.shape is Shape.TALL else 'videos'}"
+    def _find_pictures(self, handle: Handle) -> Finding:
+        if handle["sent_at"] and not handle["post"]:
+            path, fields = f"{self.section.page_id}/published_posts", "id,message,created_time,attachments"
+            recent = self._graph.read(path, meta.Recent, fields=fields, limit="100").data
+            if ours := [each for each in recent if f'"{handle["photo 0"]}"' in json.dumps(each.attachments)]:
+                handle.save(post=ours[0].id)
+            elif any(each.is_like(handle) for each in recent):
+                return CannotSay()
+        return Live(self._link(handle["post"])) if handle["post"] else NotLive(meta.CERTAIN_AFTER_SECONDS)
 
-    def _send_reel(self, post: VideoPost, handle: Handle, arrived: int) -> None:
+    def _edge(self, video: PostVideo) -> str:
+        return f"{self.section.page_id}/{'video_reels' if video.shape is Shape.TALL else 'videos'}"
+
+    def _upload_video(self, video: PostVideo, handle: Handle) -> None:
+        arrived = 0
+        if handle["video"]:
+            uploading = self._status(handle).uploading_phase
+            if uploading.complete:
+                return
+            arrived = uploading.arrived
+        else:
+            size = {} if video.shape is Shape.TALL else {"file_size": video.file.stat().st_size}
+            opened = self._graph.write(self._edge(video), _Opened, upload_phase="start", **size)
+            handle.save(
+                video=opened.video_id,
+                upload=opened.upload_url or opened.upload_session_id,
+                chunk=str(opened.end_offset),
+            )
+        if video.shape is Shape.TALL:
+            self._send_reel(video, handle, arrived)
+            return
+        wanted = Offsets(start_offset=arrived, end_offset=arrived + int(handle["chunk"]))
+        while wanted.start_offset < wanted.end_offset:
+            wanted = self._graph.send_chunk(self._edge(video), handle["upload"], video.file, wanted)
+
+    def _send_reel(self, video: PostVideo, handle: Handle, arrived: int) -> None:
         try:
-            self._graph.send_bytes(handle["upload"], post.file, arrived)
+            self._graph.send_bytes(handle["upload"], video.file, arrived)
         except UploadFailed as error:
             if not self._status(handle).uploading_phase.complete:
                 raise JobFailed(error) from None
@@ -181,8 +203,8 @@ class Facebook(meta.PageDestination):
             raise JobFailed(meta.turned_down("Facebook", failure))
         return status
 
-    def _link(self, video_id: str) -> str:
+    def _link(self, node: str) -> str:
         path = ""
         with suppress(RowError):  # the post is live, whether or not its link can be read
-            path = self._graph.read(video_id, _Video, fields="permalink_url").permalink_url
-        return urljoin("https://www.facebook.com/", path or video_id)
+            path = self._graph.read(node, _Node, fields="permalink_url").permalink_url
+        return urljoin("https://www.facebook.com/", path or node)

@@ -1,9 +1,6 @@
-"""Posts Instagram Reels: the video goes into a container, which is published once it is processed."""
+"""Posts to Instagram: the video or the pictures go into a container, which is published once it is processed."""
 
-import re
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
 
 from pydantic import AliasPath, BaseModel, Field
 
@@ -17,30 +14,21 @@ from rs_factory.posting.destination import (
     Handle,
     Live,
     NotLive,
-    Post,
     Processing,
-    VideoPost,
 )
 from rs_factory.posting.destinations import meta
-from rs_factory.posting.destinations.limits import PlatformLimits, shorten, video
-from rs_factory.posting.destinations.public_files import PublicFiles
+from rs_factory.posting.destinations.public_files import no_address
+from rs_factory.posting.post import Post, PostVideo
 from rs_factory.services.meta import PASSING_SUBCODES, UploadFailed
 
-_LIMITS = PlatformLimits("Instagram", characters=2200, least_seconds=3, most_seconds=900, megabytes=300)
-_MOST_MARKED = {"#": (30, Text("30 hashtags", "30 แฮชแท็ก")), "@": (20, Text("20 mentions", "20 การกล่าวถึง"))}
-_MOST_WIDTH = 1920
+_NO_ADDRESS = no_address("Instagram", Text("pictures", "รูปภาพ"))
+_REEL = {"media_type": "REELS", "share_to_feed": True}
+_LONGEST_ALT = 1000
 _SCOPES = meta.Scopes(
     to_post=("instagram_basic", "instagram_content_publish", "pages_read_engagement"),
     to_count=("instagram_manage_insights",),
 )
 _BAD_FORMAT = "2207026"
-# How far our clock may be ahead of Meta's.
-_SKEW_SECONDS = 120
-
-
-class _Opened(BaseModel):
-    id: str
-    uri: str = ""
 
 
 class _Container(BaseModel):
@@ -55,77 +43,46 @@ class _Link(BaseModel):
     permalink: str = ""
 
 
-class _Media(BaseModel):
-    id: str
-    caption: str = ""
-    timestamp: datetime
-
-
-class _Recent(BaseModel):
-    data: list[_Media]
-
-
-class _Metric(BaseModel):
-    name: str
-    value: int | None = Field(None, validation_alias=AliasPath("values", 0, "value"))
-
-
-class _Insights(BaseModel):
-    data: list[_Metric]
-
-
 class _Quota(BaseModel):
     used: int = Field(validation_alias=AliasPath("data", 0, "quota_usage"))
     total: int = Field(validation_alias=AliasPath("data", 0, "config", "quota_total"))
 
 
-@dataclass
 class Instagram(meta.PageDestination):
-    public: PublicFiles
-    network = "Instagram"
-    where_to_look = Text("the Instagram account's Reels", "Reels ในบัญชี Instagram")
+    where_to_look = Text("the Instagram account's posts and Reels", "โพสต์และ Reels ในบัญชี Instagram")
 
     @property
     def account(self) -> str:
         return f"instagram {self.section.instagram_id}"
 
     def objections(self, post: Post) -> list[Text]:
-        found = _LIMITS.objections(post)
-        if not isinstance(post, VideoPost):
-            return found
-        for sign, (most, words) in _MOST_MARKED.items():
-            if len(re.findall(rf"{sign}\w", post.text)) > most:
-                found.append(shorten("Instagram", words))
-        if post.shape.size(post.short_side)[0] > _MOST_WIDTH:
-            found.append(
-                Text(
-                    f"Instagram takes no video over {_MOST_WIDTH} pixels wide. Lower video.short_side, and remake it.",
-                    f"Instagram ไม่รับวิดีโอที่กว้างเกิน {_MOST_WIDTH} พิกเซล กรุณาลดค่า video.short_side แล้วทำวิดีโอใหม่",
-                )
-            )
-        return found
+        return super().objections(post) + ([] if post.video or self._public.is_set_up else [_NO_ADDRESS])
 
     def prepare(self, post: Post, handle: Handle) -> None:
-        post = video(post)
         if handle["spoiled"]:
             raise JobFailed(UploadFailed("Instagram", handle["spoiled"]))
+        if not post.video:
+            if not handle["container"]:
+                handle.save(container=self._open_pictures(post, handle))
+            self._await_processing(handle)
+            return
         try:
             if not handle["uploaded"]:
-                self._upload(post, handle)
+                self._upload(post, post.video, handle)
                 handle.save(uploaded="yes")
             self._await_processing(handle)
         except JobFailed as failure:
-            if isinstance(failure.reason, RowError) or handle["fetched"] or not self.public.is_set_up:
+            if isinstance(failure.reason, RowError) or handle["fetched"] or not self._public.is_set_up:
                 raise
-            self._open_by_url(post, handle, failure)
+            self._open_by_url(post, post.video, handle, failure)
             self._await_processing(handle)
 
     def publish(self, post: Post, handle: Handle) -> None:
         is_repeat = bool(handle["sent_at"])
-        handle.save(caption=video(post).text, sent_at=handle["sent_at"] or str(self.clock.now()))
+        self._note_the_call(post.text, handle)
         path = f"{self.section.instagram_id}/media_publish"
         try:
-            handle.save(media=self._graph.write(path, _Opened, creation_id=handle["container"]).id)
+            handle.save(media=self._graph.write(path, meta.Created, creation_id=handle["container"]).id)
         except UploadFailed as error:
             if is_repeat:  # Meta advises another try, and then a new container
                 handle.save(spoiled=error.detail)
@@ -150,10 +107,8 @@ class Instagram(meta.PageDestination):
         return NotLive(meta.CERTAIN_AFTER_SECONDS) if status == "FINISHED" else Processing()
 
     def counts(self, handle: Handle) -> Counts:
-        if not handle["media"]:
-            return Counts()
-        insights = self._graph.read(f"{handle['media']}/insights", _Insights, metric="views,likes,comments")
-        return Counts.model_validate({metric.name: metric.value for metric in insights.data})
+        found = self._insights(handle["media"], "views,likes,comments") if handle["media"] else {}
+        return Counts.model_validate(found)
 
     def check(self) -> str:
         page = self._checked_page()
@@ -164,42 +119,63 @@ class Instagram(meta.PageDestination):
                 else f"Link a professional Instagram account to the Page {page.name}."
             )
         warning = self._token_warning(_SCOPES)
+        if not self._public.is_set_up:
+            warning += f". Warning: only videos can go. {_NO_ADDRESS.en}"
         path = f"{page.instagram_id}/content_publishing_limit"
         quota = self._graph.read(path, _Quota, fields="config,quota_usage")
         return f"the account of {page.name}; {quota.used} of {quota.total} posts used today{warning}"
 
-    def _upload(self, post: VideoPost, handle: Handle) -> None:
+    def _open_pictures(self, post: Post, handle: Handle) -> str:
+        """Open the container of one picture, or of a carousel whose pictures each have their own."""
+        handle.save(uploaded="yes")  # Instagram fetches them
+        children = []
+        for number, picture in enumerate(post.pictures):
+            if not handle[name := f"picture {number}"]:
+                url = self._public.address_of(picture.file, post.title, picture.alt)
+                form = {"image_url": url, "alt_text": picture.alt[:_LONGEST_ALT]}
+                if len(post.pictures) == 1:
+                    return self._open(post, **form).id
+                handle.save(**{name: self._create(is_carousel_item=True, **form).id})
+            children.append(name)
+        for name in children:
+            self._await_processing(handle, name)
+        return self._open(
+            post, media_type="CAROUSEL", children=",".join(handle[name] for name in children)
+        ).id
+
+    def _upload(self, post: Post, video: PostVideo, handle: Handle) -> None:
         arrived = 0
         if handle["container"]:
-            container = self._container(handle, "video_status")
+            container = self._container(handle, fields="status_code,status,video_status")
             if container.uploading.complete or container.status_code != "IN_PROGRESS":
                 return
             arrived = container.uploading.arrived
         else:
-            opened = self._open(post, upload_type="resumable")
+            opened = self._open(post, upload_type="resumable", **_REEL)
             handle.save(container=opened.id, upload=opened.uri)
         try:
-            self._graph.send_bytes(handle["upload"], post.file, arrived)
+            self._graph.send_bytes(handle["upload"], video.file, arrived)
         except UploadFailed as error:  # the container's status decides
             handle.save(upload_error=error.detail)
 
-    def _open_by_url(self, post: VideoPost, handle: Handle, failure: JobFailed) -> None:
+    def _open_by_url(self, post: Post, video: PostVideo, handle: Handle, failure: JobFailed) -> None:
         """Open a container that fetches the video from the brand's public address, since the upload failed."""
         try:
-            opened = self._open(post, video_url=self.public.address_of(post.file, post.title))
+            opened = self._open(post, video_url=self._public.address_of(video.file, post.title), **_REEL)
         except (RowError, PauseError):  # a fault of the shop's site must not stop further uploads
             raise failure from None
         handle.save(container=opened.id, uploaded="yes", fetched="yes")
 
-    def _open(self, post: VideoPost, **source: str) -> _Opened:
-        form = {"media_type": "REELS", "share_to_feed": True, **source}
-        form |= {"caption": post.text, "is_ai_generated": post.synthetic}
-        return self._graph.write(f"{self.section.instagram_id}/media", _Opened, **form)
+    def _open(self, post: Post, **media: object) -> meta.Created:
+        return self._create(caption=post.text, is_ai_generated=post.synthetic, **media)
 
-    def _await_processing(self, handle: Handle) -> None:
+    def _create(self, **form: object) -> meta.Created:
+        return self._graph.write(f"{self.section.instagram_id}/media", meta.Created, **form)
+
+    def _await_processing(self, handle: Handle, name: str = "container") -> None:
         try:
             wait_for(
-                lambda: self._container(handle).status_code != "IN_PROGRESS" or None,
+                lambda: self._container(handle, name).status_code != "IN_PROGRESS" or None,
                 seconds=PROCESSING_SECONDS,
                 clock=self.clock,
                 longest_pause=20,
@@ -210,11 +186,11 @@ class Instagram(meta.PageDestination):
                 raise JobFailed(UploadFailed("Instagram", handle["upload_error"])) from None
             raise
 
-    def _container(self, handle: Handle, *more: str) -> _Container:
+    def _container(
+        self, handle: Handle, name: str = "container", fields: str = "status_code,status"
+    ) -> _Container:
         try:
-            found = self._graph.read(
-                handle["container"], _Container, fields=",".join(("status_code,status", *more))
-            )
+            found = self._graph.read(handle[name], _Container, fields=fields)
         except RowError as error:
             raise PauseError(
                 f"Instagram will not say how the upload went. Add a new {self.section.user_token_env} "
@@ -233,17 +209,15 @@ class Instagram(meta.PageDestination):
         raise JobFailed(meta.turned_down("Instagram", found.status))
 
     def _posts_with_our_caption(self, handle: Handle) -> list[str]:
-        """Find the posts with our caption since our call. The newest post alone may be a person's."""
         if not handle["sent_at"]:
             return []
         try:
             recent = self._graph.read(
-                f"{self.section.instagram_id}/media", _Recent, fields="id,caption,timestamp"
+                f"{self.section.instagram_id}/media", meta.Recent, fields="id,caption,timestamp"
             )
         except RowError:
             return []
-        since, words = float(handle["sent_at"]) - _SKEW_SECONDS, handle["caption"].split()
-        return [m.id for m in recent.data if m.caption.split() == words and m.timestamp.timestamp() >= since]
+        return [each.id for each in recent.data if each.is_like(handle)]
 
     def _live(self, media_id: str) -> Live:
         link = ""

@@ -1,20 +1,21 @@
-"""Checks the Page and the token that the Facebook and Instagram destinations share."""
+"""Holds what the Facebook and Instagram destinations share: the Page, its token and Meta's replies."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import ClassVar
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from rs_factory.errors import PauseError, RowError, SetupError
-from rs_factory.polling import Clock
+from rs_factory.posting.destination import Handle
+from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.services.meta import Graph
-from rs_factory.settings import Settings
 from rs_factory.settings.posting import Meta
 
 # Meta has no idempotency key, and has been seen to post after it answered with an error.
 CERTAIN_AFTER_SECONDS = 300
+# How far our clock may be ahead of Meta's.
+_SKEW_SECONDS = 120
 _WARN_SECONDS = 14 * 86400
 
 
@@ -42,18 +43,53 @@ class Uploading(BaseModel):
         return self.status.startswith("complete")
 
 
-@dataclass
-class PageDestination:
-    """A destination that posts with a Facebook Page's token."""
+class Created(BaseModel):
+    id: str
+    # Where to upload to, if anything is to be uploaded.
+    uri: str = ""
 
-    network: ClassVar[str]
-    settings: Settings
-    section: Meta
-    clock: Clock
+
+class Published(BaseModel):
+    """A post in the list of a Page or of an Instagram account."""
+
+    id: str
+    text: str = Field("", validation_alias=AliasChoices("caption", "message"))
+    at: datetime = Field(validation_alias=AliasChoices("timestamp", "created_time"))
+    attachments: object = None
+
+    def is_like(self, handle: Handle) -> bool:
+        """Tell whether it has our text, and came after our call. The newest post alone may be a person's."""
+        is_later = self.at.timestamp() >= float(handle["sent_at"]) - _SKEW_SECONDS
+        return is_later and self.text.split() == handle["caption"].split()
+
+
+class Recent(BaseModel):
+    data: list[Published]
+
+
+class _Metric(BaseModel):
+    name: str
+    value: int | None = Field(None, validation_alias=AliasPath("values", 0, "value"))
+
+
+class _Insights(BaseModel):
+    data: list[_Metric]
+
+
+class PageDestination(AccountDestination[Meta]):
+    """A destination that posts with a Facebook Page's token."""
 
     @cached_property
     def _graph(self) -> Graph:
-        return Graph(self.network, self.settings, self.section)
+        return Graph(self.channel.label, self.settings, self.section)
+
+    def _insights(self, post_id: str, metrics: str) -> dict[str, int | None]:
+        insights = self._graph.read(f"{post_id}/insights", _Insights, metric=metrics)
+        return {metric.name: metric.value for metric in insights.data}
+
+    def _note_the_call(self, text: str, handle: Handle) -> None:
+        """Save what `Published.is_like` needs, before a call that publishes."""
+        handle.save(caption=text, sent_at=handle["sent_at"] or str(self.clock.now()))
 
     def _checked_page(self) -> Page:
         section = self.section
@@ -87,13 +123,13 @@ class PageDestination:
             faults.append(f"lacks {scopes}, so some counts cannot be read")
         ends = min(filter(None, (token.expires_at, token.data_access_expires_at)), default=None)
         if ends and ends <= self.clock.now() + _WARN_SECONDS:
-            faults.append(f"lapses on {datetime.fromtimestamp(ends, self.settings.shop.timezone).date()}")
+            faults.append(f"lapses on {self._day_of(ends)}")
         return f". Warning: the token {', and '.join(faults)}. {remedy}" if faults else ""
 
 
 def turned_down(name: str, detail: str) -> RowError:
     return RowError(
-        f"{name} could not use the video. Remake it.",
-        f"{name} ใช้วิดีโอนี้ไม่ได้ กรุณาทำวิดีโอใหม่",
+        f"{name} could not use the video or picture. Remake it.",
+        f"{name} ใช้วิดีโอหรือรูปนี้ไม่ได้ กรุณาทำใหม่",
         detail=detail,
     )

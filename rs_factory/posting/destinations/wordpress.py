@@ -1,4 +1,4 @@
-"""Posts videos and articles to the shop's WordPress site: a draft first, which is then published by id."""
+"""Posts to the shop's WordPress site: a draft first, which is then published by id."""
 
 import functools
 import hashlib
@@ -9,16 +9,15 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import NotFound, RowError, Text
 from rs_factory.media.images import inset_jpeg
+from rs_factory.posting.blocks import image, video
 from rs_factory.posting.destination import (
     ADOPTED,
-    ArticlePost,
     CannotSay,
     Counts,
     Finding,
@@ -26,14 +25,14 @@ from rs_factory.posting.destination import (
     Live,
     NotLive,
     PageUpdate,
-    Post,
-    VideoPost,
 )
 from rs_factory.posting.destinations import blocks
+from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.destinations.page_facts import PageFacts, facts_in, media_in, outdated
+from rs_factory.posting.post import Post, PostArticle
 from rs_factory.services.wordpress import Media, Site, SitePost, as_html, media_slug
 from rs_factory.services.wordpress_refusals import may_not_publish
-from rs_factory.settings import Settings, posting
+from rs_factory.settings import posting
 
 _Fields = dict[str, Any]
 _WRITTEN = {"title", "content", "excerpt", "featured_media", "categories", "tags"}
@@ -52,11 +51,7 @@ _MOST_NAMED = 5
 UNCROPPED_SHARE = 0.72
 
 
-@dataclass
-class WordPress:
-    settings: Settings
-    section: posting.WordPress
-
+class WordPress(AccountDestination[posting.WordPress]):
     @property
     def account(self) -> str:
         return f"wordpress {self.section.url}"
@@ -86,7 +81,7 @@ class WordPress:
     def publish(self, post: Post, handle: Handle) -> None:
         if handle[ADOPTED]:
             return
-        slug = (post.slug if isinstance(post, ArticlePost) else "") or post.title
+        slug = (post.article.slug if post.article else "") or post.title
         self._site.write_post(int(handle["post"]), {"status": "publish", "slug": re.sub("[<>%]", " ", slug)})
 
     def find(self, handle: Handle) -> Finding:
@@ -142,43 +137,55 @@ class WordPress:
 
     def _fields(self, post: Post, handle: Handle) -> _Fields:
         """Build the fields. The content ends in a comment with the row's mark, and a hash that shows edits."""
-        fields = self._visible_fields(post, handle)
+        fields = (
+            self._of_article(post, post.article, handle) if post.article else self._of_media(post, handle)
+        )
+        fields["title"] = as_html(" ".join(post.title.split()))
         if post.mark:
             fields["content"] += f"\n\n{blocks.comment(f'{_token(post.mark)} {_seal(fields)}')}"
         return fields
 
-    def _visible_fields(self, post: Post, handle: Handle) -> _Fields:
-        site, fields = self._site, {"title": as_html(" ".join(post.title.split()))}
-        if isinstance(post, VideoPost):
-            cover, clip = site.media(post.cover, post.title, post.title), site.media(post.file, post.title)
-            handle.save(video=clip.source_url, poster=cover.source_url)  # for articles, which show it too
-            return fields | {
-                "content": blocks.video_page(clip, cover, post),
-                "excerpt": as_html(blocks.excerpt(post)),
-                "featured_media": self._featured(post).id,
-            }
-        content = post.html
+    def _of_media(self, post: Post, handle: Handle) -> _Fields:
+        site, media, for_articles = self._site, [], {"video": "", "poster": ""}
+        if post.video:
+            cover = site.media(post.video.cover, post.title, post.title)
+            clip = site.media(post.video.file, post.title)
+            media.append(video(clip.source_url, cover.source_url, id=clip.id))
+            for_articles = {"video": clip.source_url, "poster": cover.source_url}
+        for picture in post.pictures:
+            slide = site.media(picture.file, post.title, picture.alt)
+            media.append(image(slide.source_url, picture.alt, picture.url or post.url, slide.id))
+        handle.save(**for_articles)
+        return {
+            "content": blocks.media_page(media, post),
+            "excerpt": as_html(blocks.excerpt(post)),
+            "featured_media": self._featured(post).id,
+        }
+
+    def _of_article(self, post: Post, article: PostArticle, handle: Handle) -> _Fields:
+        site, content, art = self._site, article.html, article.featured
         for picture in post.pictures:
             content = blocks.with_picture(
                 content, picture.file.name, site.media(picture.file, post.title, picture.alt)
             )
-        featured = site.media(post.featured.file, post.title, post.featured.alt).id if post.featured else 0
-        categories, tags = self._terms("categories", (post.category,)), self._terms("tags", post.tags)
+        featured = site.media(art.file, post.title, art.alt).id if art else 0
+        categories, tags = self._terms("categories", (article.category,)), self._terms("tags", article.tags)
         handle.save(left_out=", ".join(name for name, term in (categories | tags).items() if term is None))
-        return fields | {
+        return {
             "content": content,
-            "excerpt": as_html(post.excerpt),
+            "excerpt": as_html(post.text),
             "featured_media": featured,
             "tags": list(filter(None, tags.values())),
             # With none given, a new post gets the site's default and an old one keeps its own.
             **({"categories": ids} if (ids := list(filter(None, categories.values()))) else {}),
         }
 
-    def _featured(self, post: VideoPost) -> Media:
+    def _featured(self, post: Post) -> Media:
         """Upload the cover with a margin, since its words reach the sides that a theme crops."""
+        cover = post.video.cover if post.video else post.pictures[0].file
         with tempfile.TemporaryDirectory() as scratch:
-            (file := Path(scratch, "featured.jpg")).write_bytes(inset_jpeg(post.cover, UNCROPPED_SHARE))
-            return self._site.media(file, post.title, post.title, slug=f"{media_slug(post.cover)}-featured")
+            (file := Path(scratch, "featured.jpg")).write_bytes(inset_jpeg(cover, UNCROPPED_SHARE))
+            return self._site.media(file, post.title, post.title, slug=f"{media_slug(cover)}-featured")
 
     def _terms(self, kind: Literal["categories", "tags"], names: tuple[str, ...]) -> dict[str, int | None]:
         tidy = dict.fromkeys(" ".join(name.split()) for name in names if name.strip())
@@ -213,9 +220,9 @@ class WordPress:
         )
         # A person may copy this version's price into the page, and that too will go out of date.
         handle.save(facts=json.dumps(earlier | now))
-        if isinstance(post, VideoPost) and media_slug(post.file) not in handle["video"]:
+        if not (post.video and media_slug(post.video.file) in handle["video"]):
             handle.save(video="", poster="")
-        still_true = post.true_videos if isinstance(post, ArticlePost) else ()
+        still_true = post.article.true_videos if post.article else ()
         old = outdated(self._facts_on(found), earlier, now, still_true)
         return PageUpdate(
             found.link, written=False, note=_EDITED, wrong=_still_shows(old, found) if old else None
@@ -223,10 +230,11 @@ class WordPress:
 
     def _facts_of(self, post: Post) -> PageFacts:
         """Return the facts that a post's page would show, without uploading anything."""
-        if isinstance(post, VideoPost):
-            page, files = as_html(post.text), [post.file, post.cover]
-        else:
-            page, files = post.html, [each.file for each in (*post.pictures, post.featured) if each]
+        article, files = post.article, [picture.file for picture in post.pictures]
+        files += [post.video.file, post.video.cover] if post.video else []
+        files += [article.featured.file] if article and article.featured else []
+        links = (each.url or post.url for each in post.pictures)
+        page = article.html if article else as_html("\n".join((post.text, *links)))
         facts = facts_in(f"<h1>{as_html(post.title)}</h1>{page}", self.section.url)
         return facts | media_in(" ".join(map(media_slug, files)))
 

@@ -1,63 +1,43 @@
 """Posts to YouTube: the video is uploaded as private, and made public once it has been processed."""
 
-from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from rs_factory.errors import JobFailed, NotFound, RowError, Text
-from rs_factory.polling import Clock, Overdue, wait_for
-from rs_factory.posting.destination import (
-    PROCESSING_SECONDS,
-    Counts,
-    Finding,
-    Handle,
-    Live,
-    NotLive,
-    Post,
-    VideoPost,
-)
-from rs_factory.posting.destinations.limits import PlatformLimits, shorten, video
+from rs_factory.polling import Overdue, wait_for
+from rs_factory.posting.destination import PROCESSING_SECONDS, Counts, Finding, Handle, Live, NotLive
+from rs_factory.posting.destinations.account import AccountDestination
+from rs_factory.posting.limits import short_title, shorten
+from rs_factory.posting.post import Post
 from rs_factory.services.google import youtube_sign_in
 from rs_factory.services.google.youtube import VideoStatus, YouTubeApi, locked
-from rs_factory.settings import Settings, posting
+from rs_factory.settings import posting
 
-# A channel that has not been verified by phone takes 15 minutes.
-_LIMITS = PlatformLimits("YouTube", most_seconds=900)
-_TITLE_LETTERS = 100
 _DESCRIPTION_BYTES = 5000
 # YouTube may accept the call that publishes a locked video, and leave it private.
 _MOST_IGNORED_CALLS = 3
-# YouTube refuses both signs anywhere.
-_ANGLES = str.maketrans("<>", "‹›")
 
 
-@dataclass
-class YouTube:
-    settings: Settings
-    section: posting.YouTube
-    brand: str
-    clock: Clock
+class YouTube(AccountDestination[posting.YouTube]):
     where_to_look = Text("studio.youtube.com, under Content", "studio.youtube.com ในเมนูเนื้อหา")
 
     @property
     def account(self) -> str:
-        return f"youtube {self.brand}"
+        return f"youtube {self.brand.path.name}"
 
     @cached_property
     def _api(self) -> YouTubeApi:
-        return YouTubeApi(self.settings, self.section, self.brand)
+        return YouTubeApi(self.settings, self.section, self.brand.path.name)
 
     def objections(self, post: Post) -> list[Text]:
-        found = _LIMITS.objections(post)
-        if isinstance(post, VideoPost) and len(post.text.translate(_ANGLES).encode()) > _DESCRIPTION_BYTES:
-            most = Text("5,000 English or 1,600 Thai letters", "5,000 ตัวอักษรอังกฤษ หรือ 1,600 ตัวอักษรไทย")
-            found.append(shorten("YouTube", most))
-        return found
+        most = Text("5,000 English or 1,600 Thai letters", "5,000 ตัวอักษรอังกฤษ หรือ 1,600 ตัวอักษรไทย")
+        is_long = len(without_angles(post.text).encode()) > _DESCRIPTION_BYTES
+        return super().objections(post) or [shorten("YouTube", most)] * is_long
 
     def prepare(self, post: Post, handle: Handle) -> None:
-        if not handle["video"]:
-            handle.save(video=self._upload(video(post), handle))
+        if post.video and not handle["video"]:
+            handle.save(video=self._upload(post, post.video.file, handle))
         try:
             wait_for(
                 lambda: self._status(handle).upload_status == "processed" or None,
@@ -76,7 +56,7 @@ class YouTube:
     def publish(self, post: Post, handle: Handle) -> None:
         if (accepted := int(handle["accepted"] or 0)) >= _MOST_IGNORED_CALLS:
             raise locked(f"it was made public {accepted} times, and is still private")
-        self._api.set_status(handle["video"], _status(video(post), "public"))
+        self._api.set_status(handle["video"], _status(post, "public"))
         handle.save(accepted=str(accepted + 1))
 
     def find(self, handle: Handle) -> Finding:
@@ -89,31 +69,31 @@ class YouTube:
 
     def check(self) -> str:
         found = f"the channel {self._api.channel().snippet.title}"
-        if lapses_at := youtube_sign_in.lapses_at(self.settings, self.brand):
-            day = datetime.fromtimestamp(lapses_at, self.settings.shop.timezone).date()
+        if lapses_at := youtube_sign_in.lapses_at(self.settings, self.brand.path.name):
+            day = self._day_of(lapses_at)
             found += f". Warning: the sign-in lapses on {day}. Publish the app in the Google Cloud console, "
-            found += f"then run: {youtube_sign_in.command(self.brand)}"
+            found += f"then run: {youtube_sign_in.command(self.brand.path.name)}"
         return found
 
-    def _upload(self, post: VideoPost, handle: Handle) -> str:
+    def _upload(self, post: Post, file: Path, handle: Handle) -> str:
         # By this tag the video is known again, should the upload expire after its last reply was lost.
         tag = f"ref{handle.key[:8]}"
         if handle["upload"]:
             try:
-                return self._api.finish_upload(handle["upload"], post.file)
+                return self._api.finish_upload(handle["upload"], file)
             except NotFound:
                 if ours := [item.id for item in self._api.latest_videos() if tag in item.snippet.tags]:
                     return ours[0]
         snippet = {
-            "title": _title(post.title),
-            "description": post.text.translate(_ANGLES),
+            "title": short_title(without_angles(post.title), 100),
+            "description": without_angles(post.text),
             "tags": [tag],
             "categoryId": self.section.category_id,
         }
         handle.save(
-            upload=self._api.open_upload(post.file, {"snippet": snippet, "status": _status(post, "private")})
+            upload=self._api.open_upload(file, {"snippet": snippet, "status": _status(post, "private")})
         )
-        return self._api.finish_upload(handle["upload"], post.file)
+        return self._api.finish_upload(handle["upload"], file)
 
     def _status(self, handle: Handle) -> VideoStatus:
         status = self._api.video(handle["video"]).status
@@ -127,7 +107,7 @@ class YouTube:
         return status
 
 
-def _status(post: VideoPost, privacy: str) -> dict[str, Any]:
+def _status(post: Post, privacy: str) -> dict[str, Any]:
     """Build the whole status, since YouTube resets any field that a write leaves out."""
     return {
         "privacyStatus": privacy,
@@ -138,9 +118,6 @@ def _status(post: VideoPost, privacy: str) -> dict[str, Any]:
     }
 
 
-def _title(text: str) -> str:
-    title = " ".join(text.translate(_ANGLES).split()) or "…"
-    if len(title) <= _TITLE_LETTERS:
-        return title
-    # Back to a space where there is one, so that no word or price is left half there.
-    return title[:_TITLE_LETTERS].rsplit(maxsplit=1)[0][: _TITLE_LETTERS - 1] + "…"
+def without_angles(text: str) -> str:
+    """Replace the two signs that YouTube refuses anywhere."""
+    return text.replace("<", "‹").replace(">", "›")

@@ -1,4 +1,8 @@
-"""Finds posts that a restored or copied ledger has forgotten, in the record kept outside the folder."""
+"""Finds posts that a restored or copied ledger has forgotten, in the record kept outside the folder.
+
+posts/<channel>/ids/<row id>/<account>.json   how far a post came
+posts/<channel>/names/<name>/<row id>         an empty file, by which a row with a new id finds it
+"""
 
 import math
 from collections.abc import Iterator
@@ -14,6 +18,7 @@ from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.files import write_whole
 from rs_factory.posting.channels import Channel
+from rs_factory.posting.destination import route_of
 from rs_factory.posting.destinations.reminder import Reminder
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.publish_once import Entry, State
@@ -27,6 +32,8 @@ _LOCK_SECONDS = 60
 
 class _KeptPost(Value):
     home: Path
+    account: str
+    brand: str
     name: str
     facts: str
     words: str
@@ -39,26 +46,34 @@ class Forgotten(NamedTuple):
 
 
 class EarlierPosts:
-    """Reads and writes the outside record of one row's post to one account."""
+    """Reads and writes the outside record of one row's post to one channel."""
 
     def __init__(self, factory: Factory, post: PostRecord, request: Request, account: str) -> None:
         self._factory, self._post, self._name, self._account = factory, post, request.name, account
         self._facts = fingerprint(factory.pipeline.columns.facts_of(request.cells))
         self._edition, self._record = request.edition, OutsideRecord(factory)
         # These accounts have no id in the settings, so only its brand's name tells a second shop's apart.
-        has_no_id = post.channel in (Channel.LINE, Channel.YOUTUBE) or account == Reminder.account
-        brand = find_brand(factory.settings, post.booking.brand).in_language("en")
-        self._file = Path(fingerprint(brand.name) if has_no_id else "any", f"{post.row_id}.json")
+        self._has_no_id = route_of(account) in (Channel.LINE, Channel.YOUTUBE, Reminder.account)
+        self._brand = find_brand(factory.settings, post.booking.brand).in_language("en").name
+        self._file = Path("ids", post.row_id, f"{fingerprint([account, self._brand * self._has_no_id])}.json")
         # What this attempt has taken up. It is no news again, even if the record can no longer be written.
         self._taken_up: _KeptPost | None = None
 
     def keep(self, entry: Entry) -> None:
         """Record how far the post has come. One that was taken up keeps the facts that it went out with."""
-        home, words = self._factory.settings.home, self._edition.words
-        kept = _KeptPost(home=home, name=self._name, facts=self._facts, words=words, entry=entry)
+        kept = _KeptPost(
+            home=self._factory.settings.home,
+            account=self._account,
+            brand=self._brand,
+            name=self._name,
+            facts=self._facts,
+            words=self._edition.words,
+            entry=entry,
+        )
         if self._taken_up and self._taken_up.entry.handle.get("key") == entry.handle.get("key"):
             kept = self._taken_up.model_copy(update={"entry": entry})
         with suppress(*UNUSABLE):
+            write_whole(self._named(kept.name) / self._post.row_id, b"")
             write_whole(self._folder / self._file, kept.model_dump_json().encode())
 
     def forgotten(self) -> Forgotten | None:
@@ -67,7 +82,7 @@ class EarlierPosts:
         if found is None:
             return None
         file, kept = found
-        same_id = file.stem == self._post.row_id
+        same_id = file.parent.name == self._post.row_id
         certain = kept.facts == self._facts or (same_id and kept.name == self._name)
         entry = kept.entry if certain else _may_be_this_post(kept)
         self._taken_up = kept
@@ -91,34 +106,49 @@ class EarlierPosts:
 
     def _find(self) -> tuple[Path, _KeptPost] | None:
         """Find the row's earlier post by its id, or by its name: a restored row may have been given a new id."""
-        post, files = self._post, []
-        with suppress(*UNUSABLE):
-            files = [] if post.state in OUT else list(self._folder.glob("*/*.json"))
-        log = PostLog(self._factory.ledger.database, self._factory.pipeline.namespace)
-        others = log.row_ids(post.channel) - {post.row_id} if files else set()
-        found, our_last_try = [], (post.progress.entry or Entry()).published_at or 0
-        for file in files:
-            if file.stem not in others:
-                with suppress(*UNUSABLE):
-                    kept = _KeptPost.model_validate_json(file.read_bytes())
-                    same_id = file.stem == post.row_id
-                    # A copy of the folder may have become another shop, whose ids mean other products.
-                    related = kept.name == self._name
-                    if self._record.is_another_copy(kept.home):
-                        related &= file.parent.name == self._file.parent.name
-                    else:
-                        related |= same_id
-                    is_news = kept.entry not in (post.progress.entry, self._taken_up and self._taken_up.entry)
-                    # The record itself may be behind, if it was restored or could not be written for a while.
-                    is_news &= (kept.entry.published_at or math.inf) >= our_last_try
-                    if related and is_news and kept.entry.state in _MAY_BE_LIVE:
-                        found.append(((same_id, kept.facts == self._facts), file, kept))
+        post, found = self._post, []
+        if post.state in OUT:
+            return None
+        our_last_try = (post.progress.entry or Entry()).published_at or 0
+        for file in self._candidates():
+            with suppress(*UNUSABLE):
+                kept = _KeptPost.model_validate_json(file.read_bytes())
+                same_id = file.parent.name == post.row_id
+                is_news = kept.entry not in (post.progress.entry, self._taken_up and self._taken_up.entry)
+                # The record itself may be behind, if it was restored or could not be written for a while.
+                is_news &= (kept.entry.published_at or math.inf) >= our_last_try
+                if is_news and kept.entry.state in _MAY_BE_LIVE and self._is_related(kept, same_id=same_id):
+                    found.append(((same_id, kept.facts == self._facts), file, kept))
         return max(found, key=lambda each: each[0])[1:] if found else None
+
+    def _candidates(self) -> list[Path]:
+        """List the records of this row, and of its namesakes that the ledger does not know on this channel."""
+        post, log = self._post, PostLog(self._factory.ledger.database, self._factory.pipeline.namespace)
+        namesakes, files = [], []
+        with suppress(*UNUSABLE):
+            namesakes = [file.name for file in self._named(self._name).glob("[!.]*")]
+        unknown = {row_id for row_id, row in log.rows(namesakes).items() if post.channel not in row.posts}
+        with suppress(*UNUSABLE):
+            for row_id in sorted(unknown | {post.row_id}):
+                files += (self._folder / "ids" / row_id).glob("*.json")
+        return files
+
+    def _is_related(self, kept: _KeptPost, *, same_id: bool) -> bool:
+        """Tell whether a kept post may be this one: to this account, or to this channel by another route."""
+        same_account, same_brand = kept.account == self._account, kept.brand == self._brand
+        if not same_account and route_of(kept.account) == route_of(self._account):
+            return False
+        # A copy of the folder may have become another shop, whose ids mean other products.
+        if self._record.is_another_copy(kept.home):
+            return kept.name == self._name and (same_brand or (same_account and not self._has_no_id))
+        return same_id or (kept.name == self._name and (same_brand or same_account))
+
+    def _named(self, name: str) -> Path:
+        return self._folder / "names" / fingerprint(name)
 
     @property
     def _folder(self) -> Path:
-        destination = f"{self._factory.pipeline.namespace}{self._post.channel}-{fingerprint(self._account)}"
-        return self._record.folder / "posts" / destination
+        return self._record.folder / "posts" / f"{self._factory.pipeline.namespace}{self._post.channel}"
 
 
 def _may_be_this_post(kept: _KeptPost) -> Entry:

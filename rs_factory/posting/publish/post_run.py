@@ -17,8 +17,9 @@ from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, LeaseLost, PassingError, PauseError, Text, explained, unexpected
 from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destination import Destination, Post, VideoPost
+from rs_factory.posting.destination import Destination, route_of
 from rs_factory.posting.destinations import destination_for
+from rs_factory.posting.post import Post
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish import publish_once, updating
 from rs_factory.posting.publish.earlier_posts import EarlierPosts
@@ -26,7 +27,7 @@ from rs_factory.posting.publish.leases import PostLeases
 from rs_factory.posting.publish.publish_once import Entry, State
 from rs_factory.posting.records import GIVEN_UP, LATE_SECONDS, OUT, TOO_LATE_SECONDS, PostRecord, Request
 from rs_factory.posting.source import Content, PostSource
-from rs_factory.settings.brands import find_brand
+from rs_factory.settings.brands import BrandFolder, find_brand
 
 _FIRST_RETRY_SECONDS = 60
 _LONGEST_RETRY_SECONDS = 600
@@ -134,6 +135,8 @@ class _Attempt:
         self._sender, self._post, self._request = sender, post, request
         self._factory, self._clock = sender.factory, sender.factory.clock
         self._lateness = self._clock.now() - (post.booking.at or float("inf"))
+        # What the row would post, once that is known.
+        self._outgoing: Post | None = None
 
     def run(self) -> None:
         post, booking = self._post, self._post.booking
@@ -232,7 +235,7 @@ class _Attempt:
         """Return the post to send, or record an objection to it and return None."""
         request, noun = self._request, self._factory.pipeline.noun
         content = self._sender.content(request)
-        post = content.posts.get(self._post.channel) if content else None
+        post = self._outgoing = content.posts.get(self._post.channel) if content else None
         if content is None:
             objections = [wording.not_stored(noun)]
         elif post is None:
@@ -243,30 +246,30 @@ class _Attempt:
             if not self._sender.log.row(self._post.row_id).posts[self._post.channel].booking.ready:
                 raise _CalledOff
             objections = [wording.objected(found, noun)]
-        elif content.objection:
-            objections = [content.objection]
         else:
+            post = self._completed(self._destination.limits.fit(post))
             objections = self._destination.objections(post)
             if self._post.state not in OUT:
                 self._save(traits=dict(content.traits))
+            if self._post.state not in OUT or self._post.is_own_page:
+                self._save(is_pictures=not (post.video or post.article))
         self._save(objection=objections[0] if objections else None)
-        if isinstance(post, VideoPost):
-            post = post.model_copy(update={"consented": request.approved or not request.auto})
-        return None if objections or post is None else self._for_the_site(post)
+        return None if objections else post
 
-    def _for_the_site(self, post: Post) -> Post:
-        """Add a site post's contacts, and a mark that survives a restore and differs between shops."""
-        if self._post.channel is not Channel.WEBSITE:
-            return post
-        brand = find_brand(self._factory.settings, self._post.booking.brand).in_language("en")
-        row = (self._factory.pipeline.name, self._post.row_id, self._request.first_name)
-        contacts = {"contacts": brand.contacts} if isinstance(post, VideoPost) else {}
-        return post.model_copy(update={"mark": fingerprint([brand.key, brand.name, *row]), **contacts})
+    def _completed(self, post: Post) -> Post:
+        """Add the consent, and a site post's contacts and mark. The mark survives a restore and differs by shop."""
+        known: dict[str, object] = {"consented": self._request.approved or not self._request.auto}
+        if self._post.channel is Channel.WEBSITE:
+            brand = self._brand.in_language("en")
+            row = (self._factory.pipeline.name, self._post.row_id, self._request.first_name)
+            known |= {"mark": fingerprint([brand.key, brand.name, *row]), "contacts": brand.contacts}
+        return post.model_copy(update=known)
 
     def _ask_the_guard(self, content: Content) -> list[Objection]:
         """Ask about the stored file itself, of which a new or restored ledger may know nothing."""
         row_id, cells = self._post.row_id, self._request.cells
-        return objections_to_delivery(self._factory, row_id, content.made_from, cells)
+        outgoing = dict.fromkeys(post.text for post in content.posts.values())
+        return objections_to_delivery(self._factory, row_id, content.made_from, cells, outgoing)
 
     def _require_still_wanted(self) -> None:
         """Read the sheet again after an upload, and raise if the post is no longer wanted as it is."""
@@ -283,10 +286,14 @@ class _Attempt:
             raise _CalledOff
 
     @cached_property
+    def _brand(self) -> BrandFolder:
+        return find_brand(self._factory.settings, self._post.booking.brand)
+
+    @property
     def _destination(self) -> Destination:
-        settings = self._factory.settings
+        settings, sent_by = self._factory.settings, (self.read() or Entry()).sent_by
         return destination_for(
-            settings, find_brand(settings, self._post.booking.brand), self._post.channel, self._clock
+            settings, self._brand, self._post.channel, self._clock, post=self._outgoing, sent_by=sent_by
         )
 
     @cached_property
@@ -295,8 +302,9 @@ class _Attempt:
 
     @property
     def _outage_key(self) -> str:
-        # Facebook and Instagram share a token.
-        channel = Channel.FACEBOOK if self._post.channel is Channel.INSTAGRAM else self._post.channel
+        # At Meta, Facebook and Instagram share a token.
+        shares = route_of((self.read() or Entry()).account) == Channel.INSTAGRAM
+        channel = Channel.FACEBOOK if shares else self._post.channel
         return f"post-outage/{self._post.booking.brand}/{channel}"
 
     def _outage(self) -> str:

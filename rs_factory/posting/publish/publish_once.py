@@ -4,7 +4,6 @@ Each function may be killed at any point and called again. A PassingError means 
 PauseError that the account needs mending first. The journal then holds how far the post has come.
 """
 
-import hashlib
 import uuid
 from contextlib import suppress
 from enum import StrEnum
@@ -20,7 +19,6 @@ from rs_factory.errors import (
     RowError,
     Text,
 )
-from rs_factory.files import sha256_of
 from rs_factory.polling import Clock, Overdue, wait_for
 from rs_factory.posting.destination import (
     CannotSay,
@@ -31,10 +29,11 @@ from rs_factory.posting.destination import (
     Handle,
     Live,
     NotLive,
-    Post,
     Processing,
     Withdrawable,
+    route_of,
 )
+from rs_factory.posting.post import Post
 from rs_factory.services.uploading import LimitReached
 from rs_factory.values import Value
 
@@ -74,6 +73,15 @@ class Entry(Value):
     # For the person at the sheet: why it failed or waits, where to look, or what was left out.
     note: Text | None = None
 
+    @property
+    def sent_by(self) -> str:
+        """Return the account at which the post is live or may yet appear, or blank."""
+        if self.state is State.PREPARING:
+            return (
+                self.account if self.handle.get("found_not_live") and not self.handle.get("refused") else ""
+            )
+        return "" if self.state is State.FAILED else self.account
+
 
 class Journal(Protocol):
     """Keeps the entry of one row and destination."""
@@ -90,7 +98,7 @@ def send(destination: Destination, post: Post, journal: Journal, clock: Clock) -
     if sending.entry.state is State.PREPARING and sending.handle()["found_not_live"]:
         sending.look_again()
     if sending.entry.state is State.PUBLISHING:
-        sending.confirm(repeat=sending.entry.fingerprint == fingerprint_of(post))
+        sending.confirm(repeat=sending.entry.fingerprint == post.fingerprint())
     if sending.entry.state is State.PREPARING:
         sending.prepare(post)
     if sending.entry.state in (State.PREPARING, State.PUBLISHING):
@@ -164,6 +172,8 @@ class _Sending:
             with suppress(RowError, NotFound, JobFailed):
                 if isinstance(self.find(), Live | HandedOver | Processing):
                     self.record(state=State.PUBLISHING)
+        elif self.entry.sent_by and route_of(self.entry.sent_by) != route_of(self._destination.account):
+            self.record(state=State.PUBLISHING)  # the new route cannot look, so a person must
 
     def withdraw_if_stuck(self) -> bool:
         """Take back a post that has been in progress for a day, and return whether a new one is now safe."""
@@ -177,7 +187,7 @@ class _Sending:
         if objections := self._destination.objections(post):
             self.record(state=State.FAILED, note=_failure(RowError(objections[0].en, objections[0].th)))
             return
-        intent = {"account": self._destination.account, "fingerprint": fingerprint_of(post)}
+        intent = {"account": self._destination.account, "fingerprint": post.fingerprint()}
         # What was uploaded for an earlier version may show an old price.
         if not self.entry.handle or self.entry.model_dump(include=set(intent)) != intent:
             self.record(**intent, handle={"key": str(uuid.uuid4())})
@@ -193,7 +203,8 @@ class _Sending:
             self._abandon(PassingError("The upload was never processed.", "ไฟล์ที่อัปโหลดไม่ได้รับการประมวลผล"))
 
     def publish(self, post: Post) -> None:
-        self.record(state=State.PUBLISHING, published_at=self._clock.now(), note=None)
+        ids = self.entry.handle | {"refused": ""}
+        self.record(state=State.PUBLISHING, published_at=self._clock.now(), note=None, handle=ids)
         refusal: FactoryError | None = None
         try:
             self._destination.publish(post, self.handle())
@@ -206,6 +217,9 @@ class _Sending:
         if self.entry.state is State.PREPARING and isinstance(refusal, RowError):
             self.record(state=State.FAILED, note=_failure(refusal))
         elif self.entry.state in (State.PREPARING, State.PUBLISHING):
+            # An account that refuses is the usual reason to change route, and its post will not appear late.
+            if isinstance(refusal, PauseError) and self.entry.handle:
+                self.handle().save(refused="yes")
             raise refusal or PassingError("The post has not appeared yet.", "โพสต์ยังไม่ปรากฏ")
 
     def confirm(self, *, repeat: bool) -> None:
@@ -270,12 +284,6 @@ class _Sending:
             changes |= {"restarts": restarts + 1, "restart_at": now + 60 * minutes}
         self.record(state=State.PREPARING, **changes)
         raise reason
-
-
-def fingerprint_of(post: Post) -> str:
-    """Hash all that the public would see of a post. Ledgers hold these hashes, so the recipe must not change."""
-    described = post.model_dump_json(exclude={"link", "consented"}, context={"put": sha256_of})
-    return hashlib.sha256(described.encode()).hexdigest()
 
 
 def _words(error: FactoryError) -> Text:

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from rs_factory.errors import Text
 from rs_factory.polling import Clock, keep_trying
-from rs_factory.posting.destination import ADOPTED, Destination, Handle, Post, Updatable
-from rs_factory.posting.publish.publish_once import Entry, Journal, fingerprint_of
+from rs_factory.posting.destination import ADOPTED, Destination, Handle, Updatable
+from rs_factory.posting.post import Post
+from rs_factory.posting.publish.publish_once import Entry, Journal
 
 # One lost reply is not worth an alert.
 _PATIENCE_SECONDS = 15
@@ -14,7 +15,7 @@ _PATIENCE_SECONDS = 15
 
 def is_current(entry: Entry, post: Post) -> bool:
     """Tell whether the page was last written from this very post."""
-    return entry.fingerprint == fingerprint_of(post) and not entry.handle.get(ADOPTED)
+    return entry.fingerprint == post.fingerprint() and not entry.handle.get(ADOPTED)
 
 
 def reaches(destination: Destination, entry: Entry) -> bool:
@@ -50,7 +51,7 @@ def update(
     )
     record(
         account=destination.account,
-        fingerprint=fingerprint_of(post) if page.written else "",
+        fingerprint=post.fingerprint() if page.written else "",
         handle=entry().handle | {ADOPTED: ""},
         link=page.link or entry().link,
         note=page.note,

@@ -40,13 +40,6 @@ _OURS = re.compile(
     r"(?: \S+ \d\d? \S+ \d{4} \d\d:\d\d)?\.(?: (?P<rest>.*))?"
 )
 _LINK = re.compile(r"https?://([^\s/]+)\S*")
-_HOSTS = {
-    Channel.YOUTUBE: ("youtube.com", "youtu.be"),
-    Channel.INSTAGRAM: ("instagram.com",),
-    Channel.FACEBOOK: ("facebook.com", "fb.watch", "fb.com"),
-    Channel.TIKTOK: ("tiktok.com",),
-    Channel.LINE: ("line.me", "line.biz", "lin.ee"),
-}
 _STATES = {
     StatusWord.POSTED: State.POSTED,
     StatusWord.HANDED_OVER: State.HANDED_OVER,
@@ -122,10 +115,7 @@ def what_went_out(cell: str, *, peoples_links: bool) -> dict[Channel, Found]:
 
 def _channel_at(host: str) -> Channel:
     owners = (
-        channel
-        for channel, hosts in _HOSTS.items()
-        for each in hosts
-        if f".{host.lower()}".endswith(f".{each}")
+        channel for channel in Channel for each in channel.hosts if f".{host.lower()}".endswith(f".{each}")
     )
     return next(owners, Channel.WEBSITE)
 

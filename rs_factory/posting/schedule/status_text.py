@@ -168,7 +168,12 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
         return StatusWord.HELD, None, [say(wording.BEING_MADE)]
     if trouble:
         return StatusWord.WAITING, None, trouble
-    return StatusWord.PLANNED, at, [] if post.channel in plan.brand.accounts else [say(wording.AS_REMINDER)]
+    is_taken = post.channel.limits.pictures or not progress.is_pictures
+    return (
+        StatusWord.PLANNED,
+        at,
+        [] if is_taken and post.channel in plan.brand.accounts else [say(wording.AS_REMINDER)],
+    )
 
 
 def _local(plan: RowPlan, at: float) -> datetime:

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from rs_factory.errors import Text
-from rs_factory.posting.destinations.limits import length
+from rs_factory.posting.limits import length
 from rs_factory.text import without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
 from rs_factory.values import Platform

@@ -35,6 +35,18 @@ class Accounts(ExitStack):
         self.secret("ZERNIO_API_KEY", zernio.KEY)
         return server
 
+    def zernio(self, *networks):
+        """By default, with an account at every network."""
+        server = self.enter_context(zernio.ZernioServer(self.clock))
+        ids = {name: id for name, id in zernio.ACCOUNTS.items() if name in networks or not networks}
+        self.configure("zernio", base_url=server.url, accounts=ids, options={"discord": {"channelId": "7"}})
+        self.secret("ZERNIO_API_KEY", zernio.KEY)
+        return server
+
+    def public_folder(self):
+        server = self.enter_context(line.LineServer(self.clock, self.home / "public"))
+        self.configure("", public_folder="public", public_url=f"{server.url}/public")
+
     def line(self):
         server = self.enter_context(line.LineServer(self.clock, self.home / "public"))
         self.configure("line", base_url=server.url, public_folder="public", public_url=f"{server.url}/public")
@@ -49,12 +61,16 @@ class Accounts(ExitStack):
         return site
 
     def configure(self, section, **keys):
-        """None removes a key."""
+        """None removes a key. A blank section is [post]."""
         file = self.home / "brands" / self.brand / "brand.toml"
         file.parent.mkdir(parents=True, exist_ok=True)
         brand = tomlkit.parse(file.read_text() if file.exists() else "").unwrap()
-        merged = brand.setdefault("post", {}).get(section, {}) | keys
-        brand["post"][section] = {key: value for key, value in merged.items() if value is not None}
+        table = (
+            brand.setdefault("post", {}).setdefault(section, {}) if section else brand.setdefault("post", {})
+        )
+        table |= keys
+        for key in [key for key, value in keys.items() if value is None]:
+            del table[key]
         file.write_text(tomlkit.dumps(brand))
 
     def secret(self, name, value):

@@ -1,7 +1,7 @@
 import pytest
 
 from rs_factory_tests.posting.destinations.accounts import Accounts
-from rs_factory_tests.posting.destinations.poster import KINDS, Inbox, Poster
+from rs_factory_tests.posting.destinations.poster import ALL_KINDS, Inbox, Poster
 
 
 @pytest.fixture
@@ -15,7 +15,7 @@ def accounts(tmp_path, clock):
 @pytest.fixture
 def poster_for(accounts, request):
     def make(name, **options):
-        kind = KINDS[name]
+        kind = ALL_KINDS[name]
         if kind.account == "wordpress":
             service = accounts.wordpress(request.getfixturevalue("wordpress"), **options)
         elif kind.account:
@@ -24,6 +24,8 @@ def poster_for(accounts, request):
             service = accounts.enter_context(Inbox(accounts.clock))
             address = service.url.replace("http", "json")
             (accounts.home / "factory.toml").write_text(f'alerts.urls = ["{address}"]')
+        if name.startswith("instagram") and kind.slides:
+            accounts.public_folder()
         return Poster(accounts, kind.channel, service, kind.post(accounts.home))
 
     return make

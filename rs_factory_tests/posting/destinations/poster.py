@@ -9,8 +9,8 @@ from PIL import Image
 
 from rs_factory.errors import LeaseLost, PassingError
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destination import ArticlePost, PostPicture, VideoPost
 from rs_factory.posting.destinations import destination_for
+from rs_factory.posting.post import Post, PostArticle, PostPicture, PostVideo
 from rs_factory.posting.publish import publish_once, updating
 from rs_factory.posting.publish.publish_once import Entry
 from rs_factory.settings import load_settings
@@ -48,9 +48,10 @@ class Inbox(SocialServer):
 
     def handle(self, request):
         alert = request.json()
-        file = b"".join(b64decode(attached["base64"]) for attached in alert["attachments"])
-        self.uploaded_bytes += len(file)
-        self.posts.append(Published(alert["message"], file, title=alert["title"]))
+        file, *more = [b64decode(attached["base64"]) for attached in alert["attachments"]] or [b""]
+        self.uploaded_bytes += sum(map(len, (file, *more)))
+        pictures = [(each, "") for each in (file, *more)]
+        self.posts.append(Published(alert["message"], file, title=alert["title"], pictures=pictures))
         return Reply(200, b"ok")
 
 
@@ -60,10 +61,37 @@ def picture(file, seed=0, size=(64, 36)):
     return file
 
 
+def changed(post, **fields):
+    """A field of the post's video or article is set there. An article's text is called `excerpt`."""
+    if "excerpt" in fields:
+        fields["text"] = fields.pop("excerpt")
+    for name in ("video", "article"):
+        if part := getattr(post, name):
+            own = {key: fields.pop(key) for key in list(fields) if key in type(part).model_fields}
+            fields[name] = part.model_copy(update=own)
+    assert set(fields) <= set(Post.model_fields)
+    return post.model_copy(update=fields)
+
+
 def make_video(folder, seed=0, **fields):
     (file := folder / f"ถ้วย {seed}.mp4").write_bytes(_MP4 + f"{seed:04}".encode() * 500)
-    usual = {"shape": Shape.TALL, "seconds": 22, "title": "ถ้วยแชมป์", "text": TEXT, "consented": True}
-    return VideoPost(**{"file": file, "cover": picture(folder / f"cover {seed}.jpg", seed)} | usual | fields)
+    cover = picture(folder / f"cover {seed}.jpg", seed)
+    video = PostVideo(file=file, cover=cover, shape=Shape.TALL, seconds=22)
+    return changed(Post(title="ถ้วยแชมป์", text=TEXT, video=video, consented=True), **fields)
+
+
+def make_pictures(folder, seed=0, slides=2, size=(32, 40), **fields):
+    pictures = tuple(
+        PostPicture(
+            file=picture(folder / f"slide {seed} {number}.jpg", seed, (size[0] + number, size[1])),
+            alt=f'ถ้วย "ทอง" & เงิน {number}',
+            name=f"ถ้วย {number}",
+            price=f"{number + 1},200 บาท",
+            url=f"https://shop.example/cup?a=1&utm_content={number}",
+        )
+        for number in range(slides)
+    )
+    return changed(Post(title="ถ้วยแชมป์", text=TEXT, pictures=pictures, consented=True), **fields)
 
 
 def make_article(folder, seed=0, text="ถ้วยสูง 30 ซม.", **fields):
@@ -72,7 +100,8 @@ def make_article(folder, seed=0, text="ถ้วยสูง 30 ซม.", **fiel
         f"<!-- wp:paragraph -->\n<p>{text}</p>\n<!-- /wp:paragraph -->\n\n<!-- wp:image -->\n"
         f'<figure class="wp-block-image"><img src="{photo.file.name}" alt="ถ้วยทอง"/></figure>\n<!-- /wp:image -->'
     )
-    return ArticlePost(**{"title": "วิธีเลือกถ้วยรางวัล", "html": html, "pictures": (photo,)} | fields)
+    post = Post(title="วิธีเลือกถ้วยรางวัล", text="", pictures=(photo,), article=PostArticle(html=html))
+    return changed(post, **fields)
 
 
 class Poster:
@@ -85,14 +114,15 @@ class Poster:
     @property
     def destination(self):
         settings = load_settings(self.accounts.home)
-        return destination_for(settings, find_brand(settings, ""), self.channel, self.clock)
+        brand, sent_by = find_brand(settings, ""), (self.entry or Entry()).sent_by
+        return destination_for(settings, brand, self.channel, self.clock, post=self.post, sent_by=sent_by)
 
     @property
     def entry(self):
         return self.journal.read()
 
     def change(self, **fields):
-        self.post = self.post.model_copy(update=fields)
+        self.post = changed(self.post, **fields)
 
     def next_post(self, post):
         self.post, self.journal = post, MemoryJournal()
@@ -132,8 +162,11 @@ class Kind:
     channel: Channel
     account: str
     shape: Shape | None = Shape.TALL
+    slides: int = 0
 
     def post(self, folder, seed=0, **fields):
+        if self.slides:
+            return make_pictures(folder, seed, self.slides, **fields)
         if self.shape:
             return make_video(folder, seed, **{"shape": self.shape} | fields)
         return make_article(folder, seed, **fields)
@@ -150,6 +183,17 @@ KINDS = {
     "wordpress video": Kind(Channel.WEBSITE, "wordpress", Shape.WIDE),
     "wordpress article": Kind(Channel.WEBSITE, "wordpress", None),
 }
+PICTURES = {
+    "reminder pictures": Kind(Channel.TIKTOK, "", slides=2),
+    "facebook pictures": Kind(Channel.FACEBOOK, "meta", slides=2),
+    "instagram picture": Kind(Channel.INSTAGRAM, "meta", slides=1),
+    "instagram carousel": Kind(Channel.INSTAGRAM, "meta", slides=2),
+    "tiktok pictures": Kind(Channel.TIKTOK, "tiktok", slides=2),
+    "threads pictures": Kind(Channel.THREADS, "zernio", slides=2),
+    "line pictures": Kind(Channel.LINE, "line", slides=2),
+    "wordpress pictures": Kind(Channel.WEBSITE, "wordpress", slides=2),
+}
+ALL_KINDS = KINDS | PICTURES
 
 
 def kinds(*, without=()):

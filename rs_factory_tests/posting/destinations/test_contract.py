@@ -27,7 +27,7 @@ def test_a_post_goes_out_once_with_its_file_its_text_and_its_link(poster_for, ki
     assert poster.send() == poster.reopen() == poster.confirm() == entry
     assert poster.service.count() == asked
     (post,) = poster.service.posts
-    assert (post.file, post.text, post.link) == (poster.post.file.read_bytes(), TEXT, entry.link)
+    assert (post.file, post.text, post.link) == (poster.post.video.file.read_bytes(), TEXT, entry.link)
     assert entry.state is (State.HANDED_OVER if kind == "reminder" else State.POSTED)
 
 
@@ -70,7 +70,10 @@ def test_slow_processing_is_waited_for_and_nothing_is_sent_again(poster_for, kin
     poster = poster_for(kind)
     poster.service.processing_seconds = 700
     assert poster.persist().state is State.POSTED
-    assert (len(poster.service.posts), poster.service.uploaded_bytes) == (1, poster.post.file.stat().st_size)
+    assert (len(poster.service.posts), poster.service.uploaded_bytes) == (
+        1,
+        poster.post.video.file.stat().st_size,
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +105,7 @@ def test_what_a_platform_would_reject_is_known_without_asking_it(poster_for, kin
 
 @pytest.mark.parametrize("kind", kinds(without=("reminder", "wordpress")))
 def test_only_the_site_takes_an_article(poster_for, kind, tmp_path):
-    assert "only videos" in poster_for(kind).destination.objections(make_article(tmp_path))[0].en
+    assert not poster_for(kind).destination.limits.takes(make_article(tmp_path))
 
 
 @pytest.mark.parametrize("kind", ACCOUNTS)
@@ -119,6 +122,7 @@ def test_a_withdrawn_secret_holds_the_post_and_names_the_remedy(poster_for, kind
 @pytest.mark.parametrize("kind", kinds(without="wordpress article"))
 def test_a_check_only_reads(poster_for, kind):
     poster = poster_for(kind)
+    poster.accounts.public_folder()
     assert "Warning" not in poster.destination.check()
     assert {request.method for request in poster.service.requests} <= {"GET"}
 
@@ -139,10 +143,10 @@ def test_a_video_remade_after_its_upload_goes_out_as_remade(poster_for, kind, mo
         patch.setattr(type(poster.destination), "publish", lambda *_: None)
         with pytest.raises(Exception, match="not appeared"):
             poster.send()
-    poster.post = make_video(tmp_path, 1, shape=poster.post.shape, text="Now 990 baht")
+    poster.post = make_video(tmp_path, 1, shape=poster.post.video.shape, text="Now 990 baht")
     poster.send()
     assert [(post.file, post.text) for post in poster.service.posts] == [
-        (poster.post.file.read_bytes(), "Now 990 baht")
+        (poster.post.video.file.read_bytes(), "Now 990 baht")
     ]
 
 

@@ -129,7 +129,7 @@ def test_zernios_sdk_makes_the_same_requests_and_reads_the_stand_ins_replies(pos
         calls[route](*found.groups(), **given)
         name, (path,), theirs = client.mock_calls[-1]
         assert name == f"_{request.method.lower()}"
-        assert BaseClient.DEFAULT_BASE_URL + path == posting.TikTok(account_id="1").base_url + request.path
+        assert BaseClient.DEFAULT_BASE_URL + path == posting.Zernio().base_url + request.path
         assert ours.items() <= (theirs.get("data") or theirs.get("params") or {}).items()
         assert all(request.headers[name] == value for name, value in theirs.get("headers", {}).items())
 

@@ -88,7 +88,7 @@ def test_an_account_that_is_refused_at_the_hour_posts_its_upload_once_mended(pos
         poster.send()
     assert poster.entry.state is State.PREPARING
     assert poster.send().state is State.POSTED
-    assert poster.service.uploaded_bytes == poster.post.file.stat().st_size
+    assert poster.service.uploaded_bytes == poster.post.video.file.stat().st_size
 
 
 def test_after_a_day_without_news_a_person_is_asked_and_a_redo_adopts_the_post(poster_for):
@@ -193,7 +193,7 @@ def test_an_upload_that_is_never_processed_is_begun_again(poster_for, kind):
         poster.clock.sleep(2 * 3600)
     poster.service.processing_seconds = 0
     assert (poster.send().state, len(poster.service.posts)) == (State.POSTED, 1)
-    assert poster.service.uploaded_bytes == 2 * poster.post.file.stat().st_size
+    assert poster.service.uploaded_bytes == 2 * poster.post.video.file.stat().st_size
 
 
 @pytest.mark.parametrize(("kind", "where"), [("instagram", PUBLISH), ("facebook reel", "video_reels")])

@@ -29,7 +29,7 @@ def test_youtube_resumes_an_upload_from_the_byte_that_it_lacks(poster_for):
     poster.service.fail("drop", "PUT /upload")
     stopped(poster)
     (session,) = poster.service.sessions.values()
-    session.file = (whole := poster.post.file.read_bytes())[:700]
+    session.file = (whole := poster.post.video.file.read_bytes())[:700]
     poster.send()
     assert (poster.service.posts[0].file, poster.service.uploaded_bytes) == (whole, len(whole) - 700)
 
@@ -41,12 +41,12 @@ def test_youtube_finds_its_own_video_after_the_upload_has_expired(poster_for, ar
     poster.send()
     poster.next_post(make_video(tmp_path, 1))  # with the same title and text
     service.fail("drop", after=arrived)
-    service.faults[-1].matches = lambda request: request.body == poster.post.file.read_bytes()
+    service.faults[-1].matches = lambda request: request.body == poster.post.video.file.read_bytes()
     stopped(poster)
     service.sessions.clear()
     poster.send()
     assert len(service.videos) == len(service.posts) == 2
-    assert service.posts[1].file == poster.post.file.read_bytes()
+    assert service.posts[1].file == poster.post.video.file.read_bytes()
 
 
 def test_a_youtube_video_can_be_embedded_and_a_long_title_ends_on_a_word(poster_for):
@@ -137,7 +137,7 @@ def test_after_an_upload_error_the_uploads_status_decides(poster_for, kind, erro
     poster = poster_for(kind)
     poster.service.upload_errors = list(errors)
     assert (poster.persist().state, len(poster.service.uploads)) == (State.POSTED, uploads)
-    assert [post.file for post in poster.service.posts] == [poster.post.file.read_bytes()]
+    assert [post.file for post in poster.service.posts] == [poster.post.video.file.read_bytes()]
 
 
 def test_an_upload_error_does_not_excuse_a_video_that_instagram_cannot_read(poster_for):
@@ -154,7 +154,7 @@ def test_instagram_fetches_a_video_that_it_will_not_take_as_an_upload(poster_for
     poster.service.upload_errors = [error] * 99
     assert poster.send().state is State.POSTED
     (post,) = poster.service.posts
-    assert (post.file, post.text, post.ai_label) == (poster.post.file.read_bytes(), TEXT, True)
+    assert (post.file, post.text, post.ai_label) == (poster.post.video.file.read_bytes(), TEXT, True)
 
 
 def test_a_public_address_that_does_not_work_stops_no_upload_to_instagram(poster_for):
@@ -304,7 +304,7 @@ def test_a_failure_that_may_have_reached_tiktok_is_watched_and_never_sent_again(
 def test_a_post_that_tiktok_takes_for_spam_fails_and_blames_no_connection(poster_for):
     poster = poster_for("tiktok")
     poster.service.bad_videos, poster.service.failure = 1, zernio.SPAM
-    assert "Change the video or its text" in poster.send().note.en
+    assert "Change its media or its text" in poster.send().note.en
 
 
 def test_a_tiktok_post_is_found_again_on_a_later_page_after_its_key_has_lapsed(poster_for, tmp_path):
@@ -379,18 +379,23 @@ def test_nothing_is_broadcast_that_friends_could_not_play(poster_for):
 
 def test_a_large_cover_is_made_small_enough_for_line(poster_for):
     poster = poster_for("line")
-    Image.frombytes("RGB", (1080, 1920), os.urandom(1080 * 1920 * 3)).save(poster.post.cover, quality=95)
+    Image.frombytes("RGB", (1080, 1920), os.urandom(1080 * 1920 * 3)).save(
+        poster.post.video.cover, quality=95
+    )
     poster.send()
-    assert len(poster.service.preview) < 1_000_000 < poster.post.cover.stat().st_size
+    assert len(poster.service.preview) < 1_000_000 < poster.post.video.cover.stat().st_size
 
 
 def test_a_reminder_links_to_a_file_too_large_to_attach_and_asks_for_the_ai_label(poster_for):
     poster = poster_for("reminder")
-    poster.post.file.write_bytes(bytes(10_000_001))
+    poster.post.video.file.write_bytes(bytes(10_000_001))
     poster.change(link="https://drive.example/cup", synthetic=True)
     poster.send()
     (alert,) = poster.service.posts
-    assert (alert.title, alert.file) == ("Time to post on TikTok: ถ้วยแชมป์", poster.post.cover.read_bytes())
+    assert (alert.title, alert.file) == (
+        "Time to post on TikTok: ถ้วยแชมป์",
+        poster.post.video.cover.read_bytes(),
+    )
     assert alert.text == f"https://drive.example/cup\n\nTurn on the AI label when you post it.\n\n{TEXT}"
 
 

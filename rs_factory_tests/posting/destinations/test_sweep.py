@@ -2,7 +2,7 @@
 
 import copy
 import itertools
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 
 import httpx
 import pytest
@@ -14,7 +14,7 @@ from rs_factory.posting.publish.publish_once import State
 from rs_factory.services import apprise
 from rs_factory.services.google import sign_in
 from rs_factory_tests.harness.command import eventually
-from rs_factory_tests.posting.destinations.poster import KINDS, Killed, kinds, make_article
+from rs_factory_tests.posting.destinations.poster import ALL_KINDS, PICTURES, Killed, kinds, make_article
 from rs_factory_tests.servers import zernio
 from rs_factory_tests.servers.base import Fault
 from rs_factory_tests.servers.wordpress import FIREWALLS
@@ -80,13 +80,15 @@ def new_post(poster, kind, seed):
     """One that shares no file with another, and to the reader is the same."""
     poster.clock.sleep(600)
     names = {"category": f"หมวด {seed}"} if kind == "wordpress article" else {}
-    poster.next_post(KINDS[kind].post(poster.accounts.home, seed, **names))
-    if kind == "line":
+    poster.next_post(ALL_KINDS[kind].post(poster.accounts.home, seed, **names))
+    if kind == "line" or kind in PICTURES:
         return 0
     poster.change(mark=f"row{seed:04}")
-    size = (poster.post.pictures[0] if names else poster.post).file.stat().st_size
+    size = (poster.post.pictures[0] if names else poster.post.video).file.stat().st_size
     if kind == "wordpress video":  # the cover, and the featured image that is made of it
-        size += poster.post.cover.stat().st_size + len(inset_jpeg(poster.post.cover, UNCROPPED_SHARE))
+        size += poster.post.video.cover.stat().st_size + len(
+            inset_jpeg(poster.post.video.cover, UNCROPPED_SHARE)
+        )
     return size
 
 
@@ -100,7 +102,9 @@ def test_any_fault_at_any_request_ends_in_one_post_and_one_upload(poster_for, ki
     swept = list(cases(service.requests))
     if kind == "wordpress video":  # but for finding and sending the video, it asks what an article does
         upload = next(
-            n for n, request in enumerate(service.requests) if request.body == poster.post.file.read_bytes()
+            n
+            for n, request in enumerate(service.requests)
+            if request.body == poster.post.video.file.read_bytes()
         )
         swept = [case for case in swept if case[0] in (upload - 1, upload)]
     swept = share_of(swept) if kind.startswith("wordpress") else sampled(swept, service.requests)
@@ -113,6 +117,31 @@ def test_any_fault_at_any_request_ends_in_one_post_and_one_upload(poster_for, ki
     assert [post.link for post in service.posts] == links
     if kind.startswith("wordpress"):
         assert service.entries("draft") == []
+
+
+@pytest.mark.parametrize("kind", [kind for kind in PICTURES if kind != "reminder pictures"])
+def test_any_fault_or_kill_ends_in_one_post_with_all_its_pictures(poster_for, kind):
+    poster = poster_for(kind)
+    service = poster.service
+    service.processing_seconds = 0.2
+    links, writes = [poster.send().link], poster.journal.writes
+    swept = list(cases(service.requests))
+    swept = share_of(swept, every=27) if kind.startswith("wordpress") else sampled(swept, service.requests)
+    kills = share_of(range(1, writes + 1)) if kind.startswith("wordpress") else range(1, writes + 1)
+    for seed, case in enumerate([*swept, *kills], 1):
+        new_post(poster, kind, seed)
+
+        def kill(write=case):
+            if poster.journal.writes == write:
+                raise Killed
+
+        poster.journal.on_written = kill
+        with nullcontext() if case in kills else spoiled(service, *case):
+            assert poster.persist().state is State.POSTED, case
+        links.append(poster.entry.link)
+    assert [(post.link, len(post.pictures)) for post in service.posts] == [
+        (link, PICTURES[kind].slides) for link in links
+    ]
 
 
 def test_a_firewall_at_any_request_only_holds_a_post_or_an_update(poster_for, tmp_path):

@@ -8,7 +8,8 @@ import httpx
 import pytest
 
 from rs_factory.errors import PassingError, PauseError
-from rs_factory.posting.destination import Counts, PostPicture
+from rs_factory.posting.destination import Counts
+from rs_factory.posting.post import PostPicture
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.values import Contacts
 from rs_factory_tests.posting.destinations.poster import make_article, picture
@@ -76,7 +77,7 @@ def test_long_thai_titles_that_begin_alike_stay_separate_posts(poster_for, tmp_p
 def test_markup_in_a_name_is_text_on_the_page(poster_for, kind, user):
     poster = poster_for(kind, user=user)
     cover = PostPicture(file=picture(poster.accounts.home / "cover.jpg", 9), alt=MARKUP)
-    article = {"excerpt": MARKUP, "tags": (MARKUP,), "featured": cover}
+    article = {"text": MARKUP, "tags": (MARKUP,), "featured": cover}
     poster.change(title=MARKUP, **article if "article" in kind else {"text": MARKUP})
     shown = page(poster.send().link)
     assert not re.search(r"<b>Cup|<script>alert|class=.gallery", shown)
@@ -132,7 +133,7 @@ def test_only_comments_are_counted(poster_for):
 
 def test_a_video_larger_than_stock_php_allows_in_a_form_is_posted(poster_for):
     poster = poster_for("wordpress video", user="author")
-    poster.post.file.write_bytes(content := poster.post.file.read_bytes() + bytes(9 << 20))
+    poster.post.video.file.write_bytes(content := poster.post.video.file.read_bytes() + bytes(9 << 20))
     poster.change(title="ถ้วย & " * 70)
     assert (poster.send().state, poster.service.posts[0].file == content) == (State.POSTED, True)
     assert max(len(urlencode(request.query, doseq=True)) for request in poster.service.requests) < 8000
@@ -149,7 +150,7 @@ def test_a_firewall_that_takes_files_only_in_forms_gets_them_so(poster_for):
     poster = poster_for("wordpress video")
     takes_files_only_in_forms(poster.service)
     poster.send()
-    assert [post.file for post in poster.service.posts] == [poster.post.file.read_bytes()]
+    assert [post.file for post in poster.service.posts] == [poster.post.video.file.read_bytes()]
 
 
 @pytest.mark.parametrize("why", ["too large for the server", "too large for a form", "broken"])
@@ -159,9 +160,9 @@ def test_a_file_that_the_site_refuses_fails_the_post_and_is_not_sent_again(poste
         poster.service.fail(Reply(413, b"<h1>Too large</h1>"), "POST /wp/v2/media", times=2)
     elif why == "too large for a form":
         takes_files_only_in_forms(poster.service)
-        poster.post.file.write_bytes(poster.post.file.read_bytes() + bytes(2 << 20))
+        poster.post.video.file.write_bytes(poster.post.video.file.read_bytes() + bytes(2 << 20))
     else:
-        poster.post.file.write_bytes(b"no video")
+        poster.post.video.file.write_bytes(b"no video")
     assert (poster.send().state, poster.service.entries("any")) == (State.FAILED, [])
     assert "would not take a file" in poster.entry.note.en
 
@@ -247,5 +248,5 @@ def test_line_takes_its_public_address_from_the_site(poster_for, wordpress):
     poster.accounts.configure("line", public_folder=None, public_url=None)
     site.fail("drop", "POST /wp/v2/media", after=True)
     poster.persist()
-    assert [post.file for post in poster.service.posts] == [poster.post.file.read_bytes()]
+    assert [post.file for post in poster.service.posts] == [poster.post.video.file.read_bytes()]
     assert (len(site.uploads), site.posts) == (2, [])

@@ -1,12 +1,12 @@
-"""Posts to TikTok through Zernio. A post that no person consented to goes to the inbox as a draft."""
+"""Posts to any network that Zernio serves."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 from rs_factory.errors import FactoryError, JobFailed, NotFound, PassingError, PauseError, RowError, Text
-from rs_factory.polling import Clock
+from rs_factory.posting.channels import Channel
 from rs_factory.posting.destination import (
     CannotSay,
     Counts,
@@ -15,26 +15,26 @@ from rs_factory.posting.destination import (
     Handle,
     Live,
     NotLive,
-    Post,
     Processing,
 )
-from rs_factory.posting.destinations.limits import PlatformLimits, video
+from rs_factory.posting.destinations import zernio_posts
+from rs_factory.posting.destinations.account import AccountDestination
+from rs_factory.posting.post import Post
 from rs_factory.services import apprise
 from rs_factory.services.uploading import LimitReached
 from rs_factory.services.zernio import Zernio, ZernioPost, disconnected
 from rs_factory.settings import Settings, posting
 
-_LIMITS = PlatformLimits("TikTok", characters=2200, least_seconds=3, most_seconds=600, megabytes=4000)
 # How long a call may still be at work at Zernio, and how late a link may come.
 _LATE_SECONDS = 300
-# How long a post that Zernio calls failed, for no certain cause, is watched in case TikTok was only slow.
+# How long a post that Zernio calls failed, for no certain cause, is watched in case the network was only slow.
 _WATCH_SECONDS = 20 * 60
 _DRAFT_TITLE = Text("Finish the draft on TikTok: {title}", "กรุณาโพสต์ฉบับร่างใน TikTok: {title}")
 # TikTok keeps none of a draft's fields.
 _DRAFT = Text(
     "It waits as a draft in the TikTok app's inbox, with no text or labels. Open it there, paste post_text, "
     "turn on {labels}, and post it.",
-    "วิดีโอรออยู่เป็นฉบับร่างในกล่องข้อความของแอป TikTok โดยยังไม่มีข้อความและป้ายกำกับ "
+    "โพสต์รออยู่เป็นฉบับร่างในกล่องข้อความของแอป TikTok โดยยังไม่มีข้อความและป้ายกำกับ "
     "กรุณาเปิด วางข้อความจากช่อง post_text เปิด{labels} แล้วกดโพสต์",
 )
 _BRAND_LABEL = Text('the "Your brand" disclosure', 'การเปิดเผยเนื้อหา "แบรนด์ของคุณ"')
@@ -56,67 +56,58 @@ _CAUSE_BY_CATEGORY = {
 }
 
 
-@dataclass
-class TikTok:
-    settings: Settings
-    section: posting.TikTok
-    clock: Clock
-    where_to_look = Text(
-        "the TikTok profile, and Posts at zernio.com", "โปรไฟล์ TikTok และเมนู Posts ที่ zernio.com"
-    )
-
+class ThroughZernio(AccountDestination[posting.ZernioAccount]):
     @property
     def account(self) -> str:
-        return f"tiktok {self.section.account_id}"
+        # TikTok has no other route, and ledgers hold its accounts under this name.
+        route = "" if self.channel is Channel.TIKTOK else "zernio "
+        return f"{route}{self.channel} {self.section.account_id}"
+
+    @property
+    def where_to_look(self) -> Text:
+        name = self.channel.label
+        return Text(
+            f"the {name} profile, and Posts at zernio.com", f"โปรไฟล์ {name} และเมนู Posts ที่ zernio.com"
+        )
 
     @cached_property
     def _api(self) -> Zernio:
         return Zernio(self.settings, self.section)
 
-    def objections(self, post: Post) -> list[Text]:
-        return _LIMITS.objections(post)
-
     def prepare(self, post: Post, handle: Handle) -> None:
-        if handle["video_url"] and self._api.storage.serves(handle["video_url"]):
-            return
-        # An address that got no file is not used again: it lasts only an hour.
-        slot = self._api.presign(video(post).file)
-        handle.save(video_url=slot.public_url)
-        try:
-            self._api.store(video(post).file, slot)
-        except PauseError as error:  # the storage never saw our key, so that is not at fault
-            raise self._api.vendor.busy(error.detail) from None
+        for name, file in _files(post).items():
+            if handle[name] and self._api.storage.serves(handle[name]):
+                continue
+            # An address that got no file is not used again: it lasts only an hour.
+            slot = self._api.presign(file)
+            handle.save(**{name: slot.public_url})
+            try:
+                self._api.store(file, slot)
+            except PauseError as error:  # the storage never saw our key, so that is not at fault
+                raise self._api.vendor.busy(error.detail) from None
 
     def publish(self, post: Post, handle: Handle) -> None:
-        post = video(post)
-        options = {
-            "privacyLevel": "PUBLIC_TO_EVERYONE",
-            "commercialContentType": "brand_organic",
-            "videoMadeWithAi": post.synthetic,
-            "videoCoverTimestampMs": 0,
-            **dict.fromkeys(("allowComment", "allowDuet", "allowStitch"), True),
-            # Zernio requires both of a draft too. There the person previews and consents in TikTok's app.
-            **dict.fromkeys(("contentPreviewConfirmed", "expressConsentGiven"), True),
-            "draft": not post.consented,
-        }
         draft = {"draft": "yes", "title": post.title, "text": post.text, "ai": "yes" * post.synthetic}
         sent_at = handle["sent_at"] or str(self.clock.now())
-        handle.save(**({"draft": ""} if post.consented else draft), sent_at=sent_at)
-        handle.save(job=self._api.create(handle.key, post.text, handle["video_url"], options))
+        handle.save(
+            **(draft if zernio_posts.is_draft(post, self.channel) else {"draft": ""}), sent_at=sent_at
+        )
+        body = zernio_posts.body(post, [handle[name] for name in _files(post)], self.channel, self.section)
+        handle.save(job=self._api.create(handle.key, body))
 
     def find(self, handle: Handle) -> Finding:
         if not (job := self._job(handle)):
             return NotLive(_LATE_SECONDS)
-        tiktok = job.platforms[0]
-        if tiktok.status == "published":
+        target = job.platforms[0]
+        if target.status == "published":
             return (
-                self._hand_over(handle) if handle["draft"] else self._live(tiktok.platform_post_url, handle)
+                self._hand_over(handle) if handle["draft"] else self._live(target.platform_post_url, handle)
             )
         # While the job is "scheduled", Zernio itself will try again.
-        if job.status != "failed" and tiktok.status != "cancelled":
+        if job.status != "failed" and target.status != "cancelled":
             return Processing()
-        message = self._api.redact(tiktok.error_message or "")
-        if reason := _certain_failure(tiktok.error_category, message):
+        message = self._api.redact(target.error_message or "")
+        if reason := _certain_failure(self.channel.label, target.error_category, message):
             raise JobFailed(reason)
         is_watched = job.status == "failed" and self.clock.now() < float(handle["sent_at"]) + _WATCH_SECONDS
         return Processing() if is_watched else CannotSay(detail=message)
@@ -132,7 +123,7 @@ class TikTok:
         return Counts.model_validate(self._api.analytics(handle["job"]))
 
     def check(self) -> str:
-        health = self._api.health()
+        health = self._api.health(self.section.account_id)
         issues = "; ".join(map(str, health.issues))
         if health.status == "error" or not health.can_post:
             raise disconnected(issues)
@@ -148,7 +139,7 @@ class TikTok:
                 raise
         if handle["sent_at"]:
             day_before = datetime.fromtimestamp(float(handle["sent_at"]) - 86400, UTC).date()
-            for job in self._api.jobs_since(day_before):
+            for job in self._api.jobs_since(self.section.account_id, day_before):
                 if (job.metadata or {}).get("key") == handle.key:
                     handle.save(job=job.id)
                     return job
@@ -159,7 +150,7 @@ class TikTok:
             handle.save(live_at=str(self.clock.now()))
         if not link and self.clock.now() < float(handle["live_at"]) + _LATE_SECONDS:
             return Processing()
-        return Live(link or "https://www.tiktok.com/")
+        return Live(link or f"https://{self.channel.hosts[0]}/")
 
     def _hand_over(self, handle: Handle) -> HandedOver:
         """Send the person the text to paste, once, and say which labels to turn on."""
@@ -175,16 +166,31 @@ class TikTok:
         return HandedOver(note)
 
 
-def _certain_failure(category: str | None, message: str) -> FactoryError | None:
-    """Return why the post is certainly not live. None means that TikTok may have taken it all the same."""
+def unused_accounts(settings: Settings, section: posting.Zernio) -> str:
+    """Try the key, and give the line for brand.toml of each connected account that the brand does not name."""
+    lines = [
+        f'{network} = "{account.id}" ({account.username or "no name"})'
+        for account in Zernio(settings, section).accounts()
+        if (network := posting.ZERNIO_NETWORKS.get(account.platform)) and network not in section.accounts
+    ]
+    more = f". To post to more, add under [post.zernio.accounts]: {'; '.join(lines)}" if lines else ""
+    return f"the key works{more}"
+
+
+def _files(post: Post) -> dict[str, Path]:
+    """List a post's files, by the names under which the handle keeps their addresses."""
+    pictures = {f"picture {number}": picture.file for number, picture in enumerate(post.pictures)}
+    return {"video_url": post.video.file} if post.video else pictures
+
+
+def _certain_failure(name: str, category: str | None, message: str) -> FactoryError | None:
+    """Return why the post is certainly not live. None means that the network may have taken it all the same."""
     causes = (cause for words, cause in _CAUSE_BY_MESSAGE.items() if re.search(words, message, re.IGNORECASE))
     match next(causes, _CAUSE_BY_CATEGORY.get(category or "")):
         case "not fetched":
-            return PassingError(
-                "TikTok could not fetch the video.", "TikTok ดึงไฟล์วิดีโอไม่สำเร็จ", detail=message
-            )
+            return PassingError(f"{name} could not fetch the file.", f"{name} ดึงไฟล์ไม่สำเร็จ", detail=message)
         case "limit":
-            return LimitReached("TikTok", message)
+            return LimitReached(name, message)
         case "account":
             return disconnected(message)
         case "drafts":
@@ -201,8 +207,8 @@ def _certain_failure(category: str | None, message: str) -> FactoryError | None:
             )
         case "content":
             return RowError(
-                "TikTok turned the post down. Change the video or its text.",
-                "TikTok ไม่รับโพสต์นี้ กรุณาแก้วิดีโอหรือข้อความ",
+                f"{name} turned the post down. Change its media or its text.",
+                f"{name} ไม่รับโพสต์นี้ กรุณาแก้วิดีโอ รูป หรือข้อความ",
                 detail=message,
             )
     return None

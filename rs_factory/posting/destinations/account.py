@@ -1,0 +1,41 @@
+"""Holds what every destination that posts to a brand's account is made from."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from rs_factory.errors import Text
+from rs_factory.polling import Clock
+from rs_factory.posting.channels import Channel
+from rs_factory.posting.destinations.public_files import PublicFiles
+from rs_factory.posting.limits import Limits
+from rs_factory.posting.post import Post
+from rs_factory.settings import Settings
+from rs_factory.settings.brands import BrandFolder
+from rs_factory.settings.posting import Account
+
+A = TypeVar("A", bound=Account)
+
+
+@dataclass
+class AccountDestination(Generic[A]):
+    settings: Settings
+    brand: BrandFolder
+    section: A
+    channel: Channel
+    clock: Clock
+
+    @property
+    def limits(self) -> Limits:
+        return self.channel.limits
+
+    def objections(self, post: Post) -> list[Text]:
+        return list(self.limits.objections(self.channel.label, post))
+
+    @cached_property
+    def _public(self) -> PublicFiles:
+        return PublicFiles(self.settings, self.brand.file.post)
+
+    def _day_of(self, moment: float) -> date:
+        return datetime.fromtimestamp(moment, self.settings.shop.timezone).date()
