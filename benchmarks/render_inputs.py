@@ -8,12 +8,13 @@ import numpy as np
 from PIL import Image
 
 from rs_factory.values import Brand, Contacts, Platform
+from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import Script, VideoProduct, Voiceover, Word
 
 SAMPLE = Path(__file__).parents[1] / "assets"
 LOGO = SAMPLE / "brands/example/logo.png"
-MUSIC, OTHER_MUSIC = sorted((SAMPLE / "brands/example/music").iterdir())[:2]
+MUSIC, OTHER_MUSIC = SHIPPED[:2]
 VOICE_SECONDS = 30
 
 LINES = (

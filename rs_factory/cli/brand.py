@@ -50,10 +50,6 @@ def set_up_brand(home_option: Path | None, key: str, given: Answers) -> None:
         _set_look(document, look_of(shown), old_logo)
     if is_new:
         remove_sample_files(folder)
-    if is_new and not before.music:
-        shutil.copytree(
-            SAMPLE_BRAND / "music", folder / "music", copy_function=shutil.copyfile, dirs_exist_ok=True
-        )
     if logo:
         _save_logo(folder, document, logo)
     save(file, document)

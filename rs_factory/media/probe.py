@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from rs_factory.errors import RowError, Text
 
 if TYPE_CHECKING:
+    import numpy as np
     from av import VideoFrame
     from av.container import InputContainer
     from av.stream import Stream
+    from numpy.typing import NDArray
     from PIL.Image import Image
 
 MAX_SECONDS = 30 * 60
@@ -110,6 +112,22 @@ def key_frames(clip: Path, most: int, longest_side: int) -> list[Image]:
             if isinstance(frame, VideoFrame) and frame.pts not in frames:
                 frames[frame.pts] = frame.to_image().rotate(frame.rotation, expand=True).resize(size)
     return list(frames.values())
+
+
+def mono_samples(sound: Path, rate: int, seconds: float) -> NDArray[np.float32]:
+    """Decode the start of a sound that has been probed, as far as it can be read."""
+    import numpy as np
+    from av import AudioFrame, AudioResampler
+
+    resampler, parts = AudioResampler("flt", "mono", rate), [np.zeros(0, np.float32)]
+    with suppress(_Unusable, ValueError), _opened(sound) as container:
+        packets = container.demux(_wanted_stream(container, "sound"))
+        for frame in (frame for packet in packets for frame in packet.decode()):
+            assert isinstance(frame, AudioFrame)
+            parts += [each.to_ndarray()[0].astype(np.float32) for each in resampler.resample(frame)]
+            if (seconds := seconds - frame.samples / frame.rate) < 0:
+                break
+    return np.concatenate(parts)
 
 
 @contextmanager

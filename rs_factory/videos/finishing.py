@@ -5,7 +5,7 @@ from rs_factory.errors import RowError, Text
 from rs_factory.values import DeliveredFile, Links, Platform
 from rs_factory.videos import previews
 from rs_factory.videos.costs import price_to_finish
-from rs_factory.videos.ingredients import would_be_silent
+from rs_factory.videos.ingredients import has_own_sound, would_be_silent
 from rs_factory.videos.posts import Delivered, keep_for_posting
 from rs_factory.videos.render.render import render
 from rs_factory.videos.script.cues import cues_for
@@ -32,7 +32,7 @@ def make_video(
     logo: Logo,
 ) -> Video:
     """One finished file and cover for each shape, measured by the quality gate."""
-    if voiceover.audio is None and music.file is None:
+    if voiceover.audio is None and music.file is None and not has_own_sound(footage.shots, work.settings):
         music = _sound_for_silent_row(work)
     if work.preview:
         product = product.model_copy(update={"platforms": product.platforms[:1]})

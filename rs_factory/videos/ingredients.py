@@ -1,11 +1,10 @@
 """Holds the five steps that make a video's ingredients: script, voiceover, footage, music and logo."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rs_factory.engine.costs import LookupTakes, NotBought
-from rs_factory.engine.row_inputs import cell_fetcher
 from rs_factory.engine.stored_takes import StoredTakes
-from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError, Text
 from rs_factory.media.fetch import Fetcher
@@ -22,13 +21,14 @@ from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.footage.from_sources import from_sources
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.footage.subjects import with_subjects
+from rs_factory.videos.music import choose_track, with_beat
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Logo, Music, Script, Shot, VideoProduct, Voiceover
 from rs_factory.videos.voice import narrator_for
 from rs_factory.videos.voice.local import why_silent
 from rs_factory.videos.voice.recording import fetch_recording
 
-_MUSIC = Text("The music", "เพลง")
+_CLIP = Text("A clip", "คลิป")
 _LOGO = Text("The brand's logo", "โลโก้ของแบรนด์")
 
 
@@ -76,14 +76,9 @@ def with_cutouts_and_subjects(work: Work, product: VideoProduct, footage: Footag
 
 
 def choose_music(work: Work, product: VideoProduct) -> Music:
-    """The row's track, or one from its brand's folder."""
-    tracks = _tracks(work, product)
-    if not tracks:
-        return Music(file=None)
-    # By a hash of the pair, so that adding a track to the folder changes the music of few products.
-    track = max(tracks, key=lambda track: fingerprint([product.id, track]))
-    probe(track, Text(f"{_MUSIC.en} ({track.name})", f"{_MUSIC.th} ({track.name})"), want="sound")
-    return Music(file=track, title=track.stem)
+    """The row's track, or one of its brand's or the factory's, with its beat."""
+    track = choose_track(product, work.settings, work.scratch)
+    return with_beat(track) if track else Music(file=None)
 
 
 def fetch_logo(work: Work, product: VideoProduct) -> Logo:
@@ -102,14 +97,21 @@ def logo_of(product: VideoProduct, settings: Settings, scratch: Path) -> Logo:
 
 def check_own_files(work: Work, product: VideoProduct) -> None:
     """Check the row's music, logo, recording and clips before any purchase, as their steps run beside paid ones."""
-    music, settings = choose_music(work, product), work.settings
+    settings = work.settings
+    track = choose_track(product, settings, work.scratch)
     fetch_logo(work, product)
+    footage = from_sources(work.factory, product, work.scratch)
+    shots = footage.shots if footage else own_shots(product, work.scratch, settings)
+    has_sound = track or has_own_sound(shots, settings)
     if product.voice:
         fetch_recording(product, work.scratch, settings)
-    elif not music.file and settings.voice.provider == "local" and why_silent(settings, product.language):
+    elif settings.voice.provider == "local" and why_silent(settings, product.language) and not has_sound:
         raise would_be_silent()
-    if not from_sources(work.factory, product, work.scratch):
-        own_shots(product, work.scratch, work.settings)
+
+
+def has_own_sound(shots: Sequence[Shot], settings: Settings) -> bool:
+    clips = (shot.file for shot in shots if shot.kind == "clip" and not shot.generated)
+    return settings.video.style != "loop" and any(probe(clip, _CLIP, want="clip").has_sound for clip in clips)
 
 
 def would_be_silent() -> RowError:
@@ -118,16 +120,3 @@ def would_be_silent() -> RowError:
         "or give it music, then set the status to pending.",
         "แถวนี้ไม่มีทั้งเสียงพากย์และเพลง วิดีโอจะไม่มีเสียง กรุณาใส่ไฟล์เสียงพากย์หรือเพลง แล้วตั้งสถานะเป็น รอทำ",
     )
-
-
-def _tracks(work: Work, product: VideoProduct) -> list[Path]:
-    brand = find_brand(work.settings, product.brand.key)
-    if track := brand.track_called(product.music):
-        reference, base = track, brand.path
-    elif product.music:
-        reference, base = product.music, work.settings.home
-    else:
-        reference, base = brand.music, brand.path
-    if not reference or means_none(reference):
-        return []
-    return cell_fetcher(work.settings).fetch(reference, _MUSIC, work.scratch, kind="sound", base=base)

@@ -49,7 +49,6 @@ def test_one_command_makes_a_factory_whose_default_brand_is_the_shops_own(home, 
     assert (thai.key, thai.name, mali.in_language("en").name) == ("mali", name, name)
     assert dict(thai.contacts) == {"phone": "081-234-5678", "line": "", "website": ""}
     assert not any((thai.as_written, thai.facts, thai.banned_claims, mali.public, mali.knowledge))
-    assert mali.music
     assert Image.open(mali.path / mali.logo).getpixel((0, 0))[3] == 0
     assert to_hls(from_hex(thai.background_colour))[0] == pytest.approx(0.41, abs=0.02)
     assert sample_parts(brand(home, "example"), "th")
@@ -106,7 +105,7 @@ def test_a_copy_of_the_sample_keeps_only_what_the_shop_wrote(home):
         file.write("We bake daily.\n")
     typed(home, "brand", "example", "--name", "Mali")
     typed(home, "init")
-    assert sorted(path.name for path in folder.iterdir()) == ["brand.toml", "music", "public.md"]
+    assert sorted(path.name for path in folder.iterdir()) == ["brand.toml", "public.md"]
     assert "We bake daily." in (folder / "public.md").read_text()
     assert "sample" not in checkup.brand(load_settings(home), folder, [[]])
 
@@ -159,10 +158,8 @@ def test_doctor_fails_a_brand_that_posts_and_has_anything_of_the_samples(home, k
     copy_sample(home)
     folder = home / "brands" / key
     if key == "copy":
-        shutil.copytree(home / "brands/example", folder, ignore=shutil.ignore_patterns("music"))
+        shutil.copytree(home / "brands/example", folder)
         (folder / "brand.toml").write_text('name = "Mali"')
-    else:
-        shutil.rmtree(folder / "music")
     with (folder / "brand.toml").open("a") as file:
         file.write(f"\n{post}")
     tables = [[Row(0, {"id": "cup", "brand": key})], [Row(0, {"made_from": "cup", "post_at": post_at})]]

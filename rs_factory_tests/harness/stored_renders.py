@@ -4,6 +4,7 @@ The first result for some inputs is the real one. Later calls with the same inpu
 """
 
 from contextlib import contextmanager
+from dataclasses import astuple
 from inspect import getmodule
 from unittest import mock
 
@@ -48,9 +49,11 @@ def cutout_verdicts():
 
 
 def sounds():
-    def make_sound(voice, music, seconds, runner, *, duck):
-        inputs = voice, music, seconds, duck
-        return _stored(inputs, runner, lambda: _make_sound(voice, music, seconds, runner, duck=duck))
+    def make_sound(voice, music, seconds, runner, *, duck, clips=()):
+        inputs = voice, music, seconds, duck, [astuple(clip) for clip in clips]
+        return _stored(
+            inputs, runner, lambda: _make_sound(voice, music, seconds, runner, duck=duck, clips=clips)
+        )
 
     return mock.patch.object(audio, "make_sound", make_sound)
 

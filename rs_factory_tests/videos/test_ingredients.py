@@ -1,3 +1,4 @@
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from rs_factory.engine.ledger.claims import Claim, Lease, Order
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError
 from rs_factory.videos.ingredients import choose_music, fetch_logo
+from rs_factory.videos.music import SHIPPED, choose_track
 from rs_factory.videos.values import Footage
 from rs_factory_tests.media.cutouts.scenes import mug
 from rs_factory_tests.servers.web import WebServer, speech_like
@@ -47,6 +49,22 @@ def test_a_product_keeps_its_track_unless_a_new_one_wins_it(run, brand):
 def test_a_row_names_its_track_as_a_person_would(run, brand, typed):
     (brand / "music/golden-hour.mp3").write_bytes(speech_like(1.1))
     assert run(choose_music, music=typed).file.read_bytes() == speech_like(1.1)
+
+
+@pytest.mark.parametrize("copies", [(), ("golden-hour.mp3", "prize-day.mp3")])
+def test_a_brand_with_no_music_of_its_own_rotates_the_shipped_tracks(quick_shop, brand, tmp_path, copies):
+    (brand / "music/tune.mp3").unlink()
+    for name in copies:
+        shutil.copy(SHIPPED[0].with_name(name), brand / "music")
+    settings = quick_shop.works.factory.settings
+    month = {choose_track(make_product(id=f"P-{day}"), settings, tmp_path) for day in range(30)}
+    assert len(month) >= 6
+    assert month <= set(SHIPPED)
+
+
+def test_a_row_may_name_a_shipped_track_and_gets_its_beat(run):
+    music = run(choose_music, music="Ribbon Cut")
+    assert (music.title, music.beat, music.start) == ("ribbon-cut", pytest.approx(0.5, abs=0.001), 0)
 
 
 @pytest.mark.parametrize("typed", ["none", "ไม่มีเพลง", "-"])

@@ -1,6 +1,8 @@
-"""Sets the music against the measured voice, and brings the mix to the platforms' loudness."""
+"""Sets the music and the clips' sound against the measured voice, and brings the mix to the platforms' loudness."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import ffmpeg
@@ -12,6 +14,7 @@ from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT, probe
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
 from rs_factory.videos.render.loudness import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
+from rs_factory.videos.values import Music
 
 # Stereo: one row a sample.
 Samples = NDArray[np.float32]
@@ -20,6 +23,8 @@ RATE = 48_000
 # The music's level as a share of the voice's.
 UNDER_VOICE = 0.12
 IN_PAUSES = 0.42
+# The music's level while a clip is heard.
+UNDER_CLIP = 0.25
 
 _RAW = {"f": "f32le", "ar": RATE, "ac": 2}
 # Noise substitution makes the peaks differ from one decoder to the next. The video has no edit list, and the
@@ -36,11 +41,33 @@ _AAC = {
 }
 _BLOCK = RATE // 100
 _SILENT_LUFS = -60
+# Any more, and the hum of a quiet room would be as loud as speech.
+_MOST_CLIP_GAIN_DB = 12
 _VOICE, _MUSIC = Text("The voice", "เสียงพากย์"), Text("The music", "เพลง")
+_CLIP = Text("A clip", "คลิป")
 
 
-def make_sound(voice: Path | None, music: Path | None, seconds: float, runner: Ffmpeg, *, duck: bool) -> Path:
-    """Mix an AAC file of exactly this length. With `duck`, the music rises in the voice's pauses."""
+@dataclass(frozen=True)
+class ClipSound:
+    """A shot of one of the shop's clips: from `start` in the clip, and from `at` in the video."""
+
+    file: Path
+    start: float
+    at: float
+    seconds: float
+
+
+def make_sound(
+    voice: Path | None,
+    music: Music | Path | None,
+    seconds: float,
+    runner: Ffmpeg,
+    *,
+    duck: bool,
+    clips: Sequence[ClipSound] = (),
+) -> Path:
+    """Mix an AAC file of exactly this length. With `duck`, all else rises in the voice's pauses."""
+    music = music if isinstance(music, Music) else Music(file=music)
     mix = np.zeros((round(seconds * RATE / _BLOCK) * _BLOCK, 2), np.float32)
     if voice:
         speech = _at_target(voice, _VOICE, seconds, runner)
@@ -51,24 +78,44 @@ def make_sound(voice: Path | None, music: Path | None, seconds: float, runner: F
                 "เสียงพากย์ไม่มีเสียง กรุณาเปลี่ยนไฟล์เสียง หรือพิมพ์ voiceover ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
             )
         mix[: len(speech)] = speech[: len(mix)]
-    tune = _at_target(music, _MUSIC, seconds + 10, runner) if music else None
+    bed = _clips_sound(clips, len(mix), runner)
+    tune = _at_target(music.file, _MUSIC, music.start + seconds + 10, runner) if music.file else None
     if tune is not None:
-        bed = _looped(_trimmed(tune), len(mix))
-        level = _ducked(mix) if voice and duck else UNDER_VOICE if voice else 1
-        gains = level * _fades(len(mix) // _BLOCK)
-        curve = np.interp(np.arange(len(mix)) / _BLOCK, np.arange(len(gains)), gains)
-        bed *= curve.astype(np.float32)[:, None]
-        mix += bed
-    elif not voice:
+        bed += _gained(_looped(tune, len(mix), music), _ducked(bed, 1, UNDER_CLIP))
+    if not voice and not bed.any():
         raise RowError(
             "There is no voice and the music is silent. Choose other music, then set the status to pending.",
             "ไม่มีเสียงพากย์และเพลงก็ไม่มีเสียง กรุณาเลือกเพลงอื่น แล้วตั้งสถานะเป็น รอทำ",
         )
+    level = _ducked(mix, IN_PAUSES, UNDER_VOICE) if voice and duck else UNDER_VOICE if voice else 1
+    mix += _gained(bed, level * _fades(len(mix) // _BLOCK))
     mix.tofile(runner.folder / "mix.raw")
     return _mastered("mix.raw", runner)
 
 
-def _at_target(file: Path, label: Text, seconds: float, runner: Ffmpeg) -> Samples | None:
+def _clips_sound(clips: Sequence[ClipSound], length: int, runner: Ffmpeg) -> Samples:
+    """Lay each shot's own sound where its picture is, with a short fade at each cut."""
+    track = np.zeros((length, 2), np.float32)
+    for file in dict.fromkeys(clip.file for clip in clips):
+        shots = [clip for clip in clips if clip.file == file]
+        end = max(shot.start + shot.seconds for shot in shots)
+        has_sound = probe(file, _CLIP, want="clip").has_sound
+        try:
+            whole = _at_target(file, _CLIP, end, runner, _MOST_CLIP_GAIN_DB) if has_sound else None
+        except RowError:
+            continue  # its picture is good, and the music stands in for a sound that cannot be decoded
+        if whole is None:
+            continue
+        for shot in shots:
+            place = track[round(shot.at * RATE) :][: round(shot.seconds * RATE)]
+            part = whole[round(shot.start * RATE) :][: len(place)]
+            place[: len(part)] += _with_soft_ends(part)
+    return track
+
+
+def _at_target(
+    file: Path, label: Text, seconds: float, runner: Ffmpeg, most_gain_db: float = math.inf
+) -> Samples | None:
     """Decode the start of a file at the target loudness. Return None if it is silent."""
     stream = probe(file, label, want="sound").stream
     sound = ffmpeg.input(str(file.absolute()), t=seconds, **SAFE_INPUT)[str(stream)]
@@ -81,7 +128,7 @@ def _at_target(file: Path, label: Text, seconds: float, runner: Ffmpeg) -> Sampl
         lufs = _measured(ffmpeg.input("decoded.raw", **_RAW), runner, peak=False).lufs
     if lufs < _SILENT_LUFS:
         return None
-    samples *= 10 ** ((TARGET_LUFS - lufs) / 20)
+    samples *= 10 ** (min(TARGET_LUFS - lufs, most_gain_db) / 20)
     return samples
 
 
@@ -92,15 +139,17 @@ def _levels(samples: Samples) -> Samples:
     return levels
 
 
-def _trimmed(tune: Samples) -> Samples:
-    """Cut the near-silence from both ends of the music, where it would be a hole in the loop."""
-    heard = np.flatnonzero(_levels(tune) > 0.015)
-    return tune[heard[0] * _BLOCK : (heard[-1] + 1) * _BLOCK] if len(heard) else tune
-
-
-def _looped(tune: Samples, length: int) -> Samples:
+def _looped(tune: Samples, length: int, music: Music) -> Samples:
+    """Repeat the music to fill `length` samples: after whole bars if it has a beat, or else with a cross-fade."""
+    # Near-silence at either end would be a hole in the loop.
+    if len(heard := np.flatnonzero(_levels(tune) > 0.015)):
+        tune = tune[round(music.start * RATE) if music.beat else heard[0] * _BLOCK : (heard[-1] + 1) * _BLOCK]
     if len(tune) >= length:
         return tune[:length]
+    if music.beat and (bars := int((len(tune) / RATE / music.beat + 0.5) / 4)):
+        period = round(bars * 4 * music.beat * RATE)
+        once = np.pad(_with_soft_ends(tune[:period]), ((0, max(period - len(tune), 0)), (0, 0)))
+        return np.tile(once, (length // period + 1, 1))[:length]
     overlap = min(RATE // 2, len(tune) // 6)
     rise = np.sin(np.linspace(0, math.pi / 2, overlap, dtype=np.float32))[:, None]
     first = tune[: len(tune) - overlap]
@@ -109,19 +158,29 @@ def _looped(tune: Samples, length: int) -> Samples:
     return np.concatenate([first, *[again] * (length // len(first))])[:length]
 
 
-def _ducked(speech: Samples) -> NDArray[np.float64]:
-    """Return the music's gain for each block. It is down before a word starts, and stays down through a breath."""
-    speaking = (_levels(speech) > 0.02).astype(float)
-    near = np.convolve(np.pad(speaking, 55), np.ones(111), "valid") > 0
+def _with_soft_ends(samples: Samples) -> Samples:
+    at = np.arange(len(samples), dtype=np.float32) / _BLOCK
+    return np.asarray(samples * np.minimum(np.minimum(at, at[::-1]), 1)[:, None], np.float32)
+
+
+def _gained(samples: Samples, gains: NDArray[np.float64]) -> Samples:
+    curve = np.interp(np.arange(len(samples)) / _BLOCK, np.arange(len(gains)), gains)
+    return samples * curve.astype(np.float32)[:, None]
+
+
+def _ducked(over: Samples, high: float, low: float) -> NDArray[np.float64]:
+    """Return a gain for each block, which is down before `over` is heard and stays down through a breath."""
+    heard = (_levels(over) > 0.02).astype(float)
+    near = np.convolve(np.pad(heard, 55), np.ones(111), "valid") > 0
     ramp = np.hanning(61)
     down = np.convolve(np.pad(near.astype(float), 30, mode="edge"), ramp / ramp.sum(), "valid")
-    gains: NDArray[np.float64] = IN_PAUSES * (UNDER_VOICE / IN_PAUSES) ** down
+    gains: NDArray[np.float64] = high * (low / high) ** down
     return gains
 
 
 def _fades(blocks: int) -> NDArray[np.float64]:
     at = np.arange(blocks)
-    gains: NDArray[np.float64] = np.minimum(np.minimum(at / 10, at[::-1] / min(150, blocks / 4)), 1)
+    gains: NDArray[np.float64] = np.minimum(np.minimum(at / 2, at[::-1] / min(150, blocks / 4)), 1)
     return gains
 
 

@@ -5,6 +5,7 @@ import pytest
 from rs_factory.media.channels import centred
 from rs_factory.videos.render.audio import make_sound
 from rs_factory.videos.render.ffmpeg import Ffmpeg
+from rs_factory.videos.values import Music
 from rs_factory.videos.voice.recording import fetch_recording
 from rs_factory_tests.media.making import BUNDLED, make_tone
 from rs_factory_tests.support import make_product, make_settings
@@ -16,7 +17,7 @@ def test_a_one_sided_or_out_of_phase_recording_is_heard_centred_and_in_mono(tmp_
     make_tone(tmp_path / "voice.wav", "-af", f"pan=stereo|c0=c0|c1={right}", seconds=1)
     file, _, stretches = fetch_recording(make_product(voice="voice.wav"), tmp_path / "scratch", settings)
     assert stretches == [pytest.approx((0, 1), abs=0.05)]
-    with av.open(str(make_sound(file, None, 1, Ffmpeg(settings, tmp_path), duck=False))) as sound:
+    with av.open(str(make_sound(file, Music(file=None), 1, Ffmpeg(settings, tmp_path), duck=False))) as sound:
         stereo = np.concatenate([frame.to_ndarray() for frame in sound.decode(audio=0)], axis=1)
     assert stereo.mean(axis=0).std() == pytest.approx(stereo[0].std(), rel=0.02)
     assert stereo[0].std() > 0.1

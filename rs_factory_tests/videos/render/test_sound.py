@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 from rs_factory.errors import RowError
-from rs_factory.settings.sample_brand import SAMPLE_BRAND
-from rs_factory.videos.render.audio import make_sound
+from rs_factory.videos.music import SHIPPED
+from rs_factory.videos.render.audio import ClipSound, make_sound
 from rs_factory.videos.render.encode import mux
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.loudness import MAX_PEAK_DB, metered, read_meter
+from rs_factory.videos.values import Music
 from rs_factory_tests.media.making import (
     BUNDLED,
     ffmpeg,
@@ -25,14 +26,14 @@ from rs_factory_tests.support import make_settings
 from rs_factory_tests.videos.render.studio import level, sound
 
 # Near enough that the ear, and so the meter, weighs them alike.
-VOICE, MUSIC = 300, 500
+VOICE, CLIP, MUSIC = 300, 400, 500
 
 
 @pytest.fixture
 def mixed(tmp_path):
-    def mix(voice, music, seconds, *, duck=True):
+    def mix(voice, music, seconds, *, duck=True, clips=(), **grid):
         runner = Ffmpeg(make_settings(tmp_path, video={"ffmpeg": BUNDLED}), tmp_path)
-        return sound(make_sound(voice, music, seconds, runner, duck=duck))
+        return sound(make_sound(voice, Music(file=music, **grid), seconds, runner, duck=duck, clips=clips))
 
     return mix
 
@@ -90,6 +91,33 @@ def test_with_no_voice_the_music_plays_at_full_level(tmp_path, mixed, voice):
     )
 
 
+def filmed(folder, volume):
+    """A clip that is heard from its second second on."""
+    tone = make_tone(folder / "tone.wav", "-af", f"volume={volume},adelay=1000", hertz=CLIP, seconds=4)
+    return ffmpeg("-i", make_clip(folder / "mute.mp4"), "-i", tone, "-c:v", "copy", folder / "clip.mp4")
+
+
+def test_a_clip_is_heard_over_the_music_where_it_is_shown_and_under_a_voice(tmp_path, mixed, voice):
+    music = make_tone(tmp_path / "music.wav", hertz=MUSIC, seconds=9)
+    clips = [ClipSound(filmed(tmp_path, 1), 1, 2, 2), ClipSound(tmp_path / "mute.mp4", 0, 0, 2)]
+    alone, spoken = mixed(None, music, 6, clips=clips), mixed(voice, music, 6, clips=clips)
+    assert level(alone, CLIP, 2.1, 2.9) > level(alone, MUSIC, 2.1, 2.9) + 9
+    assert level(alone, CLIP, 0.2, 1) < level(alone, MUSIC, 0.2, 1) - 30
+    assert level(spoken, VOICE, 2.1, 2.9) - level(spoken, CLIP, 2.1, 2.9) == pytest.approx(18, abs=2)
+
+
+def test_a_quiet_rooms_hum_is_not_made_loud_and_leaves_the_music_up(tmp_path, mixed, voice):
+    samples = mixed(None, voice, 4, clips=[ClipSound(filmed(tmp_path, 0.03), 1, 0, 3)])
+    assert level(samples, CLIP, 1, 2) < level(samples, VOICE, 1, 2) - 20
+
+
+def test_music_starts_on_its_beat_and_keeps_it_when_it_loops(tmp_path, mixed):
+    clicks = "aevalsrc=sin(2*PI*500*t)*(0.05+0.5*lt(mod(t+0.2\\,0.5)\\,0.05)):d=3.1"
+    samples = mixed(None, synthesize(clicks, tmp_path / "clicks.wav"), 8, beat=0.5, start=0.3)
+    for at in np.arange(0.5, 6, 0.5):
+        assert level(samples, MUSIC, at, at + 0.08) > level(samples, MUSIC, at + 0.2, at + 0.28) + 10
+
+
 def test_silent_music_and_no_voice_is_a_clear_error(studio):
     with pytest.raises(RowError, match="no voice and the music is silent"):
         studio.render(voice=None, music=make_silence(studio.folder / "music.wav"), style="loop")
@@ -106,7 +134,7 @@ def test_a_short_voice_is_as_loud_in_the_video_as_when_it_was_mastered(tmp_path,
     (voice := tmp_path / "voice.mp3").write_bytes(speech_like(spoken))
     (music := tmp_path / "music.mp3").write_bytes(speech_like(1))
     picture = make_clip(tmp_path / "picture.mp4", seconds=3)
-    video = mux(runner, picture, make_sound(voice, music, 3, runner, duck=False), "video.mp4")
+    video = mux(runner, picture, make_sound(voice, Music(file=music), 3, runner, duck=False), "video.mp4")
     heard = metered(graphs.input(str(video)).audio, peak=False).output("-", f="null")
     assert read_meter(runner.run(heard, level="info")).lufs == pytest.approx(-14, abs=0.5)
 
@@ -114,6 +142,9 @@ def test_a_short_voice_is_as_loud_in_the_video_as_when_it_was_mastered(tmp_path,
 def test_the_encoder_adds_no_peak_to_the_local_voice_over_the_samples_music(tmp_path):
     """With intensity stereo, ffmpeg 5.1 took this recording of the default voice to -0.7 dBTP."""
     runner = Ffmpeg(make_settings(tmp_path), tmp_path)
-    voice, music = Path(__file__).with_name("local_voice.flac"), SAMPLE_BRAND / "music/golden-hour.mp3"
+    voice, music = (
+        Path(__file__).with_name("local_voice.flac"),
+        Music(file=SHIPPED[0].with_name("golden-hour.mp3")),
+    )
     heard = metered(graphs.input(str(make_sound(voice, music, 17.444, runner, duck=True))), peak=True)
     assert read_meter(runner.run(heard.output("-", f="null"), level="info")).peak_db <= MAX_PEAK_DB
