@@ -53,6 +53,7 @@ COLUMNS = Columns(
         _lenient("format", "รูปแบบ รูปแบบโพสต์ post_format video_format"),
         _lenient("theme", "ธีม ธีมวิดีโอ"),
         _lenient("video_seconds", "ความยาววิดีโอ ความยาวคลิป video_length"),
+        _lenient("product_position", "ตำแหน่งสินค้า ตำแหน่งสินค้าในรูป product_box"),
         shared.MADE_FROM,
         POST_AT,
         PLANNED_FOR,
