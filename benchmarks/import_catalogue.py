@@ -1,4 +1,4 @@
-"""`rs-factory import` as a process of its own, on a Shopify export with HTML, variants and picture lines."""
+"""`rs-factory import` as a process of its own, on a Shopify export and on stand-ins of live shops."""
 
 import csv
 import os
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from rs_factory_tests.harness.shop import Shop
+from rs_factory_tests.servers.shops import Product, Shopify, WooCommerce
 
 SIZES = (5_000, 50_000)
 HEADERS = [
@@ -32,6 +33,26 @@ def main() -> None:
         f"CSV: {small:.1f} CPU s (under 10 s); ten times the products take {large / small:.1f}x (at most 12x)"
     )
     _case("Sheets", SIZES[0])
+    live_shops()
+
+
+def live_shops(size: int = SIZES[0]) -> None:
+    for kind in (WooCommerce, Shopify):
+        with tempfile.TemporaryDirectory() as folder, Shop(Path(folder) / "shop") as shop, kind() as site:
+            shop.configure(fetch={"allow_private": True})
+            for name, rise in (("first", 0), ("again", 10)):
+                for n in range(size):
+                    title, body, price = _product(n, rise)
+                    sizes = [
+                        Product(size + 3 * n + k, "SML"[k], 400 + 90 * k, price + 90 * k) for k in range(3)
+                    ]
+                    photos = tuple(f"https://cdn.example/products/cup-{n}-{k}.jpg" for k in range(4))
+                    site.add(n, title, description=body, sizes=sizes, photos=photos, category="Cups")
+                cpu, _, megabytes = _measured(site.url, shop.home)
+                print(
+                    f"{kind.__name__}, {name}: {cpu:.1f} CPU s (under 30 s), {megabytes:.0f} MB (under 300 MB)"
+                )
+            assert len(shop.rows()) == size
 
 
 def _case(kind: str, size: int) -> float:
@@ -58,7 +79,7 @@ def _case(kind: str, size: int) -> float:
     return seconds[0]
 
 
-def _measured(export: Path, home: Path) -> tuple[float, float, float]:
+def _measured(export: Path | str, home: Path) -> tuple[float, float, float]:
     began = time.perf_counter()
     command = [str(Path(sys.executable).with_name("rs-factory")), "import", str(export), "--home", str(home)]
     command += ["--currency", "THB"]
@@ -69,19 +90,22 @@ def _measured(export: Path, home: Path) -> tuple[float, float, float]:
     return used.ru_utime + used.ru_stime, time.perf_counter() - began, used.ru_maxrss / in_a_megabyte
 
 
+def _product(n: int, rise: int) -> tuple[str, str, int]:
+    """A name, a description in HTML and a price. Every other product is Thai."""
+    if n % 2:
+        name, text = f"ถ้วยรางวัลแชมป์ รุ่น {n}", f"ถ้วยโลหะสีทองบนฐานไม้ รุ่น {n} สลักชื่อฟรี เหมาะกับงานกีฬาสี "
+    else:
+        name, text = f"Champion Cup {n}", f"Model {n} is a gold cup on a walnut base &amp; is engraved free. "
+    body = f'<meta charset="utf-8"><p><span>{text * 4}</span></p>\n<ul>{f"<li>{text}</li>" * 4}</ul>'
+    return name, body, 250 + n % 90 + rise * (n % 10 == 0)
+
+
 def _lines(size: int, rise: int) -> Iterator[list[str]]:
-    """Three sizes and one more picture for each product. Every other one is Thai."""
+    """Three sizes and one more picture for each product."""
     yield HEADERS
     for n in range(size):
-        if n % 2:
-            name, text = f"ถ้วยรางวัลแชมป์ รุ่น {n}", f"ถ้วยโลหะสีทองบนฐานไม้ รุ่น {n} สลักชื่อฟรี เหมาะกับงานกีฬาสี "
-        else:
-            name, text = (
-                f"Champion Cup {n}",
-                f"Model {n} is a gold cup on a walnut base &amp; is engraved free. ",
-            )
-        body = f'<meta charset="utf-8"><p><span>{text * 4}</span></p>\n<ul>{f"<li>{text}</li>" * 4}</ul>'
-        price = f"{250 + n % 90 + rise * (n % 10 == 0)}.00"
+        name, body, amount = _product(n, rise)
+        price = f"{amount}.00"
         for line, option in enumerate(("S", "M", "L", "")):
             product = [name, body, "Acme", "true"] if line == 0 else [""] * 4
             variant = [option, f"CUP-{n}-{option}", price, "400.00"] if option else [""] * 4

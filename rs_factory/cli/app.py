@@ -239,7 +239,12 @@ def backfill(
 @app.command("import")
 def import_files(
     context: typer.Context,
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="An export, as CSV or xlsx.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="URL|FILE...", help="A WooCommerce or Shopify shop, or its export as CSV or xlsx."
+        ),
+    ],
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would change. Write nothing.")
     ] = False,
@@ -261,7 +266,7 @@ def import_files(
     ] = None,
     home: Home = None,
 ) -> None:
-    """Bring a shop's product export into the sheet. Reads Shopify, WooCommerce, Shopee, Lazada and Google feeds."""
+    """Bring a shop's products into the sheet, from its address or from an export or a price list."""
     from rs_factory.cli.importing import ImportOptions, import_catalogue
 
     request = ImportOptions(files, columns or (), currency, brand, queue, dry_run, yes, whole)

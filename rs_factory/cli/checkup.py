@@ -6,10 +6,12 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import cast
 
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.live_shop import read_for_brand
 from rs_factory.engine.outside_record import UNUSABLE, OutsideRecord
 from rs_factory.engine.row_inputs import fetch_brand
 from rs_factory.engine.sources import typed_ids
@@ -19,6 +21,7 @@ from rs_factory.media.fetch import Fetcher
 from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
 from rs_factory.posting.channels import Channel, has_account
+from rs_factory.posting.orders import recent_orders
 from rs_factory.posting.schedule.brand_rules import rules_of
 from rs_factory.posting.schedule.post_at import asks_for_no_post
 from rs_factory.settings import Settings
@@ -111,6 +114,14 @@ def brand(settings: Settings, folder: Path, tables: Sequence[Sequence[Row]]) -> 
     if _posts(settings, found, tables):
         raise SetupError(of_sample)
     return f"{finding}. {'Warning: ' if found.own_name else ''}{of_sample}"
+
+
+def web_shop(factory: Factory, folder: BrandFolder) -> str:
+    read, origin = read_for_brand(factory, folder)
+    gap = f". Warning: {read.gap.text.en}" if read.gap else ""
+    orders = recent_orders(factory, folder, datetime.now(UTC).date())
+    counted = "no key, so orders are not counted" if orders is None else "orders are counted"
+    return f"{read.layout.name}; products: {len(read.listings):,}, in {origin.currency}; {counted}{gap}"
 
 
 def _of_the_sample(folder: BrandFolder, *spoken: Brand) -> str:

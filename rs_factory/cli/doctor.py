@@ -12,6 +12,7 @@ from rs_factory.cli.start import check_cluster
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.delivery import delivery_for
 from rs_factory.engine.factory import Shop
+from rs_factory.engine.live_shop import brands_with_shops
 from rs_factory.errors import FactoryError, explained
 from rs_factory.posting.destinations import account_checks
 from rs_factory.services import apprise
@@ -54,6 +55,10 @@ def _checks(shop: Shop) -> dict[str, Callable[[], str]]:
         **{
             f"brand {path.name}": partial(checkup.brand, settings, path, rows_of_tables)
             for path in brand_folders(settings)
+        },
+        **{
+            f"shop {each.path.name}": partial(checkup.web_shop, shop.main, each)
+            for each in brands_with_shops(settings)
         },
         **steps,
         "delivery": lambda: delivery_for(settings, shop.ledger.key_values, clock).check(),

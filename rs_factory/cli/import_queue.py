@@ -3,7 +3,6 @@
 import math
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 
@@ -16,8 +15,6 @@ from rs_factory.cli.import_summary import counted
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import RowError, SetupError
 from rs_factory.sheet.cells import references
-from rs_factory.sheet.table import Edit
-from rs_factory.values import Status
 from rs_factory.videos.columns import COLUMNS
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.footage.cutouts import MOST_SEGMENTED
@@ -48,20 +45,6 @@ def ids_to_queue(factory: Factory, plan: ImportPlan) -> set[str]:
     if len(ready) * each > (per_day := factory.settings.budget.per_day):
         typer.echo(f"That is above a day's budget of ${per_day:.2f}: some will wait as pending.")
     return {cells["id"] for cells in ready}
-
-
-def with_pending(plan: ImportPlan, ids: set[str]) -> ImportPlan:
-    pending = {"status": Status.PENDING.value}
-    return replace(
-        plan,
-        new_rows=[cells | pending if cells["id"] in ids else cells for cells in plan.new_rows],
-        edits=[
-            Edit(edit.row, {**edit.cells, **pending})
-            if not edit.row["status"] and edit.after["id"] in ids
-            else edit
-            for edit in plan.edits
-        ],
-    )
 
 
 def _average_usd(factory: Factory, rows: Sequence[Mapping[str, str]]) -> float:

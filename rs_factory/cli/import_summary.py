@@ -51,7 +51,7 @@ def show_catalogue(catalogue: Catalogue) -> None:
         _list(heading, [_short(name, 60) for name in names], most=_NAMES_SHOWN)
     for column, word in {"photos": "photo", "price": "price"}.items():
         if bare := sum(not cells.get(column) for cells in products):
-            typer.echo(f"The export has no {word} for {counted(bare, 'product')}.")
+            typer.echo(f"There is no {word} for {counted(bare, 'product')}.")
 
 
 def show_plan(plan: ImportPlan, out_of_date: Sequence[Row], *, in_detail: bool) -> None:
@@ -60,7 +60,7 @@ def show_plan(plan: ImportPlan, out_of_date: Sequence[Row], *, in_detail: bool) 
         _list("To add:", [f"{_name(Row(0, cells))}  {cells.get('price', '')}" for cells in plan.new_rows])
     _list("To update:" if in_detail else "Changed by the shop:", [_change(edit) for edit in updates])
     _list(
-        "Kept as typed, though the export differs. To take the export's, empty the cell and import again:",
+        "Kept as typed, though the shop's differs. To take the shop's, empty the cell and import again:",
         [f"{_name(row)}: {', '.join(columns)}" for row, columns in plan.kept],
     )
     _list("Withdrawn, as they are no longer published:", [_name(edit.row) for edit in plan.withdrawals])

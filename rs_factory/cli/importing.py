@@ -1,45 +1,44 @@
-"""`rs-factory import`: read a shop's exports, say what they change, and write that to the sheet."""
+"""`rs-factory import`: read a shop or its exports, say what they change, and write that to the sheet."""
 
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 
 import typer
 
+from rs_factory.catalogue.contacts import ADDRESS
 from rs_factory.catalogue.imports.export import Export, read_export
 from rs_factory.catalogue.imports.grouping import listings_of
 from rs_factory.catalogue.imports.layouts import FIELDS
 from rs_factory.catalogue.imports.listings import Listing
-from rs_factory.catalogue.imports.memory import Memory
-from rs_factory.catalogue.imports.offers import currencies_of
-from rs_factory.catalogue.imports.plan import ImportPlan, Origin, fitted, make_plan, rows_of_another_shop
-from rs_factory.catalogue.imports.prices import Prices
-from rs_factory.catalogue.imports.products import Catalogue, make_catalogue
-from rs_factory.catalogue.money import BAHT, currency_named, currency_of
+from rs_factory.catalogue.imports.offers import currencies_of, shop_currency
+from rs_factory.catalogue.imports.plan import ImportPlan, Origin, make_plan
+from rs_factory.catalogue.money import currency_named
 from rs_factory.cli import import_summary as summary
-from rs_factory.cli.import_queue import ids_to_queue, with_pending
+from rs_factory.cli.import_queue import ids_to_queue
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import out_of_date
+from rs_factory.engine.importing import catalogue_of, recall, write_import
+from rs_factory.engine.live_shop import NOTHING_WITHDRAWN, brands_with_shops, fetch_listings
 from rs_factory.engine.reconcile.quota import sheet_within_quota
-from rs_factory.engine.row_inputs import MAX_PHOTOS
-from rs_factory.errors import PassingError, SetupError
+from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
 from rs_factory.settings import find_home
 from rs_factory.settings.brands import brand_named
+from rs_factory.settings.posting import site_address
+from rs_factory.settings.web_shop import web_shop_of
 from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
-# Sheets gives up on a request after this long, and one with thousands of rows may need it.
-_SHEETS_SECONDS = 180
-
 
 @dataclass(frozen=True)
 class ImportOptions:
-    files: Sequence[Path]
+    # Files, or one shop's address.
+    sources: Sequence[str]
     columns: Sequence[str] = ()
     currency: str = ""
     brand: str = ""
@@ -50,44 +49,34 @@ class ImportOptions:
 
 
 def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
-    factory = _with_long_timeout(open_shop(find_home(home_option)).main)
+    factory = open_shop(find_home(home_option)).main
     stated = request.currency and _currency_code(request.currency)
     brand = brand_named(factory.settings, request.brand).path.name if request.brand else ""
-    exports = _read(factory, request)
-    layout, listings = exports[0].layout, listings_of(exports)
-    key_values, memory_key = factory.ledger.key_values, f"import/{layout.name}"
-
-    def recall() -> Memory:
-        return Memory.model_validate_json(key_values.get(memory_key) or "{}")
-
-    memory = recall()
-    origin = Origin(layout.prefix, _currency(listings, stated, memory, brand), brand, request.is_whole)
-    catalogue = _catalogue(factory, listings, origin.currency)
+    read = _read_shop if any(map(_is_address, request.sources)) else _read_files
+    listings, origin = read(factory, replace(request, brand=brand, currency=stated))
+    memory = recall(factory, origin.kind)
+    currency = shop_currency(listings, origin.currency, memory, origin.brand)
+    origin = replace(origin, currency=_asked_currency() if currency is None else currency)
+    if "" in currencies_of(listings):
+        typer.echo(f"Prices that name no currency are in {origin.currency}.")
+    with typer.progressbar(listings, label="Reading products", file=sys.stderr, update_min_steps=50) as shown:
+        catalogue = catalogue_of(factory, shown, origin.currency)
     summary.show_catalogue(catalogue)
     if not (catalogue.products or catalogue.left_out):
         raise SetupError("No product was found, so nothing was imported.")
-    sheet = sheet_within_quota(factory)
 
-    def planned(rows: Sequence[Row]) -> ImportPlan:
-        memory = recall()
-        products = fitted(catalogue, rows, memory)
-        if taken := rows_of_another_shop(products, rows, memory, brand):
-            raise SetupError(
-                f'In the sheet, the id {taken[0]["id"]} is "{taken[0]["product"][:60]}", and this file seems to be '
-                "another shop's, with the same ids. Nothing was imported. To add its products beside those, "
-                'name a column of codes that differ, as in --column "id=SKU".'
-            )
-        plan = make_plan(products, rows, memory, origin)
-        return replace(plan, new_rows=[row | {"brand": brand} for row in plan.new_rows]) if brand else plan
-
-    to_queue: set[str] = set()
     # Questions are asked before the lock is taken, as the factory stands still while that is held.
+    sheet, to_queue = sheet_within_quota(factory), set[str]()
     may_ask = origin.is_whole is None and not (request.dry_run or request.agreed) and sys.stdin.isatty()
-    if may_ask and memory.others_of(catalogue.ids) and (missing := planned(sheet.read()).missing):
+    if (
+        may_ask
+        and memory.others_of(catalogue.ids)
+        and (missing := make_plan(catalogue, sheet.read(), memory, origin).missing)
+    ):
         summary.show_missing(missing)
         origin = replace(origin, is_whole=_confirmed("Have they left the shop?"))
     if request.dry_run or request.queue:
-        plan = planned(rows := sheet.read())
+        plan = make_plan(catalogue, rows := sheet.read(), memory, origin)
         summary.show_plan(plan, _out_of_date(factory, rows, plan), in_detail=request.dry_run)
         to_queue = ids_to_queue(factory, plan) if request.queue else set()
         if request.dry_run:
@@ -96,29 +85,45 @@ def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
         if to_queue and not (request.agreed or _confirmed("Go ahead?")):
             raise SetupError("Nothing was imported. To go ahead without being asked, add --yes.")
     typer.echo(f"Writing to {factory.table.source}", err=True)
-    with factory.ledger.database.reconciler_lock():
-        plan = planned(rows := sheet.read())
-        stale = _out_of_date(factory, rows, plan)
-        queued = with_pending(plan, to_queue)
-        try:
-            sheet.write_all([*queued.updates, *queued.withdrawals], queued.new_rows)
-        except PassingError as error:
-            raise SetupError(
-                "The import did not finish. Run it again: it adds no row twice.", detail=error.text.en
-            ) from None
-        key_values.put(memory_key, plan.memory.model_dump_json())
+    try:
+        before, plan = write_import(factory, catalogue, origin, to_queue)
+    except PassingError as error:
+        raise SetupError(
+            "The import did not finish. Run it again: it adds no row twice.", detail=error.text.en
+        ) from None
     if not request.queue:
-        summary.show_plan(plan, stale, in_detail=False)
-    summary.show_result(queued)
+        summary.show_plan(plan, _out_of_date(factory, before, plan), in_detail=False)
+    summary.show_result(plan.with_pending(to_queue))
 
 
-def _with_long_timeout(factory: Factory) -> Factory:
-    sheet = factory.settings.sheet
-    sheet = sheet.model_copy(update={"timeout_seconds": max(sheet.timeout_seconds, _SHEETS_SECONDS)})
-    return replace(factory, settings=factory.settings.model_copy(update={"sheet": sheet}))
+def _is_address(typed: str) -> bool:
+    return "://" in typed or (bool(ADDRESS.fullmatch(typed)) and not Path(typed).exists())
 
 
-def _read(factory: Factory, request: ImportOptions) -> list[Export]:
+def _read_shop(factory: Factory, request: ImportOptions) -> tuple[list[Listing], Origin]:
+    if len(request.sources) > 1 or request.columns:
+        raise SetupError("Give a shop's address by itself, with no file and no --column.")
+    try:
+        url, brand, currency = site_address(request.sources[0]), request.brand, request.currency
+    except ValueError as error:
+        raise SetupError(f"Nothing was imported: {error}.") from None
+    for folder in brands_with_shops(factory.settings):
+        with suppress(RowError):
+            if (shop := web_shop_of(folder)) and shop.url == url and brand in ("", folder.path.name):
+                brand, currency = folder.path.name, currency or shop.currency
+    typer.echo(f"Reading {url}", err=True)
+    try:
+        read, origin = fetch_listings(factory, url, brand)
+    except FactoryError as error:
+        raise SetupError(f"{error.text.en} Nothing was imported. {NOTHING_WITHDRAWN.en}") from None
+    typer.echo(f"{url} is a {read.layout.name} shop.")
+    if read.gap:
+        typer.echo(f"Only a part of it was read. {read.gap.text.en} {NOTHING_WITHDRAWN.en}")
+    is_whole = origin.is_whole and request.is_whole is not False
+    return read.listings, replace(origin, currency=currency, is_whole=is_whole)
+
+
+def _read_files(factory: Factory, request: ImportOptions) -> tuple[list[Listing], Origin]:
     chosen = {}
     for typed in request.columns:
         name, _, header = (part.strip() for part in typed.partition("="))
@@ -127,8 +132,8 @@ def _read(factory: Factory, request: ImportOptions) -> list[Export]:
                 f'Write --column as in "product=Item name". These can be named: {", ".join(FIELDS)}.'
             )
         chosen[name] = header
-    exports = []
-    for file in request.files:
+    exports: list[Export] = []
+    for file in map(Path, request.sources):
         if file.resolve() == (factory.settings.home / factory.table.source).resolve():
             raise SetupError(f"{file.name} is the factory's own sheet. Name the shop's export.")
         typer.echo(f"Reading {file.name}", err=True)
@@ -136,29 +141,15 @@ def _read(factory: Factory, request: ImportOptions) -> list[Export]:
         summary.show_export(file, exports[-1])
     if len({export.layout.name for export in exports}) > 1:
         raise SetupError("These files are of different kinds. Import one kind at a time.")
-    return exports
-
-
-def _currency(listings: Sequence[Listing], stated: str, memory: Memory, brand: str) -> str:
-    """Return the shop's currency: as stated, as the export or an earlier import shows it, or as a person answers."""
-    named = currencies_of(listings)
-    shown = named - {""}
-    ids = {each.id for listing in listings for each in (listing, *listing.sizes)}
-    earlier = memory.currency_of(ids, brand)
-    if "" in named:
-        # One "$5" in a list of bare numbers says nothing of the others. One "450 บาท" does.
-        currency = stated or (BAHT if shown == {BAHT} else earlier) or _asked_currency()
-        typer.echo(f"Prices that name no currency are in {currency}.")
-        return currency
-    # "$" is read as USD, and may be the other dollar that an earlier import was told of.
-    is_shown = len(shown) == 1 and not (shown == {"USD"} and currency_of("$", earlier) == earlier)
-    return stated or (shown.pop() if is_shown else earlier)
+    layout = exports[0].layout
+    origin = Origin(layout.name, layout.prefix, request.currency, request.brand, request.is_whole)
+    return listings_of(exports), origin
 
 
 def _asked_currency() -> str:
     if not sys.stdin.isatty():
         raise SetupError(
-            "The export does not say what currency its prices are in, so nothing was imported. "
+            "Nothing says what currency the prices are in, so nothing was imported. "
             "Run it again with --currency THB for baht, or with another code, such as --currency USD."
         )
     try:
@@ -176,14 +167,6 @@ def _currency_code(typed: str) -> str:
             "Nothing was imported. --currency takes a code of three letters, such as THB or USD."
         )
     return code
-
-
-def _catalogue(factory: Factory, listings: Sequence[Listing], currency: str) -> Catalogue:
-    prices = Prices(datetime.fromtimestamp(factory.clock.now(), factory.settings.shop.timezone), currency)
-    with typer.progressbar(
-        listings, label="Reading products", file=sys.stderr, update_min_steps=50
-    ) as counted:
-        return make_catalogue(counted, prices, factory.table.columns, MAX_PHOTOS)
 
 
 def _out_of_date(factory: Factory, rows: Sequence[Row], plan: ImportPlan) -> list[Row]:

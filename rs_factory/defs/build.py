@@ -7,6 +7,7 @@ from pathlib import Path
 import dagster as dg
 
 from rs_factory.defs.assets import build_assets
+from rs_factory.defs.live_shop import build_live_shop
 from rs_factory.defs.overview import build_overview
 from rs_factory.defs.pipelines import PIPELINES
 from rs_factory.defs.posting import build_posting
@@ -44,6 +45,7 @@ def build_definitions(home: Path, pipelines: Sequence[Pipeline] = PIPELINES) -> 
     return dg.Definitions.merge(
         making,
         build_posting(settings, pipelines),
+        build_live_shop(settings, pipelines),
         build_overview(settings, pipelines),
         build_report(settings, pipelines),
     )

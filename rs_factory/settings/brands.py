@@ -65,8 +65,9 @@ class BrandFile(Section):
     en: Wording = Wording()
     th: Wording = Wording()
     post: Posting = Posting()
-    # The planner reads this itself, so that a mistake there stops no row.
+    # These two are checked where they are used, so that a mistake in one stops no row.
     plan: Any = None
+    shop: Any = None
 
 
 @dataclass(frozen=True)

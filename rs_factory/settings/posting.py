@@ -1,4 +1,4 @@
-"""The [post] sections of brand.toml. docs/how-to/destinations.md explains each key."""
+"""The sections of brand.toml that name accounts: [post] and [shop]. The how-to pages explain each key."""
 
 import re
 import tomllib
@@ -53,9 +53,9 @@ def _address(typed: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{parts.path}".rstrip("/")
 
 
-def _site(address: str) -> str:
-    """Strip the admin path from a site's address, which people copy while they are signed in."""
-    return re.sub(r"/(wp-admin|wp-json|wp-login\.php|index\.php)(/.*)?$", "", address)
+def site_address(typed: str) -> str:
+    """Return a site's address without the admin path, which people copy while they are signed in."""
+    return re.sub(r"/(wp-admin|wp-json|wp-login\.php|index\.php)(/.*)?$", "", _address(typed))
 
 
 def _network(typed: str) -> Platform:
@@ -127,7 +127,7 @@ class Line(Account, PublicFolder):
 
 
 class WordPress(Account):
-    url: Annotated[Address, AfterValidator(_site)]
+    url: Annotated[str, AfterValidator(site_address)]
     user: Annotated[str, Field(min_length=1)]
     password_env: Variable = "WORDPRESS_PASSWORD"
 
@@ -157,13 +157,24 @@ class Posting(PublicFolder):
         yield from ((channel, section) for channel, section in sections.items() if section)
 
 
+class WebShop(Section):
+    """The [shop] section."""
+
+    url: Annotated[str, AfterValidator(site_address)]
+    # For a shop that does not say, as Shopify does not.
+    currency: Annotated[str, Field(pattern="^([A-Za-z]{3})?$"), AfterValidator(str.upper)] = ""
+    key_env: Variable = "WOOCOMMERCE_KEY"
+    secret_env: Variable = "WOOCOMMERCE_SECRET"
+
+
 def secret_variables(home: Path) -> set[str]:
     """Return every variable that holds a secret of some brand's account, whatever else is wrong with its file."""
-    models = (Meta, Zernio, Line, WordPress)
+    models = (Meta, Zernio, Line, WordPress, WebShop)
     names = {f.default for model in models for key, f in model.model_fields.items() if key.endswith("_env")}
     for file in home.glob("brands/*/brand.toml"):
         with suppress(OSError, ValueError, AttributeError):
-            sections = tomllib.loads(read_text(file)).get("post", {}).values()
+            written = tomllib.loads(read_text(file))
+            sections = (written.get("shop"), *written.get("post", {}).values())
             tables = (section for section in sections if isinstance(section, dict))
             names |= {str(name) for table in tables for key, name in table.items() if key.endswith("_env")}
     return names

@@ -1,22 +1,20 @@
 """Groups the lines of exports into one listing for each product."""
 
-import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
 from rs_factory.catalogue.imports import price_lists
 from rs_factory.catalogue.imports.export import Export, Line
-from rs_factory.catalogue.imports.listings import Listing, ListingState
+from rs_factory.catalogue.imports.listings import Listing, ListingState, category_of, row_ids
 from rs_factory.catalogue.imports.price_lists import Size
 from rs_factory.catalogue.imports.variants import STOCK_FIELDS, stock_of, variants_of
 from rs_factory.sheet.cells import key, references
 from rs_factory.text import plain_name, plain_text
 
-_LONGEST_ID = 64
 _OFF_WORDS = (
     "false no 0 draft archived unlisted private hidden inactive deleted suspended discontinued "
     "ไม่ ไม่ใช่ เท็จ เลิกขาย เลิกผลิต"
@@ -27,7 +25,6 @@ _OFF_NUMBER = re.compile(r"'?(?:[-−]1|0)(?:[.,]0+)?|\(1\)|1-")
 _TOTALS = frozenset(
     map(key, ("total", "totals", "subtotal", "grand total", "รวม", "รวมทั้งหมด", "รวมทั้งสิ้น", "ยอดรวม"))
 )
-_NO_CATEGORY = frozenset(map(key, ("uncategorized", "uncategorised", "ไม่มีหมวดหมู่")))
 # A product's lines in each file that has it, by the file's place among the exports.
 _Parts = dict[int, list[Line]]
 
@@ -52,29 +49,6 @@ def listings_of(exports: Sequence[Export]) -> list[Listing]:
         for size in sizes[1:]:
             del listings[size.code]
     return list(listings.values())
-
-
-def row_ids(codes: Iterable[str], prefix: str) -> dict[str, str]:
-    """Give each of a shop's codes an id that a row may have."""
-    ids: dict[str, str] = {}
-    taken: set[str] = set()
-    for code in codes:
-        row_id = prefix + code
-        # Ids that differ only in case are one id to the factory.
-        if (
-            not re.fullmatch(rf"[A-Za-z0-9][\w-]{{,{_LONGEST_ID - 1}}}", row_id, re.ASCII)
-            or row_id.lower() in taken
-        ):
-            row_id = _made_usable(prefix or "item-", code)
-        ids[code] = row_id
-        taken.add(row_id.lower())
-    return ids
-
-
-def _made_usable(prefix: str, code: str) -> str:
-    digest = hashlib.sha256(code.encode()).hexdigest()[:10]
-    words = "-".join(re.findall(r"[a-z0-9]+", code.lower()))[: _LONGEST_ID - len(prefix) - len(digest) - 1]
-    return prefix + "-".join(filter(None, (words.rstrip("-"), digest)))
 
 
 def _grouped(lines: list[Line]) -> dict[str, list[Line]]:
@@ -128,7 +102,7 @@ def _listing(row_id: str, parts: _Parts, exports: Sequence[Export]) -> Listing:
         if "product_url" in fields:
             listing.url = _first(own, "product_url")
         if fields & {"category", "categories", "standard_category"}:
-            listing.category = _category(_first(own, "categories"), is_list=True) or _category(
+            listing.category = category_of(_first(own, "categories"), is_list=True) or category_of(
                 _first(own, "category") or _first(own, "standard_category"), is_list=False
             )
     return listing
@@ -191,16 +165,3 @@ def _photos(lines: list[Line]) -> list[str]:
         line[name] for name in ("photos", "variant_photo") for line in ordered if name in line
     )
     return [each for cell in cells for part in cell.split("\n") for each in references(part)]
-
-
-@lru_cache(maxsize=1024)
-def _category(text: str, *, is_list: bool) -> str:
-    """Return the most exact of a product's categories: "Cups" of "Sale, Awards > Cups"."""
-    # Shopee writes "100636-Home/Decor", or the number alone.
-    if numbered := re.match(r"\d{3,}(?:-|$)", text):
-        text = text[numbered.end() :].replace("/", ">")
-    paths = [
-        path for path in (re.split(r"(?<!\\),", text) if is_list else [text]) if key(path) not in _NO_CATEGORY
-    ]
-    deepest = max(paths, key=lambda path: path.count(">"), default="")
-    return plain_name(deepest.rpartition(">")[2].replace("\\,", ",").strip())

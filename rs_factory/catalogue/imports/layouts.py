@@ -83,7 +83,7 @@ def _options(name: str, value: str) -> dict[str, str]:
     }
 
 
-_SHOPIFY = Layout(
+SHOPIFY = Layout(
     "Shopify",
     "shopify-",
     marks=("Handle, URL handle", "Title"),
@@ -107,7 +107,7 @@ _SHOPIFY = Layout(
         **_options("Option{} Name", "Option{} Value"),
     },
 )
-_WOOCOMMERCE = Layout(
+WOOCOMMERCE = Layout(
     "WooCommerce",
     "woo-",
     marks=("Name", "Regular price", "Type, Published, Parent, Visibility in catalog"),
@@ -216,7 +216,7 @@ _GOOGLE = Layout(
         "option2": "pattern",
     },
 )
-KNOWN = (_SHOPIFY, _SHOPEE, _LAZADA, _SHOPEE_WITHOUT_CODES, _GOOGLE, _WOOCOMMERCE)
+KNOWN = (SHOPIFY, _SHOPEE, _LAZADA, _SHOPEE_WITHOUT_CODES, _GOOGLE, WOOCOMMERCE)
 
 
 def plain_layout(columns: Columns) -> Layout:

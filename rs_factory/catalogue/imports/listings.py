@@ -1,10 +1,19 @@
 """What a shop says of its products, in one form whatever the source."""
 
-from collections.abc import Mapping, Sequence
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
+from rs_factory.sheet.cells import key
+from rs_factory.text import plain_name
+
 ListingState = Literal["published", "unpublished", "hidden"]
+
+_LONGEST_ID = 64
+_NO_CATEGORY = frozenset(map(key, ("uncategorized", "uncategorised", "ไม่มีหมวดหมู่")))
 
 
 @dataclass(slots=True)
@@ -46,3 +55,39 @@ class Listing:
     category: str | None = None
     # In a price list with a line for each size: each of those lines as a product of its own.
     sizes: Sequence["Listing"] = ()
+
+
+def row_ids(codes: Iterable[str], prefix: str) -> dict[str, str]:
+    """Give each of a shop's codes an id that a row may have."""
+    ids: dict[str, str] = {}
+    taken: set[str] = set()
+    for code in codes:
+        row_id = prefix + code
+        # Ids that differ only in case are one id to the factory.
+        if (
+            not re.fullmatch(rf"[A-Za-z0-9][\w-]{{,{_LONGEST_ID - 1}}}", row_id, re.ASCII)
+            or row_id.lower() in taken
+        ):
+            row_id = _made_usable(prefix or "item-", code)
+        ids[code] = row_id
+        taken.add(row_id.lower())
+    return ids
+
+
+def _made_usable(prefix: str, code: str) -> str:
+    digest = hashlib.sha256(code.encode()).hexdigest()[:10]
+    words = "-".join(re.findall(r"[a-z0-9]+", code.lower()))[: _LONGEST_ID - len(prefix) - len(digest) - 1]
+    return prefix + "-".join(filter(None, (words.rstrip("-"), digest)))
+
+
+@lru_cache(maxsize=1024)
+def category_of(text: str, *, is_list: bool) -> str:
+    """Return the most exact of a product's categories: "Cups" of "Sale, Awards > Cups"."""
+    # Shopee writes "100636-Home/Decor", or the number alone.
+    if numbered := re.match(r"\d{3,}(?:-|$)", text):
+        text = text[numbered.end() :].replace("/", ">")
+    paths = [
+        path for path in (re.split(r"(?<!\\),", text) if is_list else [text]) if key(path) not in _NO_CATEGORY
+    ]
+    deepest = max(paths, key=lambda path: path.count(">"), default="")
+    return plain_name(deepest.rpartition(">")[2].replace("\\,", ",").strip())

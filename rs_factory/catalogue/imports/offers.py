@@ -1,7 +1,7 @@
 """Works out what each variant of an export costs now, from its prices and the dates of its sale."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rs_factory.catalogue import money
 from rs_factory.catalogue.imports.listings import Listing, Variant
+from rs_factory.catalogue.imports.memory import Memory
 from rs_factory.catalogue.offer_ends import read_offer_end
 from rs_factory.catalogue.price_grammar import ParsedPrice, PriceEntry, TwoReadings, read_cell
 from rs_factory.errors import RowError
@@ -81,6 +82,21 @@ def _sale(variant: Variant, now: datetime, doubts: set[str]) -> tuple[bool, date
     elif not ends or now < ends:
         return True, ends if ends and ends - now <= _LONGEST_OFFER else None
     return False, None
+
+
+def shop_currency(listings: Sequence[Listing], stated: str, memory: Memory, brand: str) -> str | None:
+    """Return the currency as stated, or as the listings or an earlier import show it. None means: ask."""
+    named = currencies_of(listings)
+    shown = named - {""}
+    earlier = memory.currency_of(
+        {each.id for listing in listings for each in (listing, *listing.sizes)}, brand
+    )
+    if "" in named:
+        # One "$5" in a list of bare numbers says nothing of the others. One "450 บาท" does.
+        return stated or (money.BAHT if shown == {money.BAHT} else earlier) or None
+    # "$" is read as USD, and may be the other dollar that an earlier import was told of.
+    is_shown = len(shown) == 1 and not (shown == {"USD"} and money.currency_of("$", earlier) == earlier)
+    return stated or (shown.pop() if is_shown else earlier)
 
 
 def currencies_of(listings: Iterable[Listing]) -> set[str]:

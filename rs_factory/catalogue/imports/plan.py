@@ -2,7 +2,7 @@
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import UTC, time
 from typing import NamedTuple
@@ -12,9 +12,11 @@ from rs_factory.catalogue.imports.products import Catalogue
 from rs_factory.catalogue.money import read_money
 from rs_factory.catalogue.prices import PRICE_COLUMNS
 from rs_factory.catalogue.stock import WITHDRAWN
+from rs_factory.errors import RowError
 from rs_factory.sheet.cells import key, narrowed
 from rs_factory.sheet.table import ATTACHMENT_SCHEME, Edit, Row
 from rs_factory.sheet.times import parse_time
+from rs_factory.values import Status
 
 # A file that lacks more than this of its shop's products may well be a filtered export.
 _MOST_MISSING, _MOST_MISSING_SHARE = 20, 0.2
@@ -24,12 +26,15 @@ _MOST_MISSING, _MOST_MISSING_SHARE = 20, 0.2
 class Origin:
     """What is known of where a catalogue comes from."""
 
-    # What goes before each id of its kind of export.
+    # The name under which its imports are remembered, and what goes before each of its ids.
+    kind: str = ""
     prefix: str = ""
     currency: str = ""
     brand: str = ""
     # Whether it holds all of the shop's products. None if nobody has said.
     is_whole: bool | None = None
+    # Whether it would say when a sale ends. A live shop does not.
+    has_dates: bool = True
 
 
 @dataclass
@@ -49,6 +54,18 @@ class ImportPlan:
     def updates(self) -> list[Edit]:
         return [edit for edit in self.edits if edit.cells]
 
+    def with_pending(self, ids: Set[str]) -> "ImportPlan":
+        """Return the plan with these products set to pending, where they have no status."""
+        pending = {"status": Status.PENDING.value}
+        new_rows = [cells | pending if cells["id"] in ids else cells for cells in self.new_rows]
+        edits = [
+            Edit(edit.row, {**edit.cells, **pending})
+            if not edit.row["status"] and edit.after["id"] in ids
+            else edit
+            for edit in self.edits
+        ]
+        return replace(self, new_rows=new_rows, edits=edits)
+
 
 class _Merged(NamedTuple):
     changes: dict[str, str]
@@ -56,7 +73,7 @@ class _Merged(NamedTuple):
     checksums: dict[str, int]
 
 
-def fitted(catalogue: Catalogue, rows: Sequence[Row], memory: Memory) -> Catalogue:
+def _fitted(catalogue: Catalogue, rows: Sequence[Row], memory: Memory) -> Catalogue:
     """Keep a model's sizes apart where the sheet has rows for several of them, which may have videos and posts."""
     if not catalogue.sizes:
         return catalogue
@@ -80,7 +97,18 @@ def _joined(catalogues: Iterable[Catalogue]) -> Catalogue:
 
 
 def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin: Origin) -> ImportPlan:
-    """Decide what to add, update and withdraw. The catalogue has been `fitted`."""
+    """Decide what to add, update and withdraw. Raise RowError for another shop's products under the same ids."""
+    catalogue = _fitted(catalogue, rows, memory)
+    if taken := _rows_of_another_shop(catalogue, rows, memory, origin.brand):
+        row_id, name = taken[0]["id"], taken[0]["product"][:60]
+        raise RowError(
+            f'In the sheet, the id {row_id} is "{name}", and these products seem to be another shop\'s, with the '
+            "same ids. Nothing was imported. To add them beside those, give a live shop a brand of its own, "
+            'or name a file\'s column of codes that differ, as in --column "id=SKU".',
+            f'ในชีต รหัส {row_id} คือ "{name}" แต่สินค้าชุดนี้น่าจะเป็นของอีกร้านที่ใช้รหัสซ้ำกัน จึงไม่ได้นำเข้า '
+            "กรุณาแยกแบรนด์ให้แต่ละร้าน",
+        )
+    branded = {"brand": origin.brand} if origin.brand else {}
     plan, found = ImportPlan(memory), _find_rows(catalogue, rows, memory, origin.prefix)
     remembered, other_ids = dict(memory.cells), dict(memory.rows)
     # A row passes from one id to another when a model gains or loses sizes.
@@ -105,9 +133,18 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin:
 
     for product_id, cells in catalogue.products.items():
         if row := found.get(product_id):
-            plan.edits.append(merge(product_id, cells, row))
+            # While a sale goes on, the end that an export gave it still holds.
+            untold = (
+                ()
+                if origin.has_dates or not (cells.get("old_price") and row["old_price"])
+                else ("offer_ends",)
+            )
+            plan.edits.append(
+                merge(product_id, {name: cells[name] for name in cells if name not in untold}, row)
+            )
         else:
-            plan.new_rows.append({"id": product_id} | {name: text for name, text in cells.items() if text})
+            filled = {name: text for name, text in cells.items() if text}
+            plan.new_rows.append({"id": product_id} | filled | branded)
             remembered[product_id] = _checksums(cells)
             place(product_id, product_id)
     gone = {each: found[each] for each in catalogue.left_out if each in found}
@@ -169,7 +206,7 @@ def _looks_whole(missing: Iterable[Row], stayed: Sequence[Edit]) -> bool:
     return is_few and not (all(categories) and left.isdisjoint(categories))
 
 
-def rows_of_another_shop(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, brand: str) -> list[Row]:
+def _rows_of_another_shop(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, brand: str) -> list[Row]:
     """Return the rows whose ids the file shares, if most of them hold other products: shops number alike."""
     by_id = _by_id(rows)
     known = {each: by_id[each.casefold()] for each in catalogue.products if each.casefold() in by_id}

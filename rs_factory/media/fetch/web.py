@@ -19,7 +19,7 @@ from rs_factory.services.http import is_busy, tls_context
 from rs_factory.settings import sections
 
 _MOST_REDIRECTS = 10
-_HEADERS = {"User-Agent": "rs-factory", "Accept-Encoding": "identity"}
+HEADERS = {"User-Agent": "rs-factory", "Accept-Encoding": "identity"}
 _WEB_PAGE = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body|script)", re.IGNORECASE)
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -41,7 +41,7 @@ def is_public(address: str) -> bool:
     return ip.is_global and not (ip.is_multicast or ip.is_reserved)
 
 
-class _CheckedTransport(httpx.HTTPTransport):
+class CheckedTransport(httpx.HTTPTransport):
     """A transport that looks a host up once and connects to what it found, so that a second look-up cannot differ."""
 
     def __init__(self, *, allow_private: bool, own_host: str) -> None:
@@ -93,11 +93,11 @@ def download(
 ) -> Path:
     """Download a link into a folder. `own_host`, a provider's configured host, is allowed even if it is private."""
     deadline = time.monotonic() + limits.timeout_seconds
-    transport = _CheckedTransport(allow_private=limits.allow_private, own_host=own_host)
+    transport = CheckedTransport(allow_private=limits.allow_private, own_host=own_host)
     try:
         with (
-            httpx.Client(transport=transport, headers=_HEADERS) as client,
-            closing(_open(client, link, label, deadline, longest_silence)) as response,
+            httpx.Client(transport=transport, headers=HEADERS) as client,
+            closing(open_link(client, link, label, deadline, longest_silence)) as response,
         ):
             if response.status_code != 200:
                 raise _refusal(response, label)
@@ -120,7 +120,7 @@ def download(
         raise _incomplete(label, str(error)) from error
 
 
-def _open(
+def open_link(
     client: httpx.Client, link: str, label: Text, deadline: float, longest_silence: float
 ) -> httpx.Response:
     """Send a GET and follow its redirects here, since httpx would read the whole body of each, however large."""

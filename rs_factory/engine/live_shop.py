@@ -1,0 +1,107 @@
+"""Keeps the sheet in step with the shop that each brand names under [shop]."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from rs_factory.catalogue.imports.listings import row_ids
+from rs_factory.catalogue.imports.offers import shop_currency
+from rs_factory.catalogue.imports.plan import ImportPlan, Origin
+from rs_factory.catalogue.imports.shops import ShopRead, read_shop
+from rs_factory.catalogue.imports.shops.site import Site
+from rs_factory.engine.factory import Factory
+from rs_factory.engine.importing import catalogue_of, recall, write_import
+from rs_factory.engine.ledger.events import Event
+from rs_factory.engine.takes import fingerprint
+from rs_factory.errors import FactoryError, RowError, Text
+from rs_factory.settings import Settings
+from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
+from rs_factory.settings.web_shop import web_shop_of
+
+NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
+
+
+@dataclass(frozen=True)
+class DailyRead:
+    """What came of one brand's read. One that broke off has both a plan and trouble."""
+
+    brand: str
+    plan: ImportPlan | None = None
+    trouble: str = ""
+
+
+def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
+    for path in brand_folders(settings):
+        with suppress(RowError):  # its rows and `doctor` name the mistake
+            if (folder := read_brand(path)).file.shop is not None:
+                yield folder
+
+
+def is_due(factory: Factory, folder: BrandFolder) -> bool:
+    """Tell whether a brand's shop has still to be read today, as its [shop] now stands."""
+    return factory.ledger.key_values.get(f"shop-read/{folder.path.name}") != _today(factory, folder)
+
+
+def read_shops(factory: Factory) -> list[DailyRead]:
+    """Import from every brand's shop. Trouble with one is told in an alert, and does not stop the others."""
+    reads = []
+    for folder in brands_with_shops(factory.settings):
+        brand, plan = folder.path.name, None
+        try:
+            read, origin = read_for_brand(factory, folder)
+            _, plan = write_import(factory, catalogue_of(factory, read.listings, origin.currency), origin)
+            error = read.gap
+        except FactoryError as raised:
+            error = raised
+        # What a person must mend is not asked for again each hour.
+        if error is None or isinstance(error, RowError):
+            factory.ledger.key_values.put(f"shop-read/{brand}", _today(factory, folder))
+        reads.append(DailyRead(brand, plan, tell(factory, folder, error, NOTHING_WITHDRAWN) if error else ""))
+    return reads
+
+
+def tell(factory: Factory, folder: BrandFolder, error: FactoryError, upshot: Text) -> str:
+    """Queue an alert of trouble with a brand's shop, once a day, and return its words."""
+    language = factory.settings.shop.language
+    message = factory.settings.redact(f"{error.text[language]} {upshot[language]}")
+    key = f"shop/{fingerprint([folder.path.name, _today(factory, folder), error.text.en])}"
+    factory.ledger.events.add(Event(key=key, kind="shop", at=factory.clock.now(), message=message))
+    return message
+
+
+def fetch_listings(factory: Factory, url: str, brand: str) -> tuple[ShopRead, Origin]:
+    """Read a shop, and give its listings their rows' ids. The origin still lacks its currency."""
+    read = read_shop(Site(url, factory.settings.fetch, factory.clock))
+    origin = Origin(read.layout.name, read.layout.prefix, brand=brand, is_whole=not read.gap, has_dates=False)
+    default = ""
+    with suppress(RowError):
+        default = brand_named(factory.settings, "").path.name
+    earlier = {source.brand or default for source in recall(factory, origin.kind).sources}
+    # Shops number their products alike, so a second brand's ids begin with its name.
+    if earlier - {""} and (name := brand or default) and name not in earlier:
+        own = row_ids([name], "")[name][-24:].lstrip("-_")
+        origin = replace(origin, kind=f"{origin.kind}/{name}", prefix=f"{own}-{origin.prefix}")
+    ids = row_ids(sorted(listing.id for listing in read.listings), origin.prefix)
+    listings = [replace(listing, id=ids[listing.id]) for listing in read.listings]
+    return replace(read, listings=listings), origin
+
+
+def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Origin]:
+    """Read the shop of a brand that has one, and settle its currency."""
+    shop = web_shop_of(folder)
+    assert shop
+    read, origin = fetch_listings(factory, shop.url, folder.path.name)
+    currency = shop_currency(read.listings, shop.currency, recall(factory, origin.kind), origin.brand)
+    if currency is None:
+        file = f"brands/{origin.brand}/brand.toml"
+        raise RowError(
+            f'{shop.url} does not say its currency. Add a line such as currency = "THB" under [shop] in {file}.',
+            f'{shop.url} ไม่ได้ระบุสกุลเงิน กรุณาเพิ่มบรรทัด เช่น currency = "THB" ใต้ [shop] ในไฟล์ {file}',
+        )
+    return read, replace(origin, currency=currency)
+
+
+def _today(factory: Factory, folder: BrandFolder) -> str:
+    today = datetime.fromtimestamp(factory.clock.now(), factory.settings.shop.timezone).date()
+    return f"{today} {fingerprint(repr(folder.file.shop))}"
