@@ -1,12 +1,13 @@
-"""Turns a delivered video into a post for each of its row's channels."""
+"""Turns a delivered video, carousel or poster into a post for each of its row's channels."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
-from rs_factory.posting.post import Post, PostVideo
+from rs_factory.posting.post import Post, PostPicture, PostVideo
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_platforms
@@ -32,8 +33,14 @@ def _channels(settings: Settings, cells: Cells) -> list[Channel]:
 
 
 def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Content | None:
-    if not (delivered := factory.store.load(row_id, "delivered", Delivered, scratch)) or not delivered.video:
+    if not (delivered := factory.store.load(row_id, "delivered", Delivered, scratch)):
         return None
+    if pictures := delivered.pictures:
+        post = _picture_post(pictures, delivered.files, cells)
+        return Content(
+            pictures.facts, dict.fromkeys(shapes_for(pictures.platforms), post), _traits(row_id, pictures)
+        )
+    assert delivered.video is not None
     video, posts = delivered.video, {}
     post_text = cells.get("post_text") or video.post_text
     by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, delivered.files, strict=True)}
@@ -52,11 +59,25 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     return Content(video.facts, posts, _traits(row_id, video))
 
 
-def _traits(row_id: str, video: Video) -> dict[str, str]:
-    sources = typed_ids(video.facts.get("made_from", ""))
+def _picture_post(pictures: Pictures, files: Sequence[DeliveredFile], cells: Cells) -> Post:
+    return Post(
+        title=files[0].product,
+        text=cells.get("post_text") or pictures.post_text or files[0].product,
+        pictures=tuple(
+            PostPicture(file=slide.file, alt=slide.alt, name=slide.title, price=slide.price, url=slide.url)
+            for slide in pictures.slides
+        ),
+        url=pictures.slides[0].url,
+        language=pictures.language,
+        link="\n".join(file.link for file in files),
+    )
+
+
+def _traits(row_id: str, made: Video | Pictures) -> dict[str, str]:
+    sources = typed_ids(made.facts.get("made_from", ""))
     return {
-        "theme": video.theme,
-        "hook": video.facts.get("script", "").partition("\n")[0],
+        "theme": made.theme,
+        "hook": made.facts.get("script", "").partition("\n")[0],
         "product": (sources[0] if len(sources) == 1 else row_id).casefold(),
     }
 

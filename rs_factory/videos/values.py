@@ -156,10 +156,10 @@ class Slide(Value):
 
     file: MediaFile
     alt: str
-    # The product that it shows: its name, its price as shown, and in a collection its index among the items.
+    # Of the product that it shows: the name, the price as shown, and the page.
     title: str
     price: str = ""
-    item: int | None = None
+    url: str = ""
 
 
 class Pictures(Value):
@@ -167,6 +167,7 @@ class Pictures(Value):
 
     format: str
     slides: tuple[Slide, ...]
+    language: Language
     platforms: tuple[Platform, ...]
     checks: tuple[Check, ...]
     theme: str
