@@ -12,7 +12,7 @@ from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
-from rs_factory.sheet.cells import means_none
+from rs_factory.sheet.cells import means_none, picture_format
 from rs_factory.upgrades.first_voice import undelivered_voice
 from rs_factory.videos import previews
 from rs_factory.videos.clips import with_plain_clips
@@ -22,6 +22,7 @@ from rs_factory.videos.footage.from_sources import from_sources
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.footage.subjects import with_subjects
 from rs_factory.videos.music import choose_track, with_beat
+from rs_factory.videos.reading import for_reading
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Logo, Music, Script, Shot, VideoProduct, Voiceover
 from rs_factory.videos.voice import narrator_for
@@ -35,7 +36,19 @@ _LOGO = Text("The brand's logo", "โลโก้ของแบรนด์")
 def write_script(work: Work, product: VideoProduct) -> Script:
     """What is said and shown, and the text to post with it."""
     last = work.factory.store.load(product.id, "script", Script, work.scratch)
-    return writer_for(work.settings).write(product, work.takes("script"), last)
+    script = writer_for(work.settings).write(product, work.takes("script"), last)
+    is_directed = product.script.strip() or product.video_seconds or picture_format(product.facts)
+    return (
+        for_reading(script, product) if _has_no_voice(product, work.settings) and not is_directed else script
+    )
+
+
+def _has_no_voice(product: VideoProduct, settings: Settings) -> bool:
+    return (
+        not product.voice
+        and settings.voice.provider == "local"
+        and bool(why_silent(settings, product.language))
+    )
 
 
 def speak(work: Work, product: VideoProduct, script: Script) -> Voiceover:
@@ -102,10 +115,9 @@ def check_own_files(work: Work, product: VideoProduct) -> None:
     fetch_logo(work, product)
     footage = from_sources(work.factory, product, work.scratch)
     shots = footage.shots if footage else own_shots(product, work.scratch, settings)
-    has_sound = track or has_own_sound(shots, settings)
     if product.voice:
         fetch_recording(product, work.scratch, settings)
-    elif settings.voice.provider == "local" and why_silent(settings, product.language) and not has_sound:
+    if _has_no_voice(product, settings) and not track and not has_own_sound(shots, settings):
         raise would_be_silent()
 
 

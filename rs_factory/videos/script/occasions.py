@@ -5,7 +5,7 @@ import re
 from rs_factory.errors import Text
 from rs_factory.text.headlines import is_qualified
 
-# Each key matches the words for an occasion. The first match wins, so the most specific come first.
+# Each key matches the words for an occasion. The first two matches are used, so the most specific come first.
 _OCCASIONS = {
     r"retire(?:ment|es?)|เกษียณ": (
         Text("Is someone retiring?", "หาของขวัญวันเกษียณอยู่ไหม"),
@@ -72,6 +72,10 @@ _OCCASIONS = {
         Text("Who takes this home?", "ใครจะได้รางวัลนี้ไป"),
         Text("Give them a win to keep.", "ให้คนเก่งได้ภูมิใจ"),
         Text("Handing out prizes soon?", "ใกล้วันมอบรางวัลแล้วใช่ไหม"),
+        Text("Fit for a winner.", "คู่ควรกับคนเก่ง"),
+        Text("Who's the champion?", "ใครคือแชมป์"),
+        Text("Need an award?", "หารางวัลอยู่ไหม"),
+        Text("For the proud moment.", "เพื่อวันที่ภูมิใจ"),
     ),
     r"gifts?(?![- ](?:box|wrap|bag))|(?<!กล่อง)(?<!ห่อ)ของขวัญ|ของฝาก": (
         Text("Stuck for a gift?", "ยังคิดไม่ออกว่าจะให้อะไร"),
@@ -84,9 +88,9 @@ _HAS_WON = re.compile(r"(?i)\b(?:won|winner of|winning|awarded)\b|ได้(?:�
 
 def occasion_openings(sentences: list[str]) -> tuple[Text, ...]:
     text = "\n".join(one for one in sentences if not is_qualified(one) and not _HAS_WON.search(one))
-    named = (
+    named = [
         openings
         for pattern, openings in _OCCASIONS.items()
         if re.search(f"(?im)(?<![A-Za-z])(?:{pattern})(?![A-Za-z])", text)
-    )
-    return next(named, ())
+    ]
+    return tuple(opening for openings in named[:2] for opening in openings)

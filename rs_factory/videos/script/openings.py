@@ -53,6 +53,7 @@ def openings(phrasing: Phrasing, description: Sequence[str], facts: Sequence[str
         _benefits(description[:2], product),
         # What the brand gives free is the same for every product, so it is only one among many.
         _filled(questions, phrasing) + _benefits(free, product),
+        _filled(wording.SHOUTS, phrasing),
     ]
     name = short_name(product.name)
     return _in_turn(kinds, seed(product)) or [(as_sentence(name), hook_cue(name, product))]
@@ -97,11 +98,11 @@ def _benefits(sentences: Iterable[str], product: VideoProduct) -> list[CuedText]
 
 def _in_turn(kinds: list[list[CuedText]], start: int) -> list[CuedText]:
     """Interleave the kinds of opening: one of each, then another of each."""
-    kinds = _rotated([kind for kind in kinds if kind], start)
-    rounds = zip_longest(*(_rotated(kind, start // 12) for kind in kinds))
+    kinds = rotated([kind for kind in kinds if kind], start)
+    rounds = zip_longest(*(rotated(kind, start // 12) for kind in kinds))
     return [opening for each in rounds for opening in each if opening]
 
 
-def _rotated(choices: list[T], by: int) -> list[T]:
+def rotated(choices: list[T], by: int) -> list[T]:
     at = by % (len(choices) or 1)
     return choices[at:] + choices[:at]

@@ -29,7 +29,7 @@ from rs_factory.videos.script.cues import (
 from rs_factory.videos.script.description import statements
 from rs_factory.videos.script.length import seconds_to_say, speech_range
 from rs_factory.videos.script.lines import as_sentence, sayable
-from rs_factory.videos.script.openings import openings, seed
+from rs_factory.videos.script.openings import openings, rotated, seed
 from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.script.price_lines import MOST_SAID, said_item, said_price
 from rs_factory.videos.script.template_post import post_text
@@ -131,9 +131,9 @@ class _ScriptBuilder:
             self.seconds_left += _SECONDS_AN_OPTION * len(rows[1:])
             self.seconds_left += sum(1 + self._seconds(row.was) for row in rows if row.was)
         self.description = statements(product.name, product.description, product)
-        facts = [" ".join(sayable(fact, product)) for fact in product.brand.facts]
-        first = self.phrasing.turn % (len(facts) or 1)
-        self.facts = list(filter(None, facts[first:] + facts[:first]))
+        brand = product.brand
+        facts = [line for fact in (*brand.facts, brand.tagline) if (line := " ".join(sayable(fact, product)))]
+        self.facts = rotated(facts, self.phrasing.turn)
 
     def script(self) -> Script:
         product = self.product
@@ -227,20 +227,17 @@ class _ScriptBuilder:
             as_sentence(headline(one)) for one in description[:1]
         )
         self.lacks_time = self.seconds_left < 0 or bool(description and not told)
+        # Only one, so that a month of videos does not recite the same few.
         brand_lines = self._take_while_time(facts[:1])
         told += self._take_while_time(description[3:]) if told == description[:3] else []
-        brand_lines += self._take_while_time(facts[1:])
+        brand_lines += self._take_while_time(facts[1:] if product.video_seconds else [])
         told = [one for one in self.description if one in told] or told
         shortest, longest = speech_range(product)
-        signature = []
-        is_brief = longest - self.seconds_left < _BRIEF_SECONDS
-        seller = self.phrasing.pick(wording.SELLERS) if is_brief else ""
-        for line in (seller, " ".join(sayable(product.brand.tagline, product))):
-            if self.seconds_left > longest - shortest:
-                signature += self._take_while_time([line])
+        is_brief = longest - self.seconds_left < min(_BRIEF_SECONDS, shortest)
+        seller = self._take_while_time([self.phrasing.pick(wording.SELLERS)] if is_brief else [])
         return [
             *((one, feature_cue(one, product)) for one in (*told, *brand_lines)),
-            *((one, _CAPTION) for one in signature),
+            *((one, _CAPTION) for one in seller),
         ]
 
     def _item(self, index: int) -> CuedText:

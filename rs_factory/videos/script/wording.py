@@ -46,6 +46,19 @@ QUESTIONS = (
     Opening(Text("Fancy {the_name}?", "ใครหา{name} มาทางนี้")),
     Opening(Text("Still looking for the right one?", "ยังหาที่ถูกใจไม่เจอใช่ไหม")),
 )
+SHOUTS = tuple(
+    Opening(Text(*words))
+    for words in (
+        ("Look at this!", "ชิ้นนี้ต้องดู!"),
+        ("Found it!", "เจอแล้ว!"),
+        ("Take a closer look.", "ดูใกล้ๆ สิ!"),
+        ("Like the look?", "แบบนี้ชอบไหม"),
+        ("Today's pick.", "ชิ้นเด่นวันนี้"),
+        ("Wait, look!", "หยุดดูก่อน!"),
+        ("Yes or no?", "ผ่านไหม แบบนี้"),
+        ("See for yourself.", "ดูให้เห็นกับตา"),
+    )
+)
 # These promise an answer, so they need a description.
 WHY_QUESTIONS = (
     Opening(Text("Why choose {the_name}?", "ทำไมต้อง{name}")),

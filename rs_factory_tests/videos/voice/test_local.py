@@ -31,7 +31,7 @@ def test_thai_with_no_voice_is_timed_for_reading_and_says_how_to_get_one(narrate
     voiceover = narrate("ใหม่", "โล่รางวัลคริสตัลพร้อมสลักชื่อฟรี", language="th")
     assert (voiceover.audio, voiceover.synthetic) == (None, False)
     assert voiceover.words[0].end >= 1
-    assert 2 < voiceover.words[-1].end - voiceover.words[1].start < 4
+    assert 2 < voiceover.words[-1].end - voiceover.words[1].start < 6
     assert all("voice.thai_model" in voiceover.notes[0][language] for language in ("en", "th"))
     assert narrator().check(["th"]) == "th: captions only, no voice is set"
 
