@@ -12,8 +12,9 @@ from rs_factory.catalogue.private_words import Outgoing
 from rs_factory.catalogue.typed_words import Words
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.claims import Sources
-from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.row_inputs import local_public_text
+from rs_factory.engine.sources import stored_sources
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.watched_files import UNKNOWN_VERSION, WatchedFiles, have_changed
 from rs_factory.errors import Language, RowError, Text
@@ -181,13 +182,16 @@ def objections_to_delivery(
 ) -> list[Objection]:
     """Ask the guard about a stored file that was made from these cells, and that goes out with these texts."""
     columns, checker = factory.pipeline.columns, FactChecker(factory)
-    record = factory.ledger.records.all()[row_id]
+    record = factory.ledger.records.one(row_id)
     row = Row(0, record.facts | {name: texts[name] for name in columns.texts if texts.get(name)})
     record.made_from = {
         name: tidy(text) if name in columns.texts else text for name, text in made_from.items()
     }
     record.read(row, columns)
-    sources = factory.source_rows().of(row_id, row["made_from"]) if row["made_from"] else Sources()
+    table = Records(factory.ledger.database, factory.pipeline.source_namespace)
+    sources = stored_sources(
+        table, row_id, row["made_from"], same_table=table.namespace == factory.pipeline.namespace
+    )
     checker.recover(row_id, record, sources)
     checker.look_at_files(record, sources)
     said = "\n".join((*(made_from.get(name, "") for name in columns.texts), *captions))

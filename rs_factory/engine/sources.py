@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from rs_factory.catalogue.stock import WITHDRAWN
 from rs_factory.engine.ledger.claims import Order, Sources
-from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.errors import RowError, Text
 from rs_factory.values import Status
 
@@ -60,6 +60,16 @@ class SourceRows:
             seen |= new
             left += new
         return seen
+
+
+def stored_sources(records: Records, row_id: str, cell: str, *, same_table: bool) -> Sources:
+    """Follow one row's `made_from` cell through the ledger, reading only the rows that it leads to."""
+    found: dict[str, Record] = {}
+    named = cell
+    while new := {key: each for key, each in records.named(typed_ids(named)).items() if key not in found}:
+        found |= new
+        named = " ".join(each.facts.get(COLUMN, "") for each in new.values())
+    return SourceRows(found, same_table=same_table).of(row_id, cell)
 
 
 def check_sources(order: Order, *, needed: bool) -> tuple[Text, ...]:

@@ -1,5 +1,6 @@
 """Stores the reconciler's state: one Record for each row, and the state of the queue."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
 
@@ -154,13 +155,25 @@ class Records:
     namespace: str
 
     def all(self) -> dict[str, Record]:
+        return self._where()
+
+    def one(self, row_id: str) -> Record:
+        return self._where(records.c.row_key == self.namespace + row_id)[row_id]
+
+    def named(self, ids: Iterable[str]) -> dict[str, Record]:
+        """Return the records with these ids, in any letter case."""
+        return self._where(
+            sa.func.lower(records.c.row_key).in_([self.namespace + each.lower() for each in ids])
+        )
+
+    def _where(self, *conditions: sa.ColumnElement[bool]) -> dict[str, Record]:
         with self.database.reading() as connection:
             # SQLite can hand over its UTF-8 as it is, which spares a large ledger a decode and an encode.
             on_sqlite = connection.dialect.name == "sqlite"
             record = sa.cast(records.c.record, sa.LargeBinary) if on_sqlite else records.c.record
             parse = _RECORD.validator.validate_json
             stored = connection.execute(
-                sa.select(records.c.row_key, record).where(in_namespace(records, self.namespace))
+                sa.select(records.c.row_key, record).where(in_namespace(records, self.namespace), *conditions)
             )
             skip = len(self.namespace)
             return {key[skip:]: parse(text) for key, text in stored}

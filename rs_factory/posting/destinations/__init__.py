@@ -48,7 +48,7 @@ def destination_for(
         routes.append(kind(settings, brand, account, channel, clock))
     routes.append(Reminder(settings, channel))
     fitting = [route for route in routes if post is None or route.limits.takes(post)]
-    return next((route for route in routes if route.account == sent_by), fitting[0])
+    return next((route for route in fitting if route.account == sent_by), fitting[0])
 
 
 def account_checks(settings: Settings, clock: Clock) -> dict[str, Callable[[], str]]:

@@ -1,9 +1,11 @@
 """Fits a caption and its hashtags to the strictest platform, so that one text can be posted anywhere."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
 from rs_factory.errors import Text
+from rs_factory.posting.channels import channel_of
 from rs_factory.posting.limits import length
 from rs_factory.text import without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
@@ -14,7 +16,7 @@ MOST_HASHTAGS = 5  # Instagram
 _LONGEST_HASHTAG = 60
 
 
-def fit(caption: str, hashtags: Iterable[str]) -> str:
+def fit(caption: str, hashtags: Iterable[str], platforms: Iterable[Platform] = ()) -> str:
     """Put the hashtags last, those first in `hashtags` winning. Any inside the caption become plain words."""
     lines = without_markup(caption).splitlines()
     tags: dict[str, str] = {}
@@ -26,7 +28,10 @@ def fit(caption: str, hashtags: Iterable[str]) -> str:
     if (codes := len(HASH_WORD.findall(body))) > MOST_HASHTAGS:
         body, codes = HASH_WORD.sub(r"\1", body), 0
     ending = " ".join(list(tags.values())[: MOST_HASHTAGS - codes])
-    return f"{_shortened(body, MOST_CHARACTERS - length(ending) - 2)}\n\n{ending}".strip()
+    room = int(min([MOST_CHARACTERS, *(channel_of(each).limits.characters for each in platforms)]))
+    if room < MOST_CHARACTERS and length(body) + length(ending) + 2 > room:
+        return _shortened(_essential(body, room), room)
+    return f"{_shortened(body, room - length(ending) - 2)}\n\n{ending}".strip()
 
 
 def limit_notes(text: str, platforms: Iterable[Platform]) -> list[Text]:
@@ -51,6 +56,16 @@ def limit_notes(text: str, platforms: Iterable[Platform]) -> list[Text]:
 def _hashtag(typed: str) -> str:
     kept = (c for c in typed if c.isalnum() or c == "_" or (unicodedata.category(c) == "Mn" and c < "\ufe00"))
     return "#" + "".join(kept)
+
+
+def _essential(text: str, room: int) -> str:
+    """Drop whole lines until the text fits: the longest first, and those with a figure or a contact last."""
+    first, *rest = text.split("\n")
+    while rest and length("\n".join((first, *rest))) > room:
+        rest.remove(
+            max(rest, key=lambda line: (len(line) > room / 3 or not re.search(r"[\d@]|://", line), len(line)))
+        )
+    return "\n".join((first, *rest))
 
 
 def _shortened(text: str, room: int) -> str:

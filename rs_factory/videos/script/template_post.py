@@ -39,4 +39,5 @@ def post_text(product: VideoProduct, hook: str) -> str:
     return post.fit(
         "\n".join(line for line in lines if not banned_claims(line, brand)),
         [tag for tag in brand.hashtags or [brand.name] if not banned_claims(tag, brand)],
+        product.platforms,
     )

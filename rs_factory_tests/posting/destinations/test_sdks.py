@@ -9,9 +9,11 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from rs_factory.posting.channels import Channel
-from rs_factory.settings import posting
+from rs_factory.posting.destinations.zernio import unused_accounts
+from rs_factory.settings import load_settings, posting
+from rs_factory.settings.brands import find_brand
 from rs_factory.values import Shape
-from rs_factory_tests.posting.destinations.poster import make_video
+from rs_factory_tests.posting.destinations.poster import make_pictures, make_video
 from rs_factory_tests.servers import meta, zernio
 
 
@@ -48,11 +50,18 @@ def arguments(named):
     return {re.sub("(?=[A-Z])", "_", name).lower(): value for name, value in named.items()}
 
 
+def is_within(ours, theirs):
+    """An SDK drops the fields that it does not know, and adds its defaults."""
+    if isinstance(ours, dict):
+        return all(name in theirs and is_within(value, theirs[name]) for name, value in ours.items())
+    return all(map(is_within, ours, theirs)) if isinstance(ours, list) else ours == theirs
+
+
 def query_of(request):
     return {name: value for name, (value,) in request.query.items()}
 
 
-def test_lines_sdk_makes_the_same_requests(poster_for):
+def test_lines_sdk_makes_the_same_requests(poster_for, tmp_path):
     from linebot.v3 import insight, messaging
 
     class Sent(Exception):
@@ -86,12 +95,21 @@ def test_lines_sdk_makes_the_same_requests(poster_for):
         method, url, headers, theirs = sent.value.args
         assert (method, url.partition("?")[0]) == (request.method, posting.Line().base_url + request.path)
         assert (parse_qs(urlsplit(url).query), headers.get("X-Line-Retry-Key")) == (request.query, key)
-        assert (body or {}).items() <= (theirs or {}).items()
+        assert is_within(body or {}, theirs or {})
 
     use_fully(poster := poster_for("line"))
+    linked, bare = make_pictures(tmp_path).pictures
+    poster.next_post(make_pictures(tmp_path, pictures=(linked, bare.model_copy(update={"url": ""}))))
+    use_fully(poster)
     requests = sent_to(poster.service, but="/public/")
     assert {request.path for request in requests} == set(calls)
-    hold(requests, check, {"previewImageUrl": "previewUrl", '"video"': '"movie"', "requestId": "id"})
+    mistakes = {
+        "previewImageUrl": "previewUrl",
+        '"video"': '"movie"',
+        "requestId": "id",
+        "aspectRatio": "ratio",
+    }
+    hold(requests, check, mistakes)
 
 
 def test_zernios_sdk_makes_the_same_requests_and_reads_the_stand_ins_replies(poster_for, tmp_path):
@@ -108,6 +126,7 @@ def test_zernios_sdk_makes_the_same_requests_and_reads_the_stand_ins_replies(pos
         r"GET /posts/(\w+)": sdk.get_post,
         r"DELETE /posts/(\w+)": sdk.delete_post,
         "GET /analytics": analytics.AnalyticsResource(client).get_analytics,
+        "GET /accounts": accounts.AccountsResource(client).list_accounts,
         r"GET /accounts/(\w+)/health": accounts.AccountsResource(client).get_account_health,
     }
     used = set()
@@ -118,11 +137,12 @@ def test_zernios_sdk_makes_the_same_requests_and_reads_the_stand_ins_replies(pos
         if str(request) == "POST /posts":
             given |= {"idempotency_key": request.headers["Idempotency-Key"]}
             given |= {"x_request_id": request.headers["x-request-id"]}
-            parts = [
-                (models.TikTokPlatformData, ours["tiktokSettings"]),
-                (models.MediaItem, *ours["mediaItems"]),
-            ]
-            for model, part in [*parts, (models.PlatformTarget, *ours["platforms"])]:
+            (target,) = ours["platforms"]
+            options = ours.get("tiktokSettings") or target.get("platformSpecificData")
+            (named,) = [name for name in vars(models) if name.lower() == f"{target['platform']}platformdata"]
+            parts = [(models.MediaItem, item) for item in ours["mediaItems"]]
+            parts += [(getattr(models, named), options)] if options else []
+            for model, part in [*parts, (models.PlatformTarget, target)]:
                 assert model.model_validate(part).model_dump(mode="json", exclude_unset=True) == part
         ((route, found),) = [(each, found) for each in calls if (found := re.fullmatch(each, str(request)))]
         used.add(route)
@@ -143,12 +163,23 @@ def test_zernios_sdk_makes_the_same_requests_and_reads_the_stand_ins_replies(pos
     poster.next_post(make_video(tmp_path, 2))
     service.bad_videos, service.failure = 1, zernio.SPAM
     poster.send()
+    ids, service.processing_seconds = zernio.ACCOUNTS, 0
+    poster.accounts.configure(
+        "zernio", base_url=service.url, accounts=ids, options={"discord": {"channelId": "7"}}
+    )
+    unused_accounts(settings := load_settings(tmp_path), find_brand(settings, "").file.post.zernio)
+    for seed, channel in enumerate(map(Channel, posting.ZERNIO_NETWORKS.values()), 3):
+        make = make_pictures if channel is Channel.TIKTOK else make_video
+        poster.channel = channel
+        poster.next_post(channel.limits.fit(make(tmp_path, seed, url="https://shop.example/cup")))
+        poster.send()
     requests = sent_to(service, but="/bucket/")
     mistakes = {
         "videoMadeWithAi": "madeWithAi",
         "brand_organic": "own",
         "publishNow": "now",
         "fromDate": "since",
+        "callToAction": "button",
     }
     hold(requests, check, mistakes)
     assert used == set(calls)
@@ -163,6 +194,7 @@ def test_metas_sdk_has_every_parameter_and_field_that_we_send(poster_for, tmp_pa
     from facebook_business.adobjects.igmedia import IGMedia
     from facebook_business.adobjects.iguser import IGUser
     from facebook_business.adobjects.page import Page
+    from facebook_business.adobjects.pagepost import PagePost
     from facebook_business.adobjects.shadowigmediabuilder import ShadowIGMediaBuilder
     from facebook_business.apiconfig import ads_api_config
 
@@ -177,10 +209,15 @@ def test_metas_sdk_has_every_parameter_and_field_that_we_send(poster_for, tmp_pa
     for seed, shape in enumerate((Shape.TALL, Shape.PORTRAIT), 1):
         poster.next_post(make_video(tmp_path, seed, shape=shape))
         use_fully(poster)
+    service.fail("drop", "/feed", after=True)
+    for seed, poster.channel in enumerate((Channel.FACEBOOK, Channel.INSTAGRAM)):
+        poster.next_post(make_pictures(tmp_path, seed))
+        use_fully(poster)
     nodes = {"me": Page, meta.PAGE: Page, meta.INSTAGRAM: IGUser} | dict.fromkeys(service.media, IGMedia)
     for id, upload in service.uploads.items():
         nodes[id] = ShadowIGMediaBuilder if upload.kind == "container" else AdVideo
-    creators = {"video_reels": "create_video_reel", "videos": "create_video"}
+    nodes |= dict.fromkeys(service.feed, PagePost)
+    creators = {"video_reels": "create_video_reel", "videos": "create_video", "photos": "create_photo"}
 
     def check(request):
         id, _, edge = request.path.strip("/").partition("/")
@@ -194,11 +231,19 @@ def test_metas_sdk_has_every_parameter_and_field_that_we_send(poster_for, tmp_pa
         assert (theirs._method, theirs._endpoint) == (request.method, edge)
         for field in filter(None, given.pop("fields", "").split(",")):
             name, _, summary = field.partition(".")
-            assert hasattr(node, f"get_{name}") if summary else name in theirs._accepted_fields
+            is_edge = summary or name == "attachments"
+            assert (
+                hasattr(PagePost if edge else node, f"get_{name}")
+                if is_edge
+                else name in theirs._accepted_fields
+            )
+        given.pop("source", None)  # the photo's file, which the SDK does not list
         for name, value in given.items():
             assert (kind := theirs._param_checker.get_type(name))
             text = value.decode("latin-1") if isinstance(value, bytes) else value
-            if name != "video_file_chunk":
+            if name == "attached_media":
+                assert theirs._param_checker.is_valid_pair(name, json.loads(text))
+            elif name != "video_file_chunk":
                 assert theirs._param_checker.is_valid_pair(name, text.split(",") if "list" in kind else text)
 
     # The SDK has no call for these two.

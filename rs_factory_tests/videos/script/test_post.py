@@ -1,3 +1,4 @@
+from rs_factory.values import Platform
 from rs_factory.videos.script.post import fit
 
 
@@ -24,3 +25,15 @@ def test_codes_stay_in_place_and_closing_hashtags_move():
 
 def test_more_codes_than_instagram_takes_lose_only_their_sign():
     assert fit("Shades #N1 #N2 #N3 #N4 #N5 #N6", ["lips"]) == "Shades N1 N2 N3 N4 N5 N6\n\n#lips"
+
+
+def test_a_text_for_a_short_network_loses_its_hashtags_and_description_before_its_price_and_contacts():
+    lines = [
+        "Gold cup",
+        "It is 30 cm tall, and " + "very " * 60 + "bright.",
+        "Price: 450 baht",
+        "LINE: @cups",
+    ]
+    caption = "\n".join(lines)
+    assert fit(caption, ["cup"], [Platform.TIKTOK, Platform.THREADS]) == f"{caption}\n\n#cup"
+    assert fit(caption, ["cup"], [Platform.TIKTOK, Platform.TWITTER]).splitlines() == [lines[0], *lines[2:]]
