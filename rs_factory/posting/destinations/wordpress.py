@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import NotFound, RowError, Text
-from rs_factory.media.images import inset_jpeg
+from rs_factory.media.images import inset_jpeg, padded_jpeg
 from rs_factory.posting.blocks import image, video
 from rs_factory.posting.destination import (
     ADOPTED,
@@ -49,6 +49,8 @@ _OLD_MEDIA = Text("an old picture or video", "รูปหรือวิดี�
 _MOST_NAMED = 5
 # On a phone, a theme may crop a list's pictures to 6:5, which leaves two thirds of a wide one.
 UNCROPPED_SHARE = 0.72
+# A tall featured image would fill a phone's first screen, and lists would crop its heading.
+_BANNER = (1600, 900)
 
 
 class WordPress(AccountDestination[posting.WordPress]):
@@ -181,10 +183,11 @@ class WordPress(AccountDestination[posting.WordPress]):
         }
 
     def _featured(self, post: Post) -> Media:
-        """Upload the cover with a margin, since its words reach the sides that a theme crops."""
+        """Upload the cover or the first slide with a margin, since its words reach the sides that a theme crops."""
         cover = post.video.cover if post.video else post.pictures[0].file
+        framed = inset_jpeg(cover, UNCROPPED_SHARE) if post.video else padded_jpeg(cover, _BANNER)
         with tempfile.TemporaryDirectory() as scratch:
-            (file := Path(scratch, "featured.jpg")).write_bytes(inset_jpeg(cover, UNCROPPED_SHARE))
+            (file := Path(scratch, "featured.jpg")).write_bytes(framed)
             return self._site.media(file, post.title, post.title, slug=f"{media_slug(cover)}-featured")
 
     def _terms(self, kind: Literal["categories", "tags"], names: tuple[str, ...]) -> dict[str, int | None]:

@@ -79,6 +79,8 @@ def test_a_slide_on_the_site_leads_to_its_product_and_a_remake_replaces_it(poste
     link = poster.send().link
     (page,) = poster.service.entries()
     assert '<a href="https://shop.example/cup?a=1&amp;utm_content=1"><img' in page["content"]["raw"]
+    featured = poster.service.api("GET", f"media/{page['featured_media']}")["media_details"]
+    assert featured["width"] > featured["height"]
     poster.post = make_pictures(tmp_path, 1, slides=3)
     assert poster.update().note is None
     assert [(post.link, post.pictures) for post in poster.service.posts] == [

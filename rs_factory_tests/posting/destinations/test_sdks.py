@@ -239,7 +239,8 @@ def test_metas_sdk_has_every_parameter_and_field_that_we_send(poster_for, tmp_pa
             )
         given.pop("source", None)  # the photo's file, which the SDK does not list
         for name, value in given.items():
-            assert (kind := theirs._param_checker.get_type(name))
+            kind = theirs._param_checker.get_type(name)
+            assert kind
             text = value.decode("latin-1") if isinstance(value, bytes) else value
             if name != "video_file_chunk" and kind != "list<Object>":  # the SDK gives an Object no shape
                 assert theirs._param_checker.is_valid_pair(name, text.split(",") if "list" in kind else text)
