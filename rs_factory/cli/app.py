@@ -181,6 +181,24 @@ def status(
 
 
 @app.command()
+def plan(
+    context: typer.Context,
+    days: Annotated[
+        int | None,
+        typer.Option(min=1, max=92, metavar="N", help="Default: plan.days_ahead.", show_default=False),
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the rows and their cost, and write nothing.")
+    ] = False,
+    home: Home = None,
+) -> None:
+    """Fill the coming days' free slots with rows, for each brand that has [plan]."""
+    from rs_factory.cli.plan import plan_posts
+
+    plan_posts(home or context.obj, days, dry_run=dry_run)
+
+
+@app.command()
 def calendar(context: typer.Context, home: Home = None) -> None:
     """Show the coming two weeks of posts, with the free slots. Changes nothing."""
     from rs_factory.cli.calendar import show_calendar

@@ -10,6 +10,7 @@ from rs_factory.defs.assets import build_assets
 from rs_factory.defs.live_shop import build_live_shop
 from rs_factory.defs.overview import build_overview
 from rs_factory.defs.pipelines import PIPELINES
+from rs_factory.defs.plan import build_plan
 from rs_factory.defs.posting import build_posting
 from rs_factory.defs.report import build_report
 from rs_factory.defs.resources import NothingToStore, media_io_manager, work_resource
@@ -46,6 +47,7 @@ def build_definitions(home: Path, pipelines: Sequence[Pipeline] = PIPELINES) -> 
         making,
         build_posting(settings, pipelines),
         build_live_shop(settings, pipelines),
+        build_plan(settings, pipelines),
         build_overview(settings, pipelines),
         build_report(settings, pipelines),
     )

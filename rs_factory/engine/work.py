@@ -12,6 +12,7 @@ from rs_factory.engine.costs import LookupTakes
 from rs_factory.engine.delivery import delivery_for
 from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.ledger.claims import Claim, Result
+from rs_factory.engine.planned import is_free
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Text
@@ -39,7 +40,8 @@ class Work:
 
     @property
     def settings(self) -> Settings:
-        return self.factory.settings
+        settings = self.factory.settings
+        return settings.for_free() if is_free(self.claim.lease.row_id, self.claim.order.cells) else settings
 
     @property
     def pipeline(self) -> Pipeline:

@@ -83,12 +83,14 @@ class LineApi(UploadClient):
     def name(self) -> str:
         return self.parse(self.call("GET", "/info"), _Bot).name
 
-    def messages_left(self) -> int | None:
-        """Return how many messages are left this month, or None if the plan has no limit."""
+    def quota(self) -> tuple[int, int] | None:
+        """Return how many messages are left this month and how many a month has, or None if there is no limit."""
         quota = self.parse(self.call("GET", "/message/quota"), _Quota)
         if quota.type != "limited":
             return None
-        return quota.value - self.parse(self.call("GET", "/message/quota/consumption"), _Usage).used
+        return quota.value - self.parse(
+            self.call("GET", "/message/quota/consumption"), _Usage
+        ).used, quota.value
 
     def audience(self, day: date) -> Audience:
         """Return whom a broadcast would have reached that day, as far as LINE has counted them."""

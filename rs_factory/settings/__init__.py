@@ -94,6 +94,12 @@ class Settings(sections.Section):
     def buys_cutouts(self) -> bool:
         return self.makes_cutouts and self.cutouts.provider == "fal"
 
+    def for_free(self) -> "Settings":
+        """Return these settings with the free providers of a script and of cut-outs."""
+        cutouts = self.cutouts.model_copy(update={"provider": "local"}) if self.buys_cutouts else self.cutouts
+        script = self.script.model_copy(update={"provider": "template"})
+        return self.model_copy(update={"script": script, "cutouts": cutouts})
+
     @property
     def needed_keys(self) -> list[KeyName]:
         """The API keys that the chosen video providers need."""

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rs_factory.engine.costs import NotBought, PricingTakes
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.planned import is_free
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.errors import RowError
 from rs_factory.videos.footage import footage_for
@@ -19,7 +20,7 @@ def price_to_finish(
     factory: Factory, product: VideoProduct, scratch: Path, script: Script | None = None
 ) -> float:
     """Return the most dollars still to be spent if the first draft passes."""
-    settings = factory.settings
+    settings = factory.settings.for_free() if is_free(product.id, product.facts) else factory.settings
     bill: list[float] = []
 
     def takes(step: str) -> PricingTakes:

@@ -64,6 +64,11 @@ def sketch_of(letters: str) -> list[int]:
     return sorted({zlib.crc32(run.encode()) for run in runs})[:_SKETCH_SIZE]
 
 
+def is_close(one: list[int], other: list[int]) -> bool:
+    """Tell whether two texts are so alike that a small change to either could make one a duplicate."""
+    return similarity(one, other) >= 0.8 * _DUPLICATE_SIMILARITY
+
+
 def similarity(one: list[int], other: list[int]) -> float:
     both, sample = set(one) & set(other), sorted({*one, *other})[:_SKETCH_SIZE]
     return len(both.intersection(sample)) / len(sample) if sample else 0

@@ -11,7 +11,17 @@ from rs_factory.errors import Text
 from rs_factory.values import DeliveredFile, Value
 
 EventKind = Literal[
-    "done", "review", "failed", "paused", "resumed", "unposted", "outdated", "wrong_page", "broken", "shop"
+    "done",
+    "review",
+    "failed",
+    "paused",
+    "resumed",
+    "unposted",
+    "outdated",
+    "wrong_page",
+    "broken",
+    "shop",
+    "plan",
 ]
 
 

@@ -1,0 +1,87 @@
+"""Learns from results which formats, hours, categories and products to lean toward."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from datetime import datetime, timedelta
+from statistics import fmean, median, pstdev
+
+from rs_factory.planner.values import Candidate, Post, Standing
+
+# A post's worth is counted in enquiries. Views count by the channel's usual, and never reach one enquiry.
+_ORDER, _USUAL_VIEWS, _MOST_VIEWS = 3, 0.3, 3
+_YOUNGEST, _OLDEST = timedelta(2), timedelta(180)
+# A kind of post is believed only by what it leads or lags beyond this many standard errors.
+_STANDARD_ERRORS = 1
+_LEAST_POSTS = 2
+# How hard it leans. No weight is further than this from 1, so every choice still gets its turn.
+_POWER, _MOST_WEIGHT = 6, 5
+# From this weight up, people are told that something has done well.
+DID_WELL = 2
+
+# A trait and its value, such as ("format", "reel").
+Weights = Mapping[tuple[str, Hashable], float]
+
+
+def learn(posts: Iterable[Post], candidates: Mapping[str, Candidate], now: datetime) -> Weights:
+    """Return a weight for whatever has done better or worse than the rest. With no results there are none."""
+
+    def category(post: Post) -> str:
+        lead = candidates.get(post.products[0]) if post.products else None
+        return lead.product.category if lead else ""
+
+    traits: dict[str, Callable[[Post], Hashable]] = {
+        "format": lambda post: post.format,
+        "hour": lambda post: post.at.hour,
+        "category": category,
+        "channel's format": lambda post: post.format and (post.channel, post.format),
+        "channel's hour": lambda post: (post.channel, post.at.hour),
+        "product": lambda post: post.products[0] if post.products else "",
+    }
+    counted = (
+        post for post in posts if post.standing is Standing.FIXED and _YOUNGEST <= now - post.at <= _OLDEST
+    )
+    scored = [
+        pair for channel in _grouped(counted, lambda post: post.channel).values() for pair in _scores(channel)
+    ]
+    weights = {}
+    # Each trait is judged on what the earlier ones leave unexplained, so that none takes another's credit.
+    left = {id(post): score - 1 for post, score in scored}
+    for trait, value_of in traits.items() if scored else ():
+        spread = pstdev(left.values())
+        for value, group in _grouped((post for post, _ in scored), value_of).items():
+            lead = fmean(left[id(post)] for post in group)
+            sure = abs(lead) - _STANDARD_ERRORS * spread / math.sqrt(len(group))
+            # Without its most telling post it must still point the same way.
+            others = sorted(left[id(post)] * lead for post in group)[:-1]
+            if value != "" and len(group) >= _LEAST_POSTS and sure > 1e-9 and sum(others) > 0:
+                effect = math.copysign(sure, lead)
+                weights[trait, value] = max(0, 1 + effect) ** _POWER
+                left |= {id(post): left[id(post)] - effect for post in group}
+    return weights
+
+
+def weight_of(weights: Weights, trait: str, value: Hashable, channel: str = "") -> float:
+    weight = weights.get((trait, value), 1) * weights.get((f"channel's {trait}", (channel, value)), 1)
+    return min(max(weight, 1 / _MOST_WEIGHT), _MOST_WEIGHT)
+
+
+def _scores(posts: list[Post]) -> list[tuple[Post, float]]:
+    """Score one channel's posts, with 1 for its usual. The luckiest count for no more than the next."""
+    usual_views = median([post.views for post in posts if post.views] or [1])
+    worths = [
+        _ORDER * post.orders
+        + post.enquiries
+        + _USUAL_VIEWS * (1 if post.views is None else min(post.views / usual_views, _MOST_VIEWS))
+        for post in posts
+    ]
+    most = sorted(worths)[max(0, len(worths) - 2 - len(worths) // 100)]
+    usual = fmean(min(worth, most) for worth in worths)
+    return [(post, min(worth, most) / usual) for post, worth in zip(posts, worths, strict=True) if usual]
+
+
+def _grouped(posts: Iterable[Post], value_of: Callable[[Post], Hashable]) -> dict[Hashable, list[Post]]:
+    groups = defaultdict(list)
+    for post in posts:
+        groups[value_of(post)].append(post)
+    return groups

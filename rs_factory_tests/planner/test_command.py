@@ -1,0 +1,60 @@
+"""`rs-factory plan`, and the asset and schedule that `up` runs."""
+
+import dagster as dg
+import pytest
+from typer.testing import CliRunner
+
+from rs_factory.cli.app import app
+from rs_factory.defs.pipelines import PIPELINES
+from rs_factory.defs.plan import build_plan
+from rs_factory.defs.resources import NothingToStore
+from rs_factory_tests.planner.test_rows import planned, stock
+from rs_factory_tests.servers.shops import WooCommerce
+
+
+def command(shop, *arguments):
+    return CliRunner().invoke(app, ["plan", "--home", str(shop.home), *arguments])
+
+
+def test_a_dry_run_shows_the_month_and_its_cost_and_changes_no_cell(shop):
+    stock(shop, 40)
+    shop.configure(footage={"provider": "kling"})
+    before = (shop.home / "products.csv").read_bytes()
+    *lines, total = command(shop, "--days", "30", "--dry-run").output.splitlines()
+    assert 26 <= len(lines) <= 30  # a month has up to four days of mourning
+    assert total.startswith(f"{len(lines)} new rows, for about ${0.84 * len(lines):.2f}.")
+    assert (shop.home / "products.csv").read_bytes() == before
+
+
+def test_the_command_says_how_to_begin_and_a_mistake_in_shop_plans_nothing(shop):
+    assert "per_week = {" in command(shop).output
+    stock(shop)
+    shop.brand(shop={"ulr": "https://shop.example"})
+    assert ("shop.ur" in str(command(shop).exception), planned(shop)) == (True, [])
+
+
+def test_an_address_and_a_plan_are_enough_to_fill_the_days(shop):
+    woo = shop.enter_context(WooCommerce())
+    for n in range(1, 9):
+        woo.add(n, f"Cup {n}", 450, photos=(f"{woo.url}/{n}.jpg",))
+    shop.configure(fetch={"allow_private": True})
+    stock(shop, 0)
+    shop.brand(shop={"url": woo.url})
+    assert command(shop).exit_code == 0
+    assert {row["made_from"][:4] for row in planned(shop)} == {"woo-"}
+
+
+def test_dagster_plans_when_it_is_due_shows_a_table_and_fails_on_a_mistake(shop):
+    own = build_plan(shop.settings, PIPELINES)
+    definitions = dg.Definitions.merge(own, dg.Definitions(resources={"nothing_to_store": NothingToStore()}))
+    job, (schedule,) = definitions.resolve_job_def("plan_posts"), own.schedules
+    assert isinstance(schedule(), dg.SkipReason)
+    stock(shop)
+    assert isinstance(schedule(), dg.RunRequest)
+    (written,) = job.execute_in_process().asset_materializations_for_node("plan")
+    chosen = [record.data["id"] for record in written.metadata["chosen"].records]
+    assert chosen == [row["id"] for row in planned(shop)] != []
+    assert isinstance(schedule(), dg.SkipReason)
+    shop.brand(plan={"rest_days": -1})
+    with pytest.raises(dg.Failure, match=r"plan\.rest_days"):
+        job.execute_in_process()

@@ -1,0 +1,72 @@
+"""What the planner makes of results."""
+
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+
+from rs_factory.planner.planning import make_plan
+from rs_factory.planner.values import Standing
+from rs_factory_tests.planner.audience import Audience, enquiries_by_rotation, enquiries_when_learning
+from rs_factory_tests.planner.situations import NOW, products, situation
+
+SHELF = products(120)
+PAST = make_plan(situation(SHELF, now=NOW - timedelta(63), days=60)).new
+
+
+def after(results, days=28):
+    """The plan that follows two months in which each post had these results."""
+    posts = [post.model_copy(update={"standing": Standing.FIXED} | results(post)) for post in PAST]
+    return make_plan(situation(SHELF, posts=posts, days=days))
+
+
+def formats(decided):
+    return Counter(post.format for post in decided.new)
+
+
+@pytest.mark.parametrize("count", ["orders", "enquiries", "views"])
+def test_it_leans_toward_a_format_that_did_well_says_so_and_still_tries_the_others(count):
+    decided = after(lambda post: {count: 6 if post.format == "poster" else 2})
+    assert (formats(decided)["poster"] >= 12, len(formats(decided))) == (True, 5)
+    assert [lesson.en for lesson in decided.lessons] == ["the poster format has done well"]
+    assert all(
+        "poster format has done well" in post.reason.en for post in decided.new if post.format == "poster"
+    )
+
+
+def test_an_order_counts_for_more_than_an_enquiry_and_that_for_more_than_any_views():
+    results = {"reel": {"orders": 1}, "poster": {"enquiries": 1}, "showcase": {"views": 90_000}}
+    found = formats(after(lambda post: {"views": 100} | results.get(post.format, {})))
+    assert found["reel"] > found["poster"] > found["showcase"]
+
+
+def test_it_leans_toward_an_hour_that_did_well():
+    hours = Counter(
+        post.at.hour for post in after(lambda post: {"enquiries": 1 + 2 * (post.at.hour == 19)}).new
+    )
+    assert hours[19] > 3 * hours[11] > 0
+
+
+def test_a_product_that_did_well_twice_comes_back_before_one_that_was_never_shown():
+    twice = {PAST[3].at, PAST[20].at}
+    decided = after(
+        lambda post: {"enquiries": 9, "products": ("p119",)} if post.at in twice else {"enquiries": 1}, 7
+    )
+    assert ["it did well before" in post.reason.en for post in decided.new if post.products[0] == "p119"] == [
+        True
+    ]
+
+
+@pytest.mark.parametrize("usual", [0, 1])
+def test_one_lucky_post_changes_nothing(usual):
+    lucky = after(lambda post: {"enquiries": usual, "orders": 80 * (post is PAST[7])})
+    assert (lucky.new, lucky.lessons) == (after(lambda _: {}).new, [])
+
+
+def test_learning_brings_a_simulated_audience_with_tastes_more_enquiries_than_rotation():
+    audiences = [Audience(seed, has_tastes=True) for seed in range(3)]
+    learned, rotated = (
+        sum(way(each, every=10) for each in audiences)
+        for way in (enquiries_when_learning, enquiries_by_rotation)
+    )
+    assert learned > 1.15 * rotated
