@@ -20,6 +20,7 @@ from rs_factory.files import write_whole
 from rs_factory.media.fetch import Fetcher
 from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
+from rs_factory.planner.settings import read_plan
 from rs_factory.posting.channels import Channel, has_account
 from rs_factory.posting.orders import recent_orders
 from rs_factory.posting.schedule.brand_rules import rules_of
@@ -108,6 +109,8 @@ def brand(settings: Settings, folder: Path, tables: Sequence[Sequence[Row]]) -> 
             for track in tracks:
                 probe(track, _label(f"The track {track.name}"), want="sound")
             parts.append(f"music ({len(tracks)})")
+    if found.file.plan is not None:
+        parts.append(f"a plan of {sum(read_plan(settings, found).per_week.values())} a week")
     finding = f"{', '.join(parts) or 'no knowledge, logo or music'}; review is {'on' if found.file.review else 'off'}"
     if not (of_sample := _of_the_sample(found, english, thai)):
         return finding

@@ -264,7 +264,7 @@ class Chooser:
         return lead.product.category if lead else None
 
     def _find_suiting(self, occasion: Occasion) -> set[Candidate]:
-        words = "|".join(re.escape(word.strip()) for word in occasion.words)
+        words = "|".join(map(re.escape, occasion.words))
         pattern = re.compile(rf"(?i)(?<![a-z])(?:{words})(?:e?s)?(?![a-z])")
         named = {
             each

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache, cached_property, partial
 
+from rs_factory.catalogue.objections import ObjectionKind, of_kind
 from rs_factory.catalogue.products import named, read_product
 from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.engine.factory import Factory
@@ -96,7 +97,9 @@ class TableView:
             "channel": ARTICLES if self.holds_articles else stored.channel.value,
             "at": datetime.fromtimestamp(at, self._zone),
             "products": tuple(sources or [row_id]),
-            "format": cells.picture_format(facts) or cells.video_format(facts),
+            "format": stored.progress.traits.get("format")
+            or cells.picture_format(facts)
+            or cells.video_format(facts),
             "standing": self._standing(row_id) if is_own else Standing.FIXED,
             "views": stored.counts.views,
             "enquiries": (results.enquiries or 0) / shares,
@@ -108,11 +111,14 @@ class TableView:
         record = self.plan.records.get(row_id)
         if not record or row_id not in self.plan.rows or record.status in AT_REST:
             return Standing.FIXED
-        is_outdated = (
-            record.status is Status.DONE and self.plan.changes_to(row_id) and row_id not in self.plan.claims
-        )
+        is_idle = record.status is Status.DONE and row_id not in self.plan.claims
+        found = self.plan.objections.get(row_id, []) if is_idle else []
+        if of_kind(found, ObjectionKind.UNTRUE, ObjectionKind.DOUBTFUL):
+            return Standing.FAILED
         # The guard remakes it where that is free, and keeps its approval if the words stay.
-        if is_outdated and (record.remake_tried or self.factory.ledger.purchases.cost_by_row().get(row_id)):
+        if of_kind(found, ObjectionKind.CHANGED) and (
+            record.remake_tried or record.written.get("cost", "0.00") != "0.00"
+        ):
             return Standing.OUTDATED
         return _STANDINGS.get(record.status, Standing.MADE)
 

@@ -14,6 +14,7 @@ from rs_factory.settings.brands import BrandFolder
 from rs_factory.settings.mistakes import first_mistake
 from rs_factory.settings.sections import Section
 from rs_factory.sheet.cells import key, parse_platforms
+from rs_factory.text import clean_line
 from rs_factory.values import Platform
 
 ARTICLES = "articles"
@@ -35,12 +36,17 @@ def _country(typed: str) -> str:
     return code
 
 
+Words = Annotated[
+    str, BeforeValidator(lambda typed: clean_line(str(typed))), Field(min_length=1, max_length=40)
+]
+
+
 class OwnOccasion(Section):
-    name: Annotated[str, Field(pattern=r"\S", max_length=40)]
-    name_th: Annotated[str, Field(max_length=40)] = ""
+    name: Words
+    name_th: Annotated[str, Field(max_length=40), AfterValidator(clean_line)] = ""
     dates: Annotated[Days, Field(min_length=1)]
     lead_days: Annotated[int, Field(ge=0, le=120)] = 14
-    categories: Annotated[tuple[Annotated[str, Field(pattern=r"\S")], ...], BeforeValidator(as_list)] = ()
+    categories: Annotated[tuple[Words, ...], BeforeValidator(as_list)] = ()
     theme: str = ""
 
 

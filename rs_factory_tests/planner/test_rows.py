@@ -74,6 +74,7 @@ def test_without_a_plan_nothing_is_planned_or_due(shop):
         ({"rest_days": "a month"}, "plan.rest_days"),
         ({"quiet": ["2027-02-30"]}, "plan.quiet"),
         ({"country": "Siam"}, "plan.country"),
+        ({"occasions": [{"name": " ", "dates": "1 May"}]}, "plan.occasions.0.name"),
         ({"occasions": [{"name": "Fair"}]}, "plan.occasions.0.dates"),
         ({"occasions": [{"name": "Fair", "dates": "1 May", "theme": "neon"}]}, "plan.occasions.0.theme"),
     ],
@@ -198,6 +199,20 @@ def test_a_sold_out_products_row_is_replaced_and_nobody_is_alerted(shop):
     (post,) = shop.received
     assert f"Cup {old['made_from']}" not in post
     assert ("withdrawn, as" in shop.row(old["id"])["planned_for"], shop.alerts("outdated")) == (True, [])
+
+
+def test_a_collection_whose_title_a_new_price_makes_false_is_replaced_and_nobody_is_asked(shop):
+    stock(shop, 0, days_ahead=3, rest_days=0)
+    for name in "abc":
+        shop.add(name, status="")
+    plan(shop)
+    shop.run()
+    (row,) = (row for row in planned(shop) if row["product"] == "Three picks under 500 baht")
+    shop.type("b", price="520")
+    shop.run()
+    plan(shop)
+    assert (shop.row(row["id"])["status"], len(planned(shop))) == ("cancelled", 3)
+    assert shop.alerts("review", "outdated") == []
 
 
 def test_a_paid_row_is_remade_at_its_new_price_on_the_footage_already_bought(shop):

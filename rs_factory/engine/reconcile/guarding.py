@@ -85,6 +85,7 @@ def rows_to_remake(observed: Observed, plan: Plan) -> list[str]:
         if _is_blocked(plan, row_id)
         and of_kind(found, ObjectionKind.CHANGED)
         and not of_kind(found, ObjectionKind.UNTRUE, ObjectionKind.HELD)
+        and not (of_kind(found, ObjectionKind.DOUBTFUL) and row_id in observed.minded_rows())
         and (
             plan.records[row_id].remake_tried != remake_token(observed, plan, row_id)
             or 0 < plan.records[row_id].remake_again_at <= observed.now
