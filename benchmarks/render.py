@@ -166,9 +166,9 @@ def measure_quality(bench: Bench, clip: Path, photos: list[Path]) -> None:
         bench, voiceover=bench.voiceover.model_copy(update={"words": words, "seconds": words[-1].end})
     )
     print(f"\n{'Against a lossless render':36}    VMAF      MB  x size")
-    lossless = dict.fromkeys(encode.STORY_ENCODERS, ("ultrafast", "qp=0"))
+    lossless = dict.fromkeys(encode.FORMAT_ENCODERS, ("ultrafast", "qp=0"))
     for name, story in stories(bench, clip, photos).items():
-        with mock.patch.dict(encode.STORY_ENCODERS, lossless):
+        with mock.patch.dict(encode.FORMAT_ENCODERS, lossless):
             reference = story()
         defaults = bench.folder / "defaults.mp4"
         ffmpeg(bench.binary, "-i", reference, "-c:v", "libx264", "-c:a", "copy", defaults)

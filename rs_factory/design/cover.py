@@ -1,16 +1,18 @@
 """Draws a still cover of any size in a theme: a title, the brand's name and up to three photos."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
 
 from rs_factory.design import products, titles
-from rs_factory.design.arranging import ElementRow, column
 from rs_factory.design.backdrops import Backdrop
-from rs_factory.design.drawing import draw_over
 from rs_factory.design.geometry import SHORT_SIDE, Box
-from rs_factory.design.particles import clear_of, scattered
+from rs_factory.design.headlines import headline
+from rs_factory.design.layout import Layout
+from rs_factory.design.particles import scattered
+from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
 from rs_factory.design.theme import Theme
@@ -45,23 +47,23 @@ def draw_cover(
         text = Box(region.left, region.top, region.right, frame.height * 0.38)
         region = Box(region.left, text.bottom + _GAP, region.right, region.bottom)
     pictures = [Picture.open(photo) for photo in photos[:3]]
-    elements = column(_words(style, title, text), text, _GAP)
+    elements = _words(style.level(), title, text)
     if len(pictures) == 1:
         elements += products.show(style, pictures[0], region)
     elif pictures:
         elements += products.together(style, pictures, region)
-    backdrop = Backdrop(style, frame, region, text)
-    canvas = backdrop.draw(size)
-    draw_over(
-        canvas, [*clear_of(scattered(style, frame), [element.box for element in elements]), *elements], scale
-    )
-    return Image.fromarray(canvas[..., :3])
+    particles = scattered(style, frame, [element.box for element in elements])
+    return Layout(Backdrop(style, frame, region, text=text), [*particles, *elements]).draw(size)
 
 
-def _words(style: Style, title: str, region: Box) -> list[ElementRow]:
+def _words(style: Style, title: str, region: Box) -> list[Element]:
+    """Set the brand's name over the title, in the middle of the region."""
     name = titles.plain(style, style.brand.name, region.width, 48)
-    height = region.height - (name.box.height + _GAP if name else 0)
-    for text in titles.shortened(style, title):
-        if heading := titles.title(style, text, region.width, 130, 5, 52, height):
-            return [[element] for element in (name, heading) if element]
-    return [[name]] if name else []
+    words = [name.centred(region.middle, region.top + name.box.height / 2)] if name else []
+    rest = replace(region, top=name.box.height + region.top + _GAP) if name else region
+    headings = (
+        headline(style, text, rest, centred=True, size=140) for text in titles.shortened(style, title)
+    )
+    words += next(filter(None, headings), [])
+    spare = region.bottom - max((element.box.bottom for element in words), default=0)
+    return [element.moved(0, spare / 2) for element in words]

@@ -10,7 +10,7 @@ import numpy as np
 from rs_factory.design.colours import Colour
 from rs_factory.design.geometry import Box
 from rs_factory.design.outlines import Points
-from rs_factory.design.parts import Bitmap, Element, Figure, Part, TextRun
+from rs_factory.design.parts import Bitmap, Element, Figure, Part, TextRun, Wash
 from rs_factory.design.pixels import Pixels, blurred, dilated, faded, over, resized, tinted
 
 
@@ -73,10 +73,16 @@ def _patch(part: Part, area: Box, scale: float) -> Pixels:
     if isinstance(part, TextRun):
         # A gradient runs over the height of the letters, so that rows with and without marks match.
         span = (part.y - 0.75 * part.size) * scale - area.top, part.y * scale - area.top
-        return _filled(_letters(part, area, scale), part.colours, span)
+        return _filled(faded(_letters(part, area, scale), part.opacity), part.colours, span)
     if isinstance(part, Figure):
         mask = blurred(coverage(part.points, area, scale, part.line), part.blur * scale)
         return _filled(faded(mask, part.opacity), part.colours, (0, area.height))
+    if isinstance(part, Wash):
+        own = part.bounds.scaled(scale)
+        pixels = cv2.resize(part.pixels, (round(own.width), round(own.height)))
+        left, top = round(own.left - area.left), round(own.top - area.top)
+        rest = np.subtract(_shape(area), pixels.shape[:2]) - (top, left)
+        return np.asarray(cv2.copyMakeBorder(pixels, top, rest[0], left, rest[1], cv2.BORDER_REPLICATE))
     return faded(_bitmap(part, area, scale), part.opacity)
 
 
@@ -101,7 +107,7 @@ def _filled(mask: Pixels, colours: Sequence[Colour], span: tuple[float, float]) 
 def _bitmap(part: Bitmap, area: Box, scale: float) -> Pixels:
     target = part.box.scaled(scale).moved(-area.left, -area.top)
     pixels = part.picture.placed(part.view, target, _shape(area))
-    if part.outline is not None:
+    if part.outline is not None and not part.is_rectangle:
         return np.asarray(
             cv2.multiply(pixels, cv2.merge([coverage(part.outline, area, scale)] * 4), scale=1 / 255)
         )

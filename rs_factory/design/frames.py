@@ -5,19 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rs_factory.design import outlines
+from rs_factory.design import crops, outlines
 from rs_factory.design.colours import WHITE, contrast, mixed
-from rs_factory.design.focus import ZOOM, View
 from rs_factory.design.geometry import Box
 from rs_factory.design.palette import Palette
-from rs_factory.design.parts import Bitmap, Element, Figure
+from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
 
 # The width of the rim, and the radius of the corners.
 _MEASURES = {"arch": (20, 22), "card": (16, 44), "sticker": (16, 30)}
-# A tiny photo gets a smaller frame rather than be enlarged more than this.
-_LARGEST_ZOOM = 3
 
 
 @dataclass(frozen=True)
@@ -33,20 +30,19 @@ class _FrameShape:
 
 
 def framed(
-    style: Style, picture: Picture, region: Box, view: View, spare: float, turn: int, *, alone: bool
+    style: Style, picture: Picture, region: Box, turn: int = 0, *, alone: bool = True
 ) -> list[Element]:
+    """Frame a photo in its region. `turn` counts the photos before it, so that frames tilt each way in turn."""
     kind, palette, way = style.theme.frame, style.palette, (-1, 1)[turn % 2]
     rim, radius = (measure * (1 if alone else 0.6) for measure in _MEASURES[kind])
     tilt, mat_tilt = style.theme.tilt * 0.7 * way, -3.2 * way * (kind == "card" and alone)
     lean = math.sin(math.radians(max(abs(tilt), abs(mat_tilt) * 0.7))) / 2
     inner = region.grown(-rim - lean * region.height, -rim - lean * region.width)
-    crop = picture.focus.crop((inner.width, inner.height), view, spare=spare)
-    zoom = min(inner.width / crop.width, inner.height / crop.height)
-    zoom = min(zoom, max(_LARGEST_ZOOM, zoom * 0.7))
-    box = Box.centred(*inner.centre, crop.width * zoom, crop.height * zoom)
-    # The lower a tall frame's picture is, the more of it the apps cover.
-    box = box.moved(0, (inner.top - box.top) * 0.5 * (alone and region.top > 500))
-    arch = _arch(picture, crop) * zoom if kind == "arch" and alone else 0
+    crop = crops.whole(picture, inner, inner)
+    box = inner if picture.transparent else crop.photo.intersection(inner)
+    # An arch is only as round as the space above the product allows.
+    headroom = max(crop.product.top - box.top, 0) + max(box.width - crop.product.width, 0) / 2
+    arch = min(box.width / 2, headroom * 1.6) if kind == "arch" and alone else 0
     opening = _FrameShape(box, radius, max(arch, radius), tilt)
     figures = [Figure(outlines.turned(opening.edge(rim * 0.6), mat_tilt, box.centre), (palette.accent,))]
     figures = figures * bool(mat_tilt) + _rim(kind, opening, rim, palette)
@@ -56,10 +52,7 @@ def framed(
         figures.append(Figure(opening.edge(), pale if contrast(picture.colour, WHITE) > 1.6 else dark))
     # A tilted frame holds an upright photo, which must reach its corners.
     seen = outlines.bounds(opening.edge())
-    reach = max(seen.width / box.width, seen.height / box.height)
-    photo = Bitmap(
-        picture, crop, Box.centred(*box.centre, box.width * reach, box.height * reach), opening.edge()
-    )
+    photo = crop.bitmap(seen, opening.edge())
     return [Element("decor", tuple(figures), seen.grown(rim)), Element("product", (photo,), seen)]
 
 
@@ -80,17 +73,3 @@ def _rim(kind: str, opening: _FrameShape, rim: float, palette: Palette) -> list[
         Figure(np.vstack((keyline, keyline[:1])), foil, 0.75, line=2),
         Figure(edge(rim * 0.3), foil),
     ]
-
-
-def _arch(picture: Picture, crop: Box) -> float:
-    """Return the radius of the roundest arch that hides none of the product, even at the end of the zoom."""
-    if not picture.focus.sure:
-        return 0
-    across, down = ((picture.focus.points - crop.centre) * ZOOM).T
-    for share in (0.5, 0.4, 0.3, 0.2):
-        radius = min(crop.width, crop.height) * share
-        past_side = np.maximum(abs(across) - crop.width / 2 + radius, 0)
-        past_top = np.maximum(-down - crop.height / 2 + radius, 0)
-        if (np.hypot(past_side, past_top) * (past_side * past_top > 0)).max() < radius * 0.97:
-            return radius
-    return 0

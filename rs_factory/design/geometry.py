@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 SHORT_SIDE = 1080
+
+Side = Literal["left", "top", "right", "bottom"]
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Box:
         return self.bottom - self.top
 
     @property
+    def area(self) -> float:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
     def middle(self) -> float:
         return (self.left + self.right) / 2
 
@@ -42,8 +49,20 @@ class Box:
     def centre(self) -> tuple[float, float]:
         return self.middle, (self.top + self.bottom) / 2
 
+    def span(self, axis: int) -> tuple[float, float]:
+        """Return the two edges across (axis 0) or down (axis 1)."""
+        return self.edges[axis], self.edges[axis + 2]
+
     def moved(self, across: float, down: float) -> "Box":
         return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
+    def moved_inside(self, limits: "Box") -> "Box":
+        across = max(limits.left - self.left, 0) + min(limits.right - self.right, 0)
+        return self.moved(across, max(limits.top - self.top, 0) + min(limits.bottom - self.bottom, 0))
+
+    def zoomed(self, factor: float) -> "Box":
+        """Scale the box about its own centre."""
+        return Box.centred(*self.centre, self.width * factor, self.height * factor)
 
     def grown(self, across: float, down: float | None = None) -> "Box":
         down = across if down is None else down

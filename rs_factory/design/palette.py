@@ -1,11 +1,13 @@
-"""Derives a theme's colours for one brand."""
+"""Derives a theme's colours for one brand, on each of the grounds that a layout may have."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from rs_factory.design.colours import (
-    BLACK,
+    INK,
     WHITE,
     Colour,
+    contrast,
     from_hex,
     from_hls,
     luminance,
@@ -17,8 +19,13 @@ from rs_factory.design.colours import (
 from rs_factory.design.theme import Theme
 from rs_factory.values import Brand
 
-_YELLOW: Colour = (255, 226, 26)
+# The theme's own ground, two of its tone in other hues, the brand's dark colour, near black, cream and the accent.
+Ground = Literal["own", "second", "third", "deep", "ink", "paper", "accent"]
+
+_YELLOW: Colour = (255, 214, 26)
 _RED: Colour = (214, 16, 38)
+# Wine, teal and navy, which go with most accents.
+_COMPANION_HUES = (0.96, 0.5, 0.61)
 
 
 @dataclass(frozen=True)
@@ -26,35 +33,72 @@ class Palette:
     # The backdrop runs from `glow`, behind the product, to `ground` at its edges.
     ground: Colour
     glow: Colour
+    # The colours of words on the ground, and of the key words among them.
     text: Colour
+    stress: Colour
     accent: Colour
-    # The brand's colour, dark enough for outlines and shadows.
+    # The brand's colour, dark enough for outlines and shadows, and a cream that goes with the accent.
     deep: Colour
+    paper: Colour
     # `plate` lies under a price or a button, `on_plate` is their text, and `badge` lies under a saving.
     plate: Colour
     on_plate: Colour
     badge: Colour = _RED
 
+    @property
+    def is_dark(self) -> bool:
+        return text_on(self.ground) == WHITE
+
+    @property
+    def soft_glow(self) -> Colour:
+        return mixed(self.ground, self.glow, 0.6)
+
+    @property
+    def ribbon(self) -> Colour:
+        """The colour under a headline's key words: the accent, unless it would be lost on the ground."""
+        return self.accent if contrast(self.accent, self.ground) > 1.25 else self.plate
+
+    @property
+    def on_ribbon(self) -> Colour:
+        return readable(self.deep, on=self.ribbon, ratio=7) if self.ribbon == self.accent else self.on_plate
+
     def on_backdrop(self, colour: Colour) -> Colour:
-        return readable(readable(colour, on=self.glow), on=self.ground)
+        return readable(readable(colour, on=self.glow, ratio=5), on=self.ground, ratio=5)
 
 
-def palette_for(theme: Theme, brand: Brand) -> Palette:
+def palette_for(theme: Theme, brand: Brand, ground: Ground = "own") -> Palette:
     named = {"brand.background": brand.background_colour, "brand.accent": brand.accent_colour}
     base, accent = (from_hex(named.get(key, key)) for key in (theme.background, theme.accent))
-    deep = readable(min(map(from_hex, named.values()), key=luminance), on=WHITE, ratio=12)
+    if theme.accent in named:
+        accent = _YELLOW if theme.tone == "vivid" else _brightened(accent)
+    darker = min(map(from_hex, named.values()), key=luminance)
+    deep, paper = readable(darker, on=WHITE, ratio=12), _toned(accent, "light")
     if theme.background in named:
-        ground, glow = _toned(base, theme.tone)
+        own = _toned(base, theme.tone)
     else:
-        ground, glow = base, mixed(base, WHITE, 0.14 if theme.tone == "dark" else 0.45)
-    text = WHITE if text_on(ground) == WHITE else readable(deep, on=ground, ratio=7)
-    if theme.tone == "vivid":
-        accent = _YELLOW if theme.accent in named else accent
-        return Palette(ground, glow, text, accent, deep, accent, readable(_RED, on=accent))
-    if theme.tone == "light":
-        return Palette(ground, glow, text, readable(accent, on=ground, ratio=1.35), deep, deep, WHITE)
-    accent = _brightened(accent) if theme.accent in named else accent
-    return Palette(ground, glow, text, accent, deep, accent, readable(ground, on=accent, ratio=7))
+        own = base, mixed(base, WHITE, 0.14 if theme.tone == "dark" else 0.45)
+    hue = to_hls(own[0])[0]
+    others = sorted(_COMPANION_HUES, key=lambda other: -min(abs(other - hue), 1 - abs(other - hue)))
+    second, third = (_toned(from_hls(other, 0.4, 0.75), theme.tone) for other in others[:2])
+    under, glow = {
+        "own": own,
+        "second": second,
+        "third": third,
+        "deep": own if theme.tone == "dark" else _toned(darker, "dark"),
+        "ink": (mixed(INK, deep, 0.25), mixed(deep, WHITE, 0.08)),
+        "paper": paper,
+        "accent": (accent, mixed(accent, WHITE, 0.35)),
+    }[ground]
+    palette = Palette(
+        under, glow, WHITE, accent, accent, deep, paper[0], accent, readable(deep, on=accent, ratio=7)
+    )
+    if not palette.is_dark and (theme.tone != "vivid" or ground in ("paper", "accent")):
+        hue, _, saturation = to_hls(darker)
+        text, stress = mixed(deep, INK, 0.5), from_hls(hue, 0.32, min(saturation * 1.4, 0.85))
+        palette = replace(palette, text=text, stress=stress, plate=deep, on_plate=WHITE)
+    return replace(
+        palette, text=palette.on_backdrop(palette.text), stress=palette.on_backdrop(palette.stress)
+    )
 
 
 def _toned(colour: Colour, tone: str) -> tuple[Colour, Colour]:
@@ -62,17 +106,18 @@ def _toned(colour: Colour, tone: str) -> tuple[Colour, Colour]:
     hue, _, saturation = to_hls(colour)
     chroma = (max(colour) - min(colour)) / 255
     if tone == "dark":
-        saturation = min(saturation, 0.62, chroma * 4)
-        return mixed(from_hls(hue, 0.075, saturation), BLACK, 0.2), from_hls(hue, 0.25, saturation)
+        saturation = min(saturation * 1.25, 0.78, chroma * 5)
+        glow = readable(from_hls(hue, 0.29, saturation), on=WHITE, ratio=9)
+        return from_hls(hue, min(to_hls(glow)[1] * 0.55, 0.15), saturation), glow
     if tone == "light":
-        return from_hls(hue, 0.92, min(saturation, 0.5)), from_hls(hue, 0.985, min(saturation, 0.7))
+        return from_hls(hue, 0.91, min(saturation, 0.7)), from_hls(hue, 0.975, min(saturation, 0.8))
     # Grey has no hue to make loud, and dark yellow is mud, so both run from orange to red.
     if chroma < 0.12 or 0.03 < hue < 0.19:
-        return from_hls(0.99, 0.46, 0.9), from_hls(min(max(hue, 0.08), 0.11), 0.55, 1)
+        return from_hls(0.985, 0.44, 0.9), from_hls(0.03, 0.54, 0.96)
     # At full strength, green and cyan are neon.
     if 0.19 <= hue < 0.53:
-        return from_hls(hue + 0.03, 0.22, 0.85), from_hls(hue - 0.03, 0.47, 0.66)
-    return from_hls(hue, 0.4, 0.88), from_hls(hue + (-0.05 if 0.53 <= hue < 0.7 else 0.04), 0.6, 0.95)
+        return from_hls(hue + 0.03, 0.22, 0.85), from_hls(hue - 0.03, 0.42, 0.7)
+    return from_hls(hue, 0.4, 0.88), from_hls(hue + (-0.04 if 0.53 <= hue < 0.7 else 0.02), 0.56, 0.92)
 
 
 def _brightened(colour: Colour) -> Colour:
@@ -80,4 +125,4 @@ def _brightened(colour: Colour) -> Colour:
     hue, lightness, saturation = to_hls(colour)
     # Light orange is salmon, so it turns toward amber.
     hue = max(hue, 0.085) if 0.025 < hue < 0.085 and lightness < 0.62 else hue
-    return from_hls(hue, max(lightness, 0.62), saturation)
+    return from_hls(hue, max(lightness, 0.62), min(saturation * 1.15, 1))

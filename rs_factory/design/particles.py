@@ -6,23 +6,21 @@ from collections.abc import Iterator
 from rs_factory.design import outlines
 from rs_factory.design.colours import WHITE, mixed
 from rs_factory.design.geometry import Box
+from rs_factory.design.motion import DRIFT, drift
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.style import Style
 
-# How far a particle strays from its place.
-DRIFT = 14
 
-
-def scattered(style: Style, frame: Box) -> list[Element]:
-    """Scatter the theme's particles over the frame, in the same places every time."""
-    chance = random.Random(7)
-    places = [(chance.uniform(0, frame.width), chance.uniform(0, frame.height)) for _ in range(60)]
-    if style.theme.particles == "none":
+def scattered(style: Style, frame: Box, taken: list[Box]) -> list[Element]:
+    """Scatter the theme's particles over the frame, clear of the `taken` boxes and the same every time."""
+    if style.theme.particles == "none" or (style.theme.particles == "sparkles" and not style.palette.is_dark):
         return []
-    return [Element.of("particle", _particle(style, x, y, chance)) for x, y in places]
-
-
-def clear_of(particles: list[Element], taken: list[Box]) -> list[Element]:
+    chance, twinkles = random.Random(7), style.theme.particles == "sparkles"
+    places = [(chance.uniform(0, frame.width), chance.uniform(0, frame.height)) for _ in range(44)]
+    particles = (
+        Element.of("particle", _particle(style, x, y, chance)).moving(drift(x, twinkles=twinkles))
+        for x, y in places
+    )
     return [one for one in particles if not any(map(one.box.grown(DRIFT + 12).overlaps, taken))]
 
 
@@ -39,5 +37,5 @@ def _particle(style: Style, x: float, y: float, chance: random.Random) -> Iterat
         yield Figure(ring, (WHITE,), 0.7, line=3)
     else:
         strip = outlines.rounded(Box.centred(x, y, 20 + 26 * size, 16), 3)
-        colour = chance.choice((palette.accent, palette.accent, WHITE))
+        colour = chance.choice((palette.ribbon, palette.ribbon, WHITE))
         yield Figure(outlines.turned(strip, chance.uniform(0, 180), (x, y)), (colour,))

@@ -4,12 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import cv2
+import numpy as np
+
 from rs_factory.design import outlines
 from rs_factory.design.colours import Colour
 from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
+from rs_factory.design.motion import Motion
 from rs_factory.design.outlines import Points
 from rs_factory.design.photos import Picture
+from rs_factory.design.pixels import Pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +50,7 @@ class TextRun:
     outline: float = 0
     # How far the outline extends downward, like a solid shadow.
     depth: float = 0
+    opacity: float = 1
 
     @property
     def ink(self) -> Box:
@@ -79,6 +85,11 @@ class Bitmap:
     opacity: float = 1
 
     @property
+    def is_rectangle(self) -> bool:
+        """Whether it is a photo that fills its box, and so needs no mask."""
+        return self.outline is not None and np.array_equal(self.outline, outlines.corners(self.box))
+
+    @property
     def bounds(self) -> Box:
         if self.effect == "reflection":
             return replace(self.box, bottom=self.box.bottom + self.spread)
@@ -89,7 +100,18 @@ class Bitmap:
         return replace(self, box=self.box.moved(across, down), outline=outline)
 
 
-Part = Figure | TextRun | Bitmap
+@dataclass(frozen=True, eq=False)
+class Wash:
+    """Smooth colour, as coarse RGBA that is stretched over `bounds`."""
+
+    pixels: Pixels
+    bounds: Box
+
+    def moved(self, across: float, down: float) -> Self:
+        return replace(self, bounds=self.bounds.moved(across, down))
+
+
+Part = Figure | TextRun | Bitmap | Wash
 Kind = Literal["title", "text", "caption", "price", "button", "logo", "product", "decor", "particle"]
 
 
@@ -101,11 +123,13 @@ class Element:
     parts: tuple[Part, ...]
     upright: Box
     tilt: float = 0
+    # How it moves in a video. With none, it moves as is usual for its kind.
+    motion: Motion | None = None
 
     @classmethod
     def of(cls, kind: Kind, parts: Iterable[Part], tilt: float = 0) -> Self:
         parts = tuple(parts)
-        solid = (part.bounds for part in parts if isinstance(part, TextRun) or not part.blur)
+        solid = (part.bounds for part in parts if isinstance(part, TextRun | Wash) or not part.blur)
         return cls(kind, parts, Box.around(solid), tilt)
 
     @property
@@ -117,10 +141,31 @@ class Element:
         return [part for part in self.parts if isinstance(part, TextRun)]
 
     @property
+    def is_mark(self) -> bool:
+        """Whether the element is there to be read: words, their plate or a logo."""
+        return self.kind not in ("product", "decor", "particle")
+
+    @property
+    def label(self) -> str:
+        return f'{self.kind} "{" ".join(run.text for run in self.runs)[:40]}"'
+
+    @property
     def window(self) -> Bitmap | None:
-        """The element's photo if it is a framed one, or else None."""
+        """The element's photo if it is seen through an outline, or else None."""
         first = self.parts[0]
         return first if isinstance(first, Bitmap) and first.outline is not None else None
+
+    def overlaps(self, other: "Element") -> bool:
+        if not self.box.overlaps(other.box):
+            return False
+        mine, theirs = (
+            outlines.turned(outlines.corners(one.upright.grown(-0.5)), one.tilt, one.upright.centre)
+            for one in (self, other)
+        )
+        return cv2.intersectConvexConvex(mine.astype(np.float32), theirs.astype(np.float32))[0] > 0
+
+    def moving(self, motion: Motion) -> Self:
+        return replace(self, motion=motion)
 
     def tilted(self, box: Box) -> Box:
         if not self.tilt:

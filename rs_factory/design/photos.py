@@ -8,39 +8,70 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from rs_factory.design import outlines
 from rs_factory.design.colours import Colour
-from rs_factory.design.focus import Focus, find_focus
 from rs_factory.design.geometry import Box
 from rs_factory.design.pixels import Pixels, from_image, resized
+from rs_factory.design.subject import Subject
 from rs_factory.media.images import open_upright
-from rs_factory.media.margins import with_margin
 
-_THUMBNAIL = 256
-_DETAILED_SIDE = 2000
+_THUMBNAIL = 320
+_DETAILED_SIDE = 2600
+_UNKNOWN = Subject()
 
 
 class Picture:
     """An image, measured in `size` pixels. Only its thumbnail is kept, so a video may have any number of photos."""
 
-    def __init__(self, load: Callable[[], Image.Image], size: tuple[int, int] | None = None) -> None:
+    def __init__(
+        self,
+        load: Callable[[], Image.Image],
+        subject: Subject = _UNKNOWN,
+        *,
+        clip_size: tuple[int, int] | None = None,
+    ) -> None:
         self._load = load
         pixels = _pixels(self)
-        self.size = size or (pixels.shape[1], pixels.shape[0])
+        self.size = clip_size or (pixels.shape[1], pixels.shape[0])
+        self.filmed = clip_size is not None
         shrink = min(_THUMBNAIL / max(pixels.shape), 1)
         self.thumbnail = resized(pixels, pixels.shape[1] * shrink, pixels.shape[0] * shrink)
-        self.transparent = bool((self.thumbnail[..., 3] < 128).mean() > 0.02)
+        solid = self.thumbnail[..., 3] > 128
+        self.transparent = bool(0 < solid.mean() < 0.98)
+        self.plain = subject.plain or self.transparent
+        # The product alone on transparency, if there is such a picture.
+        self.cutout = self if self.transparent else None
+        self.box = outlines.bounds(self.points) if self.transparent else self._in_pixels(subject.box)
+        self.overlays = [self._in_pixels(overlay) for overlay in subject.overlays]
+        # As shares of the product's box, so that they hold for its cut-out too.
+        box = subject.box
+        self._details = [((x - box.left) / box.width, (y - box.top) / box.height) for x, y in subject.details]
 
     @classmethod
-    def open(cls, file: Path) -> "Picture":
-        return cls(lambda: with_margin(open_upright(file, longest_side=_DETAILED_SIDE)))
+    def open(cls, file: Path, subject: Subject = _UNKNOWN, cutout: Path | None = None) -> "Picture":
+        picture = cls(lambda: open_upright(file, longest_side=_DETAILED_SIDE), subject)
+        if cutout and not picture.transparent:
+            picture.cutout = cls.open(cutout)
+            picture.cutout._details = picture._details
+        return picture
 
     @property
     def whole(self) -> Box:
         return Box(0, 0, *self.size)
 
+    @property
+    def details(self) -> list[tuple[float, float]]:
+        """The points that are worth a close-up, best first. With none known, the product's upper part is."""
+        box = self.box
+        return [
+            (box.left + x * box.width, box.top + y * box.height) for x, y in self._details or [(0.5, 0.35)]
+        ]
+
     @functools.cached_property
-    def focus(self) -> Focus:
-        return find_focus(self.thumbnail, self.size)
+    def points(self) -> outlines.Points:
+        """Two corners of each opaque pixel of the thumbnail, in the picture's pixels."""
+        solid = np.argwhere(self.thumbnail[..., 3] > 128)[:, ::-1]
+        return np.asarray(np.vstack((solid, solid + 1)) * np.divide(self.size, self.thumbnail.shape[1::-1]))
 
     @functools.cached_property
     def colour(self) -> Colour:
@@ -51,10 +82,11 @@ class Picture:
 
     def placed(self, view: Box, target: Box, shape: tuple[int, int]) -> Pixels:
         """Return RGBA of `shape` rows and columns, in which the picture's `view` lies over `target`."""
-        pixels, zoom = _pixels(self), target.width / view.width
+        zoom = target.width / view.width
+        pixels = self.thumbnail if zoom * self.size[0] <= self.thumbnail.shape[1] else _pixels(self)
         density = pixels.shape[1] / self.size[0]
         seen = view.grown(3 / min(zoom, 1) / density).intersection(self.whole).scaled(density)
-        left, top = int(seen.left), int(seen.top)
+        left, top = min(int(seen.left), pixels.shape[1] - 1), min(int(seen.top), len(pixels) - 1)
         part = pixels[top : max(round(seen.bottom), top + 1), left : max(round(seen.right), left + 1)]
         part = resized(part, part.shape[1] * zoom / density, part.shape[0] * zoom / density)
         x = round(target.left + (left / density - view.left) * zoom)
@@ -66,7 +98,11 @@ class Picture:
             cv2.warpAffine(part, shift, shape[::-1], flags=cv2.INTER_NEAREST, borderMode=border)
         )
 
+    def _in_pixels(self, shares: Box) -> Box:
+        width, height = self.size
+        return Box(shares.left * width, shares.top * height, shares.right * width, shares.bottom * height)
 
-@functools.lru_cache(maxsize=10)
+
+@functools.lru_cache(maxsize=7)
 def _pixels(picture: Picture) -> Pixels:
     return from_image(picture._load())

@@ -1,11 +1,20 @@
 """Resizes, blurs and composites arrays of pixels. Colours are always premultiplied by alpha."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from rs_factory.design.colours import Colour
+from rs_factory.design.geometry import Box
+from rs_factory.design.outlines import Points
+
 Pixels = NDArray[np.uint8]
+
+# Light and scrims are smooth, so they are computed at this scale and enlarged. Contrast is judged at it too.
+COARSE = 1 / 6
 
 
 def from_image(image: Image.Image) -> Pixels:
@@ -46,6 +55,26 @@ def tinted(mask: Pixels, colour: ArrayLike) -> Pixels:
     column[:, 0, :3] = colour
     flat = cv2.resize(column, mask.shape[::-1], interpolation=cv2.INTER_NEAREST)
     return np.asarray(cv2.multiply(flat, cv2.merge([mask] * 4), scale=1 / 255))
+
+
+def grid(frame: Box) -> tuple[Points, Points]:
+    """Return the x of each column, and the y of each row, of a coarse picture of the frame."""
+    across, down = (np.arange(round(side * COARSE)) + 0.5 for side in (frame.width, frame.height))
+    return across[None] / COARSE, down[:, None] / COARSE
+
+
+def smoothstep(value: Points) -> Points:
+    clipped = np.clip(value, 0, 1)
+    return np.asarray(clipped * clipped * (3 - 2 * clipped))
+
+
+def least_contrast(coarse: Pixels, colours: Sequence[Colour], box: Box) -> float:
+    """Return the lowest contrast of any of the colours with any pixel of a coarse picture under the box."""
+    left, top, right, bottom = (max(int(edge), 0) for edge in box.scaled(COARSE).edges)
+    under = coarse[top : bottom + 1, left : right + 1, :3].reshape(-1, 3)
+    light = (np.vstack((colours, under)) / 255) ** 2.2 @ (0.2126, 0.7152, 0.0722) + 0.05
+    ratios = light[: len(colours), None] / light[len(colours) :]
+    return float(np.maximum(ratios, 1 / ratios).min(initial=21))
 
 
 def over(canvas: Pixels, patch: Pixels, left: int, top: int) -> None:

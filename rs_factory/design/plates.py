@@ -155,7 +155,7 @@ def put_on_plate(
         edge = replace(edge, bottom=edge.bottom + size * 0.07)
         under.append(Figure(outlines.rounded(edge, radius * 1.2), (style.palette.deep,)))
     else:
-        glow = colour if style.theme.tone == "dark" else style.palette.deep
+        glow = colour if style.palette.is_dark else style.palette.deep
         under.append(Figure(outlines.rounded(box.moved(0, size * 0.08), radius), (glow,), 0.3, size * 0.13))
     lettered = [replace(part, behind=colours) if isinstance(part, TextRun) else part for part in parts]
     plate = Figure(outlines.rounded(box, radius), colours)

@@ -1,29 +1,31 @@
-"""Shows a product in its region: cut out and on a stand, in a frame, or beside others."""
+"""Shows a product in its region: cut out, on a stand, in a frame, as a tile, or beside others."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rs_factory.design.focus import View
+from rs_factory.design import crops, outlines
 from rs_factory.design.frames import framed
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
-from rs_factory.design.stands import on_stand
+from rs_factory.design.stands import cut_out, on_stand
 from rs_factory.design.style import Style
 
-# The share of a busy photo's width or height that may be cropped to suit its frame.
-SPARE = 0.06
+__all__ = ["MOST_TOGETHER", "cut_out", "show", "tile", "together"]
+
 MOST_TOGETHER = 6
 
 
-def show(
-    style: Style, picture: Picture, region: Box, view: View = "whole", *, spare: float = SPARE, turn: int = 0
-) -> list[Element]:
-    """Lay out one picture. `turn` counts the pictures before it, so that frames can tilt each way in turn."""
-    if picture.transparent and view == "whole":
-        return on_stand(style, picture, region)
-    return framed(style, picture, region, view, spare, turn, alone=True)
+def show(style: Style, picture: Picture, region: Box) -> list[Element]:
+    """Lay out one product whole: on the theme's stand if it is cut out, and else in the theme's frame."""
+    return on_stand(style, picture.cutout, region) if picture.cutout else framed(style, picture, region)
+
+
+def tile(picture: Picture, box: Box, radius: float = 0) -> Element:
+    """Fill a box with a photo, cropped around its product. A product that cannot be whole then is centred."""
+    crop = crops.filling(picture, box)
+    return Element("product", (crop.bitmap(box, outlines.rounded(box, radius) if radius else None),), box)
 
 
 def together(style: Style, pictures: Sequence[Picture], region: Box) -> list[Element]:
@@ -31,7 +33,7 @@ def together(style: Style, pictures: Sequence[Picture], region: Box) -> list[Ele
     return [
         element
         for turn, (picture, cell) in enumerate(zip(pictures, _cells(len(pictures), region), strict=True))
-        for element in framed(style, picture, cell.grown(-10), "whole", 0.45, turn, alone=False)
+        for element in framed(style, picture, cell.grown(-10), turn, alone=False)
     ]
 
 

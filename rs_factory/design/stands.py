@@ -5,39 +5,77 @@ from dataclasses import replace
 import numpy as np
 
 from rs_factory.design.colours import BLACK, WHITE, contrast, mixed
-from rs_factory.design.focus import ZOOM
 from rs_factory.design.geometry import Box
+from rs_factory.design.motion import ZOOM
 from rs_factory.design.outlines import Points, ellipse, rounded
 from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Bitmap, Element, Figure
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
 
+# A small cut-out is left small, rather than enlarged by more than this.
+_LARGEST_ZOOM = 3.2
+
 
 def floor_of(region: Box) -> float:
-    return region.bottom - region.height * 0.11
+    return region.bottom - region.height * 0.09
+
+
+def cut_out(style: Style, picture: Picture, region: Box) -> list[Element]:
+    """Place a cut-out as large as the region allows, with space for the zoom, and with a shadow but no stand."""
+    solid = picture.box
+    zoom = min(region.width / solid.width, region.height / solid.height, _LARGEST_ZOOM) / ZOOM
+    box = Box.centred(*region.centre, solid.width * zoom, solid.height * zoom)
+    box = box.moved(0, box.height * (ZOOM - 1) / 2)
+    floor = Box.centred(
+        box.middle, box.bottom - 0.03 * box.width, np.ptp(_base(picture)) * zoom * 1.2, box.width / 7
+    )
+    shadow = Element("decor", (Figure(ellipse(floor), (BLACK,), 0.4, 20),), floor)
+    return [*[shadow] * _has_base(picture), body_at(style, picture, box)]
+
+
+def body_at(style: Style, picture: Picture, box: Box, *, reflected: float = 0) -> Element:
+    """Place a cut-out with its product in the box, set off from the ground by an outline, a glow or a shadow."""
+    palette, margin = style.palette, max(picture.box.width, picture.box.height) * 0.015
+    body = Bitmap(picture, picture.box.grown(margin), box.grown(margin * box.width / picture.box.width))
+    halo = replace(body, effect="silhouette")
+    if style.theme.stand == "sticker":
+        behind = [
+            replace(halo.moved(12, 16), colour=palette.deep, spread=14),
+            replace(halo, colour=WHITE, spread=14),
+        ]
+    elif palette.is_dark:
+        is_lost = contrast(picture.colour, palette.glow) < 2
+        behind = [
+            replace(halo, colour=mixed(palette.glow, WHITE, 0.55), blur=40, opacity=0.8 if is_lost else 0.2)
+        ]
+    else:
+        behind = [replace(halo.moved(8, 12), colour=palette.deep, blur=12, opacity=0.3)]
+    behind += [replace(body, effect="reflection", spread=reflected, opacity=0.36)] * bool(reflected)
+    grown = box.zoomed(ZOOM)
+    return Element("product", (*behind, body), grown.moved(0, box.bottom - grown.bottom))
 
 
 def on_stand(style: Style, picture: Picture, region: Box) -> list[Element]:
     """Place a cut-out on the theme's stand, with space above and beside it for the zoom."""
-    kind, palette, solid = style.theme.stand, style.palette, picture.focus.box
+    kind, palette, solid = style.theme.stand, style.palette, picture.box
+    # A mirror floor needs the dark, and a sticker needs no floor.
+    if kind == "sticker" or (kind == "mirror" and not palette.is_dark):
+        return cut_out(style, picture, region.zoomed(0.95))
     floor, rests = floor_of(region), _has_base(picture)
-    foot = region.bottom - 50 if kind == "sticker" else floor if rests else floor - region.height * 0.06
+    foot = floor if rests else floor - region.height * 0.06
     widest = region.width * (0.8 if kind == "podium" else 0.88)
-    zoom = min(widest / solid.width, (foot - region.top - 16) / solid.height) / ZOOM
-    if rests and kind != "sticker":
+    zoom = min(widest / solid.width, (foot - region.top - 16) / solid.height, _LARGEST_ZOOM) / ZOOM
+    if rests:
         # The stand must reach beyond the base, and stay in the region.
         zoom = min(zoom, region.width * 0.74 / np.ptp(_base(picture)))
     width, height = solid.width * zoom, solid.height * zoom
-    if kind == "sticker" or not rests:
+    if not rests:
         foot = min(foot, (region.top + foot + height * ZOOM) / 2)
     elif (empty := foot - height * ZOOM - region.top - region.height * 0.12) > 0:
         # A low product takes its floor up with it, out from under the apps' captions.
         foot = floor = floor - min(empty, region.height * 0.1)
-    margin = max(solid.width, solid.height) * 0.015
     box = Box(region.middle - width / 2, foot - height, region.middle + width / 2, foot)
-    body = Bitmap(picture, solid.grown(margin), box.grown(margin * zoom))
-    halo = replace(body, effect="silhouette")
     span = min(max(width * 1.25, min(region.width * 0.62, region.height * 0.75)), region.width * 0.96)
     # A base that is seen from above needs a deeper floor under it.
     rise = min(_rise(picture) * zoom, region.height * 0.09) * rests
@@ -48,11 +86,12 @@ def on_stand(style: Style, picture: Picture, region: Box) -> list[Element]:
     contact = Box.centred(*pool.centre, min(touching, span * 0.8), max(depth * 0.4, rise * 1.4))
     shadow = Figure(ellipse(contact), (BLACK,), 0.36 if rests else 0.16, 14)
     if kind == "mirror":
-        light, dark = mixed(palette.glow, WHITE, 0.55), contrast(picture.colour, palette.glow) < 2
-        stand = [Figure(ellipse(pool), (light,), 0.4, 34), *_ring(pool, palette), shadow]
-        behind = [replace(halo, colour=light, blur=48, opacity=0.85 if dark else 0.3)]
-        behind += [replace(body, effect="reflection", spread=region.height * 0.2, opacity=0.36)] * rests
-    elif kind == "podium":
+        stand = [
+            Figure(ellipse(pool), (mixed(palette.glow, WHITE, 0.55),), 0.4, 34),
+            *_ring(pool, palette),
+            shadow,
+        ]
+    else:
         side = min(region.width * 0.94, (floor - region.top) * 0.96)
         # A product of the accent's own colour would be lost on the full strength of it.
         tint = mixed(palette.accent, WHITE, 0.55 if contrast(picture.colour, palette.accent) < 2 else 0.15)
@@ -61,17 +100,8 @@ def on_stand(style: Style, picture: Picture, region: Box) -> list[Element]:
         wall = Box.centred(region.middle, floor - side * 0.02 - high / 2, side, high)
         disc = Figure(rounded(wall, side / 2), (tint, mixed(tint, WHITE, 0.4)))
         stand = [disc, *_podium(pool, palette), shadow]
-        behind = [replace(halo.moved(8, 10), colour=palette.deep, blur=12, opacity=0.24)]
-    else:
-        stand = []
-        behind = [
-            replace(halo.moved(12, 16), colour=palette.deep, spread=14),
-            replace(halo, colour=WHITE, spread=14),
-        ]
-    grown = Box(
-        region.middle - width * ZOOM / 2, foot - height * ZOOM, region.middle + width * ZOOM / 2, foot
-    )
-    return [*([Element.of("decor", stand)] if stand else []), Element("product", (*behind, body), grown)]
+    reflected = region.height * 0.2 * (kind == "mirror" and rests)
+    return [Element.of("decor", stand), body_at(style, picture, box, reflected=reflected)]
 
 
 def _ring(pool: Box, palette: Palette) -> list[Figure]:
@@ -91,19 +121,19 @@ def _podium(top: Box, palette: Palette) -> list[Figure]:
 
 def _has_base(picture: Picture) -> bool:
     """Return whether the product has a base to stand on. A watch or a medal floats."""
-    base, middle = _base(picture), picture.focus.points[:, 0].mean()
-    return bool(base.min() < middle < base.max() and np.ptp(base) > picture.focus.box.width * 0.25)
+    base, middle = _base(picture), picture.points[:, 0].mean()
+    return bool(base.min() < middle < base.max() and np.ptp(base) > picture.box.width * 0.25)
 
 
 def _base(picture: Picture) -> Points:
     """Return the x of each of the product's lowest points."""
-    (across, down), box = picture.focus.points.T, picture.focus.box
+    (across, down), box = picture.points.T, picture.box
     return np.asarray(across[down >= box.bottom - box.height * 0.12])
 
 
 def _rise(picture: Picture) -> float:
     """Return how far the ends of the product's base lie above its lowest point."""
-    points, box = picture.focus.points, picture.focus.box
+    points, box = picture.points, picture.box
     across, down = points[points[:, 1] >= box.bottom - box.height * 0.2].T
     near = np.ptp(across) * 0.06
     ends = down[across <= across.min() + near].max(), down[across >= across.max() - near].max()

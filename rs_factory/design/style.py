@@ -1,11 +1,12 @@
 """Combines a theme with one brand's colours and one language."""
 
+import functools
 from dataclasses import dataclass, replace
 
 from rs_factory import text as language_rules
 from rs_factory.design.colours import WHITE, Colour, mixed, readable
 from rs_factory.design.fonts import Font, font_at
-from rs_factory.design.palette import Palette, palette_for
+from rs_factory.design.palette import Ground, Palette, palette_for
 from rs_factory.design.parts import TextRun
 from rs_factory.design.theme import Theme
 from rs_factory.errors import Language
@@ -23,6 +24,7 @@ class Style:
     palette: Palette
     font: Font
     text_font: Font
+    ground: Ground = "own"
 
     @classmethod
     def of(cls, theme: Theme, brand: Brand, language: Language) -> "Style":
@@ -32,6 +34,24 @@ class Style:
     @property
     def outlined(self) -> bool:
         return self.theme.lettering == "poster"
+
+    @functools.cached_property
+    def title_font(self) -> Font:
+        """The font of headlines: in a theme that tilts them, the font's italic if it has one."""
+        italic = self.theme.font.with_stem(f"{self.theme.font.stem}Italic")
+        return font_at(italic) if self.theme.tilt and italic.is_file() else self.font
+
+    @property
+    def grounds(self) -> tuple[Ground, ...]:
+        """The grounds that take turns from scene to scene. A theme that names its own keeps close to it."""
+        if self.theme.backdrop_image:
+            return ("own",)
+        if self.theme.background.startswith("#"):
+            return "own", "paper", "own", "accent"
+        return "own", "accent", "second", "deep" if self.theme.tone != "dark" else "paper", "third"
+
+    def on(self, ground: Ground) -> "Style":
+        return replace(self, ground=ground, palette=palette_for(self.theme, self.brand, ground))
 
     def level(self) -> "Style":
         return replace(self, theme=self.theme.model_copy(update={"tilt": 0}))
@@ -48,7 +68,7 @@ class Style:
         if self.outlined:
             colour = readable(palette.accent, on=palette.deep) if stressed else WHITE
             colours = (mixed(colour, WHITE, 0.5), colour)
-            depth = size * 0.07 * (font is self.font)
+            depth = size * 0.07 * (font is not self.text_font)
             return TextRun(
                 text, font, size, colours, behind=(palette.deep,), outline=2.5 + size * 0.07, depth=depth
             )
@@ -60,8 +80,6 @@ class Style:
 
     @property
     def _stress(self) -> tuple[Colour, ...]:
-        accent = self.palette.accent
-        if self.theme.lettering == "foil":
-            foil = (mixed(accent, WHITE, 0.62), accent, mixed(accent, self.palette.ground, 0.14))
-            return tuple(map(self.palette.on_backdrop, foil))
-        return (self.palette.text,)
+        stress = self.palette.stress
+        is_foil = self.theme.lettering == "foil" and self.palette.is_dark
+        return (mixed(stress, WHITE, 0.45), stress, stress) if is_foil else (stress,)

@@ -4,57 +4,25 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-from rs_factory.design import outlines
-from rs_factory.design.colours import WHITE, contrast, readable, text_on
 from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
-from rs_factory.design.parts import Element, Figure, Part, TextRun
+from rs_factory.design.parts import Element, Part, TextRun
 from rs_factory.design.style import SMALLEST, Style
 from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_qualifiers, wrap
 
 # The width that outlines, markers and slanted letters add to a row, in ems.
-_EXTRA_EMS = 0.45
+EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 78
-
-
-def title(
-    style: Style, text: str, width: float, size: float, rows: int, least: float, height: float = math.inf
-) -> Element | None:
-    """Set a title with its last row stressed. Return None if it does not fit in `rows` at the size `least`."""
-    pieces = style.pieces(text)
-    if style.theme.capitals:
-        pieces = list(map(_in_capitals, pieces))
-    lean = abs(math.sin(math.radians(style.theme.tilt)))
-    found = _best_rows(
-        pieces, style.font, width * (1 - 0.4 * lean), size, rows, least, height - width * lean * 0.7
-    )
-    if found is None:
-        return None
-    set_at, texts = found
-    # A short last row grows toward the width of those above it, which makes a block of them.
-    block = (max(map(style.font.width, texts)) + _EXTRA_EMS) / (style.font.width(texts[-1]) + _EXTRA_EMS)
-    for share, growth in ((1, 1.3), (1, 1.15), (1, 1), (0.95, 1), (0.9, 1), (0.85, 1)):
-        at = max(set_at * share, SMALLEST)
-        lines = [_title_row(style, row, at, stressed=False) for row in texts[:-1]]
-        lines.append(_title_row(style, texts[-1], at * min(growth, block), stressed=True))
-        element = Element.of(
-            "title", stacked(lines, at * (0.06 if style.outlined else 0.13)), style.theme.tilt
-        )
-        # Tilted, a tall block takes more width than its longest row.
-        if element.box.height <= height and element.box.width <= width:
-            break
-    return element if element.box.width <= width else None
 
 
 def plain(
     style: Style, text: str, width: float, size: float, *, rows: int = 1, strong: bool = False
 ) -> Element | None:
     font = style.font if strong else style.text_font
-    found = _best_rows(style.pieces(text), font, width, max(size, SMALLEST), rows, max(size * 0.62, SMALLEST))
+    found = best_rows(style.pieces(text), font, width, max(size, SMALLEST), rows, max(size * 0.62, SMALLEST))
     if found is None:
         return None
     lines = [[centred(style.run(row, font, found[0]))] for row in found[1]]
@@ -89,7 +57,7 @@ def stacked(lines: Sequence[Sequence[Part]], gap: float) -> list[Part]:
     return parts
 
 
-def _in_capitals(piece: str) -> str:
+def in_capitals(piece: str) -> str:
     """Put a word in capitals, unless it is an address or a unit such as mAh."""
     if re.search(r"@|[^\W\d]\.\w", piece):
         return piece
@@ -106,20 +74,7 @@ def _row_bounds(part: Part) -> Box:
     return Box.around((part.bounds.grown(0, -part.outline * 0.6), body))
 
 
-def _title_row(style: Style, text: str, size: float, *, stressed: bool) -> list[Part]:
-    run = centred(style.run(text, style.font, size, stressed=stressed))
-    if not stressed or style.theme.lettering != "marker":
-        return [run]
-    accent = style.palette.accent
-    # Dark letters look muddy on a middling colour, so that is deepened until white ones can be read.
-    accent = readable(accent, on=WHITE, ratio=4.8) if contrast(accent, WHITE) > 2.6 else accent
-    bar = Box.around((run.ink, Box(0, -0.72 * size, 0, 0.08 * size))).grown(0.2 * size, 0.11 * size)
-    ink = WHITE if text_on(accent) == WHITE else readable(style.palette.deep, on=accent)
-    lettered = replace(run, colours=(ink,), behind=(accent,))
-    return [Figure(outlines.rounded(bar, 0.16 * size), (accent,)), lettered]
-
-
-def _best_rows(
+def best_rows(
     pieces: list[str],
     font: Font,
     width: float,
@@ -136,7 +91,7 @@ def _best_rows(
     pitch, choices = max(font.shape("".join(pieces)).ink.height, 1) + 0.14, []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
-        largest = min(size, width / (max(map(font.width, texts)) + _EXTRA_EMS), height / len(texts) / pitch)
+        largest = min(size, width / (max(map(font.width, texts)) + EXTRA_EMS), height / len(texts) / pitch)
         if largest >= max(least, SMALLEST):
             worth = largest * min(largest / min(size, _COMFORTABLE), 1) ** 1.5
             choices.append((worth * math.exp(-_awkwardness(pieces, found)), largest, texts))

@@ -29,6 +29,7 @@ from rs_factory.videos.columns import COLUMNS
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import check_own_files
 from rs_factory.videos.previews import settings_for
+from rs_factory.videos.render import formats
 from rs_factory.videos.values import VideoProduct
 
 _NO_SOURCES = Sources()
@@ -101,6 +102,7 @@ def read_product(
         row.cells, language, is_picture=bool(cells.picture_format(typed))
     )
     seconds, seconds_notes = read_video_seconds(row["video_seconds"])
+    video_format, format_notes = read_format(row.cells)
     items, item_notes = variants.read_items(sources, settings, moment, scratch)
     own = with_notices_left_out(own, localised)
     items = tuple(with_notices_left_out(each, localised) for each in items)
@@ -122,6 +124,7 @@ def read_product(
         post_text=row["post_text"],
         hook=hook,
         testimonial=testimonial,
+        format=video_format,
         theme=row["theme"],
         video_seconds=seconds or brand.file.video_seconds,
         variant_of="" if items else next(iter(sources.rows), ""),
@@ -134,6 +137,7 @@ def read_product(
             *hook_notes,
             *testimonial_notes,
             *seconds_notes,
+            *format_notes,
             *item_notes,
         ),
         facts=COLUMNS.facts_of(typed),
@@ -162,6 +166,22 @@ def _testimonial(
     if found and language == "en" and languages.detect(found.words) == "th":
         return None, (_THAI_TESTIMONIAL,)
     return None if is_picture else found, notes
+
+
+def read_format(row: Mapping[str, str]) -> tuple[str, tuple[Text, ...]]:
+    """Read which video format the row asks for. A word that is no format earns a note, never an error."""
+    typed = row.get("format", "")
+    name = cells.video_format(row) or next(
+        (name for name in formats.NAMES if cells.key(name) == cells.key(typed)), ""
+    )
+    if name or not typed or means_none(typed) or cells.picture_format(row):
+        return name, ()
+    known = ", ".join((*formats.NAMES, "carousel", "poster"))
+    note = Text(
+        f'There is no format "{quoted(typed)}", so the factory chose one. The formats are: {known}.',
+        f'ไม่มีรูปแบบ "{quoted(typed)}" ระบบจึงเลือกให้ รูปแบบที่มีคือ {known}',
+    )
+    return "", (note,)
 
 
 def read_video_seconds(typed: str) -> tuple[int | None, tuple[Text, ...]]:

@@ -1,7 +1,6 @@
 """Draws one product in every theme on one picture, with nothing that costs money or takes long."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -10,19 +9,21 @@ from PIL import Image
 
 from rs_factory.design.colours import INK
 from rs_factory.design.drawing import draw_over
+from rs_factory.design.finding import find_subject
 from rs_factory.design.fonts import font_at
 from rs_factory.design.parts import Element, TextRun
-from rs_factory.design.style import Style
 from rs_factory.design.theme import Theme, choose_theme, theme_names
 from rs_factory.engine.takes import Takes, V
 from rs_factory.errors import Text
 from rs_factory.media.cutouts import cut_out
 from rs_factory.media.cutouts.masks import Segment
+from rs_factory.media.images import open_upright
 from rs_factory.settings import Settings
 from rs_factory.videos.ingredients import logo_of
 from rs_factory.videos.render.ffmpeg import Ffmpeg
+from rs_factory.videos.render.scenes.edit import FormatEdit
+from rs_factory.videos.render.scenes.plan import plan_video
 from rs_factory.videos.render.sources import sources_of
-from rs_factory.videos.render.story.edit import StoryEdit, plan_story
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 from rs_factory.videos.voice.silent import captions_only
@@ -63,17 +64,18 @@ def frames_by_theme(
     folder = settings.home / "brands" / product.brand.key
     voiceover = captions_only(script, product, Text("", ""))
     owners = [(None, product.photos[:3]), *enumerate(item.photos[:1] for item in product.items)]
-    first, *others = (Shot(file=file, kind="still", item=item) for item, photos in owners for file in photos)
+    first, *others = (
+        Shot(file=file, kind="still", item=item, subject=find_subject(open_upright(file, longest_side=640)))
+        for item, photos in owners
+        for file in photos
+    )
     cutout = cut_out(first.file, scratch / "cutout.png", segment) if settings.makes_cutouts else None
     shots = first.model_copy(update={"cutout": cutout}), *others
     sources, logo = sources_of(Footage(shots=shots)), logo_of(product, settings, scratch).file
-    video = settings.video.model_copy(update={"short_side": _SHORT_SIDE})
     themes = [choose_theme(folder, name)[0] for name in theme_names(folder)]
-    story = plan_story(themes[0], product, script.cues, voiceover, sources, 1, Ffmpeg(settings, scratch))
-    firsts = {scene.cue.role: scene for scene in reversed(story.scenes)}
-    shown = [firsts[role] for role in ("hook", "item", "feature", "offer") if role in firsts]
+    plan = plan_video(product, script.cues, voiceover, sources, None, 1, Ffmpeg(settings, scratch))
+    firsts = {scene.role: index for index, scene in reversed(list(enumerate(plan.scenes)))}
+    shown = [firsts[role] for role in ("hook", "item", "feature", "offer", "ticket") if role in firsts]
     for theme in themes:
-        themed = replace(story, style=Style.of(theme, product.brand, product.language))
-        stills = StoryEdit(themed, product.shapes[0], logo, video).stills()
-        # A second in, everything has arrived.
-        yield theme, [stills.image(min(s.start + story.fps, s.end - 1)) for s in (*shown, story.scenes[-1])]
+        views = FormatEdit(plan, theme, product.shapes[0], logo, settings.video).views
+        yield theme, [views[index].layout.draw(product.shapes[0].size(_SHORT_SIDE)) for index in shown]

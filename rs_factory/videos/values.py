@@ -33,6 +33,8 @@ class VideoProduct(products.Product):
     hook: str = ""
     # Set when the video is to be a customer's words.
     testimonial: Testimonial | None = None
+    # The name of the format that the row asks for. Blank leaves the choice to the factory.
+    format: str = ""
     # As typed: it may name no theme.
     theme: str = ""
     # The length to aim for, if the row or its brand names one.

@@ -5,11 +5,20 @@ import pytest
 from rs_factory.design import plates, titles
 from rs_factory.design.drawing import draw
 from rs_factory.design.geometry import Box
+from rs_factory.design.headlines import headline
+from rs_factory.design.parts import Element
 from rs_factory_tests.design.looks import SHIPPED, style_of
 
 
+def set_in(style, text, width, size):
+    found = headline(style, text, Box(0, 0, width, 900 if width < 600 else 440), stress="colour", size=size)
+    return Element(
+        "title", tuple(run for row in found for run in row.runs), Box.around(row.box for row in found)
+    )
+
+
 def rows(text, language="en", size=124):
-    return [run.text for run in titles.title(style_of("stage", language), text, 840, size, 3, 60).runs]
+    return [run.text for run in set_in(style_of("stage", language), text, 840, size).runs]
 
 
 def test_rows_break_between_phrases_and_not_inside_a_name():
@@ -19,7 +28,7 @@ def test_rows_break_between_phrases_and_not_inside_a_name():
 
 @pytest.mark.parametrize("theme", SHIPPED)
 def test_stacked_thai_marks_clear_the_row_above(theme):
-    title = titles.title(style_of(theme, "th"), "ผู้ใหญ่สุดๆ ที่นี่ซื้อได้ทั้งนั้น", 840, 150, 3, 60)
+    title = set_in(style_of(theme, "th").level(), "ผู้ใหญ่สุดๆ ที่นี่ซื้อได้ทั้งนั้น", 840, 150)
     assert len(title.runs) > 1
     assert all(above.ink.bottom < below.ink.top for above, below in itertools.pairwise(title.runs))
 
@@ -33,7 +42,7 @@ def test_the_ink_that_the_gate_measures_is_where_the_pixels_are():
 
 
 def test_capitals_leave_units_and_addresses_alone():
-    title = titles.title(style_of("sale"), "500ml in 40 hours @myShop", 840, 120, 3, 60)
+    title = set_in(style_of("sale"), "500ml in 40 hours @myShop", 840, 120)
     assert " ".join(run.text for run in title.runs) == "500ml IN 40 HOURS @myShop"
 
 
@@ -51,7 +60,7 @@ def test_the_stressed_row_is_not_one_word_torn_from_its_phrase():
 
 @pytest.mark.parametrize("width", [428, 498, 528])
 def test_a_tall_tilted_title_keeps_to_its_column(width):
-    title = titles.title(style_of("sale", "th"), "ปีนี้ใครจะได้ถ้วยใบนี้", width, 170, 6, 50)
+    title = set_in(style_of("sale", "th"), "ปีนี้ใครจะได้ถ้วยใบนี้", width, 170)
     assert width * 0.8 < title.box.width <= width
 
 
@@ -71,7 +80,7 @@ def test_a_decimal_point_keeps_its_own_room():
 
 @pytest.mark.parametrize("width", [428, 528, 840])
 def test_no_row_ends_on_a_thai_negation(width):
-    title = titles.title(style_of("stage", "th"), "ยังหาที่ถูกใจไม่เจอใช่ไหม", width, 170, 5, 50)
+    title = set_in(style_of("stage", "th"), "ยังหาที่ถูกใจไม่เจอใช่ไหม", width, 170)
     assert any("ไม่เจอ" in run.text for run in title.runs)
 
 
@@ -79,7 +88,7 @@ def test_no_row_ends_on_a_thai_negation(width):
     "broken", ["คริสต์มาสนี้/ต้องมี", "หาของขวัญ/วันเกษียณอยู่ไหม", "หูจับฉลุลาย /พร้อมริบบิ้น", "990 บาท /ถึง 31 มกราคมนี้"]
 )
 def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
-    title = titles.title(style_of("stage", "th"), broken.replace("/", ""), 840, 170, 2, 50)
+    title = set_in(style_of("stage", "th"), broken.replace("/", ""), 840, 170)
     assert [run.text for run in title.runs] == [row.strip() for row in broken.split("/")]
 
 
@@ -95,7 +104,7 @@ def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
     ],
 )
 def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
-    title = titles.title(style_of("stage", "th"), name.replace("/", ""), width, 170, 3, 50)
+    title = set_in(style_of("stage", "th"), name.replace("/", ""), width, 170)
     assert any(name.split("/")[1] in run.text for run in title.runs)
 
 

@@ -15,9 +15,9 @@ from rs_factory.media import cutouts
 from rs_factory.videos.footage import cutouts as cutouts_step
 from rs_factory.videos.footage import subjects
 from rs_factory.videos.render import audio, quality
-from rs_factory.videos.render.story.edit import StoryEdit
+from rs_factory.videos.render.scenes.edit import FormatEdit
 
-_make_sound, _encode, _inspect = audio.make_sound, StoryEdit.encode, quality.inspect
+_make_sound, _encode, _inspect = audio.make_sound, FormatEdit.encode, quality.inspect
 _cut_out, _find, _findings = cutouts.cut_out, subjects._find, {}
 _files, _checks, _too_hard = {}, {}, set()
 
@@ -62,7 +62,7 @@ def pictures():
     def encode(edit, runner):
         return _stored(edit.inputs(), runner, lambda: _encode(edit, runner))
 
-    return mock.patch.object(StoryEdit, "encode", encode)
+    return mock.patch.object(FormatEdit, "encode", encode)
 
 
 def checks():

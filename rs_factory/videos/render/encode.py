@@ -20,8 +20,8 @@ LOOP_ENCODERS: dict[tuple[str, Content], tuple[str, str]] = {
     ("fast", "still"): ("ultrafast", f"{_FAST}:bframes=3:subme=1:qp=21:ipratio=2:pbratio=2"),
     **{("small", most): ("medium", _SMALL) for most in get_args(Content)},
 }
-# Much of a story's frame stands still, and a rate factor would spend bits on polishing it.
-STORY_ENCODERS = LOOP_ENCODERS | {
+# Much of a format's frame stands still, and a rate factor would spend bits on polishing it.
+FORMAT_ENCODERS = LOOP_ENCODERS | {
     ("fast", "clip"): ("ultrafast", f"{_FAST}:qp=24:ipratio=2"),
     # Long runs of B-frames save about what CABAC would, and without it a file is quicker to encode and to check.
     ("fast", "still"): ("ultrafast", f"{_CLEAN}:bframes=7:subme=1:qp=22:ipratio=2.2:pbratio=2.6"),

@@ -21,7 +21,7 @@ CHECK_NAMES = (
     "no_silence",
     "clean_decode",
 )
-# What story/checks.py measures of a `story`, from the geometry that was drawn.
+# What is measured of a format's layouts, from the geometry that was drawn.
 LAYOUT_CHECKS = ("product_clear", "text_whole", "contrast", "type_size", "safe_zone", "reading_time")
 SOUND_CHECKS = ("loudness", "true_peak", "no_silence")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import tempfile
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -15,12 +16,13 @@ from rs_factory.values import Check, MediaFile, Shape, Value
 from rs_factory.videos.render import quality
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.loop.timeline import loop_timeline
-from rs_factory.videos.render.sources import MediaSource, frame_rate, sources_of
-from rs_factory.videos.render.story.scenes import scenes_for
+from rs_factory.videos.render.sources import MediaSource, sources_of
 from rs_factory.videos.values import Cue, Cut, Footage, Logo, Music, VideoProduct, Voiceover
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from rs_factory.videos.render.audio import ClipSound
 
 MAX_SECONDS = 5 * 60
 
@@ -36,6 +38,7 @@ class Rendered(Value):
     notes: tuple[Text, ...]
     # The theme's name, or the style's if it has no themes.
     theme: str
+    format: str
 
 
 class VideoEdit(Protocol):
@@ -55,6 +58,18 @@ class VideoEdit(Protocol):
     def encode(self, runner: Ffmpeg) -> Path: ...
 
     def cover(self, video: Path) -> Image: ...
+
+
+@dataclass(frozen=True)
+class _Edition:
+    """What the edits of all shapes share, and the way to make each."""
+
+    seconds: float
+    edit_for: Callable[[Shape, Path | None], VideoEdit]
+    theme: str
+    format: str = ""
+    notes: tuple[Text, ...] = ()
+    sounds: Sequence[ClipSound] = ()
 
 
 def render(
@@ -81,15 +96,26 @@ def render(
         )
     scratch.mkdir(parents=True, exist_ok=True)
     runner = Ffmpeg(settings, Path(tempfile.mkdtemp(prefix="render-", dir=scratch)))
-    sources, is_story = sources_of(footage), settings.video.style == "story"
-    seconds = _seconds(cues, voiceover, sources, takes.number, is_story=is_story)
-    cuts = []
+    sources, video = sources_of(footage), settings.video
+    if video.style == "loop":
+        edition = _loop(product, voiceover, sources, takes.number, settings)
+    else:
+        edition = _in_format(product, cues, voiceover, sources, music, takes.number, settings, runner)
+    seconds, cuts = edition.seconds, []
     with runner.in_background(1) as pool:
         # First, since laying out the picture keeps only one core busy.
-        sound = pool.submit(make_sound, voiceover.audio, music.file, seconds, runner, duck=is_story)
-        edit_for, theme, notes = _editor(product, cues, voiceover, sources, takes.number, settings, runner)
+        sound = pool.submit(
+            make_sound,
+            voiceover.audio,
+            music,
+            seconds,
+            runner,
+            duck=video.style != "loop",
+            clips=edition.sounds,
+        )
         edits = {
-            shape: edit_for(shape, _logo_for(shape, product, logo, settings)) for shape in product.shapes
+            shape: edition.edit_for(shape, _logo_for(shape, product, logo, settings))
+            for shape in product.shapes
         }
         for shape, edit in edits.items():
             file, checks = _checked(edit, f"{shape}.mp4", sound.result, runner, takes, settings)
@@ -104,41 +130,50 @@ def render(
                     checks=(*checks, *edit.checks()),
                 )
             )
-    notes += tuple(dict.fromkeys(note for edit in edits.values() for note in edit.notes()))
-    return Rendered(cuts=tuple(cuts), notes=notes, theme=theme)
+    notes = dict.fromkeys(note for edit in edits.values() for note in edit.notes())
+    return Rendered(
+        cuts=tuple(cuts), notes=(*edition.notes, *notes), theme=edition.theme, format=edition.format
+    )
 
 
-def _seconds(
-    cues: Sequence[Cue], voiceover: Voiceover, sources: Sequence[MediaSource], take: int, *, is_story: bool
-) -> float:
-    fps = frame_rate(sources)
-    if is_story:
-        return scenes_for(cues, voiceover, fps)[-1].end / fps
-    return loop_timeline(sources, voiceover, take).seconds
+def _loop(
+    product: VideoProduct, voiceover: Voiceover, sources: Sequence[MediaSource], take: int, settings: Settings
+) -> _Edition:
+    from rs_factory.videos.render.loop.edit import LoopEdit
+
+    timeline, video = loop_timeline(sources, voiceover, take), settings.video
+    return _Edition(
+        timeline.seconds,
+        lambda shape, logo: LoopEdit(timeline, product, voiceover, shape, logo, video),
+        "loop",
+    )
 
 
-def _editor(
+def _in_format(
     product: VideoProduct,
     cues: Sequence[Cue],
     voiceover: Voiceover,
     sources: Sequence[MediaSource],
+    music: Music,
     take: int,
     settings: Settings,
     runner: Ffmpeg,
-) -> tuple[Callable[[Shape, Path | None], VideoEdit], str, tuple[Text, ...]]:
-    video = settings.video
-    if video.style == "loop":
-        from rs_factory.videos.render.loop.edit import LoopEdit
-
-        timeline = loop_timeline(sources, voiceover, take)
-        return lambda shape, logo: LoopEdit(timeline, product, voiceover, shape, logo, video), video.style, ()
+) -> _Edition:
     from rs_factory.design.theme import choose_theme
-    from rs_factory.videos.render.story.edit import StoryEdit, plan_story
+    from rs_factory.videos.render.scenes.edit import FormatEdit
+    from rs_factory.videos.render.scenes.plan import plan_video
 
     brand_folder = settings.home / "brands" / product.brand.key
     theme, notes = choose_theme(brand_folder, product.theme, on_offer=product.price.on_sale())
-    story = plan_story(theme, product, cues, voiceover, sources, take, runner)
-    return lambda shape, logo: StoryEdit(story, shape, logo, video), theme.name, notes
+    plan = plan_video(product, cues, voiceover, sources, music.beat, take, runner)
+    return _Edition(
+        plan.seconds,
+        lambda shape, logo: FormatEdit(plan, theme, shape, logo, settings.video),
+        theme.name,
+        plan.name,
+        notes,
+        plan.clip_sounds,
+    )
 
 
 def _logo_for(shape: Shape, product: VideoProduct, logo: Logo, settings: Settings) -> Path | None:

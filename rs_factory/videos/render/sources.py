@@ -1,9 +1,10 @@
 """Turns footage into the probed photos and clips that a video is cut from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from rs_factory.design.subject import Subject
 from rs_factory.errors import RowError, Text
 from rs_factory.media.probe import MediaInfo, probe
 from rs_factory.videos.values import Footage
@@ -21,6 +22,14 @@ class MediaSource:
     clip: MediaInfo | None = None
     cutout: Path | None = None
     item: int | None = None
+    subject: Subject = field(default_factory=Subject)
+    generated: bool = False
+
+    @property
+    def shows_all(self) -> bool:
+        """Whether all of the product is in view, as it is not in a close-up that runs off an edge."""
+        left, top, right, bottom = self.subject.box.edges
+        return self.clip is not None or min(left, top, 1 - right, 1 - bottom) > 0.004
 
     def frames(self, fps: int) -> int:
         """Count the clip's usable frames. A photo has none, nor has a clip too brief to loop."""
@@ -39,13 +48,12 @@ def sources_of(footage: Footage) -> list[MediaSource]:
         number = sum((s.kind, s.generated) == (shot.kind, shot.generated) for s in footage.shots[: index + 1])
         if shot.kind == "still":
             label = Text(f"Photo {number}", f"รูปที่ {number}")
-            sources.append(MediaSource(shot.file, label, cutout=shot.cutout, item=shot.item))
+            sources.append(MediaSource(shot.file, label, None, shot.cutout, shot.item, shot.subject))
         else:
             en, th = ("AI shot", "ช็อต AI ") if shot.generated else ("Clip", "คลิป")
             label = Text(f"{en} {number}", f"{th}ที่ {number}")
-            sources.append(
-                MediaSource(shot.file, label, probe(shot.file, label, want="clip"), item=shot.item)
-            )
+            clip = probe(shot.file, label, want="clip")
+            sources.append(MediaSource(shot.file, label, clip, None, shot.item, shot.subject, shot.generated))
     return sources
 
 

@@ -18,10 +18,10 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Element, Figure, TextRun
 from rs_factory.design.pixels import over
+from rs_factory.design.safe_area import SafeArea
 from rs_factory.design.wrapping import row_width
 from rs_factory.values import Shape
 from rs_factory.videos.render.pages import CaptionPage, cut_up, one_page, pages_of
-from rs_factory.videos.render.safe_area import SafeArea
 from rs_factory.videos.values import Word
 
 FONT = font_at(fontpkg_kanit.ROOT / "files" / "Kanit-Bold.ttf")

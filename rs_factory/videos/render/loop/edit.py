@@ -7,6 +7,7 @@ from PIL.Image import Image
 
 from rs_factory.design.geometry import Box
 from rs_factory.design.palette import palette_for
+from rs_factory.design.safe_area import safe_area
 from rs_factory.design.theme import default_theme
 from rs_factory.errors import Text
 from rs_factory.settings import sections
@@ -18,7 +19,6 @@ from rs_factory.videos.render.loop.design import Design
 from rs_factory.videos.render.loop.picture import encode_picture
 from rs_factory.videos.render.loop.timeline import Timeline
 from rs_factory.videos.render.quality import Expected
-from rs_factory.videos.render.safe_area import safe_area
 from rs_factory.videos.values import VideoProduct, Voiceover
 
 

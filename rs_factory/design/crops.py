@@ -1,0 +1,128 @@
+"""Chooses how large a picture is shown and where, so that its product lies in a region and it covers a window."""
+
+import math
+from dataclasses import dataclass, replace
+
+from rs_factory.design import outlines
+from rs_factory.design.geometry import Box
+from rs_factory.design.motion import ZOOM
+from rs_factory.design.parts import Bitmap
+from rs_factory.design.photos import Picture
+
+# Enlarging by more than the first looks soft. The second is risked rather than leave a window unfilled.
+SHARP, _LARGEST_ZOOM = 2.1, 3.2
+# How much closer than the whole view a close-up is: at least, at most, and at most in a clip, whose product moves.
+_LEAST_CLOSER, _CLOSER, _CLOSER_IN_A_CLIP = 1.3, 1.9, 1.35
+# The product's box is an estimate, so this share of it is kept free around it.
+_MARGIN = 0.025
+
+
+@dataclass(frozen=True)
+class Crop:
+    """A picture's place in a frame: enlarged by `zoom`, with its top left corner at `x`, `y`."""
+
+    picture: Picture
+    # The part of the picture that may be shown, in its pixels.
+    content: Box
+    zoom: float
+    x: float
+    y: float
+
+    @property
+    def photo(self) -> Box:
+        return self.placed(self.content)
+
+    @property
+    def product(self) -> Box:
+        return self.placed(self.picture.box)
+
+    def placed(self, box: Box) -> Box:
+        return box.scaled(self.zoom).moved(self.x, self.y)
+
+    def coverage(self, window: Box) -> float:
+        return self.photo.intersection(window).area / window.area
+
+    def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
+        """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
+        view = window.moved(-self.x, -self.y).scaled(1 / self.zoom)
+        return Bitmap(self.picture, view, window, outlines.corners(window) if outline is None else outline)
+
+
+def whole(picture: Picture, region: Box, window: Box) -> Crop:
+    """Show all of the product in the region, with as much of the window covered as that allows."""
+    content = _without_overlays(picture, picture.box)
+    kept = picture.box.grown(_MARGIN * max(picture.box.width, picture.box.height)).intersection(content)
+    kept = kept.zoomed(ZOOM)
+    fits = min(region.width / kept.width, region.height / kept.height)
+    covers = max(window.width / content.width, window.height / content.height)
+    # A small product is cropped in on, but keeps some of its surroundings.
+    zoom = min(fits, max(min(covers * 1.1, _LARGEST_ZOOM), min(fits * 0.86, SHARP)))
+    return _positioned(picture, content, zoom, kept, kept.centre, region, window)
+
+
+def filling(picture: Picture, window: Box) -> Crop:
+    """Cover the window, with as much of the product in it as there is room for."""
+    crop = whole(picture, window.zoomed(0.96), window)
+    covers = max(window.width / crop.content.width, window.height / crop.content.height)
+    if picture.transparent or crop.coverage(window) > 0.999:
+        return crop
+    return _positioned(
+        picture, crop.content, max(crop.zoom, covers), crop.content, picture.box.centre, window, window
+    )
+
+
+def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box | None = None) -> Crop | None:
+    """Show a detail large, or return None if each is too soft or has a sticker. The product stays `inside` a box."""
+    wide, details = whole(picture, region, window), picture.details
+    zoom = min(wide.zoom * (_CLOSER_IN_A_CLIP if picture.filmed else _CLOSER), SHARP)
+    if zoom < wide.zoom * _LEAST_CLOSER:
+        return None
+    first = turn % len(details)
+    for detail in (*details[first:], *details[:first]):
+        crop = _positioned(picture, wide.content, zoom, picture.box, detail, region, window)
+        if inside:
+            held = crop.product.moved_inside(inside)
+            crop = replace(
+                crop, x=crop.x + held.left - crop.product.left, y=crop.y + held.top - crop.product.top
+            )
+        seen = crop.photo.intersection(window)
+        is_clean = not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays)
+        if is_clean and window.holds(crop.placed(Box.centred(*detail, 0, 0)).grown(90)):
+            return crop
+    return None
+
+
+def _positioned(
+    picture: Picture, content: Box, zoom: float, kept: Box, aim: tuple[float, float], region: Box, window: Box
+) -> Crop:
+    """Centre `aim` in the region, then slide the picture to cover the window, as far as `kept` allows."""
+    offsets = []
+    for axis in (0, 1):
+        (low, high), (start, end) = region.span(axis), kept.scaled(zoom).span(axis)
+        (near, far), (first, last) = window.span(axis), content.scaled(zoom).span(axis)
+        offset = _between(region.centre[axis] - aim[axis] * zoom, low - start, high - end)
+        if last - first < far - near:
+            # The gap goes on the side that the region leaves free, where the words hide it.
+            lean = (low - near) - (far - high)
+            offset = offset if abs(lean) < 100 else math.copysign(math.inf, lean)
+        offset = _between(offset, near - first, far - last)
+        # A product that is larger than its region need not keep to it.
+        offsets.append(_between(offset, low - start, high - end) if end - start <= high - low + 1 else offset)
+    return Crop(picture, content, zoom, *offsets)
+
+
+def _between(value: float, one: float, other: float) -> float:
+    return min(max(value, min(one, other)), max(one, other))
+
+
+def _without_overlays(picture: Picture, kept: Box) -> Box:
+    """Return a large part of the picture that holds `kept`, and none of the overlays that a crop can remove."""
+    content = picture.whole
+    for overlay in sorted(picture.overlays, key=lambda box: -box.area):
+        if overlay.overlaps(content):
+            edge = overlay.grown(0.008 * max(picture.size))
+            cuts = {"left": edge.right, "top": edge.bottom, "right": edge.left, "bottom": edge.top}
+            rests = (replace(content, **{side: at}) for side, at in cuts.items())
+            whole_ones = (rest for rest in rests if rest.holds(kept.zoomed(0.97)))
+            content = max(whole_ones, key=lambda rest: rest.area, default=content)
+    return content

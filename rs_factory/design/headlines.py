@@ -1,0 +1,148 @@
+"""Sets a headline: a few rows of large type that fill their region, with the key words stressed."""
+
+import itertools
+import re
+from dataclasses import replace
+from typing import Literal
+
+from rs_factory.design import motion, outlines, titles
+from rs_factory.design.colours import Colour, readable
+from rs_factory.design.geometry import Box
+from rs_factory.design.parts import Element, Figure, TextRun
+from rs_factory.design.style import Style
+from rs_factory.text.headlines import width as letters_in
+
+# The last row lies on a ribbon, or has the stress colour; or every row lies on a label.
+Stress = Literal["ribbon", "colour", "labels"]
+
+_LEAST_SIZE, _LEAD_SIZE = 46, 70
+# A short row grows by up to this much, toward the width of the longest, which makes a block of them.
+_MOST_GROWTH = 1.32
+# A text of no more letters than this is all set large.
+_SHORT = 20
+# A last full stop, but not that of "a.m." or of a Thai abbreviation.
+_FULL_STOP = re.compile(r"(?<=[A-Za-z\d%])(?<!\.[A-Za-z])\.$|,$")
+
+
+def headline(
+    style: Style,
+    text: str,
+    region: Box,
+    *,
+    key: str = "",
+    stress: Stress = "ribbon",
+    centred: bool = False,
+    size: float = 230,
+) -> list[Element]:
+    """Set the text from the region's top, an element a row. If `key` is a part of it, the rest is set smaller."""
+    pieces = style.pieces(_FULL_STOP.sub("", text.strip()))
+    parts = _around(pieces, style.shown(key))
+    if style.theme.capitals:
+        parts = [list(map(titles.in_capitals, part)) for part in parts]
+    for scale in (0.94**step for step in range(9)):
+        if not (rows := _rows(style, parts, region, size, scale, stress)):
+            break
+        elements = _stacked(style, rows, stress, centred=centred, bleeds=region.left < 200 and not centred)
+        box = Box.around(element.box for element in elements)
+        if box.width <= region.width and box.height <= region.height:
+            across = region.middle - box.middle if centred else region.left - box.left
+            return [element.moved(across, region.top - box.top) for element in elements]
+    return headline(style, text, region, stress=stress, centred=centred, size=size) if key else []
+
+
+def _around(pieces: list[str], key: str) -> list[list[str]]:
+    """Split the pieces into those before the key, the key's and those after it. With no key, all are the key's."""
+    text = "".join(pieces)
+    at, ends = text.casefold().find(key.casefold()), list(itertools.accumulate(map(len, pieces)))
+    if not key or at < 0 or letters_in(text) <= _SHORT or letters_in(text) - letters_in(key) < 4:
+        return [[], pieces, []]
+    first, last = sum(end <= at for end in ends), sum(end < at + len(key) for end in ends) + 1
+    return [pieces[:first], pieces[first:last], pieces[last:]]
+
+
+def _rows(
+    style: Style, parts: list[list[str]], region: Box, size: float, scale: float, stress: Stress
+) -> list[tuple[TextRun, bool]]:
+    """Break the text into rows, and say of each whether it is stressed."""
+    font, width, is_column = style.title_font, region.width * scale, region.height > region.width * 0.75
+    lead_size = min(_LEAD_SIZE, region.height / 5.5) * scale
+    small = [titles.best_rows(part, font, width, lead_size, 2 + is_column, 38) for part in parts[::2]]
+    if any(part and not found for part, found in zip(parts[::2], small, strict=True)):
+        return []
+    lead_size = min((found[0] for found in small if found), default=0)
+    height = region.height * scale - sum(len(found[1]) for found in small if found) * lead_size * 1.25
+    least = max(_LEAST_SIZE, lead_size * 1.3)
+    if not (large := titles.best_rows(parts[1], font, width, size, 4 + 2 * is_column, least, height)):
+        return []
+    base, texts = large
+    before, after = (
+        [(style.run(row, font, lead_size), False) for row in one[1]] if one else [] for one in small
+    )
+    # The rows grow only into height that is left over.
+    growth = min(max(height / (len(texts) * base * 1.12), 1), _MOST_GROWTH)
+    rows = []
+    for number, row in enumerate(texts, 1):
+        is_last = number == len(texts)
+        fills = width / (font.width(row) + titles.EXTRA_EMS)
+        at = min(fills, size, base * (max(growth, 1.15) if is_last else growth))
+        stressed = is_last or (stress == "colour" and bool(before or after))
+        rows.append((style.run(row, font, at, stressed=stressed), stressed))
+    return [*before, *rows, *after]
+
+
+def _stacked(
+    style: Style, rows: list[tuple[TextRun, bool]], stress: Stress, *, centred: bool, bleeds: bool
+) -> list[Element]:
+    """Stack the rows by their ink, so that Thai marks clear the row above, and tilt them as one."""
+    palette, tilt, top, elements = style.palette, style.theme.tilt, 0.0, []
+    for number, (run, stressed) in enumerate(rows):
+        row, gap = Element.of("title", [run]), 0.05 if style.outlined else 0.11
+        if stress == "labels":
+            colours = (palette.ribbon, palette.on_ribbon) if stressed else (palette.paper, palette.deep)
+            row, gap = _on_label(run, *colours), 0.04
+        elif stress == "ribbon" and stressed and style.theme.lettering == "marker":
+            row = _on_label(run, palette.ribbon, palette.on_ribbon)
+        elif stress == "ribbon" and stressed:
+            row = _on_ribbon(style, run, bleeds=bleeds)
+        body = Box.around((row.upright, Box(run.ink.left, -0.62 * run.size, run.ink.left, 0.04 * run.size)))
+        row = row.moved(-body.middle if centred else -body.left, top - body.top)
+        top += body.height + max(run.size * gap, 10 if gap > 0.05 else 4)
+        ((x, y),) = outlines.turned(outlines.polygon(row.upright.centre), tilt, (0, 0))
+        # Rows keep their left edge upright, or a tall block would lose width to its lean.
+        row = replace(row.centred(row.upright.middle if not centred else x, y), tilt=tilt)
+        slides = bleeds and len(row.parts) > 1 and stress == "ribbon"
+        elements.append(
+            row.moving(motion.slide(0.09 * number, -900) if slides else motion.slam(0.09 * number))
+        )
+    return elements
+
+
+def _band(run: TextRun, colour: Colour, ink: Colour) -> tuple[TextRun, Box]:
+    """Return the run in ink for a band of the colour, and the band's box."""
+    size = run.size
+    box = Box.around(
+        (run.ink.grown(0, size * 0.09), Box(run.ink.left, -0.8 * size, run.ink.right, 0.17 * size))
+    )
+    return replace(run, colours=(readable(ink, on=colour),), behind=(colour,), outline=0, depth=0), box
+
+
+def _on_label(run: TextRun, colour: Colour, ink: Colour) -> Element:
+    lettered, box = _band(run, colour, ink)
+    return Element.of(
+        "title", (Figure(outlines.rounded(box.grown(0.2 * run.size, 0), 12), (colour,)), lettered)
+    )
+
+
+def _on_ribbon(style: Style, run: TextRun, *, bleeds: bool) -> Element:
+    """Put a row on a swallow-tailed ribbon, which runs in from the frame's edge if it `bleeds`."""
+    palette = style.palette
+    lettered, box = _band(run, palette.ribbon, palette.on_ribbon)
+    held, tail, middle = box.grown(0.16 * run.size, 0), min(0.26 * run.size, 36), box.centre[1]
+    left, right = held.left - (260 if bleeds else tail), held.right + tail
+    points = outlines.polygon(
+        *((left, box.top), (right, box.top), (held.right, middle)),
+        *((right, box.bottom), (left, box.bottom), (left + tail, middle)),
+    )
+    shadow = Figure(points, (palette.deep,), 0.3, 7).moved(0, 8)
+    held = replace(held, left=box.left) if bleeds else held
+    return Element("title", (shadow, Figure(points, (palette.ribbon,)), lettered), held)

@@ -1,0 +1,78 @@
+"""Divides a frame into a region for the words and one for the product, so that the two never overlap."""
+
+from dataclasses import dataclass, replace
+
+from rs_factory.design import crops
+from rs_factory.design.geometry import Box, Side
+from rs_factory.design.layout import Block, Canvas
+from rs_factory.design.parts import Element
+from rs_factory.design.photos import Picture
+from rs_factory.design.safe_area import SafeArea
+from rs_factory.values import Shape
+
+# The usual height of words above or below the product, and the width of words beside it.
+HEIGHTS = {Shape.TALL: 520, Shape.PORTRAIT: 400, Shape.SQUARE: 330, Shape.WIDE: 300}
+_WIDTHS = {Shape.TALL: 440, Shape.PORTRAIT: 480, Shape.SQUARE: 480, Shape.WIDE: 800}
+_GAP, _EDGE = 36, 24
+
+
+@dataclass(frozen=True)
+class Division:
+    """Words that are set on one side of a frame, and the region that they leave for the product."""
+
+    side: Side
+    words: list[Element]
+    text: Box
+    product: Box
+
+
+def divide(canvas: Canvas, block: Block, side: Side, height: float | None = None) -> Division | None:
+    """Set the block on one side, no higher than `height` if it is above or below. Return None if it does not fit."""
+    region = text_region(canvas.safe, side, height)
+    if not (words := block(canvas.style, region)):
+        return None
+    text = Box.around(element.box for element in words)
+    share = {"top": 0, "bottom": canvas.safe.shape is not Shape.TALL}.get(side, 0.45)
+    down = region.top + (region.height - text.height) * share - text.top
+    text = text.moved(0, down)
+    return Division(side, [one.moved(0, down) for one in words], text, _rest(canvas.safe, text, side))
+
+
+def text_region(safe: SafeArea, side: Side, height: float | None = None) -> Box:
+    box, height, width = safe.box, height or HEIGHTS[safe.shape], _WIDTHS[safe.shape]
+    region = {
+        "top": replace(box, bottom=box.top + height),
+        "bottom": replace(box, top=box.bottom - min(height, 400)),
+        "left": replace(box, right=box.left + width),
+        "right": replace(box, left=box.right - width),
+    }[side].intersection(box)
+    return replace(region, right=min(region.right, safe.right_above(region.bottom)))
+
+
+def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]:
+    """List the sides on which words leave the product large, and its photo filling the frame. The best is first."""
+    frame, is_tall = safe.frame, safe.shape is Shape.TALL
+
+    def worth(side: Side) -> float:
+        region, box = _rest(safe, text_region(safe, side), side), picture.box
+        size = min(region.width / box.width, region.height / box.height)
+        if on_photo:
+            crop = crops.whole(picture, region, frame)
+            size = crop.zoom**0.8 * (0.25 + crop.coverage(frame))
+        # Words in a narrow column are small.
+        return float(size * (1 if side in ("top", "bottom") or safe.shape is Shape.WIDE else 0.84))
+
+    across: list[Side] = ["left"] if is_tall else ["left", "right"]
+    down: list[Side] = ["top", "bottom"] if on_photo else ["top"]
+    worths = {side: worth(side) for side in (across if safe.shape is Shape.WIDE else down + across)}
+    ranked = sorted(worths, key=lambda side: -worths[side])
+    return [side for side in ranked if worths[side] >= worths[ranked[0]] * 0.86]
+
+
+def _rest(safe: SafeArea, text: Box, side: Side) -> Box:
+    frame, taken = safe.frame.grown(-_EDGE), text.grown(_GAP)
+    if safe.shape is Shape.TALL and side != "top":
+        # The apps' tabs lie along the top.
+        frame = replace(frame, top=safe.box.top * 0.6)
+    edge = {"top": taken.bottom, "bottom": taken.top, "left": taken.right, "right": taken.left}[side]
+    return replace(frame, **{side: edge})

@@ -1,0 +1,136 @@
+"""Composes the showpieces: a giant word behind a cut-out, a light sweep, a macro and a lens."""
+
+import math
+from dataclasses import replace
+
+from rs_factory.design import crops, motion, outlines, products
+from rs_factory.design.checks import hides_a_letter
+from rs_factory.design.colours import BLACK
+from rs_factory.design.compositions import staged
+from rs_factory.design.geometry import Box
+from rs_factory.design.layout import Block, Canvas, Layout
+from rs_factory.design.motion import ZOOM, Pose
+from rs_factory.design.parts import Element, Figure
+from rs_factory.design.photos import Picture
+from rs_factory.design.regions import Division, divide
+from rs_factory.design.stands import body_at
+from rs_factory.values import Shape
+
+_GIANT, _LARGE = 150, 84
+
+
+def giant_word(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
+    """Stand the product in front of the block's last row and its echoes, as high as hides no letter."""
+    division = divide(canvas, block, "top")
+    if not division or canvas.safe.shape is Shape.WIDE:
+        return None
+    *_, last = division.words
+    if not last.runs or last.runs[0].size < _GIANT:
+        return None
+    run, region = last.runs[0], division.product.grown(-30)
+    for share in (0.5, 0.42, 0.34, 0.26, 0.18, 0.1, 0, -0.2):
+        top = last.box.bottom - run.size * share
+        zoom = min(
+            region.width / cutout.box.width, (region.bottom - top) / cutout.box.height, crops.SHARP * 1.4
+        )
+        box = Box.centred(region.middle, 0, cutout.box.width * zoom, cutout.box.height * zoom)
+        box = box.moved(0, top - box.top)
+        product = replace(body_at(canvas.style, cutout, box), upright=box)
+        if not any(hides_a_letter(product, row) for row in division.words):
+            break
+    faint = replace(run, colours=(canvas.style.palette.stress,), outline=0, depth=0)
+    pitch = run.ink.height + run.size * 0.22
+    echoes = [replace(faint, opacity=0.17 - 0.04 * n).moved(0, pitch * (n + 1)) for n in range(3)]
+    sinking = Element.of("decor", echoes).moving(lambda seconds: Pose(down=2 * round(seconds * 12)))
+    # It does not grow, which would hide more of the word.
+    rising = product.moving(motion.shining(motion.slide(down=420), 0.9))
+    return staged(canvas, [sinking, *division.words, rising], box, "plain")
+
+
+def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
+    """Run the product, very large, off the right edge, where a band of light crosses it."""
+    frame, solid = canvas.frame, cutout.box
+    division = divide(canvas, block, "left")
+    if not division or max(run.size for row in division.words for run in row.runs) < _LARGE:
+        return None
+    left = division.product.left
+    zoom = min(frame.height * 0.88 / solid.height, (frame.right - left) / 0.62 / solid.width, crops.SHARP)
+    box = Box.centred(0, frame.height * 0.52, solid.width * zoom, solid.height * zoom)
+    if box.height < frame.height * 0.5:
+        return None
+    across = max(left - box.zoomed(ZOOM).left, division.product.middle)
+    product = body_at(canvas.style, cutout, box.moved(across, 0))
+    product = product.moving(motion.shining(motion.push_in(2.5, motion.slide(across=500))))
+    return staged(canvas, [product, *division.words], product.box.intersection(frame), "beam")
+
+
+def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
+    """Show the top of the product very large, running off the bottom of the frame."""
+    if not (division := _beside_or_under(canvas, block)):
+        return None
+    region, solid = division.product, cutout.box
+    fits = min(region.width / solid.width, region.height / solid.height)
+    zoom = min(region.height * 1.6 / solid.height, region.width * 1.35 / solid.width, crops.SHARP)
+    if zoom < fits * 1.25 or solid.height * zoom < region.height * 1.12:
+        return None
+    box = Box.centred(region.middle, 0, solid.width * zoom, solid.height * zoom)
+    product = body_at(canvas.style, cutout, box)
+    across = max(region.left - product.box.left, 0) * (division.side == "left")
+    product = product.moved(across, region.top - product.box.top)
+    product = product.moving(motion.shining(motion.push_in(2.5, motion.slide(down=300)), 0.8))
+    return staged(canvas, [product, *division.words], region, "plain")
+
+
+def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
+    """Enlarge a detail in a circle, tied by a line to its place on the product."""
+    cutout, palette = picture.cutout, canvas.style.palette
+    if not cutout or not (division := _beside_or_under(canvas, block)):
+        return None
+    region = division.product.grown(-30, -10)
+    side = min(region.width * 0.6, region.height * 0.8)
+    circle = Box(region.left, region.top, region.left + side, region.top + side).moved(
+        0, region.height * 0.02
+    )
+    # Below the lens, the product may reach under it.
+    left = region.left + side * (0.72 if region.height > side * 1.6 else 1.02)
+    top = region.top + (side * 0.72 if region.height > side * 1.6 else 0)
+    *shadow, product = products.cut_out(
+        canvas.style, cutout, Box(left, top, region.right, region.bottom - 30)
+    )
+    small, index = product.box.zoomed(1 / ZOOM), turn % len(picture.details)
+    small, (x, y) = small.moved(0, product.box.bottom - small.bottom), picture.details[index]
+    zoom = min(small.width / picture.box.width * 2.8, crops.SHARP * 1.15)
+    crop = crops.Crop(picture, picture.whole, zoom, circle.middle - x * zoom, circle.centre[1] - y * zoom)
+    is_clean = not any(crop.placed(overlay).overlaps(circle) for overlay in picture.overlays)
+    if zoom * picture.box.width < small.width * 1.6 or not is_clean:
+        return None
+    spot = (
+        small.left + (x - picture.box.left) / picture.box.width * small.width,
+        small.top + (y - picture.box.top) / picture.box.height * small.height,
+    )
+    ring, back = Box.centred(*spot, 64, 64), 32 / max(math.dist(spot, circle.centre), 32)
+    end = (spot[0] + (circle.middle - spot[0]) * back, spot[1] + (circle.centre[1] - spot[1]) * back)
+    tie = [
+        Figure(points, (palette.ribbon,), line=7)
+        for points in (outlines.polygon(circle.centre, end), outlines.ellipse(ring))
+    ]
+    rim = circle.grown(12)
+    glass = (
+        Figure(outlines.ellipse(rim.moved(0, 14)), (BLACK,), 0.3, 16),
+        Figure(outlines.ellipse(rim), (palette.ribbon,)),
+        Figure(outlines.ellipse(circle), (palette.paper,)),
+    )
+    elements = [
+        *shadow,
+        product.moving(motion.still),
+        Element.of("decor", tie).moving(motion.rise(0.15)),
+        Element("decor", glass, circle).moving(motion.pop(0.1)),
+        Element("product", (crop.bitmap(circle, outlines.ellipse(circle)),), circle).moving(
+            motion.push_in(2.5, motion.pop(0.1))
+        ),
+    ]
+    return staged(canvas, [*elements, *division.words], region, "plain")
+
+
+def _beside_or_under(canvas: Canvas, block: Block) -> Division | None:
+    return divide(canvas, block, "left" if canvas.safe.shape is Shape.WIDE else "top")

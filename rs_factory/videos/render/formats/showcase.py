@@ -1,0 +1,67 @@
+"""Defines `showcase`: the product on the theme's stage, composed anew in each scene."""
+
+from dataclasses import replace
+
+from rs_factory.design import showpieces
+from rs_factory.design.compositions import on_stage
+from rs_factory.design.layout import Layout
+from rs_factory.videos.render.formats import reel
+from rs_factory.videos.render.scenes.scene import Format, Scene
+
+
+def pedestal(scene: Scene) -> Layout | None:
+    return on_stage(scene.canvas, scene.together or scene.picture, scene.words("colour", centred=True))
+
+
+def hero(scene: Scene) -> Layout | None:
+    if not scene.cutout:
+        return reel.ribbon(scene)
+    return on_stage(scene.canvas, scene.cutout, scene.words("ribbon"), pattern="beam", stand=False)
+
+
+def burst(scene: Scene) -> Layout | None:
+    words = scene.words("labels", centred=True)
+    return on_stage(scene.canvas, scene.cutout, words, pattern="rays", stand=False) if scene.cutout else None
+
+
+def giant_word(scene: Scene) -> Layout | None:
+    level = _level(scene)
+    words = level.words("colour", centred=True, size=340)
+    return showpieces.giant_word(level.canvas, scene.cutout, words) if scene.cutout else None
+
+
+def light_sweep(scene: Scene) -> Layout | None:
+    level = _level(scene)
+    # The band of light needs the dark.
+    canvas = level.canvas if level.style.palette.is_dark else level.canvas.on("deep")
+    return showpieces.light_sweep(canvas, scene.cutout, level.words("colour")) if scene.cutout else None
+
+
+def macro(scene: Scene) -> Layout | None:
+    if not scene.cutout:
+        return reel.shade(replace(scene, detail=scene.turn))
+    return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
+
+
+def lens(scene: Scene) -> Layout | None:
+    level = _level(scene)
+    return (
+        showpieces.lens(level.canvas, scene.picture, level.words("colour"), scene.turn)
+        if scene.cutout
+        else None
+    )
+
+
+def _level(scene: Scene) -> Scene:
+    return replace(scene, canvas=replace(scene.canvas, style=scene.style.level()))
+
+
+FORMAT = Format(
+    layouts={
+        "hook": (giant_word, hero, pedestal, burst),
+        "feature": (light_sweep, lens, giant_word, macro, pedestal, reel.panel),
+        "call": (hero, burst, pedestal),
+    },
+    transitions=("wipe", "whip", "flash"),
+    is_staged=True,
+)

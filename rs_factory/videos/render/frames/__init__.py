@@ -1,0 +1,1 @@
+"""Draws the frames of a video, in the colour planes that the encoder takes."""

@@ -1,0 +1,1 @@
+"""Plans a video in its format: which words and pictures are on screen when, and where."""

@@ -1,0 +1,67 @@
+"""Chooses the photo or clip of each scene, whether to show it close, and where in a clip to start."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rs_factory.videos.render.scenes.timing import TimedScene
+from rs_factory.videos.render.sources import MediaSource
+
+# These roles show the whole product, and so the best picture of it.
+_WHOLE = ("hook", "offer", "call", "ticket")
+
+
+@dataclass(frozen=True)
+class Casting:
+    source: MediaSource
+    # The number of the detail to go close on, or None for the whole product.
+    detail: int | None = None
+    # The frame of a clip to start from.
+    offset: int = 0
+
+
+def cast(
+    scenes: Sequence[TimedScene], sources: Sequence[MediaSource], fps: int, *, staged: bool
+) -> list[Casting]:
+    """Show each source whole and then close, as far as there are scenes enough for every source to be seen."""
+    found: list[Casting] = []
+    seen: Counter[MediaSource] = Counter()
+    for index, scene in enumerate(scenes):
+        own = [source for source in sources if source.item == scene.cue.item is not None] or list(sources)
+        last, is_free = found[-1] if found else None, _is_free(scene)
+        spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
+        # A single picture gets two close views for each whole one.
+        closes = 2 if len(own) == 1 else 1
+        is_due = any(one.detail is None for one in found[-closes:])
+        if last and is_free and last.source in own and is_due and spare > 0:
+            source = last.source
+            found.append(
+                Casting(source, sum(one.detail is not None and one.source == source for one in found))
+            )
+        else:
+            if not is_free:
+                own = [one for one in own if one.shows_all] or own
+                own = [one for one in own if one.cutout and staged] or own
+            source = min(own, key=lambda one: (bool(last and one == last.source), seen[one]))
+            found.append(Casting(source))
+        seen[source] += 1
+    return _with_offsets(found, scenes, fps)
+
+
+def _is_free(scene: TimedScene) -> bool:
+    return scene.role == "feature" or (scene.role in _WHOLE[::2] and scene.part > 0)
+
+
+def _with_offsets(castings: list[Casting], scenes: Sequence[TimedScene], fps: int) -> list[Casting]:
+    """Give each scene its start in its clip. A long clip is sampled along its length, and a short one restarts."""
+    offsets = [0] * len(castings)
+    for source in {casting.source for casting in castings}:
+        lengths = {
+            n: scene.end - scene.start for n, scene in enumerate(scenes) if castings[n].source == source
+        }
+        stock, at = source.frames(fps), 0
+        spare = max(stock - sum(lengths.values()), 0) // len(lengths)
+        for index, length in lengths.items():
+            offsets[index] = max(min(at, stock - length), 0) if at + length / 2 <= stock else 0
+            at = offsets[index] + length + spare
+    return [replace(casting, offset=offset) for casting, offset in zip(castings, offsets, strict=True)]

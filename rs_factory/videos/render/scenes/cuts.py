@@ -1,0 +1,107 @@
+"""Cuts scenes to the pace of a feed: a phrase a scene, on the music's beat, and none longer than three seconds."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rs_factory.design.wrapping import break_cost
+from rs_factory.text.headlines import THAI_LETTER, is_qualified, width
+from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, reading_seconds, text_of
+from rs_factory.videos.render.scenes.wording import listed_phrases
+from rs_factory.videos.values import Word
+
+LONGEST_SECONDS = 3
+_SHORTEST_SECONDS = 1
+# The most letters that can still be set large, in English and in Thai.
+_LONGEST_PHRASE, _LONGEST_THAI_PHRASE = 42, 32
+# For the beat, a cut may come this much earlier or later than a voice would have it.
+_EARLIEST, _LATEST = 0.3, 0.2
+_SPOKEN_ROLES = ("hook", "feature", "call")
+
+
+def paced(scenes: Sequence[TimedScene], fps: int, beat: float | None, *, voiced: bool) -> list[TimedScene]:
+    """Cut the scenes anew, to the same length in all. `beat` is in seconds, and the first beat is at 0."""
+    beats = [round(n * beat * fps) for n in range(math.ceil(scenes[-1].end / fps / beat))] if beat else []
+    phrases = [phrase for scene in scenes for phrase in _in_phrases(scene, fps)]
+    return [part for scene in _on_beats(phrases, beats, fps, voiced) for part in _in_parts(scene, beats, fps)]
+
+
+def _in_phrases(scene: TimedScene, fps: int) -> Iterator[TimedScene]:
+    if scene.role not in _SPOKEN_ROLES or not scene.words or listed_phrases(scene.text):
+        yield scene
+        return
+    phrases = _phrases(scene, fps)
+    later = (round((phrase[0].start - LEAD_SECONDS) * fps) for phrase in phrases[1:])
+    edges = [scene.start, *later, scene.end]
+    for number, (words, (start, end)) in enumerate(zip(phrases, itertools.pairwise(edges), strict=True)):
+        role = "feature" if number and scene.role == "hook" else scene.role
+        yield replace(scene, role=role, words=tuple(words), start=start, end=end)
+
+
+def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
+    """Split the words where a reader would pause, into phrases short enough to set large."""
+    words, key = scene.words, scene.cue.headline.casefold()
+    longest = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
+    # The hook is the cover, and a part of a line with a condition would promise too much.
+    longest *= 1.6 if scene.role == "hook" or is_qualified(scene.text) else 1
+    times = [scene.start / fps, *(word.start - LEAD_SECONDS for word in words[1:]), scene.end / fps]
+    best: list[tuple[float, list[Sequence[Word]]]] = [(0, [])]
+    for end in range(1, len(words) + 1):
+        choices = []
+        for start in range(end):
+            seconds, letters = times[end] - times[start], width(text_of(words[start:end]))
+            cost = 1 + 8 * max(letters / longest - 1, 0) + 0.8 * max(seconds - LONGEST_SECONDS, 0)
+            if end - start < len(words):
+                cost += 1e6 * (seconds < 0.5) + 6 * max(1.3 - seconds, 0) + 0.15 * max(12 - letters, 0)
+            if start and words[start].line == words[start - 1].line:
+                before, after = text_of(words[:start]).casefold(), text_of(words[start:]).casefold()
+                splits_key = key in scene.text.casefold() and key not in before and key not in after
+                cost += 3 * break_cost(words[start - 1].text, words[start].text) + 3 * splits_key
+            choices.append((best[start][0] + cost, [*best[start][1], words[start:end]]))
+        best.append(min(choices, key=lambda choice: choice[0]))
+    return best[-1][1]
+
+
+def _on_beats(scenes: list[TimedScene], beats: list[int], fps: int, voiced: bool) -> list[TimedScene]:
+    """Move each cut to a beat, if one is near enough to its words and leaves both scenes time to be read."""
+
+    def least(scene: TimedScene) -> float:
+        length = scene.end - scene.start
+        # The ticket is there to be scanned, so it loses no time.
+        return (
+            length
+            if not scene.words
+            else min(max(reading_seconds(scene.text), _SHORTEST_SECONDS) * fps, length)
+        )
+
+    starts = [0]
+    for before, scene in itertools.pairwise(scenes):
+        early, late = (_EARLIEST * fps, _LATEST * fps) if voiced else (0.8 * fps, 0.8 * fps)
+        first = max(scene.start - early, starts[-1] + least(before))
+        last = min(scene.start + late, scene.end - least(scene))
+        starts.append(_nearest(beats, scene.start, first, last))
+    ends = [*starts[1:], scenes[-1].end]
+    return [replace(one, start=start, end=end) for one, start, end in zip(scenes, starts, ends, strict=True)]
+
+
+def _in_parts(scene: TimedScene, beats: list[int], fps: int) -> Iterator[TimedScene]:
+    """Cut a long scene into even parts, which keep its words and change its picture."""
+    longest, start = LONGEST_SECONDS * fps, scene.start
+    count = 1 if scene.role == "ticket" else math.ceil((scene.end - scene.start) / longest)
+    for part in range(count):
+        left = count - part - 1
+        even = start + (scene.end - start) // (left + 1)
+        first, last = (
+            max(start + fps, scene.end - left * longest),
+            min(start + longest, scene.end - left * fps),
+        )
+        end = _nearest(beats, even, first, last) if left else scene.end
+        yield replace(scene, start=start, end=end, part=part, parts=count)
+        start = end
+
+
+def _nearest(beats: list[int], frame: int, first: float, last: float) -> int:
+    return min(
+        (beat for beat in beats if first <= beat <= last), key=lambda beat: abs(beat - frame), default=frame
+    )

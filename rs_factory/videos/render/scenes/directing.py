@@ -1,0 +1,146 @@
+"""Lays a plan out in one shape: it chooses each scene's ground, layout and transition, and how its elements move."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rs_factory.design import motion
+from rs_factory.design.checks import faults
+from rs_factory.design.compositions import on_stage
+from rs_factory.design.layout import Canvas, Layout
+from rs_factory.design.parts import Element
+from rs_factory.design.photos import Picture
+from rs_factory.videos.render.frames.compositor import Playing, SceneView
+from rs_factory.videos.render.scenes.plan import Plan
+from rs_factory.videos.render.scenes.price import price_scene
+from rs_factory.videos.render.scenes.scene import Scene, SceneLayout
+from rs_factory.videos.render.scenes.ticket import ticket_scene
+from rs_factory.videos.render.scenes.timing import reading_seconds
+
+_SHARED = {"offer": price_scene, "item": price_scene, "ticket": ticket_scene}
+# Every entrance is over by then.
+_SETTLED_SECONDS = 1
+
+
+def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
+    views: list[SceneView] = []
+    used: list[SceneLayout] = []
+    for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
+        scene = _scene(plan, canvas, index)
+        choice, layout = _best(scene, _choices(plan, timed.role, used))
+        used.append(choice)
+        before = views[-1].layout.elements if views else None
+        elements = list(_moving(layout, before, (timed.end - timed.start) / plan.fps))
+        transitions = plan.formats[0].transitions
+        is_a_jump = not index or timed.part > 0 or (casting.detail is not None and not scene.is_staged)
+        transition = "cut" if is_a_jump else transitions[scene.turn % len(transitions)]
+        filmed = casting.source.frames(plan.fps) > 0 and not scene.together
+        playing = Playing(casting.source, scene.picture, casting.offset) if filmed else None
+        views.append(
+            SceneView(
+                replace(layout, elements=elements), timed.start, timed.end, scene.seconds, transition, playing
+            )
+        )
+    return views
+
+
+def unread(layout: Layout, seconds: float) -> Element | None:
+    """Return an element that is gone before it can be read. Captions are exempt, as they follow the narration."""
+    title = "".join(run.text for one in layout.elements if one.kind == "title" for run in one.runs)
+    for one in layout.elements:
+        text = title if one.kind == "title" else "".join(run.text for run in one.runs)
+        if one.is_mark and one.kind not in ("caption", "logo") and reading_seconds(text) > seconds:
+            return one
+    return None
+
+
+def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:
+    timed, casting, grounds = plan.scenes[index], plan.castings[index], canvas.style.grounds
+    first = index - timed.part
+    # A row keeps to three of the grounds, so that its video holds together.
+    ground = grounds[
+        (plan.start_of("ground") + sum(not one.part for one in plan.scenes[:first]) % 3) % len(grounds)
+    ]
+    return Scene(
+        canvas.on(ground),
+        plan.product,
+        timed,
+        (plan.scenes[first + timed.parts - 1].end - plan.scenes[first].start) / plan.fps,
+        plan.pictures[casting.source],
+        _firsts(plan),
+        plan.start_of("turn") + index,
+        casting.detail,
+        any(one.is_staged for one in plan.formats),
+    )
+
+
+def _firsts(plan: Plan) -> dict[int, Picture]:
+    if not plan.product.items:
+        return dict(enumerate(plan.pictures.values()))
+    # The last of an item's sources to be written here is its first photo, or failing that its first clip.
+    last_first = sorted(plan.sources, key=lambda source: bool(source.clip))[::-1]
+    firsts = {source.item: plan.pictures[source] for source in last_first if source.item is not None}
+    return {item: firsts[item] for item in sorted(firsts)}
+
+
+def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> Iterator[SceneLayout]:
+    """Yield the layouts to try, best first: the least used before the rest, and that of the scene before last."""
+
+    def in_turn(layouts: Sequence[SceneLayout]) -> list[SceneLayout]:
+        first = plan.start_of(role) % (len(layouts) or 1)
+        return sorted(
+            (*layouts[first:], *layouts[:first]), key=lambda one: (one in used[-1:], used.count(one))
+        )
+
+    own, base = plan.formats
+    yield from in_turn(own.layouts.get(role, ()))
+    yield from [_SHARED[role]] if role in _SHARED else []
+    yield from in_turn(base.layouts.get(role) or base.layouts["call"])
+    yield _plain
+
+
+def _best(scene: Scene, choices: Iterator[SceneLayout]) -> tuple[SceneLayout, Layout]:
+    """Return the first layout that passes the gate, or else the first that was made, for the gate to report."""
+    made = []
+    for choice in dict.fromkeys(choices):
+        if layout := choice(scene):
+            if not faults(layout, scene.canvas.safe) and not unread(layout, scene.seconds):
+                return choice, layout
+            made.append((choice, layout))
+    if made:
+        return made[0]
+    # The words have no letter that the fonts can draw.
+    bare = scene.show(lambda _, region: [Element("decor", (), replace(region, bottom=region.top + 1))])
+    assert bare is not None
+    return _plain, replace(bare, elements=[element for element in bare.elements if element.parts])
+
+
+def _plain(scene: Scene) -> Layout | None:
+    return on_stage(scene.canvas, scene.together or scene.picture, scene.words("ribbon"))
+
+
+def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> Iterator[Element]:
+    """Give each element its motion. The first frame is the cover, so nothing enters; nor does what is there already."""
+    staying, marks = {(one.label, one.box) for one in before or () if one.is_mark}, 0
+    for element in layout.elements:
+        moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=before is not None)
+        marks += element.is_mark
+        is_there = before is None or (element.label, element.box) in staying
+        settles = is_there and element.kind != "particle" and (element.is_mark or bool(element.motion))
+        yield element.moving(_settled(moves) if settles else moves)
+
+
+def _usual_motion(element: Element, delay: float, length: float, *, enters: bool) -> motion.Motion:
+    if element.kind == "product":
+        if not element.window:
+            return motion.push_in(length, motion.rise() if enters else motion.still)
+        entrance = motion.punch if enters else motion.still
+        return entrance if element.window.picture.filmed else motion.push_in(length, entrance)
+    if element.kind in ("price", "button"):
+        return motion.pop(delay, degrees=-25, beat_seconds=1.5)
+    if element.kind in ("title", "caption"):
+        return motion.slam(delay)
+    return motion.rise(delay) if element.is_mark else motion.still
+
+
+def _settled(moves: motion.Motion) -> motion.Motion:
+    return lambda seconds: moves(seconds + _SETTLED_SECONDS)

@@ -1,0 +1,83 @@
+"""Plans a video in its format, with all that is the same in every shape. Nothing is laid out or drawn here."""
+
+import functools
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rs_factory.design.photos import Picture
+from rs_factory.videos.render import clips
+from rs_factory.videos.render.audio import ClipSound
+from rs_factory.videos.render.ffmpeg import Ffmpeg
+from rs_factory.videos.render.formats import format_for, format_for_material, format_named
+from rs_factory.videos.render.scenes.casting import Casting, cast
+from rs_factory.videos.render.scenes.cuts import paced
+from rs_factory.videos.render.scenes.scene import Format
+from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for
+from rs_factory.videos.render.sources import MediaSource, frame_rate, rotated
+from rs_factory.videos.values import Cue, VideoProduct, Voiceover
+
+
+@dataclass(frozen=True)
+class Plan:
+    product: VideoProduct
+    name: str
+    # The row's format, and then the one that suits its material, for the scenes that the first leaves.
+    formats: tuple[Format, Format]
+    fps: int
+    sources: Sequence[MediaSource]
+    scenes: Sequence[TimedScene]
+    castings: Sequence[Casting]
+    take: int
+    runner: Ffmpeg
+
+    @property
+    def seconds(self) -> float:
+        return self.scenes[-1].end / self.fps
+
+    @property
+    def clip_sounds(self) -> list[ClipSound]:
+        """The sound of each scene that plays one of the shop's own clips."""
+        sounds, fps = [], self.fps
+        for scene, casting in zip(self.scenes, self.castings, strict=True):
+            source, offset = casting.source, casting.offset
+            if source.clip and source.frames(fps) and not source.generated:
+                frames = min(scene.end - scene.start, source.frames(fps) - offset)
+                start = source.clip.dark_seconds + offset / fps
+                sounds.append(ClipSound(source.file, start, scene.start / fps, frames / fps))
+        return sounds
+
+    def start_of(self, choice: str) -> int:
+        """Return where the turns of some choice start: the same for one row, unrelated between rows and choices."""
+        return zlib.crc32(f"{choice} {self.product.id}".encode()) // 7 + self.take - 1
+
+    @functools.cached_property
+    def pictures(self) -> dict[MediaSource, Picture]:
+        """Each source's picture, which for a clip is its first frame."""
+        return {source: self._picture_of(source) for source in self.sources}
+
+    def _picture_of(self, source: MediaSource) -> Picture:
+        if source.clip is None:
+            return Picture.open(source.file, source.subject, source.cutout)
+        poster = clips.poster(source, 1280, self.runner)
+        return Picture(lambda: poster, source.subject, clip_size=(source.clip.width, source.clip.height))
+
+
+def plan_video(
+    product: VideoProduct,
+    cues: Sequence[Cue],
+    voiceover: Voiceover,
+    sources: Sequence[MediaSource],
+    beat: float | None,
+    take: int,
+    runner: Ffmpeg,
+) -> Plan:
+    name, fps = format_for(product, sources), frame_rate(sources)
+    own = format_named(name)
+    base = own if name in ("reel", "showcase") else format_named(format_for_material(sources))
+    timed = own.timing(scenes_for(cues, voiceover, fps), product, fps)
+    scenes = paced(timed, fps, beat, voiced=voiceover.audio is not None)
+    # A variant opens on another picture than its source does.
+    order = rotated(sources, take + product.variant)
+    castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)
+    return Plan(product, name, (own, base), fps, sources, scenes, castings, take, runner)

@@ -1,0 +1,91 @@
+"""Defines `Format`, and the `Scene` that it gives to each of its layouts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from rs_factory.design.compositions import on_stage, over_photo
+from rs_factory.design.geometry import Box
+from rs_factory.design.headlines import Stress
+from rs_factory.design.layout import Block, Canvas, Layout
+from rs_factory.design.parts import Element
+from rs_factory.design.photos import Picture
+from rs_factory.design.style import Style
+from rs_factory.videos.render.frames.transitions import Transition
+from rs_factory.videos.render.scenes.header import under_header
+from rs_factory.videos.render.scenes.timing import TimedScene
+from rs_factory.videos.render.scenes.wording import set_words
+from rs_factory.videos.values import VideoProduct
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that a layout needs to know of one scene, in one shape."""
+
+    # On the ground whose turn it is.
+    canvas: Canvas
+    product: VideoProduct
+    timed: TimedScene
+    # How long its words stay, through all its parts.
+    seconds: float
+    picture: Picture
+    # For a collection, the first picture of each item, by the item's index. Else the row's pictures, in order.
+    pictures: Mapping[int, Picture]
+    # Differs from scene to scene and from row to row, for choosing among equals.
+    turn: int
+    # The number of the detail to show, if the picture has been seen whole and it is time to go closer.
+    detail: int | None
+    # Whether a product with a cut-out goes on the stage, rather than stay in its photo.
+    is_staged: bool
+
+    @property
+    def style(self) -> Style:
+        return self.canvas.style
+
+    @property
+    def together(self) -> list[Picture]:
+        """The pictures to show side by side, in a collection's scene that is about no one item."""
+        is_of_all = self.product.items and self.timed.cue.item is None and len(self.pictures) > 1
+        return list(self.pictures.values()) if is_of_all else []
+
+    @property
+    def cutout(self) -> Picture | None:
+        return None if self.together else self.picture.cutout
+
+    def words(self, stress: Stress = "ribbon", *, centred: bool = False, size: float = 230) -> Block:
+        """Return a block of what is said, set large. The opening and the call have the brand's mark above it."""
+
+        def block(style: Style, region: Box) -> list[Element]:
+            return set_words(style, region, self.product, self.timed, self.seconds, stress, centred, size)
+
+        is_signed = self.timed.role in ("hook", "call") and not self.timed.part
+        return self.signed(block, centred=centred) if is_signed else block
+
+    def signed(self, block: Block, *, centred: bool = False) -> Block:
+        """Return the block under the brand's mark and, in the opening, any offer's price."""
+        offer = self.product if self.timed.role == "hook" else None
+        return under_header(block, self.canvas.logo, offer, centred=centred)
+
+    def show(self, block: Block, height: float | None = None) -> Layout | None:
+        """Show the whole product, clear of a block that is at most `height` high if it goes above."""
+        if self.together or self.picture.transparent or (self.is_staged and self.cutout):
+            return on_stage(self.canvas, self.together or self.picture, block, height=height)
+        canvas = self.canvas.on("deep") if self.style.ground == "accent" else self.canvas
+        return over_photo(canvas, self.picture, block, height=height)
+
+
+# Composes a scene, or returns None if it does not suit the scene's words or picture.
+SceneLayout = Callable[[Scene], Layout | None]
+Timing = Callable[[list[TimedScene], VideoProduct, int], list[TimedScene]]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of video: its scenes, their layouts and their timing. Any theme dresses it."""
+
+    # For each role, the layouts that take turns. What they cannot show is left to `reel` or `showcase`.
+    layouts: Mapping[str, Sequence[SceneLayout]]
+    # Splits, merges, adds or renames the script's scenes, given the product and the frame rate.
+    timing: Timing = lambda scenes, _product, _fps: scenes
+    transitions: Sequence[Transition] = ("wipe", "whip")
+    # Whether cut-outs are used even where the material would suit `reel`.
+    is_staged: bool = False

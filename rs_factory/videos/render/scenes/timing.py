@@ -1,0 +1,72 @@
+"""Turns the lines of a script into scenes, cut on the voice's timing."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rs_factory.videos.render.sources import BREATH_SECONDS
+from rs_factory.videos.values import END_CARD_SECONDS, Cue, Voiceover, Word
+
+# Skimming, which is how a few large words are read.
+LETTERS_READ_A_SECOND = 25
+_SHORTEST_SECONDS = 1.4
+# An editor cuts just before the words that the new picture belongs to.
+LEAD_SECONDS = 0.1
+# After a brief line the voice may run ahead of the picture by this much.
+_LATEST_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class TimedScene:
+    """A cue and its spoken words, on screen from frame `start` to just before frame `end`."""
+
+    # The cue's role, "ticket" for the end card, or one that a format gives.
+    role: str
+    cue: Cue
+    words: tuple[Word, ...]
+    start: int
+    end: int = 0
+    # A long scene is cut into parts, which have the same words.
+    part: int = 0
+    parts: int = 1
+
+    @property
+    def text(self) -> str:
+        return " ".join(map(text_of, self.lines))
+
+    @property
+    def lines(self) -> list[list[Word]]:
+        return [list(line) for _, line in itertools.groupby(self.words, key=lambda word: word.line)]
+
+
+def reading_seconds(text: str) -> float:
+    return sum(map(str.isalnum, text)) / LETTERS_READ_A_SECOND
+
+
+def text_of(words: Sequence[Word]) -> str:
+    return "".join(word.text for word in words).strip()
+
+
+def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[TimedScene]:
+    """Time the scenes, and add the ticket. A line too brief to take in shares its scene with the next feature."""
+    spoken = math.ceil((voiceover.seconds + BREATH_SECONDS) * fps)
+    scenes = [TimedScene(cues[0].role, cues[0], tuple(word for word in voiceover.words if word.line == 0), 0)]
+    for number, group in itertools.groupby(voiceover.words, key=lambda word: word.line):
+        words, cue, last = tuple(group), cues[number], scenes[-1]
+        if not number:
+            continue
+        if cue.role == "hook" or (cue.role == "call" and any(c.role != "call" for c in cues[number:])):
+            cue = Cue(role="feature")
+        start = min(round((words[0].start - LEAD_SECONDS) * fps), spoken)
+        needed = max(_SHORTEST_SECONDS, min(reading_seconds(text_of(last.lines[0])), 3) if last.words else 0)
+        continues = cue.role != "feature" and (cue.role, cue.item) == (last.cue.role, last.cue.item)
+        due, latest = last.start + round(needed * fps), start + round(_LATEST_SECONDS * fps)
+        if continues or (due > latest and cue.role == "feature"):
+            scenes[-1] = replace(last, words=last.words + words)
+        else:
+            scenes.append(TimedScene(cue.role, cue, words, max(start, min(due, latest), last.start + fps)))
+    button = cues[-1] if cues[-1].role == "call" else Cue(role="call")
+    scenes.append(TimedScene("ticket", button, (), max(spoken, scenes[-1].start + fps)))
+    ends = [scene.start for scene in scenes[1:]] + [scenes[-1].start + END_CARD_SECONDS * fps]
+    return [replace(scene, end=end) for scene, end in zip(scenes, ends, strict=True)]

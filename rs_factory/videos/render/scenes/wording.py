@@ -1,0 +1,115 @@
+"""Sets what a scene says as large type. There is no caption beside it, so nothing is shown twice."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from rs_factory.design import motion, plates, titles
+from rs_factory.design.arranging import column, height_of
+from rs_factory.design.geometry import Box
+from rs_factory.design.headlines import Stress, headline
+from rs_factory.design.parts import Element
+from rs_factory.design.style import Style
+from rs_factory.text import thai
+from rs_factory.text.headlines import capitalised, is_qualified, is_warning
+from rs_factory.text.names import short_name
+from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
+from rs_factory.videos.values import VideoProduct
+
+_BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
+# These tie a phrase to its neighbours.
+_IN_A_SENTENCE = re.compile(
+    r"(?i)\b(?:it|its|this|they|we|you|is|are|has|in|with|for|from|of|to|or|but|if|when|unless|except|not|free)\b"
+    r"|(?:^| )(?:และ|หรือ|แต่|ถ้า|หาก|เมื่อ|ยกเว้น|เฉพาะ|เช่น|ได้แก่|เพราะ|จึง|ที่)|ปลอด(?!ภัย)|งด"
+    r"|^(?:นี่คือ|ขอแนะนำ|มาดู|พบได้ที่|จาก)| (?:กัน|เลย|ด้วย|นะ|นะคะ|ค่ะ|คะ|ครับ|จ้า|ไหม|อยู่ไหม)$"
+)
+# A word that is not listed, such as "from" or "each", may change what a price means, so its line is shown.
+_JOINING_WORDS = re.compile(
+    r"(?i)\b(?:introducing|check out|take a look at|meet|get it|yours|down from|offer ends|these prices hold|until"
+    r"|make it|could be"
+    r"|size|the|this|it|is|price|for|was|now|just)\b"
+    r"|รับไปได้เลย|ถูกใจก็จัดได้เลย"
+    r"|ไซซ์|นี่คือ|ขอแนะนำ|มาดู|กัน$|เป็นเจ้าของได้ใน|สั่งได้ใน|ราคานี้|ราคา|ตอนนี้|จาก|ปกติ|เหลือ|เพียง|ถึงวันที่|นี้เท่านั้น|หมดเขต|[\s,.:!]"
+)
+
+
+def set_words(
+    style: Style,
+    region: Box,
+    product: VideoProduct,
+    timed: TimedScene,
+    seconds: float,
+    stress: Stress,
+    centred: bool,
+    size: float,
+) -> list[Element]:
+    """Set the scene's words with its headline stressed among them, or as a ticked list if they are one."""
+    name, key = short_name(product.name), timed.cue.headline if timed.role in ("hook", "feature") else ""
+    text = _spaced_before(name, timed.text, style) or timed.cue.headline
+    is_only_key = key.casefold() in text.casefold() and not says_more(text, [key])
+    # A name of several phrases is no list of features.
+    ticks = [] if is_only_key or timed.role != "feature" else _ticked(style, region, timed.text)
+    # Thai joins its words, so a row breaks best before the name.
+    key = (
+        key
+        if key.casefold() in text.casefold() and len(key) < len(text) - 4
+        else key
+        if is_only_key
+        else name
+    )
+    forms = titles.shortened(style, key if is_only_key and timed.role == "feature" and key else text)
+    tries = (
+        headline(style, form, region, key=key, stress=stress, centred=centred, size=size) for form in forms
+    )
+    rows = ticks or next(filter(None, tries), [])
+    # Words that the voice hurries through cannot stay any longer, as captions could not.
+    is_hurried = timed.words and reading_seconds(text) > seconds
+    return [replace(row, kind="caption") for row in rows] if is_hurried else rows
+
+
+def _spaced_before(name: str, text: str, style: Style) -> str:
+    """Return the text with a space before the product's name, so that a Thai row can break there."""
+    pieces = style.pieces(text)
+    for at in range(1, len(pieces)):
+        if name and thai.RUN.fullmatch(pieces[at - 1]) and "".join(pieces[at:]).startswith(name):
+            return "".join((*pieces[:at], " ", *pieces[at:]))
+    return text
+
+
+def _ticked(style: Style, region: Box, line: str) -> list[Element]:
+    if not (phrases := listed_phrases(line)):
+        return []
+    size = min(110, region.height / len(phrases) * 0.66)
+    ticks = plates.icon_list(style, [("tick", phrase) for phrase in phrases], region.width, size, least=56)
+    rows = [[tick.moving(motion.slam(0.2 * number))] for number, tick in enumerate(ticks)]
+    if len(ticks) < len(phrases) or (height := height_of(rows, 16)) > region.height:
+        return []
+    return column(
+        rows, Box(region.left, region.top, region.left + ticks[0].box.width, region.top + height), 16
+    )
+
+
+def listed_phrases(line: str) -> list[str]:
+    """Return the phrases of a line that lists three or four features, and none for any other line."""
+    # In Thai a last dot is an abbreviation's.
+    unstopped = re.sub(r"(?<![ก-๎])\.+$", "", line)
+    phrases = [re.sub("^an? ", "", phrase) for phrase in _BETWEEN_PHRASES.split(unstopped)]
+    if len(phrases) not in (3, 4) or _IN_A_SENTENCE.search(line) or is_warning(line):
+        return []
+    # "No lead, nickel, cadmium" denies all three, and "red, blue and green ribbons" are all ribbons.
+    denies = any(map(is_qualified, phrases[:-1]))
+    lone_word = any(phrase.isascii() and " " not in phrase for phrase in phrases)
+    return [] if denies or lone_word else [capitalised(phrase) for phrase in phrases]
+
+
+def says_more(line: str, facts: Iterable[str]) -> bool:
+    """Return whether a line of the narration adds anything to the facts that its scene shows."""
+    line = _plain(line)
+    for fact in sorted(filter(None, map(_plain, facts)), key=len, reverse=True):
+        # "150 baht" does not show "1,150 baht".
+        line = re.sub(rf"(?<![\d,.]){re.escape(fact)}(?![,.]?\d)", " ", line)
+    return bool(_JOINING_WORDS.sub("", line))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"(?<=\d)\.00(?!\d)", "", text.casefold())

@@ -1,1 +1,0 @@
-"""Renders the `story` style: designed scenes, drawn frame by frame in a theme."""

@@ -1,0 +1,74 @@
+"""What is shown when."""
+
+import itertools
+
+import pytest
+
+from rs_factory.videos.render.scenes.timing import scenes_for
+from rs_factory.videos.values import Cue, Voiceover, Word
+from rs_factory_tests.media.making import trophy
+from rs_factory_tests.videos.render.scenes.plans import CUP, LINES
+
+LONG = "It stands on a solid walnut base, with a plate for the winner's name."
+
+
+def test_with_no_beat_scenes_cut_just_before_their_first_word(plans):
+    plan = plans.plan(voice=8)
+    assert [scene.role for scene in plan.scenes] == ["hook", "feature", "offer", "call", "ticket"]
+    for before, scene in itertools.pairwise(plan.scenes[:-1]):
+        assert before.end == scene.start
+        assert 0 < scene.words[0].start - scene.start / plan.fps < 0.15
+
+
+@pytest.mark.parametrize("beat", [0.41, 0.5, 0.77])
+def test_with_no_voice_cuts_land_on_the_beat(plans, beat):
+    plan = plans.plan(beat=beat)
+    assert plan.seconds == plans.plan().seconds
+    for scene in plan.scenes[:-1]:
+        beats = scene.start / plan.fps / beat
+        assert abs(beats - round(beats)) * beat <= 0.5 / plan.fps + 1e-9
+
+
+def test_a_voice_keeps_cuts_near_its_words_whatever_the_beat(plans):
+    free, slow, quick = (plans.plan(voice=8, beat=beat).scenes for beat in (None, 0.8, 0.4))
+    assert all(abs(one.start - other.start) <= 0.3 * 24 for one, other in zip(free, slow, strict=True))
+    assert [scene.start for scene in quick[:-1]] == [
+        round(round(one.start / 9.6) * 9.6) for one in quick[:-1]
+    ]
+
+
+@pytest.mark.parametrize("beat", [None, 0.8])
+def test_the_picture_changes_at_least_every_three_seconds(plans, beat):
+    plan = plans.plan(CUP, (*LINES[:2], LONG, *LINES[2:]), voice=45, beat=beat)
+    assert all(1 <= (scene.end - scene.start) / plan.fps <= 3 for scene in plan.scenes[:-1])
+
+
+def test_a_long_line_is_shown_in_phrases_but_a_condition_stays_with_its_offer(plans):
+    offer = "Engraving is free, if you order ten or more cups."
+    shown = [scene.text for scene in plans.plan(CUP, ("Who won?", LONG, offer, "Call."), voice=10).scenes]
+    assert shown[1:4] == ["It stands on a solid walnut base,", "with a plate for the winner's name.", offer]
+
+
+def scenes_of(*lines):
+    """Each line is its role and the second at which it starts."""
+    words = [Word(text="Go", line=n, start=at, end=at + 0.3) for n, (_, at) in enumerate(lines)]
+    voiceover = Voiceover(audio=None, seconds=lines[-1][1] + 2, words=words, speaker="test")
+    scenes = scenes_for([Cue(role=role) for role, _ in lines], voiceover, 10)
+    return [(scene.role, scene.start, len(scene.lines)) for scene in scenes[:-1]]
+
+
+def test_after_a_brief_line_the_cut_comes_a_little_late():
+    found = scenes_of(("hook", 0), ("feature", 2.1), ("feature", 3.1), ("call", 6.1))
+    assert found == [("hook", 0, 1), ("feature", 20, 1), ("feature", 34, 1), ("call", 60, 1)]
+
+
+def test_a_single_word_shares_the_next_features_scene_but_never_takes_the_prices():
+    found = scenes_of(("hook", 0), ("offer", 0.6), ("feature", 4.1), ("feature", 4.6), ("call", 8.1))
+    assert found == [("hook", 0, 1), ("offer", 10, 1), ("feature", 40, 2), ("call", 80, 1)]
+
+
+def test_every_photo_is_seen_and_a_new_take_opens_on_another(plans):
+    sources = [plans.source(trophy(), f"side-{n}.png") for n in range(3)]
+    first, second = (plans.plan(sources=sources, take=take).castings for take in (1, 2))
+    assert {casting.source for casting in first} == set(sources)
+    assert (first[0].source, second[0].source) == (sources[0], sources[1])
