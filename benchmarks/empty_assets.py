@@ -1,10 +1,10 @@
-"""The product's graph with nothing in it, forked from a warm process just as the product's steps are."""
+"""The product's graph with nothing in it, on Dagster's own executor at its fastest: forked from a warm process."""
 
 import gc
 
 import dagster as dg
 
-from rs_factory.execution.dagster_compat import cache_migrations, preload_step_modules
+from rs_factory.execution.dagster_compat import cache_migrations
 
 _PARENTS = {
     "product": [],
@@ -17,7 +17,6 @@ _PARENTS = {
     "drive_link": ["product", "script", "video"],
 }
 
-preload_step_modules()
 cache_migrations()
 gc.freeze()
 
@@ -33,7 +32,10 @@ def job() -> dg.JobDefinition:
         )
         for name, parents in _PARENTS.items()
     ]
-    processes = {"max_concurrent": 4, "start_method": {"forkserver": {"preload_modules": [__name__]}}}
+    processes = {
+        "max_concurrent": 4,
+        "start_method": {"forkserver": {"preload_modules": [__name__, "dagster._utils.test"]}},
+    }
     executor = dg.multiprocess_executor.configured(processes)
     return dg.Definitions(assets, jobs=[dg.define_asset_job("empty")], executor=executor).resolve_job_def(
         "empty"

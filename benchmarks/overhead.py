@@ -1,4 +1,4 @@
-"""Dagster's overhead for one row, beside eight empty assets on the same executor and instance settings."""
+"""Dagster's overhead for one row, beside eight empty assets on Dagster's forking executor."""
 
 import os
 import statistics

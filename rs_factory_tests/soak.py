@@ -29,7 +29,7 @@ from rs_factory_tests.posting.destinations.accounts import Accounts
 from rs_factory_tests.servers.base import FAULT_KINDS, Fault
 from rs_factory_tests.servers.wordpress import WordPressServer
 
-KILLS = ["step", "post's run", "run worker", "step", "whole tree", "step", "run worker", "post's run"]
+KILLS = ["post's run", "run worker", "whole tree", "run worker", "post's run"]
 ACCIDENTS = {
     "csv": ["restored folder", "older sheet", "restored folder", "retyped id", "restored folder"],
     "google": ["restored folder", "copied folder", "older sheet", "lost state", "retyped id"],
@@ -144,21 +144,17 @@ class Soak:
             self.up = Up(self.shop)
             self._killed()
         elif self.victim == "run worker":
-            self._kill_one(self._pids("product_video", [None]))
-        elif self.victim == "step":
-            self._kill_one(
-                self._pids("product_video", ["script", "voiceover", "footage", "video", "drive_link"])
-            )
+            self._kill_one(self._pids("product_video"))
 
     def _kill_a_post_that_has_just_gone_live(self, request):
         """WordPress has published it, and its run has not heard so yet."""
         if self.victim == "post's run" and request.method == "POST" and b'"publish"' in request.body:
-            self._kill_these(self._pids("send_video_posts", [None]))
+            self._kill_these(self._pids("send_video_posts"))
 
-    def _pids(self, job, steps):
+    def _pids(self, job):
         running = [run for run in self.history.runs() if (run.job_name, run.status.value) == (job, "STARTED")]
         ours = {process.pid for process in self.up.family()}
-        return sorted(ours & {self.history.pid(run, step) for run in running for step in steps})
+        return sorted(ours & {self.history.pid(run) for run in running})
 
     def _kill_one(self, pids):
         self._kill_these(self.random.sample(pids, min(1, len(pids))))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rs_factory.errors import SetupError
 from rs_factory.execution.environment import export_environment
-from rs_factory.execution.forking import warm_up
+from rs_factory.execution.processes import start_spare_worker
 from rs_factory.settings import find_home, load_settings
 from rs_factory.settings.starter import home_or_sample
 
@@ -12,8 +12,8 @@ from rs_factory.settings.starter import home_or_sample
 def work_through_queue(home_option: Path | None, redo: tuple[str, tuple[str, ...]] | None = None) -> int:
     home = find_home(home_option) if redo else home_or_sample(home_option)
     export_environment(load_settings(home))
-    warm_up()
-    # Only now, so that our imports and the workers' take a core each.
+    start_spare_worker()
+    # Only now, so that our imports and the worker's take a core each.
     from rs_factory.cli.clean import clean_daily
     from rs_factory.cli.run_loop import PipelineQueue, RunLoop
     from rs_factory.cli.start import ready_shop

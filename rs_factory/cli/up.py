@@ -1,17 +1,14 @@
 """`rs-factory up`: keeps Dagster's daemon and UI running, and stops them cleanly."""
 
-import multiprocessing
 import os
-import runpy
 import shutil
 import socket
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import IO
 
 import filelock
 import typer
@@ -24,8 +21,7 @@ from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.shell import ROOM_TO_WORK_BYTES, reconcile
 from rs_factory.errors import DiskFull, PassingError, SetupError, Text, require_free_space
 from rs_factory.execution.instance import open_instance
-from rs_factory.execution.local_steps import ending_with_parent
-from rs_factory.execution.process_tree import ProcessTree
+from rs_factory.execution.processes import Child, ProcessTree, start_child
 from rs_factory.execution.runs import DagsterRuns
 from rs_factory.execution.sensor_watch import SensorWatch
 from rs_factory.polling import Clock
@@ -65,25 +61,21 @@ def stay_up(home_option: Path | None, port: int) -> None:
                 raise SetupError(factory.settings.redact(str(trouble)))
         sources = " and ".join(each.table.source for each in shop)
         typer.echo(f"Watching {sources}. The UI is at http://{_HOST}:{port}. Ctrl-C stops.")
-        _supervise(
-            shop,
-            runs,
-            ["rs_factory.execution.daemon", "run", *_CODE],
-            ["rs_factory.execution.webserver", _HOST, str(port)],
-        )
+        daemon = ["rs_factory.execution.daemon", "run", *_CODE]
+        ui = ["rs_factory.execution.webserver", _HOST, str(port)]
+        with (factory.settings.state / "dagster" / "up.log").open("ab", buffering=0) as log:
+            _supervise(shop, runs, log, daemon, ui)
 
 
-def _supervise(shop: Shop, runs: DagsterRuns, *commands: list[str]) -> None:
+def _supervise(shop: Shop, runs: DagsterRuns, log: IO[bytes], *commands: list[str]) -> None:
     factory = shop.main
-    progress, log = ProgressPrinter(runs.instance, factory), factory.settings.state / "dagster" / "up.log"
-    log.touch()
+    progress = ProgressPrinter(runs.instance, factory)
 
-    def start(command: list[str]) -> BaseProcess:
-        service = multiprocessing.get_context("spawn").Process(target=_serve, args=(command, log))
-        service.start()
-        return service
+    def start(command: list[str]) -> Child:
+        # Dagster loads the .env of its working folder into every process, where a key would go stale.
+        return start_child(*command, folder=factory.settings.state / "dagster", log=log)
 
-    services: list[BaseProcess] = []
+    services: list[Child] = []
     watch, sensors = SettingsWatch(factory.settings, factory.clock), SensorWatch(factory, runs.instance)
     threading.Thread(target=_keep_clean, args=(shop, runs), name="cleaning", daemon=True).start()
     home, was_full = factory.settings.home, False
@@ -109,20 +101,20 @@ def _supervise(shop: Shop, runs: DagsterRuns, *commands: list[str]) -> None:
                 with suppress(PassingError):
                     sensors.look(excused=bool(watch.mistake))
                     progress.catch_up()
-                if log.stat().st_size > _LOG_BYTES:
-                    log.write_text("")
+                if log.tell() > _LOG_BYTES:
+                    log.truncate(log.seek(0))
                 for index, command in enumerate(commands):
-                    if not services[index].is_alive():
-                        progress.say("restart", f"{command[0]} stopped. Its log is {log}.", "red")
+                    if services[index].poll() is not None:
+                        progress.say("restart", f"{command[0]} stopped. Its log is {log.name}.", "red")
                         services[index] = start(command)
     finally:
-        tree, pids = ProcessTree(), [service.pid for service in services if service.pid]
+        tree = ProcessTree(services)
         if _is_gone(home, folder):
-            tree.stop(pids, grace_seconds=0)
+            tree.stop(grace_seconds=0)
             _remove_recreated_folders(home)
             raise SetupError(f"The factory folder {home} was renamed or removed, so the factory has stopped.")
         _stop_our_runs(factory, runs)
-        tree.stop(pids)
+        tree.stop()
         _stop_our_runs(factory, runs)  # the daemon may have claimed one more as it went
         for each in shop:
             reconcile(each, runs, PassOptions())
@@ -149,17 +141,6 @@ def _remove_recreated_folders(home: Path) -> None:
         with suppress(OSError):
             (home / ".state").rmdir()
             home.rmdir()
-
-
-def _serve(command: list[str], log: Path) -> None:
-    with log.open("a") as file:
-        for stream in (1, 2):
-            os.dup2(file.fileno(), stream)
-    # Dagster loads the .env of its working folder into every process, where a key would go stale.
-    os.chdir(os.environ["DAGSTER_HOME"])
-    sys.argv = command
-    with suppress(KeyboardInterrupt), ending_with_parent():
-        runpy.run_module(command[0], run_name="__main__")
 
 
 def _stop_our_runs(factory: Factory, runs: DagsterRuns) -> None:

@@ -9,7 +9,6 @@ from rs_factory.engine.assets import load_asset, save_asset
 from rs_factory.engine.factory import Pipeline, Shop
 from rs_factory.engine.work import Work
 from rs_factory.execution.failures import as_dagster_failure
-from rs_factory.execution.local_steps import ending_with_parent
 from rs_factory.settings import load_settings
 from rs_factory.values import Value
 
@@ -18,12 +17,13 @@ def work_resource(home: Path, pipelines: Sequence[Pipeline]) -> dg.ResourceDefin
     @dg.resource(description="The run's claim, the ledger, the media store and a scratch folder.")
     def work(context: dg.InitResourceContext) -> Iterator[Work]:
         assert context.run is not None
+        assert context.log is not None
         shop = Shop.of(load_settings(home), pipelines)
         claim = shop.ledger.claims.of_run(context.run.run_id)
         (factory,) = (each for each in shop if each.pipeline.namespace == claim.lease.namespace)
         factory.sweep_scratch()
-        with ending_with_parent(), factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
-            yield Work(factory, claim, scratch, dg.get_dagster_logger())
+        with factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
+            yield Work(factory, claim, scratch, context.log)
 
     return work
 

@@ -1,1 +1,1 @@
-"""Starts and stops runs and steps: the executor, forking, the cluster, the daemon and the UI's server."""
+"""Starts and stops runs and steps: the executor, child processes, the cluster, the daemon and the UI's server."""

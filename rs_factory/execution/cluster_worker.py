@@ -16,22 +16,20 @@ from celery import signals
 from rs_factory.engine.factory import Shop
 from rs_factory.errors import PassingError
 from rs_factory.execution.cluster import TASK, app_args
-from rs_factory.execution.dagster_compat import celery_app
-from rs_factory.execution.forking import PRELOAD
+from rs_factory.execution.dagster_compat import STEP_MODULES, celery_app
+from rs_factory.execution.processes import GRACE_SECONDS
 from rs_factory.execution.remote_step import BuildDefinitions, execute_step
 from rs_factory.execution.step_messages import Answer, StepMessages
 from rs_factory.polling import wait_for
 
 # Slow imports, done once for all steps: what any step on a cluster needs.
 _CLUSTER_MODULES = (
-    "dagster_postgres",
+    *STEP_MODULES,
     "rs_factory.execution.remote_step",
     "rs_factory.execution.step_output",
     "rs_factory.services.google.drive",
     "rs_factory.services.google.bucket",
 )
-# An interrupted step finishes a paid call first, so that it is not bought again.
-_GRACE_SECONDS = 200
 _EXIT_SECONDS = 5
 
 
@@ -46,7 +44,9 @@ class Worker:
     def serve(self, slots: int) -> None:
         """Take up to `slots` steps at once, until Ctrl-C or SIGTERM."""
         settings = self._factory.settings
-        forkserver.set_forkserver_preload([*_CLUSTER_MODULES, *filter(None, self._sdks), *PRELOAD])
+        # typer, because multiprocessing runs the program's first lines again in every child.
+        slow = [*_CLUSTER_MODULES, *filter(None, self._sdks), "typer", "rs_factory.execution.preloaded"]
+        forkserver.set_forkserver_preload(slow)
         forkserver.ensure_running()
         app = celery_app(app_args(settings))
 
@@ -124,7 +124,7 @@ class Worker:
                 pass
             if not replies.poll():
                 process.terminate()
-            if not replies.poll(_GRACE_SECONDS):
+            if not replies.poll(GRACE_SECONDS):
                 process.kill()
             answer: Answer = replies.recv()
             process.join(_EXIT_SECONDS)

@@ -7,13 +7,11 @@ so that a moved target cannot stop such a version. Other late imports are slow, 
 """
 
 import functools
-import importlib
 import importlib.metadata
-import multiprocessing
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, ParamSpec
@@ -30,6 +28,8 @@ from dagster._core.execution.backfill import (
     PartitionBackfill,
     cancel_backfill_runs_and_cancellation_complete,
 )
+from dagster._core.execution.plan.active import ActiveExecution
+from dagster._core.execution.plan.instance_concurrency_context import InstanceConcurrencyContext
 from dagster._core.execution.plan.objects import StepFailureData
 from dagster._core.execution.plan.state import KnownExecutionState
 from dagster._core.execution.retries import RetryMode
@@ -46,7 +46,6 @@ from dagster._core.storage.event_log import schema as event_tables
 from dagster._core.storage.event_log.sql_event_log import SqlEventLogStorage
 from dagster._core.system_config.objects import ResolvedRunConfig
 from dagster._core.utils import make_new_backfill_id
-from dagster._utils import send_interrupt
 from dagster._utils.error import serializable_error_info_from_exc_info
 from dagster._utils.interrupts import capture_interrupts, check_captured_interrupt, setup_interrupt_handlers
 
@@ -65,7 +64,6 @@ __all__ = [
     "check_captured_interrupt",
     "event_tables",
     "make_new_backfill_id",
-    "send_interrupt",
 ]
 
 TESTED_VERSION = "1.13.27"
@@ -106,6 +104,39 @@ def partition_set_origin(job: str) -> RemotePartitionSetOrigin:
     )
 
 
+# Steps in threads
+
+
+@contextmanager
+def start_execution(plan_context: Any, plan: Any, most_steps: int) -> Iterator[ActiveExecution]:
+    """Yield Dagster's account of which steps are ready. It claims and frees their pools' slots."""
+    # Each step would configure Python's logging anew, which deadlocks with a step that is logging.
+    handlers = plan_context.instance.get_yaml_python_handlers()
+    plan_context.instance.get_yaml_python_handlers = lambda: handlers
+    with (
+        InstanceConcurrencyContext(plan_context.instance, plan_context.dagster_run) as pools,
+        plan.start(
+            RetryMode.ENABLED, max_concurrent=most_steps, instance_concurrency_context=pools
+        ) as active,
+    ):
+        yield active
+
+
+def execute_step(plan_context: Any, step: str, state: KnownExecutionState) -> Iterator[dg.DagsterEvent]:
+    """Execute one step in this thread, with resources of its own. A retry is left to the run's executor."""
+    job, run = plan_context.job, plan_context.dagster_run
+    plan = create_execution_plan(job, run.run_config, [step], known_state=state)
+    return execute_plan_iterator(plan, job, run, plan_context.instance, RetryMode.DEFERRED, run.run_config)
+
+
+def report_step_crash(
+    executor: dg.Executor, step_context: Any, state: KnownExecutionState
+) -> dg.DagsterEvent:
+    """Log the exception that is being handled as the step's failure, or as a retry if it has one left."""
+    error = serializable_error_info_from_exc_info(sys.exc_info())
+    return executor.log_failure_or_retry_event_after_error(step_context, error, state)
+
+
 # The daemon and the UI
 
 
@@ -138,6 +169,20 @@ def ui_app() -> Iterator[Any]:
 
 
 # The cluster
+
+# Dagster would import these again in the process of every step. A forkserver skips any that is missing.
+STEP_MODULES = (
+    "dagster._core.definitions.external_asset",
+    "dagster._core.instance.factory",
+    "dagster._core.launcher.default_run_launcher",
+    "dagster._core.run_coordinator.queued_run_coordinator",
+    "dagster._core.storage.root",
+    "dagster._utils.test",
+    "dagster_celery.core_execution_loop",
+    "dagster_postgres",
+    "psycopg2.extras",
+    "upath.implementations.local",
+)
 
 
 def celery_app_args(broker_url: str, config: Mapping[str, Any]) -> Any:
@@ -256,42 +301,6 @@ def _speed_patch(patch: Callable[_Arguments, None]) -> Callable[_Arguments, None
     return if_tested
 
 
-@_speed_patch
-def preload_step_modules() -> None:
-    """Import now what Dagster would import again in the process of every step."""
-    for module in (
-        "dagster._core.definitions.external_asset",
-        "dagster._core.executor.multiprocess",
-        "dagster._core.instance.factory",
-        "dagster._core.launcher.default_run_launcher",
-        "dagster._core.run_coordinator.queued_run_coordinator",
-        "dagster._core.storage.noop_compute_log_manager",
-        "dagster._core.storage.root",
-        "dagster._core.storage.sqlite_storage",
-        "dagster._core.storage.event_log.sqlite.sqlite_event_log",
-        "dagster._core.storage.runs.sqlite.sqlite_run_storage",
-        "dagster._core.storage.schedules.sqlite.sqlite_schedule_storage",
-        "dagster._utils.test",
-        "upath.implementations.local",
-    ):
-        importlib.import_module(module)
-
-
-@_speed_patch
-def preload_cluster_modules() -> None:
-    """Import now what every run on PostgreSQL or a cluster would import again."""
-    with suppress(ImportError):  # the command itself explains a missing extra
-        for module in (
-            "dagster_postgres",
-            "psycopg2.extras",
-            "dagster_celery.core_execution_loop",
-            "celery.app.amqp",
-            "celery.contrib.testing.tasks",
-            "kombu.transport.redis",
-        ):
-            importlib.import_module(module)
-
-
 @functools.cache
 @_speed_patch
 def cache_migrations() -> None:
@@ -303,34 +312,6 @@ def cache_migrations() -> None:
     scripts = ScriptDirectory.from_config(sql.get_alembic_config(sqlite_run_storage.__file__))
     scripts.get_heads()
     vars(sql)["ScriptDirectory"] = SimpleNamespace(from_config=lambda _config: scripts)
-
-
-@_speed_patch
-def start_runs_with(make_process: Callable[..., object], start_method: str) -> None:
-    """Make the code server start runs with `make_process`. A run that it spawned would import everything."""
-    from dagster._grpc.server import DagsterApiServer
-
-    usual = multiprocessing.get_context(start_method)
-    ours = SimpleNamespace(Queue=usual.Queue, Event=usual.Event, Process=make_process)
-    # The server sets this attribute before it loads our code, and only a property overrides that.
-    DagsterApiServer._mp_ctx = property(lambda _: ours, lambda *_: None)  # type: ignore[assignment]
-
-
-@functools.cache
-@_speed_patch
-def sleep_while_steps_wait() -> None:
-    """Stop the multiprocess executor from spinning a core while its steps wait for a retry or a pool."""
-    from dagster._core.execution.plan.active import ActiveExecution
-
-    original = ActiveExecution.get_steps_to_execute
-
-    def get_steps(execution: ActiveExecution, limit: int | None = None) -> Sequence[Any]:
-        steps = original(execution, limit)
-        if not steps and not execution.has_in_flight_steps:
-            time.sleep(0.1)
-        return steps
-
-    ActiveExecution.get_steps_to_execute = get_steps  # type: ignore[method-assign,assignment]
 
 
 @_speed_patch

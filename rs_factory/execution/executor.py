@@ -1,5 +1,6 @@
 """Claims a run's row and renews its lease while the steps execute. Every run uses this, whoever launched it."""
 
+import _thread
 import functools
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,9 +15,9 @@ from rs_factory.engine.ledger.claims import Lease
 from rs_factory.engine.reconcile.models import ClaimRequest, PassOptions
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.errors import LeaseLost, PassingError
-from rs_factory.execution.dagster_compat import check_captured_interrupt, plan_without, send_interrupt
-from rs_factory.execution.local_steps import local_processes, step_executor
+from rs_factory.execution.dagster_compat import check_captured_interrupt, plan_without
 from rs_factory.execution.runs import PARTITION_TAG, DagsterRuns, launched_for
+from rs_factory.execution.step_threads import ThreadExecutor
 from rs_factory.polling import wait_for
 from rs_factory.settings import load_settings
 
@@ -27,18 +28,21 @@ def leased_executor(home: Path, pipelines: Sequence[Pipeline]) -> dg.ExecutorDef
     @dg.executor(name="leased", requirements=dg.multiple_process_executor_requirements())
     def leased(context: dg.InitExecutorContext) -> dg.Executor:
         settings = load_settings(home)
-        return LeasedExecutor(
-            step_executor(context, settings), local_processes(context), Shop.of(settings, pipelines)
-        )
+        inner: dg.Executor = ThreadExecutor()
+        if settings.cluster.broker_url.get_secret_value():
+            from rs_factory.execution.cluster import ClusterExecutor
+
+            inner = ClusterExecutor(settings)
+        return LeasedExecutor(inner, Shop.of(settings, pipelines))
 
     return leased
 
 
 class LeasedExecutor(dg.Executor):
-    """Hands a pipeline's steps to `inner`, under a lease, and any other steps to `local`."""
+    """Hands a pipeline's steps to `inner`, under a lease, and runs any other steps on this machine."""
 
-    def __init__(self, inner: dg.Executor, local: dg.Executor, factories: Sequence[Factory]) -> None:
-        self._inner, self._local, self._factories = inner, local, factories
+    def __init__(self, inner: dg.Executor, factories: Sequence[Factory]) -> None:
+        self._inner, self._factories = inner, factories
 
     @property
     def retries(self) -> Any:
@@ -54,7 +58,7 @@ class LeasedExecutor(dg.Executor):
         factory = next((each for each in self._factories if steps & each.pipeline.step_names), None)
         if factory is None:
             # Reports and posts, which need no claim, and belong on this machine even in a cluster.
-            yield from self._local.execute(plan_context, execution_plan)
+            yield from ThreadExecutor().execute(plan_context, execution_plan)
             return
         lease = _claim(factory, DagsterRuns(instance), run, steps)
         DagsterRuns(instance).note_started(run.run_id, factory)
@@ -120,7 +124,7 @@ def heartbeat(factory: Factory, renew: Callable[[], bool]) -> Iterator[None]:
         while not over.wait(min(2, factory.settings.queue.lease_seconds / 5)):
             with suppress(PassingError):  # the lease is long enough to miss a few
                 if not renew():
-                    send_interrupt()
+                    _thread.interrupt_main()
                     return
 
     thread = threading.Thread(target=beat, name="heartbeat", daemon=True)

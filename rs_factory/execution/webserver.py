@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -15,6 +16,7 @@ from starlette.websockets import WebSocketClose
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.execution.dagster_compat import cache_migrations, ui_app
+from rs_factory.execution.processes import stop_with_parent
 from rs_factory.media.images import small_jpeg
 from rs_factory.services.google.links import named_id
 from rs_factory.settings import find_home, load_settings
@@ -105,4 +107,6 @@ def serve(host: str, port: int) -> None:
 
 
 if __name__ == "__main__":
-    serve(host=sys.argv[1], port=int(sys.argv[2]))
+    stop_with_parent()
+    with suppress(KeyboardInterrupt):
+        serve(host=sys.argv[1], port=int(sys.argv[2]))

@@ -1,7 +1,6 @@
 """`rs-factory up`, with the real daemon, driven through the sheet and through the UI's own API."""
 
 import av
-import psutil
 import pytest
 
 from rs_factory_tests.harness.command import Up, eventually, finished
@@ -58,8 +57,6 @@ def test_runs_from_the_ui_claim_their_row_and_stopping_up_returns_rows_to_the_qu
     up, history = Up(shop), History(shop)
     eventually(lambda: shop.fal.charges)
     (holder,) = history.runs("cup")
-    worker, step = (psutil.Process(history.pid(holder, name)) for name in (None, "footage"))
-    assert worker.ppid() == step.ppid(), "both are forks of the one warm process"
 
     intruder = _launch(up, "cup", "footage", new_take=True)
     eventually(lambda: history.instance.get_run_by_id(intruder).is_finished)

@@ -4,6 +4,7 @@ import os
 import signal
 import threading
 
+import psutil
 import pytest
 
 from rs_factory_tests.harness.command import Command, eventually, finished
@@ -65,18 +66,13 @@ def test_a_kill_between_the_submit_and_its_answer_is_an_honest_error_and_never_a
     assert "redo" in row["error_message"]
 
 
-def test_a_killed_step_is_retried_and_a_killed_run_worker_is_replaced(shop):
+def test_a_killed_run_worker_is_replaced(shop):
     shop.add("cup", voice="voice.mp3")
     command, history = Command(shop, "run"), History(shop)
     wait_for_polls(shop)
     (run,) = history.runs()
 
-    os.kill(step := history.pid(run, "footage"), signal.SIGKILL)
-    eventually(lambda: history.pid(run, "footage") != step)
-    wait_for_polls(shop)
-    orphan = history.pid(run, "footage")
-    os.kill(history.pid(run), signal.SIGKILL)
-    eventually(lambda: orphan not in [process.pid for process in command.family()], seconds=30)
+    psutil.Process(history.pid(run)).kill()
     shop.fal.finish()
 
     assert command.wait() == 0
@@ -91,14 +87,11 @@ def test_a_second_command_leaves_a_slow_run_alone_but_takes_over_from_a_frozen_o
     (run,) = history.runs()
     assert run.status.value == "STARTED"
 
-    frozen = [history.pid(run), history.pid(run, "footage")]
-    for pid in frozen:
-        os.kill(pid, signal.SIGSTOP)
+    os.kill(frozen := history.pid(run), signal.SIGSTOP)
     shop.fal.finish()
     eventually(lambda: shop.row("cup")["status"] == "done")
     delivered = shop.row("cup"), [path.stat().st_mtime_ns for path in shop.home.glob("output/*/*")]
-    for pid in frozen:
-        os.kill(pid, signal.SIGCONT)
+    os.kill(frozen, signal.SIGCONT)
 
     assert (first.wait(), second.wait()) == (0, 0)
     assert (shop.row("cup"), [path.stat().st_mtime_ns for path in shop.home.glob("output/*/*")]) == delivered
@@ -111,7 +104,7 @@ def test_a_row_that_keeps_killing_its_worker_is_an_error_after_three_tries(shop)
     command, history = Command(shop, "run"), History(shop)
     wait_for_polls(shop)
 
-    # Twice the run worker dies; the third time it lives, and the render's process dies at every retry.
+    # Twice the run worker is killed while it waits, and the third time it is killed in the render.
     for tries in (1, 2):
         worker = eventually(lambda: len(runs := history.runs()) == tries and history.pid(runs[-1]))  # noqa: B023
         os.kill(worker, signal.SIGKILL)

@@ -4,7 +4,6 @@ import os
 from datetime import datetime, timedelta
 
 import httpx
-import psutil
 
 from rs_factory_tests.acceptance.test_daemon import BACKFILL
 from rs_factory_tests.harness.command import Up, eventually, finished
@@ -43,8 +42,6 @@ def test_under_up_a_due_post_goes_while_renders_wait_and_a_backfill_repeats_noth
     shop.add("slow", voice="voice.mp3")
     up, history = Up(shop, env=_another_dagster_version(tmp_path)), History(shop)
     eventually(lambda: shop.fal.charges)
-    worker, step = (psutil.Process(history.pid(*history.runs("slow"), name)) for name in (None, "footage"))
-    assert worker.ppid() != step.ppid(), "only a patch makes both forks of one process"
     assert up.graphql("{version}")
     foreign = httpx.post(f"{up.address}/graphql", headers={"Origin": "https://shop.example"}, timeout=60)
     assert foreign.status_code == 403

@@ -94,10 +94,11 @@ def test_workers_are_stopped_even_when_the_ledger_is_away(quick_shop):
 
 def test_up_stops_its_services_even_when_the_ledger_is_away(quick_shop):
     (quick_shop.home / ".state/dagster").mkdir(parents=True)
+    (quick_shop.home / ".state/dagster/up.log").touch()
     with (
         mock.patch.object(up, "time", SimpleNamespace(sleep=mock.Mock(side_effect=KeyboardInterrupt))),
         mock.patch.object(up, "ProcessTree") as tree,
         mock.patch.object(Claims, "of_every_pipeline", side_effect=PassingError("The ledger is away.")),
     ):
-        up._supervise(Shop([quick_shop.works.factory]), SimpleNamespace(instance=None))
+        up._supervise(Shop([quick_shop.works.factory]), SimpleNamespace(instance=None), log=None)
     tree().stop.assert_called_once()

@@ -14,45 +14,66 @@ import httpx
 import psutil
 
 PROGRAM = Path(sys.executable).with_name("rs-factory")
+ON_WINDOWS = sys.platform == "win32"
+# Windows sends Ctrl-C only to the sender's own console, so a process of ours joins the command's.
+_CTRL_C = """
+import ctypes, sys
+windows = ctypes.windll.kernel32
+windows.FreeConsole()
+joined = windows.AttachConsole(int(sys.argv[1])) and windows.SetConsoleCtrlHandler(None, True)
+sys.exit(not (joined and windows.GenerateConsoleCtrlEvent(0, 0)))
+"""
 
 
 class Command:
     def __init__(self, shop, *arguments, env=None):
-        self._log = shop.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115  # the shop closes it
-        self.process = subprocess.Popen(
-            [PROGRAM, *map(str, arguments), "--home", shop.home],
-            stdin=subprocess.DEVNULL,
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
-            env=os.environ | {"COLUMNS": "200"} | (env or {}),
-            start_new_session=True,
-        )
+        folder = shop.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        self._log = Path(folder) / "output"
+        program = [sys.executable, "-m", "rs_factory"] if ON_WINDOWS else [PROGRAM]
+        # A shop's Python is not in UTF-8 mode, as the tests' own is on Windows.
+        variables = {"COLUMNS": "200", "PYTHONUTF8": "0", "TESTS_COMMAND": folder}
+        with self._log.open("wb") as log:
+            self.process = subprocess.Popen(
+                [*program, *map(str, arguments), "--home", shop.home],
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+                env=os.environ | variables | (env or {}),
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
         shop.callback(self.kill)
 
     @property
     def output(self):
-        return Path(self._log.name).read_text()
+        return self._log.read_text("utf-8")
 
     def wait(self, seconds=240):
         return self.process.wait(seconds)
 
     def press_ctrl_c(self):
-        os.killpg(self.process.pid, signal.SIGINT)
+        if ON_WINDOWS:
+            subprocess.run([sys.executable, "-c", _CTRL_C, str(self.process.pid)], check=True)
+        else:
+            os.killpg(self.process.pid, signal.SIGINT)
 
     def family(self):
         """Every live process that the command started, orphans included."""
-        members = []
-        for process in psutil.process_iter():
-            with suppress(OSError, psutil.Error):
-                if os.getsid(process.pid) == self.process.pid and process.status() != psutil.STATUS_ZOMBIE:
-                    members.append(process)
-        return members
+        return list(filter(self._started, psutil.process_iter()))
+
+    def _started(self, process):
+        with suppress(OSError, psutil.Error):
+            if ON_WINDOWS:
+                return process.environ().get("TESTS_COMMAND") == str(self._log.parent)
+            return os.getsid(process.pid) == self.process.pid and process.status() != psutil.STATUS_ZOMBIE
 
     def kill(self):
         """kill -9 of the whole tree."""
-        with suppress(ProcessLookupError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        for member in self.family():
+        if not ON_WINDOWS:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+        # The youngest first, so that none sees its parent die and stops in good order.
+        for member in sorted(self.family(), key=psutil.Process.create_time, reverse=True):
             with suppress(psutil.Error):
                 member.kill()
         self.process.wait()

@@ -22,12 +22,9 @@ class History:
     def statuses(self, product=None):
         return [run.status.value for run in self.runs(product)]
 
-    def pid(self, run, step=None):
-        """The process of a step's latest try, or of the run worker. None before it has started."""
-        kind = dg.DagsterEventType.STEP_WORKER_STARTED if step else dg.DagsterEventType.RUN_START
-        started = [
-            entry for entry in self.instance.all_logs(run.run_id, of_type=kind) if entry.step_key == step
-        ]
+    def pid(self, run):
+        """The run's process, or None before it has started."""
+        started = self.instance.all_logs(run.run_id, of_type=dg.DagsterEventType.RUN_START)
         return started[-1].dagster_event.pid if started else None
 
     def metadata(self, product, asset):

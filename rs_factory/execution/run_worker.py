@@ -1,0 +1,25 @@
+"""Executes one run for a command. It does its imports first, and then reads the job and tags from its parent."""
+
+import importlib
+import json
+import sys
+from contextlib import suppress
+
+from rs_factory.execution.processes import stop_with_parent
+
+
+def main() -> None:
+    importlib.import_module("rs_factory.execution.preloaded")
+    import dagster as dg
+
+    if order := sys.stdin.readline():
+        stop_with_parent()
+        name, tags = json.loads(order)
+        job = dg.build_reconstructable_job("rs_factory.defs.build", "job_named", (name,))
+        with dg.DagsterInstance.get() as instance:
+            dg.execute_job(job, instance, tags=tags)
+
+
+if __name__ == "__main__":
+    with suppress(KeyboardInterrupt):
+        main()
