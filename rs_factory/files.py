@@ -4,6 +4,8 @@ import hashlib
 import io
 import os
 import re
+import sys
+import time
 import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
@@ -20,8 +22,12 @@ _THAI = re.compile(rb"[\xa1-\xfb]{3}|(?<![A-Za-z\xc0-\xff])\xdf ?\d|\d ?(\xdf|\x
 _MAX_BYTES = 180
 # Enough of a long name's end to keep its suffix, or the id and shape that tell two videos apart.
 _TAIL_BYTES = 40
+# Windows allows a whole path 260 letters, of which the factory keeps 100 for its folder.
+_MAX_LETTERS = 100
+# A virus scanner, a sync client or another of our processes holds a file for a moment.
+_HELD_SECONDS = 3
 _FORBIDDEN = re.compile(r'[\s<>:"/\\|?*]+')
-_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 _INVISIBLE = ("Cc", "Cf", "Cs")
 
 
@@ -42,6 +48,8 @@ def staged(
     part = folder / f".{prefix}{uuid.uuid4().hex}.part"
     try:
         with open(part, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if not mode & 0o077:
+                _keep_private(part)
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
@@ -55,7 +63,36 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], *, mode: int = 0o6
     """Write a file atomically, so that no reader sees a part of it. Give a secret `mode=0o600`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with staged(content, path.parent, mode=mode) as part:
-        part.replace(path)
+        replace_file(part, path)
+
+
+def replace_file(part: Path, target: Path) -> None:
+    """Move a file over another. Windows refuses while any program has either open, so wait a little for that."""
+    deadline = time.monotonic() + _HELD_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            part.replace(target)
+            return
+        time.sleep(0.05)
+    part.replace(target)
+
+
+def _keep_private(file: Path) -> None:
+    """Let only this user open a file on Windows, which ignores a file's mode."""
+    if sys.platform == "win32":
+        import ntsecuritycon
+        import win32security as security
+
+        token = security.OpenProcessToken(-1, security.TOKEN_QUERY)  # -1 is this process
+        user, _ = security.GetTokenInformation(token, security.TokenUser)
+        (allowed := security.ACL()).AddAccessAllowedAce(
+            security.ACL_REVISION, ntsecuritycon.FILE_ALL_ACCESS, user
+        )
+        not_inherited = security.DACL_SECURITY_INFORMATION | security.PROTECTED_DACL_SECURITY_INFORMATION
+        with suppress(security.error):  # a memory stick has no permissions
+            security.SetNamedSecurityInfo(
+                str(file), security.SE_FILE_OBJECT, not_inherited, None, None, allowed, None
+            )
 
 
 def encoding_of(content: bytes, code_page: str = "") -> str:
@@ -84,14 +121,15 @@ def safe_name(text: str, otherwise: str = "file") -> str:
     spaced = _FORBIDDEN.sub(" ", unicodedata.normalize("NFC", text))
     visible = "".join(letter for letter in spaced if unicodedata.category(letter) not in _INVISIBLE)
     name = _shortened(visible.strip(" .")) or otherwise
-    return f"_{name}" if _WINDOWS_DEVICE.match(name) else name
+    return f"_{name}" if WINDOWS_DEVICE.match(name) else name
 
 
 def _shortened(name: str) -> str:
     encoded = name.encode()
-    if len(encoded) <= _MAX_BYTES:
+    if len(encoded) <= _MAX_BYTES and len(name) <= _MAX_LETTERS:
         return name
     end = len(encoded[: _MAX_BYTES - _TAIL_BYTES - len("…".encode())].decode(errors="ignore"))
+    end = min(end, _MAX_LETTERS - _TAIL_BYTES - 1)
     start = len(name) - len(encoded[-_TAIL_BYTES:].decode(errors="ignore"))
     # A vowel or tone mark stays with its letter.
     while end and _is_mark(name[end]):

@@ -1,6 +1,13 @@
+import ast
+import re
+import threading
+from pathlib import Path
+
 import pytest
 
+import rs_factory
 from rs_factory.files import read_text, write_whole
+from rs_factory_tests.windows.permissions import is_private
 
 THAI = ["ถ้วย", "โล่", "ทอง", "Gold cup 12 นิ้ว", "Winner’s “Gold” ถ้วย", "90 บาท", "฿450", "450฿", "1250 ฿"]
 THAI += ['"฿1,250"', "450 บ.", "Winner’s cup,฿ 450"]
@@ -49,7 +56,42 @@ def test_a_write_that_fails_midway_leaves_the_old_file_and_nothing_else(tmp_path
 
 def test_a_secret_is_private_from_its_first_byte(tmp_path):
     def pieces():
-        yield b"%o" % (next(tmp_path.iterdir()).stat().st_mode & 0o777)
+        yield b"%d" % is_private(next(tmp_path.iterdir()))
 
     write_whole(tmp_path / "token", pieces(), mode=0o600)
-    assert (tmp_path / "token").read_bytes() == b"600"
+    write_whole(tmp_path / "plain", b"")
+    assert (tmp_path / "token").read_bytes() == b"1"
+    assert (is_private(tmp_path / "token"), is_private(tmp_path / "plain")) == (True, False)
+
+
+def test_a_file_that_a_reader_holds_for_a_moment_is_replaced(tmp_path):
+    write_whole(file := tmp_path / "a", b"old")
+    threading.Timer(0.2, file.open("rb").close).start()
+    write_whole(file, b"new")
+    assert file.read_bytes() == b"new"
+
+
+def test_no_text_is_read_or_written_in_the_computers_code_page():
+    def names_no_encoding(call):
+        name, words = (
+            getattr(call.func, "attr", getattr(call.func, "id", "")),
+            {each.arg for each in call.keywords},
+        )
+        modes = [each.value for each in call.args if isinstance(each, ast.Constant)]
+        is_text = {
+            "read_text": not call.args,
+            "write_text": len(call.args) == 1,
+            "open": not call.args or (len(call.args) == 1 and modes in (["r"], ["w"], ["a"], ["x"])),
+        }
+        return "encoding" not in words and (
+            is_text.get(name) or ("text" in words and name in ("run", "Popen"))
+        )
+
+    found = [
+        f"{file.name}:{node.lineno}"
+        for file in Path(rs_factory.__file__).parent.rglob("*.py")
+        if re.search(r"_text\(|open\(|text=", source := file.read_text("utf-8"))
+        for node in ast.walk(ast.parse(source))
+        if isinstance(node, ast.Call) and names_no_encoding(node)
+    ]
+    assert found == []

@@ -1,5 +1,8 @@
 """Checks the settings and the cluster before a command starts any run."""
 
+import errno
+import sys
+import tempfile
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,13 +19,30 @@ from rs_factory.settings.starter import home_or_sample
 from rs_factory.sheet.table import Row
 
 _NO_WORKER = "No worker is running, so steps will wait. Start one with: rs-factory worker"
+# The longest path inside a factory folder, and the longest that Windows takes unless it is told otherwise.
+LONGEST_INNER_PATH, _WINDOWS_PATH = 165, 259
 
 
 def ready_shop(home_option: Path | None) -> Shop:
     shop = open_shop(home_or_sample(home_option))
+    require_room_for_paths(shop.settings.home)
     if check_cluster(shop.settings) == _NO_WORKER:
         typer.echo(_NO_WORKER, err=True)
     return shop
+
+
+def require_room_for_paths(home: Path) -> None:
+    """Refuse a folder so deep that a file in it could not be saved, which might be one that was paid for."""
+    if len(str(home)) + LONGEST_INNER_PATH <= _WINDOWS_PATH:
+        return
+    try:
+        tempfile.TemporaryDirectory(prefix="." + "x" * (LONGEST_INNER_PATH - 10), dir=home).cleanup()
+    except OSError as error:
+        if error.errno in (errno.ENOENT, errno.ENAMETOOLONG):
+            raise SetupError(
+                f"The path of {home} is too long for the files inside it. Move the folder nearer the top of "
+                "the disk, or turn on long paths in Windows."
+            ) from None
 
 
 def read_tables(
@@ -50,6 +70,10 @@ def check_cluster(settings: Settings) -> str:
     """Return a line on how the work is shared out, or raise if the cluster's settings cannot work."""
     broker_url = settings.cluster.broker_url.get_secret_value()
     if broker_url:
+        if sys.platform != "linux":
+            raise SetupError(
+                "A cluster runs only on Linux. Remove cluster.broker_url to work on this computer alone."
+            )
         _require_nothing_local(settings)
         _require_address("cluster.broker_url", broker_url, "redis://:PASSWORD@HOST:6379/0")
         _require_extra("dagster_celery", "dagster_gcp", "redis")

@@ -108,7 +108,8 @@ class OutsideRecord:
             for name in (*manifest.media, f"takes/{take}.json") if manifest else ():
                 stored = f"{store.namespace}{row_id}/{name}"
                 if source := store.files.local_copy(stored, scratch):
-                    (target := self.folder / "takes" / stored).parent.mkdir(parents=True, exist_ok=True)
+                    target = FolderFiles(self.folder / "takes").path_of(stored)
+                    target.parent.mkdir(parents=True, exist_ok=True)
                     target.unlink(missing_ok=True)
                     try:
                         target.hardlink_to(source)
@@ -153,6 +154,6 @@ def _file_name(purchase: Purchase) -> str:
 
 def _id_in(file: Path) -> str:
     with suppress(OSError, ValueError):
-        if (text := file.read_text().strip()).isalnum():
+        if (text := file.read_text("utf-8").strip()).isalnum():
             return text
     return ""

@@ -22,7 +22,7 @@ def redirect_output(stdout: IO[Any], stderr: IO[Any]) -> Iterator[None]:
 
 @contextmanager
 def discard_output() -> Iterator[None]:
-    with Path(os.devnull).open("w") as nowhere, redirect_output(nowhere, nowhere):
+    with Path(os.devnull).open("wb") as nowhere, redirect_output(nowhere, nowhere):
         yield
 
 

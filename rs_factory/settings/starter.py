@@ -44,8 +44,7 @@ def copy_sample(home: Path) -> list[Path]:
         if not any((home / name).exists() for name in ("factory.toml", ".state")):
             write_whole(home / ID_FILE, secrets.token_hex(12).encode())
         if not os.path.lexists(keys := home / ".env"):
-            keys.touch(mode=0o600)
-            keys.write_text(_KEYS)
+            write_whole(keys, _KEYS.encode(), mode=0o600)
             added.append(keys)
         for source in sources:
             if not os.path.lexists(target := home / source.relative_to(SAMPLE)):

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from rs_factory.engine.delivery.names import file_name
 from rs_factory.engine.ledger.key_values import KeyValues
-from rs_factory.errors import PassingError, PauseError, RowError
-from rs_factory.files import chunks, safe_name, sha256_of, staged
+from rs_factory.errors import PassingError, PauseError
+from rs_factory.files import chunks, replace_file, safe_name, sha256_of, staged
 from rs_factory.settings import Settings
 from rs_factory.values import Location
 
@@ -110,12 +110,12 @@ def _copy_whole(file: Path, root: Path, prefix: str, target: Path, still_ours: C
 
 def _replace(part: Path, target: Path) -> None:
     try:
-        part.replace(target)
+        replace_file(part, target)
     except PermissionError as error:
         if not target.exists():
             raise
-        # Windows does not replace a file that a player has open. Other rows can go on.
-        raise RowError(
+        # Windows does not replace a file that a player has open. The step's retries wait for it to close.
+        raise PassingError(
             f'"{target.name}" cannot be replaced. Close any program that has it open, '
             "then set the status to pending.",
             f'เขียนทับไฟล์ "{target.name}" ไม่ได้ กรุณาปิดโปรแกรมที่เปิดไฟล์นี้อยู่ แล้วตั้งสถานะเป็น รอทำ',

@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 from rs_factory.engine.takes import file_hash
 from rs_factory.errors import PauseError
-from rs_factory.files import chunks, write_whole
+from rs_factory.files import WINDOWS_DEVICE, chunks, write_whole
 
 _UNUSABLE_FOLDER = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT, errno.ENOTDIR, errno.EEXIST)
 
@@ -35,34 +35,40 @@ class Files(Protocol):
 class FolderFiles:
     root: Path
 
+    def path_of(self, name: str) -> Path:
+        """Windows has no folder named `con` or `aux`, so such a row gets `~con`, unless it has the other already."""
+        row = name.partition("/")[0]
+        is_reserved = WINDOWS_DEVICE.match(row) and not (self.root / row).is_dir()
+        return self.root / (f"~{name}" if is_reserved else name)
+
     def put(self, name: str, content: BinaryIO) -> None:
         with self._plain_errors():
-            write_whole(self.root / name, chunks(content))
+            write_whole(self.path_of(name), chunks(content))
 
     def read(self, name: str) -> bytes | None:
-        path = self.root / name
+        path = self.path_of(name)
         with self._plain_errors():
             return path.read_bytes() if path.is_file() else None
 
     def local_copy(self, name: str, scratch: Path) -> Path | None:
-        path = self.root / name
+        path = self.path_of(name)
         with self._plain_errors():
             return path if path.is_file() else None
 
     def holds(self, name: str, source: Path) -> bool:
-        path = self.root / name
+        path = self.path_of(name)
         with self._plain_errors():
             return path.is_file() and file_hash(path) == file_hash(source)
 
     def listing(self, prefix: str) -> dict[str, float]:
         written = {}
-        for path in filter(Path.is_file, (self.root / prefix).rglob("*")):
+        for path in filter(Path.is_file, self.path_of(prefix).rglob("*")):
             with suppress(FileNotFoundError):  # a write has just finished, under its real name
-                written[path.relative_to(self.root).as_posix()] = path.stat().st_mtime
+                written[path.relative_to(self.root).as_posix().removeprefix("~")] = path.stat().st_mtime
         return written
 
     def delete(self, name: str) -> None:
-        (self.root / name).unlink(missing_ok=True)
+        self.path_of(name).unlink(missing_ok=True)
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:

@@ -9,11 +9,12 @@ import subprocess
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
 from rs_factory.errors import PassingError, PauseError, RowError, Text
+from rs_factory.media.watchdog import kill_tree, watched
 from rs_factory.settings import Settings
 
 # A node of ffmpeg-python, which has no types.
@@ -81,7 +82,12 @@ class Ffmpeg:
         # ffmpeg 5 exits with 0 when only the last write fails.
         if os.strerror(errno.ENOSPC) in log:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.folder))
-        if process.returncode < 0 or process.returncode == _STOPPED_BY_A_SIGNAL:
+        # Windows has no exit code that means killed, but an ffmpeg that fails by itself says why.
+        if (
+            process.returncode < 0
+            or process.returncode == _STOPPED_BY_A_SIGNAL
+            or (process.returncode and not log)
+        ):
             raise PassingError(
                 "ffmpeg was stopped from outside. The machine may be short of memory.",
                 "ffmpeg ถูกหยุดกลางคัน เครื่องอาจมีหน่วยความจำไม่พอ",
@@ -106,7 +112,7 @@ class Ffmpeg:
 
     @contextmanager
     def _started(self, arguments: list[str], stdin: Chunks | None) -> Iterator[subprocess.Popen[bytes]]:
-        command = [*_dies_with_its_parent(), self._binary, *arguments]
+        command = [self._binary, *arguments]
         with self._lock:
             if self._abandoned:
                 raise PassingError("The render was stopped.", "การตัดต่อถูกหยุด")
@@ -121,7 +127,7 @@ class Ffmpeg:
             self._running.add(process)
         # Another thread writes, so that the timeout still holds. `communicate` would close the pipe at once.
         pipe, process.stdin = process.stdin, None
-        with process, ThreadPoolExecutor(1) as pool:
+        with watched(process.pid), process, ThreadPoolExecutor(1) as pool:
             try:
                 writer = pool.submit(_write, pipe, stdin) if pipe and stdin else None
                 yield process
@@ -136,8 +142,12 @@ class Ffmpeg:
 
 def _write(pipe: IO[bytes], chunks: Chunks) -> None:
     # The pipe breaks when ffmpeg fails, and its own words then say why.
-    with suppress(BrokenPipeError), pipe:
-        pipe.writelines(chunks)
+    try:
+        with pipe:
+            pipe.writelines(chunks)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+            raise
 
 
 def tail(log: str) -> str:
@@ -189,27 +199,12 @@ def _lacking(binary: str, *libraries: str) -> list[str]:
 @functools.cache
 def _version(binary: str) -> str:
     try:
-        return subprocess.run([binary, "-version"], capture_output=True, text=True, timeout=30).stdout
+        said = subprocess.run([binary, "-version"], capture_output=True, timeout=30).stdout
+        return said.decode(errors="replace")
     except (OSError, subprocess.TimeoutExpired):
         return ""
 
 
-@functools.cache
-def _dies_with_its_parent() -> tuple[str, ...]:
-    """Return a command prefix with which Linux kills ffmpeg when this process dies, if setpriv works here."""
-    if setpriv := shutil.which("setpriv"):
-        prefix = (setpriv, "--pdeathsig", "KILL")
-        if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0:
-            return prefix
-    return ()
-
-
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
-        import psutil
-
-        # The program may be a wrapper script, as Snap's and Chocolatey's are.
-        with suppress(psutil.Error):
-            for child in psutil.Process(process.pid).children(recursive=True):
-                child.kill()
-        process.kill()
+        kill_tree(process.pid)

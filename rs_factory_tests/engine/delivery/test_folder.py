@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rs_factory.errors import PauseError, RowError
+from rs_factory.errors import PassingError, PauseError
 from rs_factory_tests.engine.delivery.test_contract import DATE, LocalShop
 
 
@@ -61,12 +61,13 @@ def test_an_unusable_folder_pauses_the_line(shop):
             work()
 
 
-def test_a_video_that_a_player_holds_open_fails_only_its_own_row(shop, monkeypatch):
+def test_a_video_that_a_player_holds_open_is_kept_and_tried_again(shop, monkeypatch):
     def as_windows_does(part, target):
         raise PermissionError(errno.EACCES, "The file is being used by another process")
 
     link = shop.deliver(b"first").link
     monkeypatch.setattr(Path, "replace", as_windows_does)
-    with pytest.raises(RowError, match="Close any program"):
+    monkeypatch.setattr("rs_factory.files._HELD_SECONDS", 0)
+    with pytest.raises(PassingError, match="Close any program"):
         shop.deliver(b"second")
     assert shop.read(link) == b"first"

@@ -38,5 +38,6 @@ def test_a_long_name_keeps_its_end_and_its_marks_on_their_letters(shift):
 def test_any_text_gives_one_visible_file_name_that_fits_a_disk(text, times):
     name = file_name(text * times, VIDEO)
     assert len(name.encode()) <= 200
+    assert len(name) <= 104
     assert not name.startswith(".")
     assert not any(letter in '<>:"/\\|?*' or unicodedata.category(letter) == "Cc" for letter in name)

@@ -1,5 +1,4 @@
 import errno
-import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ import pytest
 
 from rs_factory.errors import PassingError, PauseError, RowError
 from rs_factory.videos.render.ffmpeg import Ffmpeg, check, find_binary
+from rs_factory_tests.harness.command import eventually
 from rs_factory_tests.media.making import BUNDLED
 from rs_factory_tests.support import make_settings
 
@@ -23,6 +23,8 @@ def runner(folder, **video):
 
 
 def script(path, body):
+    if sys.platform == "win32":
+        pytest.skip("it needs a shell script")
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
     return str(path)
@@ -53,6 +55,13 @@ def test_a_failure_is_the_rows_and_carries_the_end_of_stderr(tmp_path):
     with pytest.raises(RowError) as caught:
         runner(tmp_path).run(ffmpeg.input("a.mp4").output("b.mp4"))
     assert "moov atom not found" in caught.value.detail
+
+
+def test_an_ffmpeg_that_fails_while_it_is_fed_frames_gives_its_own_words(tmp_path):
+    graph = ffmpeg.input("pipe:", f="rawvideo", s="15x15", pix_fmt="gray").output("a.mp4", pix_fmt="yuv420p")
+    with pytest.raises(RowError) as caught:
+        runner(tmp_path).run(graph, stdin=[memoryview(bytes(1 << 20))] * 200)
+    assert "not divisible by 2" in caught.value.detail
 
 
 @pytest.mark.parametrize("wrapped", [False, True])
@@ -91,11 +100,12 @@ def test_ctrl_c_leaves_no_ffmpeg_running_and_starts_none_that_was_waiting(tmp_pa
     assert not started[0].is_running()
 
 
-@pytest.mark.skipif(not shutil.which("setpriv"), reason="needs Linux's setpriv")
 def test_ffmpeg_dies_with_a_parent_that_is_killed_outright(tmp_path):
     code = f"from {__name__} import *; runner(Path({str(tmp_path)!r})).run(ENDLESS)"
     with subprocess.Popen([sys.executable, "-c", code], cwd=Path(__file__).parents[3]) as parent:
         orphan = running_ffmpeg(parent.pid)
+        eventually(lambda: len(psutil.Process(parent.pid).children()) == 2)
+        time.sleep(0.1)  # until the watchdog has been told
         parent.kill()
     assert has_ended(orphan)
 
