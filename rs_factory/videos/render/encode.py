@@ -42,7 +42,7 @@ def encoded(picture: Stream, name: str, encoder: tuple[str, str], *, fps: int, t
 def join(runner: Ffmpeg, scenes: Sequence[tuple[str, float]], name: str) -> Path:
     """Concatenate encoded scenes, each given as a file's name and its length in seconds."""
     playlist = "".join(f"file {file}\nduration {seconds:.6f}\n" for file, seconds in scenes)
-    (runner.folder / f"{name}.txt").write_text(playlist)
+    (runner.folder / f"{name}.txt").write_text(playlist, "utf-8")
     runner.run(ffmpeg.input(f"{name}.txt", f="concat", auto_convert=0).output(name, c="copy"))
     return runner.folder / name
 

@@ -132,7 +132,7 @@ class _Encoding:
         (scene, start), name = placed, self.names[placed]
         stream = stream.filter("settb", f"1/{self.fps}").filter("setpts", "N")
         if track := self.captions:
-            (self.runner.folder / f"{name}.txt").write_text(track.playlist(start, scene.frames))
+            (self.runner.folder / f"{name}.txt").write_text(track.playlist(start, scene.frames), "utf-8")
             stream = graphs.with_captions(stream, f"{name}.txt", track.left, track.top, self.fps)
         encoder = encode.LOOP_ENCODERS[self.design.quality, self.design.timeline.mostly]
         return encode.encoded(stream, f"{name}.mp4", encoder, fps=self.fps, threads=self.threads)
