@@ -30,6 +30,7 @@ Home = Annotated[
         "--home", help="The factory folder. Default: RS_FACTORY_HOME, or ./factory.", show_default=False
     ),
 ]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")]
 
 
 def _date_option(name: str, meaning: str) -> Any:
@@ -159,13 +160,29 @@ def run(context: typer.Context, home: Home = None) -> None:
 @app.command()
 def up(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")] = 3000,
+    port: Port = 3000,
+    log: Annotated[Path | None, typer.Option(metavar="FILE", help="Add what it prints to this file.")] = None,
     home: Home = None,
 ) -> None:
     """Run unattended: watch the sheet, and serve the Dagster UI."""
+    if log:
+        sys.stdout = sys.stderr = log.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
     from rs_factory.cli.up import stay_up
 
     stay_up(home or context.obj, port)
+
+
+@app.command()
+def autostart(
+    context: typer.Context,
+    remove: Annotated[bool, typer.Option("--remove", help="Stop it, and start it no more.")] = False,
+    port: Port = 3000,
+    home: Home = None,
+) -> None:
+    """Run `up` in the background, now and whenever the computer starts."""
+    from rs_factory.cli.autostart import set_autostart
+
+    set_autostart(home or context.obj, port, remove=remove)
 
 
 @app.command()
@@ -338,7 +355,7 @@ def move(context: typer.Context, home: Home = None) -> None:
     from rs_factory.settings import find_home
 
     factory = ready_shop(find_home(home or context.obj)).main
-    if is_up(factory):
+    if is_up(factory.settings.state):
         raise SetupError("Stop `rs-factory up` first.")
     for line in moving.move(factory):
         typer.echo(line)

@@ -104,7 +104,7 @@ class _BackfillLoop(RunLoop):
     """The daemon of `up` launches the backfill's runs, or else this process does."""
 
     def __init__(self, factory: Factory, runs: DagsterRuns, row_ids: list[str]) -> None:
-        self.row_ids, self.by_daemon = row_ids, is_up(factory)
+        self.row_ids, self.by_daemon = row_ids, is_up(factory.settings.state)
         self.backfill = Backfill.record(
             runs.instance, factory.pipeline.job, row_ids, for_daemon=self.by_daemon
         )
@@ -120,7 +120,7 @@ class _BackfillLoop(RunLoop):
             self.queue.options = replace(self.queue.options, remake=())
         if not self.by_daemon:
             return super().is_busy()
-        return is_up(self.factory) and (not self.backfill.is_over() or bool(self._claims()))
+        return is_up(self.factory.settings.state) and (not self.backfill.is_over() or bool(self._claims()))
 
     def stop(self) -> None:
         def all_stopped() -> bool | None:

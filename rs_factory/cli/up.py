@@ -24,12 +24,12 @@ from rs_factory.execution.instance import open_instance
 from rs_factory.execution.processes import Child, ProcessTree, start_child
 from rs_factory.execution.runs import DagsterRuns
 from rs_factory.execution.sensor_watch import SensorWatch
-from rs_factory.polling import Clock
+from rs_factory.polling import Clock, SystemClock, wait_for
 from rs_factory.services import apprise
 from rs_factory.settings import Settings, load_settings
 
 # The UI has no login, so it is never offered to the network.
-_HOST = "127.0.0.1"
+HOST = "127.0.0.1"
 _CODE = [
     "--module-name",
     "rs_factory.definitions",
@@ -39,6 +39,8 @@ _CODE = [
     "warning",
 ]
 _LOOK_SECONDS = 2
+# Making this file in .state stops `up`. On Windows, one that has no window can be asked in no other way.
+_STOP_FILE = "up.stop"
 _LOG_BYTES = 20_000_000
 _CLEAN_LOOK_SECONDS = 600
 # A file that is caught half saved needs no alert.
@@ -52,7 +54,8 @@ def stay_up(home_option: Path | None, port: int) -> None:
     shop = ready_shop(home_option)
     factory = shop.main
     with open_instance(factory) as instance, _only_one(factory):
-        _require_free(port)
+        (factory.settings.state / _STOP_FILE).unlink(missing_ok=True)
+        require_free_port(port)
         runs = DagsterRuns(instance)
         for each in shop:
             trouble = reconcile(each, runs, PassOptions(test_pause_now=True)).trouble
@@ -60,9 +63,9 @@ def stay_up(home_option: Path | None, port: int) -> None:
             if isinstance(trouble, SetupError):
                 raise SetupError(factory.settings.redact(str(trouble)))
         sources = " and ".join(each.table.source for each in shop)
-        typer.echo(f"Watching {sources}. The UI is at http://{_HOST}:{port}. Ctrl-C stops.")
+        typer.echo(f"Watching {sources}. The UI is at http://{HOST}:{port}. Ctrl-C stops.")
         daemon = ["rs_factory.execution.daemon", "run", *_CODE]
-        ui = ["rs_factory.execution.webserver", _HOST, str(port)]
+        ui = ["rs_factory.execution.webserver", HOST, str(port)]
         with (factory.settings.state / "dagster" / "up.log").open("ab", buffering=0) as log:
             _supervise(shop, runs, log, daemon, ui)
 
@@ -85,7 +88,7 @@ def _supervise(shop: Shop, runs: DagsterRuns, log: IO[bytes], *commands: list[st
             services += map(start, commands)
             while True:
                 time.sleep(_LOOK_SECONDS)
-                if _is_gone(home, folder):
+                if _is_gone(home, folder) or (factory.settings.state / _STOP_FILE).exists():
                     break
                 try:
                     require_free_space(home, ROOM_TO_WORK_BYTES)
@@ -157,28 +160,36 @@ def _stop_our_runs(factory: Factory, runs: DagsterRuns) -> None:
 @contextmanager
 def _only_one(factory: Factory) -> Iterator[None]:
     try:
-        held = _lock(factory).acquire(timeout=1)  # `is_up` holds it for an instant
+        held = _lock(factory.settings.state).acquire(timeout=1)  # `is_up` holds it for an instant
     except filelock.Timeout:
         raise SetupError(f"`rs-factory up` is already running for {factory.settings.home}.") from None
     with held:
         yield
 
 
-def is_up(factory: Factory) -> bool:
+def is_up(state: Path) -> bool:
     try:
-        with _lock(factory).acquire(blocking=False):
+        with _lock(state).acquire(blocking=False):
             return False
     except filelock.Timeout:
         return True
 
 
-def _lock(factory: Factory) -> filelock.BaseFileLock:
-    return filelock.FileLock(factory.settings.state / "up.lock")
+def stop_up(state: Path, seconds: float) -> None:
+    """Stop a folder's `up`, if there is one, as Ctrl-C would. Wait until it has ended."""
+    if state.is_dir() and is_up(state):
+        typer.echo("Stopping the factory. A paid call that is under way finishes first.")
+        (state / _STOP_FILE).touch()
+        wait_for(lambda: not is_up(state) or None, seconds=seconds, clock=SystemClock())
 
 
-def _require_free(port: int) -> None:
+def _lock(state: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(state / "up.lock")
+
+
+def require_free_port(port: int) -> None:
     try:
-        socket.create_server((_HOST, port)).close()
+        socket.create_server((HOST, port)).close()
     except OSError as error:
         raise SetupError(
             f"Port {port} cannot be used ({error.strerror}). Choose another with --port."
