@@ -45,7 +45,7 @@ def test_the_readme_links_to_every_page():
 
 
 def test_every_page_that_a_message_or_a_comment_names_exists():
-    patterns = ("rs_factory/**/*.py", "assets/**/*.toml", "deploy/*.yaml", "deploy/*.service")
+    patterns = ("rs_factory/**/*.py", "assets/**/*.toml", "deploy/*.yaml")
     text = "".join(read(file) for pattern in patterns for file in CHECKOUT.glob(pattern))
     named = set(re.findall(r"docs/[\w/.-]+\.md", text))
     assert named

@@ -67,6 +67,7 @@ def _asset(factory: Factory, step: Step, rows: dg.PartitionsDefinition) -> dg.As
     )
     def asset(context: dg.AssetExecutionContext, **inputs: Value | None) -> Iterator[object]:
         work: Work = context.resources.work
+        work.log = context.log
         with as_dagster_failure(work.settings):
             if (context.op_execution_context.op_config or {}).get("new_take"):
                 # Retries and re-executions share their root run, so together they ask once.

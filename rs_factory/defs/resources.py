@@ -17,13 +17,12 @@ def work_resource(home: Path, pipelines: Sequence[Pipeline]) -> dg.ResourceDefin
     @dg.resource(description="The run's claim, the ledger, the media store and a scratch folder.")
     def work(context: dg.InitResourceContext) -> Iterator[Work]:
         assert context.run is not None
-        assert context.log is not None
         shop = Shop.of(load_settings(home), pipelines)
         claim = shop.ledger.claims.of_run(context.run.run_id)
         (factory,) = (each for each in shop if each.pipeline.namespace == claim.lease.namespace)
         factory.sweep_scratch()
         with factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
-            yield Work(factory, claim, scratch, context.log)
+            yield Work(factory, claim, scratch)
 
     return work
 

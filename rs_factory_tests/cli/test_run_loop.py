@@ -97,6 +97,7 @@ def test_up_stops_its_services_even_when_the_ledger_is_away(quick_shop):
     (quick_shop.home / ".state/dagster/up.log").touch()
     with (
         mock.patch.object(up, "time", SimpleNamespace(sleep=mock.Mock(side_effect=KeyboardInterrupt))),
+        mock.patch.object(up, "_keep_clean"),
         mock.patch.object(up, "ProcessTree") as tree,
         mock.patch.object(Claims, "of_every_pipeline", side_effect=PassingError("The ledger is away.")),
     ):

@@ -1,0 +1,71 @@
+"""A small video on the Windows build under Wine, beside version 0.1.0, which started Python for every step."""
+
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+
+import psutil
+
+from rs_factory_tests.windows import wine
+
+_RELEASE = "a0c1155"
+_SILENT = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+_SMALL = {"RS_FACTORY_VIDEO__SHORT_SIDE": "240", "RS_FACTORY_CUTOUTS__MODEL": ""}
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, wine.running():
+        old = Path(folder) / "old"
+        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=wine.CHECKOUT)
+        with tarfile.open(fileobj=BytesIO(archive)) as files:
+            files.extractall(old, filter="data")
+        subprocess.run([sys.executable, "-m", "compileall", "-q", old / "rs_factory"], check=True)
+        _measure(wine.CHECKOUT, Path(folder) / "first")  # compiles the packages, for both
+        before, then, after = (
+            _measure(code, Path(folder) / str(number))
+            for number, code in enumerate((wine.CHECKOUT, old, wine.CHECKOUT))
+        )
+    for name, (wall, cpu) in {"now": before, "version 0.1.0": then, "now, again": after}.items():
+        print(f"{name:<14} {wall:6.1f} s ({wall / then[0]:4.0%})   {cpu:6.1f} CPU s ({cpu / then[1]:4.0%})")
+
+
+def _measure(code: Path, home: Path) -> tuple[float, float]:
+    """Make the Thai sample in a new folder, and return the seconds on the clock and on the processors."""
+    program = ["wine", wine.PYTHON, "-P", "-c", "from rs_factory.cli.app import main; main()"]
+    variables = {"PYTHONPATH": wine.windows_path(code), "XDG_STATE_HOME": wine.windows_path(home / "record")}
+    environment = wine.environment() | variables | _SMALL | {"RS_FACTORY_HOME": wine.windows_path(home)}
+    subprocess.run([*program, "init"], env=environment, input=b"", capture_output=True, check=True)
+    sheet = home / "products.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"pending", b"", 1))  # the English row
+    used_before, began = _cpu_seconds(), time.perf_counter()
+    used = dict(used_before)
+    with subprocess.Popen([*program, "run"], env=environment, **_SILENT) as run:
+        while run.poll() is None:
+            used |= _cpu_seconds()
+            time.sleep(0.1)
+    seconds = time.perf_counter() - began
+    assert (run.returncode, len(list(home.glob("output/*/*.mp4")))) == (0, 1)
+    return seconds, sum(used.values()) - sum(used_before.values())
+
+
+def _cpu_seconds() -> dict[int, float]:
+    """Sample every process of this Wine, its server included. Wine detaches them, so no parent counts their time."""
+    used = {}
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if _is_ours(process):
+                used[process.pid] = sum(process.cpu_times()[:2])
+    return used
+
+
+def _is_ours(process: psutil.Process) -> bool:
+    return process.environ().get("WINEPREFIX") == str(wine.FOLDER / "prefix")
+
+
+if __name__ == "__main__":
+    main()
