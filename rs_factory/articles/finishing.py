@@ -14,6 +14,7 @@ from rs_factory.articles.page.blocks import Blocks
 from rs_factory.articles.page.extras import with_extras
 from rs_factory.articles.page.markdown import Body, is_safe_link
 from rs_factory.articles.values import Art, Article, ArticleDraft, Topic, picture_name, thumbnail_name
+from rs_factory.catalogue.links import RowLinks
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.work import Work
 from rs_factory.errors import Text
@@ -165,6 +166,7 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
 
     body = Body(article.body)
     sources = {name: _data_uri(file, "image/jpeg") for name, file in article.pictures.items()}
+    links = RowLinks(topic.post_code, topic.brand.contacts, topic.items)
     templates = Environment(
         loader=PackageLoader("rs_factory.articles", "page"), undefined=StrictUndefined, autoescape=True
     )
@@ -173,7 +175,9 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
         brand=topic.brand,
         description=body.description,
         cover=_data_uri(article.art.file, "image/jpeg"),
-        content="\n".join(with_extras(Blocks(sources).of(body), article, factory, topic.id, embeds=False)),
+        content="\n".join(
+            with_extras(Blocks(sources, links).of(body), article, factory, topic.id, embeds=False)
+        ),
         fonts={
             weight: _data_uri(fontpkg_prompt.ROOT / f"files/Prompt-{style}.ttf", "font/ttf")
             for weight, style in ((400, "Regular"), (600, "SemiBold"))

@@ -11,6 +11,7 @@ from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import Text
 from rs_factory.posting.channels import Channel
+from rs_factory.posting.links import links_of
 from rs_factory.posting.post import Post, PostArticle, PostPicture
 from rs_factory.posting.source import Cells, Content, PostSource
 
@@ -27,7 +28,11 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     videos = (post for posts in true_videos(factory, article.products).values() for post in posts)
     page = PostArticle(
         slug=article.slug,
-        html="\n\n".join(with_extras(Blocks(sources).of(body), article, factory, row_id, embeds=True)),
+        html="\n\n".join(
+            with_extras(
+                Blocks(sources, links_of(factory, row_id)).of(body), article, factory, row_id, embeds=True
+            )
+        ),
         featured=PostPicture(file=article.art.file, alt=article.art.alt),
         category=factory.settings.articles.category or category,
         tags=article.tags,

@@ -6,6 +6,8 @@ from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
 from rs_factory.values import Brand, Check, DeliveredFile, MediaFile, Value
 
+PRICE_HEADING = Text("Price", "ราคา")
+
 
 def picture_name(item: Product) -> str:
     """Name the picture in a product's own section, which is its last photo."""

@@ -23,7 +23,9 @@ _LABELLED_ID = re.compile(
 _OF_A_CODE = re.compile(
     r"(?i)(?:sku|isbn|ean|upc|barcode|model|part|item|serial|รหัส[ก-๎]*|บาร์โค้ด|อย\.|มอก\.)[ .:#no]*$"
 )
-_LINE_LINK = re.compile(r"^(?:page\.)?line\.me/(?:r/)?(?:ti/p/)?[@~]?")
+_LINE_LINK = re.compile(r"^(?:page\.)?line\.me/(?:r/)?(?:ti/p/|oamessage/)?[@~]?([^?]*).*", re.DOTALL)
+# A link's tags say where it was posted, and not where it leads.
+_TAGS = re.compile(r"[?&]utm_[a-z]+=[^&#]*")
 
 
 def contacts_in(text: str) -> dict[str, str]:
@@ -55,4 +57,4 @@ def normal_contact(typed: str) -> str:
             r"^\+660?|^0", "", "".join(str(int(c)) if c.isdecimal() else c for c in typed if c not in " ().-")
         )
     address = re.sub(r"^(?:https?://|mailto:)?(?:www\.)?", "", unquote(typed).casefold())
-    return _LINE_LINK.sub("", address).lstrip("@").rstrip("./,;:!?)'\"")
+    return _LINE_LINK.sub(r"\1", _TAGS.sub("", address)).lstrip("@").rstrip("./,;:!?)'\"")

@@ -1,17 +1,49 @@
 """Builds the links that carry a row's code, so that an enquiry or an order can be traced to its post."""
 
 import re
+from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
+from rs_factory.catalogue.contacts import normal_contact
+from rs_factory.catalogue.products import Product
 from rs_factory.values import Contacts
 
 # Only an official account, whose id has an @, opens with words typed in.
 _LINE_ACCOUNT = re.compile(
     r"(?i)(?:@|(?:https?://)?(?:line\.me/(?:R/)?(?:ti/p|oaMessage)/@|page\.line\.me/@?))([a-z\d._-]+)(?:[/?].*)?"
 )
+_NO_CONTACTS = Contacts()
 _MEDIUMS = {"qr": "qr", "website": "article"}
 # A Thai letter takes nine characters in a link, so a whole name would bury the post, or blur a QR code.
 _LONGEST_NAME, _LONGEST_NAME_IN_QR = 200, 45
+
+
+@dataclass(frozen=True)
+class RowLinks:
+    """A row's code, and the places where its post or page may send a customer."""
+
+    code: str = ""
+    contacts: Contacts = _NO_CONTACTS
+    products: tuple[Product, ...] = ()
+
+    @property
+    def chat(self) -> str:
+        """The LINE link. It types the product's name too, unless the row is about several."""
+        return line_link(self.contacts, self.products[0].name if len(self.products) == 1 else "", self.code)
+
+    def carried(self, address: str, source: str) -> str:
+        """Return an address with the code in it if it is the shop's own, and any other as it is."""
+        normal, site = normal_contact(address), self.contacts.links().get("website", "")
+        if not (self.code and normal):
+            return address
+        if normal == normal_contact(self.contacts.line):
+            return self.chat or address
+        # A site with a path is one seller's corner of a marketplace, so only what lies under it is the shop's.
+        is_ours = site and f"{normal.partition('?')[0]}/".startswith(f"{normal_contact(site)}/")
+        is_ours = is_ours or any(normal == normal_contact(each.url) for each in self.products)
+        if not is_ours or address.startswith(("@", "mailto:")):
+            return address
+        return tracked_link(address if "://" in address else f"https://{address}", self.code, source)
 
 
 def tracked_link(url: str, code: str, source: str) -> str:
@@ -55,7 +87,7 @@ def qr_link(contacts: Contacts, product: str, url: str, code: str) -> str:
 
 def _shortened(name: str) -> str:
     """Return as many of a name's first words as fit in a link, and always the first."""
-    words = name[:60].split()
+    words = name[:40].split()
     while len(words) > 1 and len(quote(" ".join(words))) > _LONGEST_NAME:
         words.pop()
     return " ".join(words)

@@ -13,6 +13,8 @@ Sense = Literal["price", "was", "saving", "fee", "minimum", "ceiling"]
 
 _CLAUSE_END = re.compile(r"[,;(|•] ?(?!\d{3})| [-–—] |\bbut\b|แต่(?!ง)")
 _REACH = 80
+# The digits and signs in a link are no money.
+_LINK = re.compile(r"https?://[!-~]+")
 
 # Without a currency, a number is money only after such words, and with no unit of its own.
 _BARE = re.compile(
@@ -91,6 +93,7 @@ class Amount(NamedTuple):
 
 def amounts_in(text: str) -> list[Amount]:
     """Find the amounts of a text, in order. One with no sign of another sense is a price."""
+    text = _LINK.sub(lambda link: " " * len(link[0]), text)
     mentions = sorted([*(marked := money_in(text)), *_bare(text, marked)], key=lambda each: each.start)
     found: list[Amount] = []
     sense: Sense

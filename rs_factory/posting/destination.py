@@ -76,11 +76,12 @@ Finding = Live | HandedOver | Processing | NotLive | CannotSay
 
 
 class Counts(Value):
-    """A post's views, likes and comments. None means unknown, not zero."""
+    """A post's views, likes, comments and clicks. None means unknown, not zero."""
 
     views: int | None = None
     likes: int | None = None
     comments: int | None = None
+    clicks: int | None = None
 
 
 def route_of(account: str) -> str:

@@ -60,6 +60,9 @@ class Post(Value):
     mark: str = ""
     # A web page makes links of these, where `text` gives them.
     contacts: Contacts = Contacts()
+    # The row's code, and for a web page the tagged link behind each plain address.
+    code: str = ""
+    hrefs: dict[str, str] = {}
 
     def fingerprint(self) -> str:
         """Hash all that the public would see. Ledgers hold these hashes, so the names and their order stay."""

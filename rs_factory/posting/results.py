@@ -44,6 +44,7 @@ def results_by_row(factory: Factory) -> dict[str, RowResults]:
         row_id: RowResults(
             orders=orders[record.post_code] if orders is not None and record.post_code else None,
             enquiries=record.enquiries,
+            clicks=known_sum(each.clicks for each in counts[row_id]),
             views=known_sum(each.views for each in counts[row_id]),
         )
         for row_id, record in factory.ledger.records.all().items()

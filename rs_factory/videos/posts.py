@@ -1,12 +1,13 @@
 """Turns a delivered video, carousel or poster into a post for each of its row's channels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
+from rs_factory.posting.links import links_of, with_links
 from rs_factory.posting.post import Post, PostPicture, PostVideo
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
@@ -35,28 +36,31 @@ def _channels(settings: Settings, cells: Cells) -> list[Channel]:
 def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Content | None:
     if not (delivered := factory.store.load(row_id, "delivered", Delivered, scratch)):
         return None
-    if pictures := delivered.pictures:
-        post = _picture_post(pictures, delivered.files, cells)
-        return Content(
-            pictures.facts, dict.fromkeys(shapes_for(pictures.platforms), post), _traits(row_id, pictures)
-        )
-    assert delivered.video is not None
-    video, posts = delivered.video, {}
-    post_text = cells.get("post_text") or video.post_text
-    by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, delivered.files, strict=True)}
+    made = delivered.pictures or delivered.video
+    assert made is not None
+    if isinstance(made, Pictures):
+        posts = dict.fromkeys(shapes_for(made.platforms), _picture_post(made, delivered.files, cells))
+    else:
+        posts = dict(_video_posts(made, delivered.files, cells, factory.settings.video.short_side))
+    links = links_of(factory, row_id)
+    linked = {channel: with_links(post, channel, links) for channel, post in posts.items()}
+    return Content(made.facts, linked, _traits(row_id, made))
+
+
+def _video_posts(
+    video: Video, files: Sequence[DeliveredFile], cells: Cells, short_side: int
+) -> Iterator[tuple[Channel, Post]]:
+    by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, files, strict=True)}
     for channel, shape in shapes_for(platform for cut in video.cuts for platform in cut.platforms).items():
         cut, file = by_shape[shape]
-        side = factory.settings.video.short_side
-        posts[channel] = Post(
-            video=PostVideo(
-                file=cut.file, cover=cut.cover, shape=shape, seconds=cut.seconds, short_side=side
-            ),
-            title=file.product,
-            text=post_text or file.product,
-            link=file.link,
-            synthetic=video.synthetic,
+        media = PostVideo(
+            file=cut.file, cover=cut.cover, shape=shape, seconds=cut.seconds, short_side=short_side
         )
-    return Content(video.facts, posts, _traits(row_id, video))
+        text = cells.get("post_text") or video.post_text or file.product
+        yield (
+            channel,
+            Post(video=media, title=file.product, text=text, link=file.link, synthetic=video.synthetic),
+        )
 
 
 def _picture_post(pictures: Pictures, files: Sequence[DeliveredFile], cells: Cells) -> Post:

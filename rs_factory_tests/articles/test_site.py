@@ -180,6 +180,7 @@ def test_every_block_and_both_kinds_of_video_open_cleanly_in_the_block_editor(to
     files = {"video": f"{site.url}/star.mp4", "poster": f"{site.url}/star.jpg"}
     star = site.api("POST", "posts", {"title": "Star", "status": "publish"})["link"]
     video_is_live(topics, "star", Channel.WEBSITE, star, **files)
+    topics.shop.type("cup", product_url="https://shop.example/cup")
     topics.publish(made_from="cup star", body=EVERY_BLOCK)
     with open_page() as page:
         page.context.add_cookies(site.cookies("author"))
@@ -193,3 +194,41 @@ def test_every_block_and_both_kinds_of_video_open_cleanly_in_the_block_editor(to
         )
     kinds = "paragraph heading image table list list-item quote separator code embed video html"
     assert dict.fromkeys(map(tuple, blocks)).keys() == {(f"core/{kind}", True) for kind in kinds.split()}
+
+
+def test_on_a_phone_each_products_name_photo_and_price_lead_to_its_page_with_the_code(topics, site_for):
+    topics.shop.add_brand("example", contacts={"line": "@cups"})
+    site = site_for()
+    pages = {
+        name: site.api("POST", "posts", {"title": name, "status": "publish"})["link"]
+        for name in ("cup", "star")
+    }
+    topics.shop.type("cup", price="S 350, M 450", product_url=f"{pages['cup']}?colour=gold")
+    topics.shop.type("star", product_url=pages["star"])
+    row = topics.publish(made_from="cup star")
+    article, tags = row["post_status"].split()[-1], f"&utm_campaign=posts&utm_content={row['post_code']}"
+    assert ("utm_" in row["body"], tags.replace("&", "&amp;") in topics.page()) == (False, True)
+    taps = {
+        "cup": [
+            "td a:text-is('Gold Cup')",
+            "h3 a:text-is('Gold Cup')",
+            "td a:text-is('450 baht')",
+            "td a img",
+        ],
+        "star": ["td a:text-is('890 baht')", "p a:has-text('890 baht')", "figure > a img[alt^='Star']"],
+    }
+    with open_page() as page:
+        page.set_viewport_size({"width": 390, "height": 844})
+        page.goto(article)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+        chat = page.get_by_role("link", name="@cups").get_attribute("href")
+        assert chat == f"https://line.me/R/oaMessage/%40cups/?{row['post_code']}"
+        for product, selectors in taps.items():
+            for selector in selectors:
+                page.locator(f".entry-content {selector}").first.click()
+                page.wait_for_url(f"**{tags}")
+                assert (page.url.startswith(pages[product]), "colour=gold" in page.url) == (
+                    True,
+                    product == "cup",
+                )
+                page.go_back()

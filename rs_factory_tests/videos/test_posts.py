@@ -137,3 +137,25 @@ def test_a_move_to_postgresql_and_a_bucket_takes_the_posts_along(quick_shop, mon
     assert [post.title for post in youtube.posts] == ["Cup out", "Cup later"]
     assert youtube.posts[0].link in shop.row("out")["post_status"]
     assert len(collect_results(shop.works.factory, logging.getLogger())) == 2
+
+
+def test_a_post_carries_its_rows_code_and_links_and_its_cell_stays_plain(quick_shop):
+    shop, page = quick_shop, "https://cups.example/cup-990-baht/0812345678?colour=gold"
+    shop.add_brand("example", contacts={"line": "@cups", "phone": "02 123 4567"})
+    accounts = shop.enter_context(Accounts(shop.home, shop.clock))
+    youtube = accounts.youtube()
+    shop.add("cup", price="450", product_url=page, status="")
+    shop.append(
+        id="a", made_from="cup", voice="voice.mp3", platform="shorts", post_at="now", status="pending"
+    )
+    shop.works.run()
+    send_what_is_due(shop)
+    row, (post,) = shop.row("a"), youtube.posts
+    code = row["post_code"]
+    assert f"{page}&utm_source=youtube&utm_medium=social&utm_campaign=posts&utm_content={code}\n" in post.text
+    assert f"%40cups/?Cup%20cup%20{code}\n" in post.text
+    assert (code in row["post_text"], "enquiries" in row) == (False, True)
+
+    shop.type("a", post_text=post.text, status="pending")
+    shop.works.run()
+    assert (shop.row("a")["status"], shop.row("a")["post_code"]) == ("done", code)

@@ -7,13 +7,13 @@ from itertools import compress, groupby
 from pydantic import BaseModel, Field
 
 from rs_factory.articles.draft.prices import link_of, price_of, until
-from rs_factory.articles.values import Topic, picture_name, thumbnail_name
+from rs_factory.articles.values import PRICE_HEADING, Topic, picture_name, thumbnail_name
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
 
 _TABLE = Text("Prices at a glance", "เทียบแบบและราคา")
 _NO_PRICES = Text("At a glance", "สินค้าที่แนะนำ")
-_COLUMNS = (Text("Photo", "รูป"), Text("Product", "สินค้า"), Text("Price", "ราคา"))
+_COLUMNS = (Text("Photo", "รูป"), Text("Product", "สินค้า"), PRICE_HEADING)
 _PRICE = Text("Price:", "ราคา")
 _SIZE, _QUANTITY = Text("Size", "ขนาด"), Text("Quantity", "จำนวน")
 _USUALLY = Text("Was", "ราคาปกติ")

@@ -1,16 +1,23 @@
 """Renders an article's body as WordPress blocks."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rs_factory.articles.page.markdown import Body, is_safe_link, picture_name, words_of
+from rs_factory.articles.values import PRICE_HEADING, thumbnail_name
+from rs_factory.articles.values import picture_name as photo_name
+from rs_factory.catalogue.links import RowLinks
 from rs_factory.posting.blocks import attribute, block, heading, listing, paragraph, text
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode as Node
 
 _THUMBNAIL_WIDTH = 88
+_PRICE_LINE = re.compile(r"<strong>[^<>\d]*\d[^<>]*</strong>")
 _INLINE_TAGS = {"strong": "strong", "em": "em", "s": "s"}
 
 
@@ -18,11 +25,17 @@ def link(address: str, inner: str) -> str:
     return f'<a href="{attribute(address)}">{inner}</a>' if is_safe_link(address) else inner
 
 
-@dataclass(frozen=True)
+@dataclass
 class Blocks:
-    """A renderer of blocks. `sources` maps each picture's name to its src, and any other picture is left out."""
+    """A renderer of blocks. `sources` maps each picture's name to its src, and any other picture is left out.
+
+    Products' names, photos and prices become links here and not in the body, which people edit and a cell must hold.
+    """
 
     sources: Mapping[str, str]
+    links: RowLinks = field(default_factory=RowLinks)
+    # The page of the product whose section is being rendered.
+    _page: str = field(default="", init=False)
 
     def of(self, body: Body) -> list[str]:
         nodes = body.tree.children
@@ -34,7 +47,8 @@ class Blocks:
     def _block(self, node: "Node") -> str:
         match node.type:
             case "heading":
-                return heading(max(int(node.tag[1]), 2), self._inline(node))
+                self._page = self._pages.get(words_of(node), "")
+                return heading(max(int(node.tag[1]), 2), self._leading_to(self._page, self._inline(node)))
             case "bullet_list" | "ordered_list":
                 start = int(node.attrs.get("start", 1))
                 return listing(map(self._item, node.children), ordered=node.tag == "ol", start=start)
@@ -54,6 +68,8 @@ class Blocks:
     def _paragraph(self, node: "Node") -> str:
         """Render a paragraph. Its pictures become blocks of their own, after its words."""
         inner = self._inline(node, pictures=False).strip().removeprefix("<br>").removesuffix("<br>")
+        if _PRICE_LINE.fullmatch(inner):
+            inner = self._leading_to(self._page, inner)
         pictures = (self._picture(each) for each in node.walk() if each.type == "image")
         figures = [
             block("image", f'<figure class="wp-block-image">{each}</figure>') for each in pictures if each
@@ -66,8 +82,39 @@ class Blocks:
         return words + "".join(map(self._block, lists))
 
     def _table(self, node: "Node") -> str:
-        inner = self._inline(node) if node.tag in ("th", "td") else "".join(map(self._table, node.children))
-        return f"<{node.tag}>{inner}</{node.tag}>"
+        head, *rows = (row.children for part in node.children for row in part.children)
+        is_price = [words_of(cell) in (PRICE_HEADING.en, PRICE_HEADING.th) for cell in head]
+
+        def row(cells: list["Node"]) -> str:
+            page = next(filter(None, (self._pages.get(words_of(cell)) for cell in cells)), self._page)
+            inner = (
+                self._leading_to(page if priced or words_of(cell) in self._pages else "", self._inline(cell))
+                for cell, priced in zip(cells, is_price, strict=True)
+            )
+            return f"<tr>{''.join(f'<td>{each}</td>' for each in inner)}</tr>"
+
+        headings = "".join(f"<th>{self._inline(cell)}</th>" for cell in head)
+        body = f"<tbody>{''.join(map(row, rows))}</tbody>" if rows else ""
+        return f"<table><thead><tr>{headings}</tr></thead>{body}</table>"
+
+    def _leading_to(self, page: str, inner: str) -> str:
+        """Make a link to a product's page, unless there is no page, or a link there already."""
+        return (
+            link(self.links.carried(page, "website"), inner)
+            if page and inner and "<a " not in inner
+            else inner
+        )
+
+    @cached_property
+    def _pages(self) -> dict[str, str]:
+        """Map the names of each product and of its pictures to its page. Namesakes are known by their pictures."""
+        names = Counter(each.name for each in self.links.products)
+        return {
+            name: each.url
+            for each in self.links.products
+            for name in (photo_name(each), thumbnail_name(each), each.name)
+            if names[name] < 2
+        }
 
     def _inline(self, node: "Node", *, pictures: bool = True) -> str:
         if node.type == "image":
@@ -80,9 +127,12 @@ class Blocks:
             return text(words_of(node))
         inner = "".join(self._inline(each, pictures=pictures) for each in node.children)
         if node.type == "link":
-            return inner and link(str(node.attrs["href"]), inner)
+            return inner and link(self.links.carried(str(node.attrs["href"]), "website"), inner)
         return f"<{tag}>{inner}</{tag}>" if (tag := _INLINE_TAGS.get(node.type)) else inner
 
     def _picture(self, node: "Node", style: str = "") -> str:
-        source = self.sources.get(picture_name(node))
-        return f'<img{style} src="{attribute(source)}" alt="{attribute(words_of(node))}"/>' if source else ""
+        if not (source := self.sources.get(name := picture_name(node))):
+            return ""
+        picture = f'<img{style} src="{attribute(source)}" alt="{attribute(words_of(node))}"/>'
+        is_in_a_link = node.parent and node.parent.type == "link" and style
+        return picture if is_in_a_link else self._leading_to(self._pages.get(name, ""), picture)

@@ -21,11 +21,11 @@ def media_page(media: list[str], post: Post) -> str:
 
 def excerpt(post: Post) -> str:
     """Sum up the text for the site's lists, where WordPress's own summary would run its lines together."""
-    contacts = [contact for _, contact in post.contacts if contact]
+    left_out = [each for each in (*dict(post.contacts).values(), post.code, "://") if each]
     lines = [
         line
         for line in map(str.strip, post.text.splitlines())
-        if line and line != post.title and line[0] != "#" and not any(each in line for each in contacts)
+        if line and line != post.title and line[0] != "#" and not any(each in line for each in left_out)
     ] or [post.title]
     # Whole lines only, since half of one can change its meaning.
     lengths = accumulate(len(line) + 3 for line in lines)
@@ -42,9 +42,11 @@ def comment(words: str) -> str:
 def _with_links(words: str, post: Post) -> str:
     """Escape the words, and make a link of each web address and each of the shop's contacts."""
     typed = dict(post.contacts)
-    links = {typed[kind]: address for kind, address in post.contacts.links().items()}
-    contacts = (rf"(?<![\w@./-]){re.escape(each)}(?![\w/-]|\.\w)" for each in links)
-    parts = re.split(f"({'|'.join([_WEB_ADDRESS, *contacts])})", words, flags=re.ASCII)
+    links = {typed[kind]: post.hrefs.get(url, url) for kind, url in post.contacts.links().items()}
+    contacts = [rf"(?<![\w@./-]){re.escape(each)}(?![\w/-]|\.\w)" for each in links]
+    in_thai = (re.escape(each) for each in sorted(post.hrefs, key=len, reverse=True) if not each.isascii())
+    links = post.hrefs | links
+    parts = re.split(f"({'|'.join([*in_thai, _WEB_ADDRESS, *contacts])})", words, flags=re.ASCII)
     return "".join(
         f'<a href="{blocks.attribute(links.get(part, part))}">{blocks.text(part)}</a>'
         if number % 2
@@ -56,8 +58,7 @@ def _with_links(words: str, post: Post) -> str:
 def with_picture(content: str, name: str, picture: Media) -> str:
     """Point a picture at the media library. With its id, WordPress serves a phone a smaller copy."""
     local, uploaded = f'src="{html.escape(name)}"', f'src="{html.escape(picture.source_url)}"'
-    block = (
-        rf'<!-- wp:image -->(\s*<figure class="wp-block-image"><img {re.escape(local)}(?: alt="[^"]*")?) ?/?>'
-    )
+    figure = r'\s*<figure class="wp-block-image">(?:<a [^<>]*>)?'
+    block = rf'<!-- wp:image -->({figure}<img {re.escape(local)}(?: alt="[^"]*")?) ?/?>'
     known = rf'<!-- wp:image {{"id":{picture.id}}} -->\1 class="wp-image-{picture.id}"/>'
     return re.sub(block, known, content).replace(local, uploaded)

@@ -35,7 +35,7 @@ def _card(post: Post, picture: PostPicture, address: str) -> dict[str, Any]:
     if 0 < len(url := picture.url or post.url) <= _LONGEST_URL:
         action = {"type": "uri", "label": _OPEN[post.language], "uri": url}
     else:
-        question = _QUESTION[post.language].format(name=name)
+        question = _QUESTION[post.language].format(name=f"{name} {post.code}".strip())
         action = {"type": "message", "label": _ASK[post.language], "text": question}
     lines = [
         {"type": "text", "text": words, "size": size, "weight": "bold", "wrap": True}

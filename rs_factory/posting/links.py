@@ -1,0 +1,105 @@
+"""Puts a row's code into its posts: in their links, and in words where a link cannot carry it."""
+
+import re
+from collections.abc import Iterator
+
+from rs_factory.catalogue.contacts import ADDRESS, normal_contact
+from rs_factory.catalogue.links import RowLinks
+from rs_factory.engine.factory import Factory
+from rs_factory.engine.freshness import FactChecker
+from rs_factory.engine.ledger.claims import Sources
+from rs_factory.errors import Language, RowError, Text
+from rs_factory.posting.channels import Channel
+from rs_factory.posting.limits import length
+from rs_factory.posting.post import Post
+from rs_factory.sheet.table import Row
+from rs_factory.text import detect
+from rs_factory.values import Contacts
+
+# A caption's links cannot be tapped here.
+_NO_LINKS = (Channel.INSTAGRAM, Channel.TIKTOK, Channel.SNAPCHAT)
+# Nor under a Short, nor perhaps wherever a square goes.
+_LINKS_IN_DOUBT = (Channel.YOUTUBE, Channel.SQUARE)
+_QUOTE_IT = Text("Quote {} when you contact us.", "สอบถามหรือสั่งซื้อ แจ้งรหัส {}")
+_HASHTAG_LINES = re.compile(r"(?:\n+#[^\n]*)?\Z")
+
+
+def links_of(factory: Factory, row_id: str) -> RowLinks:
+    """Gather a row's code, contacts and products' pages as they are now, from the ledger."""
+    if not (record := factory.ledger.records.all().get(row_id)):
+        return RowLinks()
+    checker, row = FactChecker(factory), Row(0, record.facts)
+    sources = factory.source_rows().of(row_id, row["made_from"]) if row["made_from"] else Sources()
+    facts, brand = checker.facts(record, sources), checker.brands.current(sources.brand_of(row), None)
+    try:
+        products = tuple(each for each in facts.products().values() if each.name and each.available)
+    except RowError:
+        products = ()  # the guard holds its posts
+    return RowLinks(record.post_code, brand.contacts if brand else Contacts(), products)
+
+
+def with_links(post: Post, channel: Channel, links: RowLinks) -> Post:
+    """Return the post as it goes to one channel. Whatever would make its text too long there is left out."""
+    if not links.code:
+        return post
+    language = detect(ADDRESS.sub("", post.text)) if post.video else post.language
+    url = links.products[0].url if len(links.products) == 1 else post.url
+    pictures = (each.model_copy(update={"url": links.carried(each.url, channel)}) for each in post.pictures)
+    text = _caption(post.text, channel, links, language)
+    shown = (*links.contacts.links().values(), *_address_pattern(links).findall(text))
+    changes = {"text": text, "language": language, "code": links.code, "pictures": tuple(pictures)}
+    hrefs = {address: links.carried(address, channel) for address in shown}
+    return post.model_copy(update=changes | {"url": links.carried(url, channel), "hrefs": hrefs})
+
+
+def _caption(text: str, channel: Channel, links: RowLinks, language: Language) -> str:
+    room, is_page, pattern = channel.limits.characters, channel is Channel.WEBSITE, _address_pattern(links)
+
+    def add(line: str) -> str:
+        return longer if length(longer := _with_line(text, line)) <= room else text
+
+    def tagged(found: re.Match[str]) -> str:
+        nonlocal spare
+        link = links.carried(found[0], channel)
+        # People search for an id too, so it stays beside its link.
+        link = f"{found[0]} {link}" if found[0][0] == "@" and link != found[0] else link
+        link += " " * bool(link != found[0] and re.match("[ก-๙]", text[found.end() :]))
+        if (more := length(link) - length(found[0])) > spare:
+            return found[0]
+        spare -= more
+        return link
+
+    if channel not in _NO_LINKS:
+        for line in _missing_lines({normal_contact(each) for each in pattern.findall(text)}, links):
+            text = add(line)
+        # A page keeps its short addresses, and has the tagged ones behind them.
+        spare = room - length(text)
+        text = text if is_page else pattern.sub(tagged, text)
+    is_typed_in = links.chat and (is_page or links.chat in text) and channel not in _LINKS_IN_DOUBT
+    is_said = re.search(rf"(?<![\w=?]){links.code}\b", text, re.ASCII)
+    can_be_asked = any(contact for _, contact in links.contacts) or any(each.url for each in links.products)
+    return (
+        add(_QUOTE_IT[language].format(links.code)) if can_be_asked and not (is_typed_in or is_said) else text
+    )
+
+
+def _address_pattern(links: RowLinks) -> re.Pattern[str]:
+    """Match a product's page whole, Thai letters and all, or any other address without a stop that follows it."""
+    pages = sorted((product.url for product in links.products if product.url), key=len, reverse=True)
+    whole = (rf"{re.escape(url)}(?=[.,;:!?)]*(?:\s|$))" for url in pages)
+    return re.compile(
+        "|".join((*whole, rf"(?:{ADDRESS.pattern.removeprefix('(?i)')})(?<![.,;:!?)])")), re.IGNORECASE
+    )
+
+
+def _missing_lines(given: set[str], links: RowLinks) -> Iterator[str]:
+    for product in links.products:
+        if product.url and normal_contact(product.url) not in given:
+            yield f"{product.name} {product.url}" if len(links.products) > 1 else product.url
+    if links.chat and normal_contact(links.contacts.line) not in given:
+        yield f"LINE: {links.contacts.line}"
+
+
+def _with_line(text: str, line: str) -> str:
+    """Add a line at the end, but above the hashtags."""
+    return _HASHTAG_LINES.sub(lambda tags: f"\n{line}{tags[0]}", text, count=1).strip()
