@@ -1,5 +1,6 @@
 """Shortens and times a script for a video with no voice, whose words are read as large type."""
 
+import math
 import re
 
 from rs_factory.errors import Language
@@ -17,6 +18,8 @@ _NOTICING_SECONDS = 0.7
 # A price has to sink in.
 _LEAST_SECONDS: dict[Role, float] = {"hook": 2, "item": 2.4, "offer": 2.4}
 _LEAST_OTHERWISE = 1.6
+# A line that stays longer is shown again in a second shot.
+_ONE_SHOT_SECONDS = 2.7
 # Two rows of very large type hold this many letters.
 _PUNCHY = 24
 # Any faster and the words are lost. Any slower, and a video that was asked to be long would drag.
@@ -61,7 +64,9 @@ def _needed(lines: list[Line], language: Language) -> list[float]:
         # The rows of a price table share one scene.
         is_a_row = cue.role == "offer" and lines[index - 1][1].role == "offer"
         least = _LEAST_SECONDS.get(cue.role, _LEAST_OTHERWISE)
-        seconds.append(max(reading * 0.7, 1) if is_a_row else max(_NOTICING_SECONDS + reading, least))
+        most = math.inf if cue.role == "quote" else max(_ONE_SHOT_SECONDS, reading * 0.85)
+        whole = min(max(_NOTICING_SECONDS + reading, least), most)
+        seconds.append(max(reading * 0.7, 1) if is_a_row else whole)
     return seconds
 
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from rs_factory.design.pixels import Pixels
-from rs_factory.media.cutouts.pixels import Floats, Mask, blurred, distance
+from rs_factory.media.cutouts.pixels import Floats, Mask, blurred, distance, touching
 
 
 def lab_of(rgb: Pixels) -> Floats:
@@ -25,9 +25,10 @@ def on_plain_backdrop(lab: Floats, ignored: Mask) -> Mask | None:
     # A dark floor's faint edges are a reflection.
     faintest = 0.6 if np.median(lab[_rim(lab), 0]) > 50 else 1.5
     floor = max(faintest, 2.5 * float(np.percentile(edges[_rim(lab)], 80)))
-    # A level edge with no upright one near it is the end of the table.
     upright = cv2.dilate(((across > floor) & ~ignored).astype(np.uint8), np.ones((5, 9), np.uint8)) > 0
-    return (edges > floor) & upright if floor < 1.8 else None
+    # A level edge that runs out of the picture is the end of the table.
+    table = touching((edges > floor) & ~upright, _rim(lab))
+    return (edges > floor) & ~table if floor < 1.8 else None
 
 
 def saliency(lab: Floats) -> Floats:

@@ -26,13 +26,13 @@ def held(voiceover):
 
 def test_with_no_voice_each_line_stays_long_enough_to_read_and_no_longer(read):
     hook, long, short, price, call = held(read())
-    assert 1.5 < short < hook < 3 < long < 5
+    assert 1.5 < short < hook < long < 3
     assert short < call < price < 3.5
 
 
 def test_reading_slows_a_little_to_reach_the_length_asked_for_but_never_hurries(read):
-    usual, short, longer, far = (read(video_seconds=asked) for asked in (None, 6, 18, 90))
+    usual, short, longer, far = (read(video_seconds=asked) for asked in (None, 6, 16, 90))
     assert short.seconds == usual.seconds
-    assert longer.seconds + 3 == pytest.approx(18)
+    assert longer.seconds + 3 == pytest.approx(16)
     assert far.seconds < 1.4 * usual.seconds
     assert held(far)[0] == held(usual)[0]

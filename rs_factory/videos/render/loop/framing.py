@@ -1,12 +1,13 @@
 """Chooses the part of a picture that a scene shows. That part may reach past the picture's edges."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from PIL import Image
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
 
-from rs_factory.design.focus import find_focus
+from rs_factory.design.finding import find_subject
 from rs_factory.design.geometry import Box
-from rs_factory.design.pixels import from_image
 
 # Each view's size as a share of the whole view, and where it looks, from the product's top (0) to its base (1).
 _STILL_VIEWS = ((1, 0.25), (0.6, 0), (0.82, 0), (0.56, 1))
@@ -33,12 +34,14 @@ class Subject:
 
     @classmethod
     def of(cls, picture: Image.Image) -> "Subject":
-        width, height = (max(round(256 * side / max(picture.size)), 1) for side in picture.size)
-        thumbnail = picture.resize((width, height), reducing_gap=2)
-        focus = find_focus(from_image(thumbnail), picture.size)
-        # Most of a reflection or a shadow under the product is left out.
-        product = replace(focus.box, bottom=min(focus.box.bottom, focus.foot + 0.06 * focus.box.height))
-        return cls(picture.size, product if focus.sure else focus.content, product.middle)
+        small = picture.resize((256, 256), reducing_gap=2)
+        found, content = find_subject(small, read=False), _without_bars(small)
+        # The box has a margin, which would count here as product.
+        box = found.box.grown(-0.02) if found.plain else content
+        left, top, right, bottom = (
+            edge * side for edge, side in zip(box.edges, picture.size * 2, strict=True)
+        )
+        return cls(picture.size, Box(left, top, right, bottom), found.box.middle * picture.width)
 
     @property
     def plain_sides(self) -> tuple[bool, bool]:
@@ -76,6 +79,27 @@ def frame(subject: Subject, size: tuple[int, int], view: int, *, moving: bool, z
         top = highest + (box.bottom + tall * headroom - tall - highest) * along
     top = _clamped(top, tall, subject.size[1], subject.plain_ends)
     return Box(left, top, left + wide, top + tall)
+
+
+def _without_bars(small: Image.Image) -> Box:
+    """Return the share of a picture that is inside any letterbox, or inside the blur that Kling is sent."""
+    colours = np.asarray(small.convert("RGB").filter(ImageFilter.GaussianBlur(0.8)), np.float32)
+    down, across = (np.abs(np.gradient(colours, axis=axis)).max(axis=2) for axis in (0, 1))
+    return Box(0, 0, 1, 1).grown(-_bar(across.T, down.T), -_bar(down, across))
+
+
+def _bar(down: NDArray[np.float32], across: NDArray[np.float32]) -> float:
+    """Return the share of the height that a bar takes: rows with no detail at both ends, up to a straight line."""
+    detail, line = np.percentile(across, 98, axis=1), np.percentile(down, 40, axis=1)
+    for rows in range(4, len(down) * 2 // 5):
+        if max(detail[rows - 3], detail[2 - rows]) > 3.5:
+            break
+        if (
+            max(line[rows], line[-1 - rows]) > 3
+            and min(line[rows:][:2].max(), line[-2 - rows :][:2].max()) > 1.5
+        ):
+            return (rows + 3) / len(down)
+    return 0
 
 
 def _left(subject: Subject, wide: float, view: int, *, moving: bool) -> float:
