@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from rs_factory.catalogue.price_grammar import SIZE_NAME
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
 
@@ -46,6 +47,14 @@ def heights_of(product: Product, language: Language) -> tuple[Height, ...]:
     ]
     distinct = {height.centimetres for height in heights} - {0}
     return tuple(heights) if len(distinct) == len(labels) else ()
+
+
+def comes_in_sizes(product: Product) -> bool:
+    """Tell whether a price's options are sizes. They may as well be colours or materials."""
+    labels = [option.label for option in product.price.options]
+    return product.price.kind == "sizes" and bool(
+        all(map(SIZE_NAME.fullmatch, labels)) or heights_of(product, "en")
+    )
 
 
 def _only_length(label: str) -> tuple[str, str] | None:

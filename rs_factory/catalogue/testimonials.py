@@ -63,9 +63,9 @@ class Testimonial(Value):
             # A phrase taken from "not cheap, pretty or fast" would say the opposite.
             parts += [sentence, *([] if is_qualified(sentence) else _PHRASES.split(sentence))]
         short = [without_full_stop(part) for part in parts if width(part) <= _LONGEST_HIGHLIGHT]
-        if width(self.words) <= _LONGEST_HIGHLIGHT * 0.7:
-            return short[0]
-        return max(filter(_PRAISE.search, short), key=lambda part: min(width(part), 16), default="")
+        praise = filter(_PRAISE.search, short if width(self.words) > _LONGEST_HIGHLIGHT * 0.7 else [])
+        whole = without_full_stop(self.words) if width(self.words) <= _LONGEST_HIGHLIGHT else ""
+        return min(praise, key=lambda part: abs(width(part) - 20), default=whole)
 
 
 def testimonial_to_show(cells: Mapping[str, str]) -> tuple[Testimonial | None, tuple[Text, ...]]:

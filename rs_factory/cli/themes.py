@@ -1,4 +1,4 @@
-"""`rs-factory themes`: one product in every theme."""
+"""`rs-factory themes`: one product in every theme and format."""
 
 import io
 import tempfile
@@ -39,4 +39,4 @@ def show_themes(home_option: Path | None, row_id: str) -> None:
             raise SetupError(_BARE)
         draw_theme_sheet(settings, product, Path(scratch)).save(picture, "PNG", compress_level=3)
     write_whole(file, picture.getvalue())
-    typer.echo(f"{product.name}, in every theme: {file}")
+    typer.echo(f"{product.name}, in every theme and format: {file}")

@@ -114,7 +114,7 @@ def _bitmap(part: Bitmap, area: Box, scale: float) -> Pixels:
     if part.effect == "silhouette":
         mask = dilated(np.ascontiguousarray(pixels[..., 3]), part.spread * scale)
         return tinted(blurred(mask, part.blur * scale), part.colour)
-    return _reflection(pixels, part.spread * scale) if part.effect == "reflection" else pixels
+    return _reflection(pixels, float(part.spread * scale)) if part.effect == "reflection" else pixels
 
 
 def _reflection(pixels: Pixels, length: float) -> Pixels:

@@ -13,10 +13,28 @@ from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.pixels import Pixels
 from rs_factory.design.safe_area import SafeArea
-from rs_factory.design.style import Style
+from rs_factory.design.style import SMALLEST, Style
 
 # Sets some words inside a box, in a style's colours. It returns no elements if they do not fit.
 Block = Callable[[Style, Box], list[Element]]
+
+_GAP = 22
+
+
+def stacked(*parts: tuple[Block, float]) -> Block:
+    """Return one block of several, one under another. Each takes at most its share of the whole height."""
+
+    def block(style: Style, region: Box) -> list[Element]:
+        elements, top = [], region.top
+        for part, share in parts:
+            bottom = min(top + share * region.height, region.bottom)
+            if bottom - top < SMALLEST or not (found := part(style, replace(region, top=top, bottom=bottom))):
+                return []
+            elements += found
+            top = max(element.box.bottom for element in found) + _GAP
+        return elements
+
+    return block
 
 
 @dataclass(frozen=True)

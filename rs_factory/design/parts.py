@@ -112,7 +112,9 @@ class Wash:
 
 
 Part = Figure | TextRun | Bitmap | Wash
-Kind = Literal["title", "text", "caption", "price", "button", "logo", "product", "decor", "particle"]
+Kind = Literal[
+    "title", "text", "caption", "price", "button", "ticket", "logo", "product", "decor", "particle"
+]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,43 +1,16 @@
 """Sets prices, buttons, contacts and logos on a plate (a filled, rounded box) or beside an icon."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from rs_factory.catalogue.money import money_in
 from rs_factory.design import outlines, titles
-from rs_factory.design.colours import BLACK, WHITE, Colour, contrast, mixed, readable, text_on
+from rs_factory.design.colours import BLACK, WHITE, Colour, contrast, mixed, text_on
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Bitmap, Element, Figure, Kind, Part, TextRun
 from rs_factory.design.photos import Picture
-from rs_factory.design.style import SMALLEST, Style
-
-_FIGURE = r"(?:[A-Z]{0,2}[฿$€£¥₱₫₹₩₭]|Rp)?\d[\d,.]*"
-_AMOUNT = re.compile(rf"(.*?)({_FIGURE}(?: ?[-–] ?{_FIGURE})?)(.*)")
-
-
-def price(style: Style, text: str, width: float, size: float, *, rows: int = 1) -> Element | None:
-    """Set a price on a plate, with the amount large and the words around it small. It is never shortened."""
-    text, ink = style.shown(text), (style.palette.on_plate,)
-    found, first = _AMOUNT.fullmatch(text), next(iter(money_in(text)), None)
-    # The 2 of "2 for $15" is no amount.
-    if found and first and first.start < found.end(2):
-        before, amount, after = (words.strip() for words in found.groups())
-        unit, _, terms = after.partition(" ") if rows > 1 and len(after) > 10 else (after, "", "")
-        for tried in _sizes(size * (0.8 if terms else 1), 0.42):
-            small = max(tried * 0.42, min(tried * 0.66, 40), SMALLEST)
-            sized = ((before, small), (amount, tried), (unit, small))
-            runs = [TextRun(words, style.font, at, ink) for words, at in sized if words]
-            lines = [_side_by_side(runs, max(tried * 0.12, small * 0.3))]
-            lines += [[titles.centred(TextRun(terms, style.font, small, ink))]] * bool(terms)
-            plate = put_on_plate(
-                style, "price", titles.stacked(lines, small * 0.2), tried, style.palette.plate
-            )
-            if plate.box.width <= width:
-                return plate
-    return label(style, text, width, min(size, 84), rows=rows, kind="price")
+from rs_factory.design.style import Style
 
 
 def label(
@@ -64,18 +37,6 @@ def label(
     return put_on_plate(style, kind, parts, size, colour or palette.plate, tall=0.3 if arrow else 0.2)
 
 
-def struck(style: Style, text: str, width: float, size: float) -> Element | None:
-    """Set text with a line through it. The line is thin and slanted, since a heavier one hides the digits."""
-    words = titles.plain(style, text, width, size)
-    if words is None:
-        return None
-    ink, y = words.runs[0].ink, words.runs[0].y - words.runs[0].size * 0.32
-    stroke = outlines.polygon((ink.left - 4, y + size * 0.16), (ink.right + 4, y - size * 0.16))
-    palette = style.palette
-    colour = palette.accent if style.outlined else readable(palette.badge, on=palette.ground, ratio=3)
-    return Element.of("text", (*words.parts, Figure(stroke, (colour,), line=size * 0.05)))
-
-
 def icon_list(
     style: Style, entries: Sequence[tuple[str, str]], width: float, size: float, *, least: float
 ) -> list[Element]:
@@ -83,15 +44,15 @@ def icon_list(
     strong = entries[0][0] == "tick"
     widest = max((style.font if strong else style.text_font).width(text) for _, text in entries)
     size, rows = max(min(size, width / (widest + 2.1)), least), []
-    for icon, text in entries:
+    for way, text in entries:
         words = titles.plain(style, text, width - 1.6 * size, size, rows=2, strong=strong)
         if words:
-            first, side = words.runs[0], size * (0.9 if icon == "tick" else 1.1)
+            first, side = words.runs[0], size * (0.9 if way == "tick" else 1.1)
             disc = Box.centred(side / 2, first.y - 0.32 * first.size, side, side)
             runs = [run.moved(side + 0.3 * size - run.ink.left, 0) for run in words.runs]
             figures = [
                 Figure(outlines.ellipse(disc), (style.palette.plate,)),
-                *_icon(icon, disc, style.palette.on_plate),
+                *icon(way, disc, style.palette.on_plate),
             ]
             rows.append(Element.of("text", (*figures, *runs)))
     # One width, and one height where a row is not wrapped, so that Thai marks do not space them unevenly.
@@ -122,20 +83,6 @@ def logo(style: Style, picture: Picture, width: float, height: float) -> Element
     return Element.of("logo", (*[plate] * lost, Bitmap(picture, view, box)))
 
 
-def _side_by_side(runs: Sequence[TextRun], gap: float) -> list[Part]:
-    parts: list[Part] = []
-    left = -(sum(run.ink.width + gap for run in runs) - gap) / 2
-    for run in runs:
-        parts.append(run.moved(left - run.ink.left, 0))
-        left += run.ink.width + gap
-    return parts
-
-
-def _sizes(largest: float, share: float) -> list[float]:
-    steps = (largest * 0.94**step for step in range(20))
-    return [size for size in steps if size >= max(largest * share, SMALLEST)]
-
-
 def put_on_plate(
     style: Style, kind: Kind, parts: list[Part], size: float, colour: Colour, tall: float = 0.17
 ) -> Element:
@@ -162,7 +109,7 @@ def put_on_plate(
     return Element.of(kind, (*under, plate, *lettered), style.theme.tilt if size > 100 else 0)
 
 
-def _icon(way: str, disc: Box, colour: Colour) -> list[Figure]:
+def icon(way: str, disc: Box, colour: Colour) -> list[Figure]:
     (x, y), unit = disc.centre, disc.width
     if way == "tick":
         tick = outlines.polygon((-0.22, 0.01), (-0.06, 0.17), (0.23, -0.15)) * unit + np.array((x, y))

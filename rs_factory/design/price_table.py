@@ -1,73 +1,148 @@
-"""Draws the prices of sizes or quantities as a table with equal rows."""
+"""Draws the prices of sizes or quantities as equal rows, or as equal boxes side by side."""
 
+import math
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from rs_factory.design import outlines, plates
-from rs_factory.design.colours import mixed
-from rs_factory.design.parts import Element, Figure, Part, TextRun
-from rs_factory.design.style import SMALLEST, Style
+from rs_factory.catalogue.heights import heights_of
+from rs_factory.catalogue.products import Product
+from rs_factory.design import outlines
+from rs_factory.design.cards import LEFT, RIGHT, Card, Line, Span, amount, split, strike
+from rs_factory.design.colours import Colour
+from rs_factory.design.geometry import Box
+from rs_factory.design.parts import Element, Figure, Part
+from rs_factory.design.style import Style
+from rs_factory.errors import Language
 
-_LARGEST = 104
-# A label and an old price are set at this share of the price's size.
-_LABEL_SHARE, _WAS_SHARE = 0.78, 0.6
-_GAP_SHARE = 0.45
-
-
-def price_table(
-    style: Style, rows: Sequence[tuple[str, str, str]], width: float, height: float
-) -> Element | None:
-    """Set each row's label, struck old price and price on one plate. Return None if they cannot be read there."""
-    half = (len(rows) + 1) // 2
-    layouts = [[rows], [rows[:half], rows[half:]]] if len(rows) > 3 else [[rows]]
-    size = min(_LARGEST, height / len(layouts[-1][0]))
-    while size >= SMALLEST:
-        for columns in layouts:
-            table = _table(style, columns, size)
-            if table.box.width <= width and table.box.height <= height:
-                return table
-        size *= 0.95
-    return None
+_OR_MORE = re.compile(r"^([\d,]+) (.*?) ?(?:or more|ขึ้นไป)$")
+_GAP = 14
+_TALLEST_ROW, _LOWEST_ROW = 132, 62
+_WIDEST_BOX, _TALLEST_BOX = 400, 310
 
 
-def _table(style: Style, columns: Sequence[Sequence[tuple[str, str, str]]], size: float) -> Element:
-    ink, gap = style.palette.on_plate, size * _GAP_SHARE
-    styles = ((style.font, size * _LABEL_SHARE), (style.text_font, size * _WAS_SHARE), (style.font, size))
-    cells = [
-        [
-            [
-                TextRun(style.shown(text), font, max(at, SMALLEST), (ink,))
-                for text, (font, at) in zip(row, styles, strict=True)
-            ]
-            for row in rows
-        ]
-        for rows in columns
+class Entry(NamedTuple):
+    """One size or quantity, as it is shown."""
+
+    name: str
+    height: str
+    was: str
+    amount: str
+    # Its height as a share of the tallest's, or 0 if the heights are not known.
+    scale: float = 0
+
+
+def entries_of(product: Product, language: Language) -> list[Entry]:
+    rows = product.price.rows(language)
+    if not (heights := heights_of(product, language)):
+        return [Entry(_OR_MORE.sub(r"\1+ \2", row.label).strip(), "", row.was, row.amount) for row in rows]
+    tallest = max(height.centimetres for height in heights)
+    return [
+        Entry(name or shown, shown if name else "", row.was, row.amount, centimetres / tallest)
+        for row, (centimetres, shown, name) in zip(rows, heights, strict=True)
     ]
-    inks = [run.ink for rows in cells for row in rows for run in row if run.text]
-    top, bottom = min(box.top for box in inks), max(box.bottom for box in inks)
-    pitch = max(bottom - top + size * 0.16, size * 1.2)
-    parts: list[Part] = []
-    left = 0.0
-    for rows in cells:
-        labels, olds, amounts = (
-            max((row[n].ink.width for row in rows if row[n].text), default=0) for n in range(3)
+
+
+def price_rows(style: Style, entries: Sequence[Entry], region: Box, lit: int | None = None) -> list[Element]:
+    """Set a row for each entry from the region's top, in two columns if need be. Return nothing if they do not fit."""
+    for columns in (1, 2) if entries else ():
+        count = math.ceil(len(entries) / columns)
+        height = min((region.height + _GAP) / count - _GAP, _TALLEST_ROW)
+        table = replace(region, bottom=region.top + count * (height + _GAP) - _GAP)
+        boxes = [
+            row
+            for side in split(table, [1] * columns, _GAP, across=True)
+            for row in split(side, [1] * count, _GAP)
+        ]
+        if height >= _LOWEST_ROW and (rows := _rows(style, entries, boxes, lit)):
+            return rows
+    return []
+
+
+def price_boxes(
+    style: Style, entries: Sequence[Entry], region: Box, lit: int | None = None, *, steps: bool = False
+) -> list[Element]:
+    """Set two to four boxes side by side, the one at `lit` in gold. Return nothing if they do not fit.
+
+    As `steps` of a ladder, the lit box is the largest, and those after it keep their prices for later.
+    """
+    if not 2 <= len(entries) <= 4:
+        return []
+    fields = [
+        ([[Span(each.name)] for each in entries], 66),
+        ([[Span(each.height, strong=False)] for each in entries], 44),
+        ([[Span(each.was, strong=False)] for each in entries], 50),
+        (
+            [
+                amount("?" if steps and lit is not None and n > lit else each.amount)
+                for n, each in enumerate(entries)
+            ],
+            190 if steps else 116,
+        ),
+    ]
+    fields = [(lines, size) for lines, size in fields if any(span.text for line in lines for span in line)]
+    width = min(region.width, _WIDEST_BOX * len(entries))
+    height = min(region.height, _TALLEST_BOX, sum(size for _, size in fields) * 1.1 + 44)
+    whole = Box.centred(region.middle, region.top + height / 2, width, height)
+    is_pale = not style.palette.is_dark
+    usual, elements = Card(style, style.palette.deep) if is_pale else Card.paper(style), []
+    shares = [1.5 if steps and index == lit else 1 for index in range(len(entries))]
+    for index, box in enumerate(split(whole, shares, _GAP + 4, across=True)):
+        box = replace(box, top=box.bottom - box.height * (shares[index] / max(shares)) ** 0.6)
+        card = Card.gold(style).unless_lost(Card.paper(style)) if index == lit else usual
+        parts: list[Part] = [*card.plate(box)]
+        slots = split(box.grown(-16, -18), [size**0.8 for _, size in fields], 4)
+        for (lines, largest), slot in zip(fields, slots, strict=True):
+            is_amount = lines is fields[-1][0]
+            if (size := card.size_for([lines[index]] if steps else lines, slot, largest)) < (
+                54 if is_amount else 1
+            ):
+                return []
+            colour = _amount_colour(card, entries[index]) if is_amount else None
+            runs = card.set(lines[index], slot, size, colour=colour)
+            is_old = any(each.was for each in entries) and lines is fields[-2][0]
+            parts += [*runs, *strike(runs if is_old else [], card.ink)]
+        elements.append(Element.of("price", parts))
+    return elements
+
+
+def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int | None) -> list[Element]:
+    card, gold, tall = Card.paper(style), Card.gold(style), boxes[0].height
+    labels: list[Line] = [[Span(f"{each.name} "), Span(each.height, 0.72, strong=False)] for each in entries]
+    olds: list[Line] = [[Span(each.was, strong=False)] for each in entries]
+    amounts = [amount(each.amount) for each in entries]
+    columns = (labels, tall * 0.46), (olds, tall * 0.36), (amounts, tall * 0.72)
+    # Each column gets room in proportion to its longest line.
+    needs = [max(card.width(line, size) for line in lines) for lines, size in columns]
+    inner, gap = boxes[0].grown(-tall * 0.22, -6), tall * 0.16
+    needs[0] = max(needs[0], inner.width - 2 * gap - needs[1] - needs[2] - 2)
+    slots = split(inner, needs, gap, across=True)
+    sizes = [card.size_for(lines, slot, size) for (lines, size), slot in zip(columns, slots, strict=True)]
+    if not all(sizes):
+        return []
+    longest = slots[0].right + gap / 2 - boxes[0].left
+    plain = min(max(card.width(line, sizes[0]) for line in labels) + tall * 0.5, longest)
+    elements = []
+    for index, (entry, box) in enumerate(zip(entries, boxes, strict=False)):
+        label, old, now = (slot.moved(box.left - boxes[0].left, box.top - boxes[0].top) for slot in slots)
+        # With heights, the bars are to scale.
+        bar = replace(box, right=box.left + (longest * entry.scale or plain))
+        card = gold if index == lit else Card.paper(style)
+        was = card.set(olds[index], old, sizes[1], RIGHT)
+        parts = (
+            *card.plate(box, tall * 0.2),
+            *[Figure(outlines.rounded(bar, tall * 0.2), (gold.fill,))] * bool(entry.name),
+            *gold.set(labels[index], label, sizes[0], LEFT),
+            *was,
+            *strike(was, card.ink),
+            *card.set(amounts[index], now, sizes[2], RIGHT, _amount_colour(card, entry)),
         )
-        old_right = left + labels + gap * 1.5 * bool(labels) + olds
-        right = old_right + gap * bool(olds) + amounts
-        for number, (label, was, amount) in enumerate(rows):
-            y = number * pitch
-            parts += [label.moved(left - label.ink.left, y)] if label.text else []
-            parts.append(amount.moved(right - amount.ink.right, y))
-            if was.text:
-                parts += _struck(was.moved(old_right - was.ink.right, y))
-            if number:
-                rule = y + (top + bottom - pitch) / 2
-                points = outlines.polygon((left, rule), (right, rule))
-                parts.append(Figure(points, (mixed(style.palette.plate, ink, 0.25),), line=2))
-        left = right + gap * 3.2
-    return plates.put_on_plate(style.level(), "price", parts, min(size, 84), style.palette.plate, tall=0.3)
+        elements.append(Element.of("price", parts))
+    return elements
 
 
-def _struck(run: TextRun) -> list[Part]:
-    box, y = run.ink, run.y - run.size * 0.32
-    stroke = outlines.polygon((box.left - 4, y + run.size * 0.16), (box.right + 4, y - run.size * 0.16))
-    return [run, Figure(stroke, run.colours, line=run.size * 0.06)]
+def _amount_colour(card: Card, entry: Entry) -> Colour:
+    if card.fill == card.style.palette.deep:
+        return Card.gold(card.style).fill
+    return card.style.palette.badge if entry.was else card.ink

@@ -12,7 +12,7 @@ from rs_factory.design.photos import Picture
 from rs_factory.design.stands import cut_out, on_stand
 from rs_factory.design.style import Style
 
-__all__ = ["MOST_TOGETHER", "cut_out", "show", "tile", "together"]
+__all__ = ["MOST_TOGETHER", "cells", "cut_out", "show", "tile", "together"]
 
 MOST_TOGETHER = 6
 
@@ -32,12 +32,12 @@ def together(style: Style, pictures: Sequence[Picture], region: Box) -> list[Ele
     pictures = pictures[:MOST_TOGETHER]
     return [
         element
-        for turn, (picture, cell) in enumerate(zip(pictures, _cells(len(pictures), region), strict=True))
+        for turn, (picture, cell) in enumerate(zip(pictures, cells(len(pictures), region), strict=True))
         for element in framed(style, picture, cell.grown(-10), turn, alone=False)
     ]
 
 
-def _cells(count: int, region: Box) -> list[Box]:
+def cells(count: int, region: Box) -> list[Box]:
     """Divide a region into cells. Three are one large and two small; any other number fills rows, shortest first."""
     if count == 3:
         split, half = region.left + region.width * 0.6, region.centre[1]
@@ -51,9 +51,9 @@ def _cells(count: int, region: Box) -> list[Box]:
     counts = [(count + row) // rows for row in range(rows)]
     # Rows of fewer cells are taller, so that all cells have one shape.
     unit = min(region.height / sum(1 / across for across in counts), region.width * 1.5)
-    top, cells = region.centre[1] - sum(unit / across for across in counts) / 2, []
+    top, found = region.centre[1] - sum(unit / across for across in counts) / 2, []
     for across in counts:
         cell = Box(0, 0, region.width / across, unit / across)
-        cells += [cell.moved(region.left + n * cell.width, top) for n in range(across)]
+        found += [cell.moved(region.left + n * cell.width, top) for n in range(across)]
         top += cell.height
-    return cells
+    return found

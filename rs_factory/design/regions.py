@@ -12,6 +12,8 @@ from rs_factory.values import Shape
 
 # The usual height of words above or below the product, and the width of words beside it.
 HEIGHTS = {Shape.TALL: 520, Shape.PORTRAIT: 400, Shape.SQUARE: 330, Shape.WIDE: 300}
+# Cards need more height than words do. A tall frame is narrower below this, where the apps have buttons.
+CARD_HEIGHTS = {Shape.TALL: 570, Shape.PORTRAIT: 560, Shape.SQUARE: 470, Shape.WIDE: 470}
 _WIDTHS = {Shape.TALL: 440, Shape.PORTRAIT: 480, Shape.SQUARE: 480, Shape.WIDE: 800}
 _GAP, _EDGE = 36, 24
 

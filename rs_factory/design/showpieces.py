@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from rs_factory.design import crops, motion, outlines, products
+from rs_factory.design.backdrops import Pattern
 from rs_factory.design.checks import hides_a_letter
 from rs_factory.design.colours import BLACK
 from rs_factory.design.compositions import staged
@@ -19,15 +20,15 @@ from rs_factory.values import Shape
 _GIANT, _LARGE = 150, 84
 
 
-def giant_word(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
+def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern = "plain") -> Layout | None:
     """Stand the product in front of the block's last row and its echoes, as high as hides no letter."""
     division = divide(canvas, block, "top")
     if not division or canvas.safe.shape is Shape.WIDE:
         return None
     *_, last = division.words
-    if not last.runs or last.runs[0].size < _GIANT:
+    if not last.runs or max(run.size for run in last.runs) < _GIANT:
         return None
-    run, region = last.runs[0], division.product.grown(-30)
+    run, region = max(last.runs, key=lambda run: run.size), division.product.grown(-30)
     for share in (0.5, 0.42, 0.34, 0.26, 0.18, 0.1, 0, -0.2):
         top = last.box.bottom - run.size * share
         zoom = min(
@@ -44,7 +45,7 @@ def giant_word(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     sinking = Element.of("decor", echoes).moving(lambda seconds: Pose(down=2 * round(seconds * 12)))
     # It does not grow, which would hide more of the word.
     rising = product.moving(motion.shining(motion.slide(down=420), 0.9))
-    return staged(canvas, [sinking, *division.words, rising], box, "plain")
+    return staged(canvas, [*[sinking] * (pattern == "plain"), *division.words, rising], box, pattern)
 
 
 def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:

@@ -1,12 +1,15 @@
-"""Draws one product in every theme on one picture, with nothing that costs money or takes long."""
+"""Draws one product in every theme and format on one picture, with nothing that costs money or takes long."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 import numpy as np
 from PIL import Image
 
+from rs_factory.catalogue.prices import read_price
+from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.design.colours import INK
 from rs_factory.design.drawing import draw_over
 from rs_factory.design.finding import find_subject
@@ -21,6 +24,7 @@ from rs_factory.media.images import open_upright
 from rs_factory.settings import Settings
 from rs_factory.videos.ingredients import logo_of
 from rs_factory.videos.render.ffmpeg import Ffmpeg
+from rs_factory.videos.render.formats import NAMES
 from rs_factory.videos.render.scenes.edit import FormatEdit
 from rs_factory.videos.render.scenes.plan import plan_video
 from rs_factory.videos.render.sources import sources_of
@@ -29,6 +33,8 @@ from rs_factory.videos.values import Footage, Shot, VideoProduct
 from rs_factory.videos.voice.silent import captions_only
 
 _SHORT_SIDE, _MARGIN, _LABEL = 360, 12, 44
+_SIZES = Text("S 20 cm: 100, M 25 cm: 200, L 30 cm: 300", "เล็ก 20 ซม. 100 / กลาง 25 ซม. 200 / ใหญ่ 30 ซม. 300")
+_QUOTE = Text("Their words go here - Customer ★★★★★", "คำชมจากลูกค้า - ชื่อลูกค้า ★★★★★")
 
 
 class _Unstored:
@@ -40,42 +46,82 @@ class _Unstored:
         return make()
 
 
+class Sampler:
+    """A drawer of single scenes from rows' videos. `segment` is the cut-out model, for callers that can wait for it."""
+
+    def __init__(self, settings: Settings, scratch: Path, segment: Segment | None = None) -> None:
+        script = settings.script.model_copy(update={"provider": "template"})
+        self._settings = settings.model_copy(update={"script": script})
+        self._scratch, self._segment = scratch, segment
+        self._shots: dict[Path, Shot] = {}
+
+    def frames(
+        self, product: VideoProduct, role: str, themes: Sequence[Theme], ground: int = 0
+    ) -> list[Image.Image]:
+        """Draw, in each theme, the first scene with that role, or else the opening. Each product needs a photo.
+
+        `ground` numbers the theme's ground to draw it on, from 0 for its own.
+        """
+        settings, shape = self._settings, product.shapes[0]
+        script = writer_for(settings).write(product, cast(Takes, _Unstored()))
+        owners = [(None, product), *enumerate(product.items)]
+        shots = (
+            self._shot(each.photo).model_copy(update={"item": item}) for item, each in owners if each.photo
+        )
+        sources, voiceover = (
+            sources_of(Footage(shots=tuple(shots))),
+            captions_only(script, product, Text("", "")),
+        )
+        plan = plan_video(product, script.cues, voiceover, sources, None, 1, Ffmpeg(settings, self._scratch))
+        index = next((index for index, scene in enumerate(plan.scenes) if scene.role == role), 0)
+        alone = replace(plan, scenes=[replace(plan.scenes[index], parts=1)], castings=[plan.castings[index]])
+        alone = replace(alone, take=plan.take - plan.start_of("ground") + ground)
+        logo = logo_of(product, settings, self._scratch).file
+        edits = (FormatEdit(alone, theme, shape, logo, settings.video) for theme in themes)
+        return [edit.views[0].layout.draw(shape.size(_SHORT_SIDE)) for edit in edits]
+
+    def _shot(self, file: Path) -> Shot:
+        if file not in self._shots:
+            target = self._scratch / f"cutout-{len(self._shots)}.png"
+            cutout = cut_out(file, target, self._segment) if self._settings.makes_cutouts else None
+            subject = find_subject(open_upright(file, longest_side=640))
+            self._shots[file] = Shot(file=file, kind="still", cutout=cutout, subject=subject)
+        return self._shots[file]
+
+
 def draw_theme_sheet(settings: Settings, product: VideoProduct, scratch: Path) -> Image.Image:
-    """Draw a row of frames for each theme: hook, feature, offer and end card. Each product needs a photo."""
-    rows = dict(frames_by_theme(settings, product, scratch))
+    """Draw a row for each theme, with a frame of each format and of the two scenes that all formats share."""
+    folder, sampler = settings.home / "brands" / product.brand.key, Sampler(settings, scratch)
+    themes = [choose_theme(folder, name)[0] for name in theme_names(folder)]
     width, height = product.shapes[0].size(_SHORT_SIDE)
-    across, down = width + _MARGIN, height + _LABEL + _MARGIN
-    sheet = np.full((down * len(rows), across * max(map(len, rows.values())) + _MARGIN, 4), 255, np.uint8)
-    for row, (theme, frames) in enumerate(rows.items()):
-        top = row * down + _LABEL
-        label = TextRun(theme.name, font_at(theme.text_font), 28, (INK,), _MARGIN, top - 12)
-        draw_over(sheet, [Element.of("text", [label])], 1)
-        for column, frame in enumerate(frames):
-            sheet[top : top + height, _MARGIN + column * across :][:, :width, :3] = np.asarray(frame)
+    across, down, columns = width + _MARGIN, height + _LABEL + _MARGIN, list(_columns(product))
+    sheet = np.full((down * len(themes), across * len(columns) + _MARGIN, 4), 255, np.uint8)
+    for column, (name, shown, role) in enumerate(columns):
+        for row, (theme, frame) in enumerate(zip(themes, sampler.frames(shown, role, themes), strict=True)):
+            left, top = _MARGIN + column * across, row * down + _LABEL
+            label = TextRun(f"{theme.name}: {name}", font_at(theme.text_font), 22, (INK,), left, top - 12)
+            draw_over(sheet, [Element.of("text", [label])], 1)
+            sheet[top : top + height, left : left + width, :3] = np.asarray(frame)
     return Image.fromarray(sheet[..., :3])
 
 
-def frames_by_theme(
-    settings: Settings, product: VideoProduct, scratch: Path, segment: Segment | None = None
-) -> Iterator[tuple[Theme, list[Image.Image]]]:
-    """Yield each theme with its sample frames. `segment` is the cut-out model, for callers that can wait for it."""
-    free = settings.model_copy(update={"script": settings.script.model_copy(update={"provider": "template"})})
-    script = writer_for(free).write(product, cast(Takes, _Unstored()))
-    folder = settings.home / "brands" / product.brand.key
-    voiceover = captions_only(script, product, Text("", ""))
-    owners = [(None, product.photos[:3]), *enumerate(item.photos[:1] for item in product.items)]
-    first, *others = (
-        Shot(file=file, kind="still", item=item, subject=find_subject(open_upright(file, longest_side=640)))
-        for item, photos in owners
-        for file in photos
-    )
-    cutout = cut_out(first.file, scratch / "cutout.png", segment) if settings.makes_cutouts else None
-    shots = first.model_copy(update={"cutout": cutout}), *others
-    sources, logo = sources_of(Footage(shots=shots)), logo_of(product, settings, scratch).file
-    themes = [choose_theme(folder, name)[0] for name in theme_names(folder)]
-    plan = plan_video(product, script.cues, voiceover, sources, None, 1, Ffmpeg(settings, scratch))
-    firsts = {scene.role: index for index, scene in reversed(list(enumerate(plan.scenes)))}
-    shown = [firsts[role] for role in ("hook", "item", "feature", "offer", "ticket") if role in firsts]
-    for theme in themes:
-        views = FormatEdit(plan, theme, product.shapes[0], logo, settings.video).views
-        yield theme, [views[index].layout.draw(product.shapes[0].size(_SHORT_SIDE)) for index in shown]
+def _columns(row: VideoProduct) -> Iterator[tuple[str, VideoProduct, str]]:
+    """Yield each column's name, product and role. What a format needs and the row lacks is made up, and marked so."""
+    one = row.model_copy(update={**dict(row.items[0]), "items": ()}) if row.items else row
+    one = one.model_copy(update={"testimonial": None, "script": ""})
+    needs = {
+        "prices": (
+            "price",
+            row.price if row.price.rows(row.language) else None,
+            read_price(_SIZES[row.language]),
+        ),
+        "testimonial": ("testimonial", row.testimonial, read_testimonial(_QUOTE[row.language])[0]),
+        "countdown": ("items", row.items, (one,) * 3),
+    }
+    for name in sorted(NAMES, key=lambda name: name in needs):
+        field, own, sample = needs.get(name, ("format", name, name))
+        shown = one.model_copy(update={"format": name, field: own or sample})
+        yield name if own else f"{name} (sample)", shown, "item" if name == "countdown" else "hook"
+    if one.price.kind not in ("none", "ask"):
+        yield "price scene", one, "offer"
+    yield "end card", row, "ticket"

@@ -1,5 +1,6 @@
 """Defines the values that pass between a video's steps."""
 
+import re
 from typing import Literal
 
 from rs_factory.catalogue import products
@@ -10,6 +11,7 @@ from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
 
 # The end card stays this long after the last word.
 END_CARD_SECONDS = 3
+_RANKS = re.compile(r"(?i)\btop[ -]?(?:\d|three|four|five|ten)|\brank(?:ed|ing)\b|อันดับ|ท็อป ?\d")
 
 Role = Literal["hook", "feature", "offer", "item", "quote", "call"]
 
@@ -46,6 +48,11 @@ class VideoProduct(products.Product):
     items: tuple[products.Product, ...] = ()
     # What the rows that it is made from give to its blank cells.
     inherited: dict[str, str] = {}
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether a collection's title ranks its items, of which the first is then number one."""
+        return bool(self.items and _RANKS.search(self.name))
 
     @property
     def shapes(self) -> tuple[Shape, ...]:

@@ -34,7 +34,7 @@ def test_a_variant_or_a_collection_is_drawn_from_its_sources(shop, made_from, na
         shop.add(row_id, price="450", platform="square")
     shop.append(id="new", made_from=made_from)
     show_themes(shop.home, "New")
-    assert capsys.readouterr().out.startswith(f"{name}, in every theme")
+    assert capsys.readouterr().out.startswith(f"{name}, in every theme and format")
 
 
 def test_the_sheet_needs_a_row_with_a_photo(shop):

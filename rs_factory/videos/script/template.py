@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rs_factory.catalogue import products
+from rs_factory.catalogue.heights import comes_in_sizes
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import key
@@ -82,6 +83,10 @@ def _is_first_templates(script: Script, product: VideoProduct, take: int) -> boo
     return template.would_write(script.lines, take)
 
 
+def _tells_of_prices(product: VideoProduct) -> bool:
+    return product.format == "prices" and len(product.price.rows(product.language)) > 1
+
+
 def _says_a_notice(script: Script, product: VideoProduct) -> bool:
     """Return whether a stored script has words that are now left out of a description."""
     pasted = [each for each in (product, *product.items) if each.pasted_description]
@@ -113,6 +118,7 @@ def _inputs(product: VideoProduct) -> dict[str, object]:
     )
     ends = spelling(product, product.language).ends
     more = {"offer_ends": ends and str(ends), "items": list(map(words, product.items))}
+    more["format"] = "prices" * _tells_of_prices(product)
     return directions | words(product) | {name: value for name, value in more.items() if value}
 
 
@@ -154,8 +160,11 @@ class _ScriptBuilder:
     def _start(self) -> list[CuedText]:
         """Return the hook, any testimonial and, unless the hook names the product, a line that does."""
         product, name = self.product, self.phrasing.name
-        opening = product.testimonial and self.phrasing.pick(testimonial.OPENINGS)
-        if own := product.hook or opening or (as_sentence(clean(product.name)) if product.items else ""):
+        if (
+            own := product.hook
+            or self._formats_opening()
+            or (as_sentence(clean(product.name)) if product.items else "")
+        ):
             hook = own, hook_cue(own, product)
         else:
             choices = openings(self.phrasing, self.description, self.facts)
@@ -171,6 +180,18 @@ class _ScriptBuilder:
         namings = [each for each in wording.NAMINGS if each.en.split()[0] not in starts]
         naming = "" if is_bare else self.phrasing.pick(namings)
         return [*start, (naming or as_sentence(name), Cue(role="feature", headline=name))]
+
+    def _formats_opening(self) -> str:
+        """Return the opening that the row's format calls for, if any. A redo of `prices` moves on to the usual ones."""
+        product, price = self.product, self.product.price
+        if product.testimonial:
+            return self.phrasing.pick(testimonial.OPENINGS)
+        if not _tells_of_prices(product) or price.on_sale() or self.turn != product.variant:
+            return ""
+        openings = wording.SIZES if comes_in_sizes(product) else wording.CHOICES
+        return self.phrasing.pick(
+            wording.QUANTITIES if price.kind == "tiers" else openings, count=str(len(price.options))
+        )
 
     def _offer(self, hook: str) -> Iterator[CuedText]:
         product, phrasing, cue = self.product, self.phrasing, offer_cue(self.product)
@@ -250,8 +271,12 @@ class _ScriptBuilder:
         details = [self._detail(item) for item in self.product.items]
         fit = len(self._take_while_time(details)) == len(details)
         parts = []
-        for index, (item, detail) in enumerate(zip(items, details, strict=True)):
-            parts += [item, (detail if fit else "", feature_cue(detail, self.product, index))]
+        # A ranking counts down to its first.
+        for index in sorted(range(len(items)), reverse=self.product.is_ranked):
+            parts += [
+                items[index],
+                (details[index] if fit else "", feature_cue(details[index], self.product, index)),
+            ]
         return parts
 
     def _detail(self, item: products.Product) -> str:

@@ -16,6 +16,10 @@ _HOOK_REPLACED = Text(
     "The hook cell took the place of the script's first line. To keep that line, empty the hook cell.",
     "ใช้ข้อความในช่องประโยคเปิด (hook) แทนบรรทัดแรกของบทพูด หากต้องการใช้บรรทัดเดิม กรุณาลบช่องประโยคเปิดให้ว่าง",
 )
+_NOT_QUOTED = Text(
+    "The script has no line with the testimonial's words. Add them as a line, to give them a scene.",
+    "บทพูดไม่มีบรรทัดที่เป็นคำรีวิวของลูกค้า กรุณาเพิ่มคำรีวิวเป็นอีกบรรทัด เพื่อให้มีฉากของตัวเอง",
+)
 
 
 def script(product: VideoProduct, last: Script | None) -> Script:
@@ -38,6 +42,8 @@ def script(product: VideoProduct, last: Script | None) -> Script:
     typed = Script(lines=lines, post_text=post_text(product, product.hook or lines[0]), author="sheet")
     cues = _with_earlier_cues(typed, last, product)
     notes = (*_number_notes(Text("The script", "บทพูด"), text, product), *_item_notes(cues, product))
+    if product.testimonial and all(cue.role != "quote" for cue in cues):
+        notes += (_NOT_QUOTED,)
     return typed.model_copy(update={"cues": cues, "notes": notes})
 
 

@@ -65,6 +65,11 @@ WHY_QUESTIONS = (
     Opening(Text("Why this one?", "{name}ดียังไง")),
 )
 
+# The `prices` format opens on its table.
+SIZES = (Text("It comes in {count} sizes.", "มี {count} ขนาด"), Text("Which size is yours?", "เอาขนาดไหนดี"))
+CHOICES = (Text("{count} to choose from.", "มีให้เลือก {count} แบบ"), Text("Which one is yours?", "เอาแบบไหนดี"))
+QUANTITIES = (Text("How many do you need?", "สั่งกี่ชิ้นดี"), Text("Ordering a lot?", "จะสั่งเยอะใช่ไหม"))
+
 # After a hook that does not name the product.
 NAMINGS = (
     Text("Introducing {the_name}.", "นี่คือ{name}"),

@@ -10,13 +10,17 @@ from rs_factory.design.layout import Canvas, Layout
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
+from rs_factory.videos.render.scenes import price
 from rs_factory.videos.render.scenes.plan import Plan
-from rs_factory.videos.render.scenes.price import price_scene
 from rs_factory.videos.render.scenes.scene import Scene, SceneLayout
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 from rs_factory.videos.render.scenes.timing import reading_seconds
 
-_SHARED = {"offer": price_scene, "item": price_scene, "ticket": ticket_scene}
+_SHARED: dict[str, Sequence[SceneLayout]] = {
+    "offer": price.LAYOUTS,
+    "item": price.LAYOUTS,
+    "ticket": [ticket_scene],
+}
 # Every entrance is over by then.
 _SETTLED_SECONDS = 1
 
@@ -31,7 +35,8 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
         before = views[-1].layout.elements if views else None
         elements = list(_moving(layout, before, (timed.end - timed.start) / plan.fps))
         transitions = plan.formats[0].transitions
-        is_a_jump = not index or timed.part > 0 or (casting.detail is not None and not scene.is_staged)
+        goes_on = timed.part > 0 or (timed.words and timed.words == plan.scenes[index - 1].words)
+        is_a_jump = not index or goes_on or (casting.detail is not None and not scene.is_staged)
         transition = "cut" if is_a_jump else transitions[scene.turn % len(transitions)]
         filmed = casting.source.frames(plan.fps) > 0 and not scene.together
         playing = Playing(casting.source, scene.picture, casting.offset) if filmed else None
@@ -44,11 +49,14 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
 
 
 def unread(layout: Layout, seconds: float) -> Element | None:
-    """Return an element that is gone before it can be read. Captions are exempt, as they follow the narration."""
+    """Return an element that is gone before it can be read.
+
+    Captions are exempt, as they follow the narration. So is the ticket, which is scanned or paused on.
+    """
     title = "".join(run.text for one in layout.elements if one.kind == "title" for run in one.runs)
     for one in layout.elements:
         text = title if one.kind == "title" else "".join(run.text for run in one.runs)
-        if one.is_mark and one.kind not in ("caption", "logo") and reading_seconds(text) > seconds:
+        if one.is_mark and one.kind not in ("caption", "logo", "ticket") and reading_seconds(text) > seconds:
             return one
     return None
 
@@ -93,7 +101,7 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> Iterator[Sce
 
     own, base = plan.formats
     yield from in_turn(own.layouts.get(role, ()))
-    yield from [_SHARED[role]] if role in _SHARED else []
+    yield from _SHARED.get(role, ())
     yield from in_turn(base.layouts.get(role) or base.layouts["call"])
     yield _plain
 

@@ -1,44 +1,169 @@
-"""Lays out the price scene, which every format shares, and the scene of a collection's item."""
+"""Lays out the price scene, which every format shares: a rosette, giant digits, a table, or a price in words."""
 
-from rs_factory.design import plates, titles
-from rs_factory.design.arranging import column, height_of
+from dataclasses import replace
+
+from rs_factory.catalogue.money import figure_of
+from rs_factory.catalogue.prices import Price
+from rs_factory.catalogue.products import Product
+from rs_factory.design import motion, plates, showpieces, titles
+from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, strike
 from rs_factory.design.geometry import Box
-from rs_factory.design.layout import Layout
-from rs_factory.design.parts import Element
-from rs_factory.design.price_table import price_table
+from rs_factory.design.headlines import headline
+from rs_factory.design.layout import Block, Layout, stacked
+from rs_factory.design.parts import Element, TextRun
+from rs_factory.design.price_table import entries_of, price_boxes, price_rows
+from rs_factory.design.rosette import rosette
 from rs_factory.design.style import Style
+from rs_factory.errors import Text
+from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
 from rs_factory.videos.render.scenes.header import until
 from rs_factory.videos.render.scenes.scene import Scene
 from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
+_OR = Text(" or ", "หรือ")
+_STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 
-def price_scene(scene: Scene) -> Layout | None:
-    item, language = scene.timed.cue.item, scene.product.language
-    product = scene.product if item is None else scene.product.items[item]
-    name, span = short_name(product.name), product.price.span()
-    shown, was = span.shown(language), span.shown_old(language)
-    rows = product.price.rows(language) if item is None else []
-    facts = [name, product.name, shown, was, *(fact for row in rows for fact in row)]
-    terms = (
-        ""
-        if rows
-        else " ".join(said for line in scene.timed.lines if says_more(said := text_of(line), facts))
-    )
+
+def table(scene: Scene) -> Layout | None:
+    """Give each size or quantity a box or a row."""
+    entries = entries_of(scene.product, scene.product.language) if scene.timed.cue.item is None else []
 
     def block(style: Style, region: Box) -> list[Element]:
-        for scale in (1, 0.85, 0.7, 0.55, 0.45):
-            table = price_table(style, rows, region.width, region.height * scale) if rows else None
-            elements = (
-                titles.plain(style, name, region.width, 84 * scale, rows=2, strong=True),
-                None if table else plates.struck(style, was, region.width, 70 * scale),
-                table or plates.price(style, shown, region.width, 220 * scale, rows=3),
-                titles.plain(style, terms or until(scene.product), region.width, 50 * scale, rows=3),
-            )
-            stack = [[element] for element in elements if element]
-            if stack and height_of(stack, 20) <= region.height:
-                return column(stack, region, 20)
-        return []
+        boxes = price_boxes(style, entries, region) if (scene.turn - scene.timed.part) % 2 else []
+        return boxes or price_rows(style, entries, region)
 
-    return scene.show(block) if product.price.kind != "ask" or item is not None else None
+    return (
+        scene.show_cards(stacked((heading(scene), 0.26), *deadline(scene), (block, 1))) if entries else None
+    )
+
+
+def sticker(scene: Scene) -> Layout | None:
+    """Put the price on a rosette, beside the name or, in a column, under it."""
+    price = offered(scene).price
+
+    def block(style: Style, region: Box) -> list[Element]:
+        if region.width < region.height * 1.2:
+            return stacked(
+                (heading(scene), 0.4), *deadline(scene), (lambda *place: rosette(*place, price), 1)
+            )(style, region)
+        left, right = split(region, (1, 1.22), 16, across=True)
+        words = stacked((heading(scene, centred=False), 0.74), *deadline(scene, centred=False))(style, left)
+        if not (words and (badge := rosette(style, right, price))):
+            return []
+        down = max(badge[0].box.centre[1] - Box.around(one.box for one in words).centre[1], 0)
+        return [*(one.moved(0, down) for one in words), *badge]
+
+    return scene.show(block) if price.options else None
+
+
+def giant_digits(scene: Scene) -> Layout | None:
+    """Set the price very large, behind a cut-out."""
+    price, canvas = offered(scene).price, replace(scene.canvas, style=scene.style.level())
+    if (
+        not (scene.cutout and scene.is_staged)
+        or price.kind != "exact"
+        or price.on_sale()
+        or price.unit
+        or (scene.turn - scene.timed.part) % 2
+    ):
+        return None
+    block = stacked((heading(scene, size=96), 0.3), *deadline(scene), (bare_price(price, 390, CENTRE), 1))
+    return showpieces.giant_word(canvas, scene.cutout, block, pattern="rays")
+
+
+def in_words(scene: Scene) -> Layout | None:
+    """Put the price on a label as it was typed, for one such as "2 for $15" or "Ask for a price"."""
+    shown = offered(scene).price.span().shown(scene.product.language)
+    label = [(_label(shown, 130, rows=3), 1)] if shown else []
+    return scene.show(stacked((heading(scene), 0.45 if label else 1), *label, *deadline(scene)))
+
+
+def offered(scene: Scene) -> Product:
+    item = scene.timed.cue.item
+    return scene.product if item is None or not scene.product.items else scene.product.items[item]
+
+
+def heading(scene: Scene, title: str = "", *, centred: bool = True, size: float = 150) -> Block:
+    """Return a block with the product's name, or a title. Words that say more than the price does take its place."""
+    said = beyond_the_price(scene)
+
+    def block(style: Style, region: Box) -> list[Element]:
+        forms = titles.shortened(style, said or title or short_name(offered(scene).name))
+        tries = (
+            headline(style.level(), form, region, stress="colour", centred=centred, size=size)
+            for form in forms
+        )
+        return [replace(row, kind="caption") if said else row for row in next(filter(None, tries), [])]
+
+    return block
+
+
+def beyond_the_price(scene: Scene) -> str:
+    """Return the scene's lines that its name, its price and the offer's end do not already show."""
+    product, language = offered(scene), scene.product.language
+    price, last_day = product.price, scene.product.last_day
+    facts = [
+        product.name,
+        short_name(product.name),
+        _OR[language],
+        day_and_month(last_day, language) if last_day else "",
+    ]
+    facts += (form(language) for one in (price, price.span()) for form in (one.shown, one.shown_old))
+    facts += (fact for row in price.rows(language) for fact in row)
+    facts += (
+        (*_STARTING, *(price.money(one, language) for one in price.amounts())) if price.kind == "from" else ()
+    )
+    facts += map(figure_of, price.amounts() + price.before_sale().amounts())
+    return " ".join(said for line in scene.timed.lines if says_more(said := text_of(line), facts))
+
+
+def deadline(scene: Scene, *, centred: bool = True) -> list[tuple[Block, float]]:
+    """Return the block that says when the offer ends, if it does, for `stacked`."""
+    ends = until(scene.product)
+    return [(_label(ends, 46, is_red=True, centred=centred), 1)] if ends else []
+
+
+def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
+    """Return a block with the price straight on the ground, under any old price."""
+
+    def block(style: Style, region: Box) -> list[Element]:
+        span, language = price.span(), style.language
+        if not span.options:
+            return _label(span.shown(language), size * 0.5, rows=2, centred=align == CENTRE)(style, region)
+
+        def on_ground(line: Line, top: float, height: float, *, stressed: bool) -> list[TextRun]:
+            box = Box(region.left, top, region.right, min(top + height * 0.92, region.bottom))
+            runs = Card.paper(style).set(
+                line, box.grown(-6, 0).grown(-0.1 * height * style.outlined), height, align
+            )
+            return [
+                style.run(run.text, run.font, run.size, stressed=stressed).moved(run.x, run.y) for run in runs
+            ]
+
+        old = on_ground([Span(span.shown_old(language), strong=False)], region.top, 60, stressed=False)
+        now = on_ground(amount(span.shown(language)), region.top + 62 * bool(old), size, stressed=True)
+        rows = [*old, *strike(old, old[0].colours[0])] if old else [], now
+        return [Element.of("text", row).moving(motion.slam(0.3)) for row in rows if row] if now else []
+
+    return block
+
+
+def _label(text: str, size: float, *, rows: int = 1, is_red: bool = False, centred: bool = True) -> Block:
+    def block(style: Style, region: Box) -> list[Element]:
+        colour = Card.red(style).fill if is_red else None
+        sizes = (size * share for share in (1, 0.8, 0.6, 0.45))
+        labels = (
+            plates.label(style.level(), text, region.width, at, rows=rows, colour=colour) for at in sizes
+        )
+        if not (label := next((one for one in labels if one and one.box.height <= region.height), None)):
+            return []
+        x = region.middle if centred else region.left + label.box.width / 2
+        return [label.centred(x, region.top + label.box.height / 2).moving(motion.pop(0.3))]
+
+    return block
+
+
+# The first that suits the price is used.
+LAYOUTS = table, giant_digits, sticker, in_words

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from rs_factory.design.backdrops import Pattern
 from rs_factory.design.compositions import on_stage, over_photo
-from rs_factory.design.geometry import Box
+from rs_factory.design.geometry import Box, Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
+from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.style import Style
+from rs_factory.values import Shape
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.timing import TimedScene
@@ -65,12 +68,34 @@ class Scene:
         offer = self.product if self.timed.role == "hook" else None
         return under_header(block, self.canvas.logo, offer, centred=centred)
 
-    def show(self, block: Block, height: float | None = None) -> Layout | None:
+    @property
+    def card_sides(self) -> tuple[Side, ...]:
+        """The sides on which cards can go, the best first."""
+        shape, box = self.canvas.safe.shape, self.picture.box
+        if shape is Shape.SQUARE:
+            return ("top", "left") if self.together or box.width > box.height * 1.1 else ("left", "top")
+        return ("left",) if shape is Shape.WIDE else ("top",)
+
+    def show_cards(self, block: Block) -> Layout | None:
+        """Show the whole product, clear of a block that may need more height than words do."""
+        height = CARD_HEIGHTS[self.canvas.safe.shape]
+        tries = (self.show(block, height * more, side) for more in (1, 1.5) for side in self.card_sides)
+        return next(filter(None, tries), None)
+
+    def show(
+        self, block: Block, height: float | None = None, side: Side | None = None, pattern: Pattern = ""
+    ) -> Layout | None:
         """Show the whole product, clear of a block that is at most `height` high if it goes above."""
         if self.together or self.picture.transparent or (self.is_staged and self.cutout):
-            return on_stage(self.canvas, self.together or self.picture, block, height=height)
+            return on_stage(
+                self.canvas, self.together or self.picture, block, height=height, side=side, pattern=pattern
+            )
         canvas = self.canvas.on("deep") if self.style.ground == "accent" else self.canvas
-        return over_photo(canvas, self.picture, block, height=height)
+        # Beside a column, a square has too little of the photo left to fade.
+        is_tight = side == "left" and self.canvas.safe.shape is Shape.SQUARE
+        return over_photo(
+            canvas, self.picture, block, height=height, side=side, cover="panel" if is_tight else "fade"
+        )
 
 
 # Composes a scene, or returns None if it does not suit the scene's words or picture.

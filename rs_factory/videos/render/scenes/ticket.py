@@ -1,11 +1,13 @@
 """Lays out the ticket, on which every format ends."""
 
-from rs_factory.design import plates, titles
-from rs_factory.design.arranging import column, height_of
+from rs_factory.catalogue.links import qr_link
+from rs_factory.design import motion
 from rs_factory.design.geometry import Box
 from rs_factory.design.layout import Layout
+from rs_factory.design.lineups import mosaic
 from rs_factory.design.parts import Element
-from rs_factory.design.style import SMALLEST, Style
+from rs_factory.design.style import Style
+from rs_factory.design.ticket import Call, ticket
 from rs_factory.errors import Text
 from rs_factory.videos.render.scenes.scene import Scene
 
@@ -14,17 +16,13 @@ _ORDER = Text("Order now", "สั่งซื้อเลย")
 
 def ticket_scene(scene: Scene) -> Layout | None:
     product = scene.product
-    ways = [(way, f"LINE {at}" if way == "line" else at) for way, at in product.brand.contacts]
+    link = qr_link(product.brand.contacts, product.name, product.url, product.post_code)
+    call = Call(scene.timed.cue.headline or _ORDER[product.language], product.post_code, link)
 
     def block(style: Style, region: Box) -> list[Element]:
-        for scale in (1, 0.8, 0.6):
-            label = scene.timed.cue.headline or _ORDER[product.language]
-            button = plates.label(style, label, region.width, 80 * scale, kind="button")
-            contacts = plates.icon_list(style, ways, region.width, 52 * scale, least=SMALLEST) if ways else []
-            parts = titles.stacked([row.parts for row in contacts], 10)
-            stack = [[one] for one in (button, Element.of("text", parts) if parts else None) if one]
-            if stack and height_of(stack, 20) <= region.height:
-                return column(stack, Box(*region.edges[:3], region.top + height_of(stack, 20)), 20)
-        return []
+        # Once it has dropped in it stays still, so that a phone can scan it.
+        return [one.moving(motion.drop()) for one in ticket(style, region, call, scene.canvas.logo)]
 
-    return scene.show(scene.signed(block, centred=True))
+    return (mosaic(scene.canvas, scene.together, block) if scene.together else None) or scene.show_cards(
+        block
+    )

@@ -130,4 +130,6 @@ def test_a_collection_gives_each_product_its_own_photo_name_and_price(plans, cou
         assert failures(edit.checks()) == {}
         assert len(elements(edit.views[0], "product")) == min(count, 6)
         for item, index in zip(items, firsts, strict=True):
-            assert f"{item.name} {item.price.typed}".upper() in words(edit.views[index]).upper()
+            assert {*item.name.upper().split(), str(item.price.lowest())} <= {
+                *words(edit.views[index]).upper().split()
+            }

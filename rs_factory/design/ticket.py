@@ -1,0 +1,146 @@
+"""Draws the ticket that tells how to order: a call, the post's code, a QR code and the brand's contacts."""
+
+import functools
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import segno
+from PIL import Image
+
+from rs_factory.design import outlines, plates
+from rs_factory.design.cards import LEFT, Card, Span, split
+from rs_factory.design.colours import WHITE, mixed
+from rs_factory.design.geometry import Box
+from rs_factory.design.parts import Bitmap, Element, Figure, Part
+from rs_factory.design.photos import Picture
+from rs_factory.design.style import SMALLEST, Style
+from rs_factory.design.wrapping import wrap
+from rs_factory.errors import Text
+
+_QUOTE_THE_CODE = Text("Quote this code", "แจ้งรหัสนี้")
+_WIDEST, _LARGEST_QR, _SMALLEST_QR = 900, 400, 230
+_PADDING = 34
+# Finer modules than this do not survive a network's own compression.
+_LEAST_MODULE = 3.8
+# A code for this many bytes has 75 modules a side, which the largest ticket can still show.
+_LONGEST_LINK = 425
+# The pixels to a module in the picture, which is then scaled to the ticket.
+_MODULE = 12
+
+
+class Call(NamedTuple):
+    """What a ticket asks for. Without a code or a link, the ticket does without that part."""
+
+    heading: str
+    code: str
+    link: str
+
+
+def ticket(style: Style, region: Box, call: Call, logo: Picture | None = None) -> list[Element]:
+    """Set the ticket at the top of a region, upright if that is narrow. Return nothing if it does not fit."""
+    card, width = Card.paper(style), min(region.width, _WIDEST)
+    left, code = region.middle - width / 2, _qr_code(call.link)
+    inner = Box(left, region.top, left + width, region.bottom).grown(-_PADDING)
+    footer = _contacts(card, logo, inner.width, 40 if code else 52)
+    foot = Box.around(part.bounds for part in footer).bottom + 44 if footer else 0
+    is_wide, room = inner.width >= 600, inner.height - foot
+    stub_height = 300 if call.code else 150
+    side = min(
+        _LARGEST_QR, *((inner.width * 0.48, room) if is_wide else (inner.width, room - stub_height - 16))
+    )
+    least = max(_SMALLEST_QR, code.size[0] / _MODULE * _LEAST_MODULE) if code else 0
+    if side < least if code else room < stub_height:
+        return []
+    qr = Bitmap(code, code.whole, Box(0, 0, side, side)) if code else None
+    if qr and is_wide:
+        stub = Box(inner.left, inner.top, inner.right - side - 28, inner.top + side)
+        qr, bottom = qr.moved(inner.right - side, inner.top), stub.bottom
+    else:
+        stub = replace(inner, bottom=inner.top + stub_height)
+        qr = qr and qr.moved(inner.middle - side / 2, stub.bottom + 16)
+        bottom = qr.box.bottom if qr else stub.bottom
+    parts: list[Part] = [*card.plate(replace(inner, bottom=bottom + foot).grown(_PADDING), 36)]
+    parts += _stub(card, call, stub)
+    if qr:
+        parts += Figure(outlines.rounded(qr.box, 16), (WHITE,)), replace(qr, box=qr.box.grown(-6))
+    if footer:
+        dashes = split(Box(inner.left, 0, inner.right, 0), [1] * 34, 10, across=True)
+        holes = (outlines.polygon((dash.left, bottom + 24), (dash.right, bottom + 24)) for dash in dashes)
+        parts += [Figure(points, (mixed(card.fill, card.ink, 0.35),), line=3) for points in holes]
+        parts += [part.moved(inner.left, bottom + 44) for part in footer]
+    return [Element.of("ticket", parts)]
+
+
+def _stub(card: Card, call: Call, box: Box) -> list[Part]:
+    """Set the call, in two rows if one would be small, over the code."""
+    style, gold = card.style, Card.gold(card.style)
+    pieces = style.pieces(call.heading)
+    rows = wrap(pieces, style.font.width(call.heading) * 0.72, style.font.width)
+    # Thai marks make two rows no larger than one.
+    if (
+        len(rows) != 2
+        or box.height < 280
+        or style.language == "th"
+        or card.size_for([[Span(call.heading)]], box, 110) > 58
+    ):
+        rows = [range(len(pieces))]
+    lines = [[Span("".join(pieces[row.start : row.stop]))] for row in rows]
+    slots = split(box, [*[1.15 if len(rows) == 1 else 0.8] * len(rows), *[0.52, 1.25] * bool(call.code)], 4)
+    size = card.size_for(lines, slots[0], 110)
+    parts: list[Part] = [
+        run for line, slot in zip(lines, slots, strict=False) for run in card.set(line, slot, size)
+    ]
+    if call.code:
+        parts += card.set([Span(_QUOTE_THE_CODE[style.language], strong=False)], slots[-2], 42)
+        chip = Box.centred(*slots[-1].centre, min(slots[-1].width, 420), slots[-1].height)
+        parts.append(Figure(outlines.rounded(chip, 22), (gold.fill,)))
+        parts += gold.set([Span(call.code)], chip.grown(-22, -14), 122)
+    return parts
+
+
+def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> list[Part]:
+    """Flow the brand's name and contacts into centred rows, from 0, 0. One that is too long to read is left out."""
+    brand = card.style.brand
+    entries = [("", brand.name), *((way, at) for way, at in brand.contacts if at)]
+    size = max(size * 0.85, SMALLEST) if len(entries) > 3 else size
+    rows: list[list[Part]] = []
+    if logo:
+        mark = plates.logo(card.style.on("paper"), logo, min(width, 300), size * 1.6)
+        # A wide logo spells the name.
+        entries = entries[mark.box.width > mark.box.height * 2 :]
+        rows.append(list(mark.centred(mark.box.width / 2, size * 0.7).parts))
+    for way, text in entries:
+        line = [
+            Span(f"LINE {text}" if way == "line" and "line" not in text.lower() else text, strong=not way)
+        ]
+        disc = Box.centred(size * 0.55, size * 0.7, size * 1.1, size * 1.1)
+        runs = card.set(line, Box(size * 1.35 * bool(way), 0, width, size * 1.4), size, LEFT)
+        icon = (
+            [Figure(outlines.ellipse(disc), (card.ink,)), *plates.icon(way, disc, card.fill)] if way else []
+        )
+        if runs:
+            start = (
+                max(part.bounds.right for part in rows[-1]) + size * (0.8 if way else 0.3)
+                if rows
+                else math.inf
+            )
+            if start + runs[-1].ink.right > width:
+                start, rows = 0, [*rows, []]
+            rows[-1] += [part.moved(start, 0) for part in (*icon, *runs)]
+    return [
+        part.moved((width - max(each.bounds.right for each in row)) / 2, number * size * 1.55)
+        for number, row in enumerate(rows)
+        for part in row
+    ]
+
+
+@functools.lru_cache(maxsize=2)
+def _qr_code(link: str) -> Picture | None:
+    """Draw a link's QR code with its quiet zone. Return None if it would be too fine to scan from a screen."""
+    if not 0 < len(link.encode()) <= _LONGEST_LINK:
+        return None
+    modules = list(segno.make_qr(link, error="l").matrix_iter(scale=_MODULE, border=3))
+    pixels = 255 * (np.array(modules) == 0).astype(np.uint8)
+    return Picture(lambda: Image.fromarray(pixels))
