@@ -8,6 +8,7 @@ from statistics import fmean, median, variance
 from typing import Literal
 
 from rs_factory.posting.channels import Channel
+from rs_factory.posting.results import known_sum
 
 Verdict = Literal["leads", "too_close", "too_few"]
 
@@ -84,11 +85,6 @@ class Comparison:
         return sorted(self.groups, key=lambda group: not group.is_large)[:_MOST_SHOWN]
 
 
-def known_sum(counts: Iterable[int | None]) -> int | None:
-    known = [count for count in counts if count is not None]
-    return sum(known) if known else None
-
-
 def grouped(posts: Iterable[CountedPost], label: Callable[[CountedPost], str]) -> list[Group]:
     """Group posts by a label, most views first. Posts with a blank label are left out."""
     by_label = defaultdict(list)
@@ -107,11 +103,14 @@ def compare(posts: Sequence[CountedPost], label: Callable[[CountedPost], str]) -
         group.label: fmean(math.log1p(post.views) for post in group.posts)
         for group in grouped(posts, lambda post: post.channel)
     }
-    first, second = (_scores(group, usual) for group in large[:2])
+    leads = is_ahead(_scores(large[0], usual), _scores(large[1], usual))
+    return Comparison(groups, "leads", large[0].label) if leads else Comparison(groups, "too_close")
+
+
+def is_ahead(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Tell whether some scores, which are logarithms, beat others by a tenth and by more than chance."""
     error = math.sqrt(variance(first) / len(first) + variance(second) / len(second))
-    if fmean(first) - fmean(second) <= max(_STANDARD_ERRORS * error, math.log(1.1)):
-        return Comparison(groups, "too_close")
-    return Comparison(groups, "leads", large[0].label)
+    return fmean(first) - fmean(second) > max(_STANDARD_ERRORS * error, math.log(1.1))
 
 
 def _scores(group: Group, usual: Mapping[str, float]) -> list[float]:

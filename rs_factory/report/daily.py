@@ -10,6 +10,7 @@ from rs_factory.errors import FactoryError, SetupError
 from rs_factory.files import write_whole
 from rs_factory.polling import Clock
 from rs_factory.report.comparing import Group, compare, compare_variants, grouped
+from rs_factory.report.customers import Tally, by_format, by_product
 from rs_factory.report.day import Day
 from rs_factory.report.gallery import LOCAL_LINKS, gallery_page
 from rs_factory.report.pages import Card, address, data_uri, is_web, render, small_cover
@@ -85,6 +86,8 @@ def _week_page(day: Day, settings: Settings, folder: Path) -> str:
         [],
         covers=covers,
         address=partial(address, home=settings.home, start=folder),
+        brought=Tally("", week.outcomes),
+        rankings={"by_product": by_product(week.outcomes), "by_format": by_format(week.outcomes)},
         whole=Group("", week.counted),
         channels=grouped(week.counted, lambda post: post.channel),
         comparisons={

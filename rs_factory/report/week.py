@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from rs_factory.engine.factory import Factory, Shop
+from rs_factory.engine.ledger.records import Record
 from rs_factory.errors import FactoryError, Text
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
@@ -16,6 +17,7 @@ from rs_factory.posting.schedule.planning import sources_of
 from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.report.calendar import CalendarEntry, ListedPost, entries_of, listed
 from rs_factory.report.comparing import CountedPost, Group, grouped
+from rs_factory.report.customers import Outcome, gather_outcomes, product_name
 
 DAYS, DAYS_COMPARED = 7, 28
 _BEST = 5
@@ -40,6 +42,9 @@ class Week:
     usd: float = 0
     counted: Sequence[CountedPost] = ()
     compared: Sequence[CountedPost] = ()
+    outcomes: Sequence[Outcome] = ()
+    # Each compared row's name with its code, which tells one variant from another, by row id.
+    names: dict[str, str] = field(default_factory=dict)
     # The covers of the best videos, by row id.
     covers: dict[str, Path] = field(default_factory=dict)
 
@@ -73,6 +78,7 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     counted: list[CountedPost] = []
     compared: list[CountedPost] = []
     makers: dict[str, Factory] = {}
+    names: dict[str, str] = {}
     for factory, source in sources_of(shop):
         log = PostLog(factory.ledger.database, factory.pipeline.namespace)
         # A post can go out a day after its time.
@@ -86,8 +92,10 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         }
         posts = list(listed(rows, factory.pipeline.noun, held))
         due += [each for each in posts if start <= each.at < min(end, now + 1)]
-        for at, post in _counted(factory, posts) if source.results_asset else ():
+        records = factory.ledger.records.all()
+        for at, post in _counted(factory, posts, records) if source.results_asset else ():
             makers[post.row_id] = factory
+            names[post.row_id] = f"{post.name} ({records[post.row_id].post_code or post.row_id})"
             compared += [post] * (first <= at < end)
             counted += [post] * (start <= at < end)
     days: dict[date, Counter[Channel]] = {last_day - timedelta(n): Counter() for n in reversed(range(DAYS))}
@@ -100,6 +108,8 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         usd=sum(paid.usd for paid in ledger.purchases.since(start) if paid.made_at < end),
         counted=counted,
         compared=compared,
+        outcomes=gather_outcomes(shop, end),
+        names=names,
     )
     for row_id in (video.label for video in week.best):
         with suppress(FactoryError):  # the numbers matter more than the pictures
@@ -108,9 +118,12 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     return week
 
 
-def _counted(factory: Factory, posts: Sequence[ListedPost]) -> Iterator[tuple[float, CountedPost]]:
+def _counted(
+    factory: Factory, posts: Sequence[ListedPost], records: Mapping[str, Record]
+) -> Iterator[tuple[float, CountedPost]]:
     """Yield the posts whose views are known, with their times. A video's cost is shared among those posts only."""
     costs, zone = factory.ledger.purchases.cost_by_row(), factory.settings.shop.timezone
+    title = factory.pipeline.columns.title
     shares = Counter(each.post.row_id for each in posts if each.post.counts.views is not None)
     for each in posts:
         post, counts = each.post, each.post.counts
@@ -119,7 +132,9 @@ def _counted(factory: Factory, posts: Sequence[ListedPost]) -> Iterator[tuple[fl
                 each.at,
                 CountedPost(
                     row_id=post.row_id,
-                    name=each.name,
+                    name=records[post.row_id].facts.get(title)
+                    or product_name(factory, records[post.row_id])
+                    or each.name,
                     channel=post.channel,
                     hour=datetime.fromtimestamp(each.at, zone).hour,
                     days_out=(factory.clock.now() - each.at) / _DAY_SECONDS,

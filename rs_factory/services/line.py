@@ -49,6 +49,7 @@ class Audience(BaseModel):
 class Insight(BaseModel):
     opened: int | None = Field(None, validation_alias=AliasPath("overview", "uniqueImpression"))
     played: int | None = Field(None, validation_alias=AliasPath("overview", "uniqueMediaPlayed"))
+    clicked: int | None = Field(None, validation_alias=AliasPath("overview", "uniqueClick"))
 
 
 def quota_spent(detail: str) -> PauseError:

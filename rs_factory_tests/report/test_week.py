@@ -1,3 +1,4 @@
+import json
 import logging
 from dataclasses import replace
 from datetime import date
@@ -5,9 +6,10 @@ from datetime import date
 import pytest
 
 from rs_factory.engine.factory import Shop
-from rs_factory.posting.results import collect_results
+from rs_factory.posting.results import RowResults, collect_results
 from rs_factory.report import daily
 from rs_factory.report.calendar import gather_calendar
+from rs_factory.report.customers import Outcome, by_format
 from rs_factory.report.week import gather_week
 from rs_factory_tests.harness.browser import open_page
 from rs_factory_tests.posting.office import DAY, PostingOffice
@@ -76,8 +78,50 @@ def test_variants_stand_side_by_side_and_the_page_waits_before_it_names_a_leader
     post(office, tiktok, "other", counts={"views": 900}, hook="Who won?", made_from="cup")
     assert "Too few to tell: each needs 3 days" in Page.of(report(office, 15).week).text
     office.clock.sleep(4 * DAY)
-    said = "Ahead: other other 900 Who won? out for 4 days TikTok cup 400 Gold! out for 4 days TikTok"
+    cup, other = (f"{row['product']} ({row['post_code']})" for row in office.sheet.rows)
+    said = f"Ahead: {other} {other} 900 Who won? out for 4 days TikTok {cup} 400 Gold! out for 4 days TikTok"
     assert said in Page.of(report(office, 19).week).text
+
+
+def test_the_page_leads_with_what_brought_customers_and_names_a_variant_by_its_product(office, tiktok):
+    post(office, tiktok, "cup", counts={"views": 400})
+    post(office, tiktok, "mug", counts={"views": 9000})
+    assert "No enquiry or order is counted yet" in Page.of(report(office, 15).week).text
+    cup, mug = office.sheet.rows
+    by_hand = office.add_made("again", product="", made_from="cup")
+    cup["enquiries"], mug["enquiries"], by_hand["enquiries"] = "2", "1", "3"
+    office.ledger.key_values.put("orders/quick", json.dumps([["2027-01-15", cup["post_code"]]]))
+    office.work()
+
+    text = Page.of(report(office, 15).week).text
+    assert "Orders, 90 days 1 Enquiries, 90 days 6 Views" in text
+    said = (
+        "between them. Cup cup 6 1 order 5 enquiries 2 posts Cup mug 1 1 enquiry 1 post Customers by format"
+    )
+    assert (
+        text.index("Too few to tell: it takes two products") < text.index(said) < text.index("What went out")
+    )
+    cup["enquiries"] = "12"
+    office.work()
+    assert "Ahead: Cup cup Cup cup 16" in Page.of(report(office, 15).week).text
+
+
+@pytest.mark.parametrize(
+    ("reels", "posters", "verdict"),
+    [
+        ([3, 4, 2, 5, 3], [0, 1, 0, 0, 1], "leads"),
+        ([40, 0, 0, 1, 0], [1, 1, 0, 2, 1], "too_close"),
+        ([9, 9, 9, 9], [0, 0, 0, 0, 0], "too_few"),
+        ([1, 1, 1, 1, 1], [0, 0, 0, 0, 0], "too_few"),
+    ],
+    ids=["steadily more", "one lucky post", "few posts", "few customers"],
+)
+def test_a_format_leads_only_by_more_than_luck(reels, posters, verdict):
+    counts = {"poster": posters, "reel": reels}
+    ranking = by_format(
+        [Outcome("Cup", kind, RowResults(enquiries=n)) for kind in counts for n in counts[kind]]
+    )
+    assert (ranking.verdict, ranking.leader) == (verdict, "reel" * (verdict == "leads"))
 
 
 def test_with_no_accounts_it_shows_what_was_made_and_what_was_due(office):
@@ -94,12 +138,22 @@ def test_with_no_accounts_it_shows_what_was_made_and_what_was_due(office):
 
 
 def test_on_a_phone_cell_text_stays_text_and_nothing_is_wider_than_the_screen(office, tiktok):
-    post(office, tiktok, "cup", 1, {"views": 123_456_789}, product=MARKUP, hook=MARKUP, theme=MARKUP)
+    post(
+        office,
+        tiktok,
+        "cup",
+        1,
+        {"views": 123_456_789},
+        product=MARKUP,
+        enquiries="2",
+        hook=MARKUP,
+        theme=MARKUP,
+    )
     office.add("odd", product=MARKUP, post_at="<img src=x>")
     written = report(office, 15)
     with open_page() as page:
         page.set_viewport_size({"width": 320, "height": 700})
-        for file, times in ((written.gallery, 2), (written.week, 6)):
+        for file, times in ((written.gallery, 2), (written.week, 7)):
             page.goto(file.as_uri())
             assert page.text_content("main").count(MARKUP) == times
             assert page.locator("main script, img").count() == 0

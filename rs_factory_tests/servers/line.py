@@ -22,7 +22,7 @@ class LineServer(SocialServer):
         self.quota, self.used, self.friends = 1_000_000, 0, 120
         # Friends whose age, sex and region LINE does not know.
         self.untargeted = 0
-        self.counts = {"views": 1200}
+        self.counts = {"views": 1200, "clicks": 45}
         self._keys, self._metric = {}, "uniqueMediaPlayed"
         # The last carousel.
         self.flex = None
@@ -50,7 +50,9 @@ class LineServer(SocialServer):
             "/message/quota/consumption": {"totalUsage": self.used},
             "/insight/followers": {"status": "ready", "followers": self.friends + 15, "blocks": 15}
             | {"targetedReaches": self.friends - self.untargeted},
-            "/insight/message/event": {"overview": {self._metric: self.counts.get("views")}},
+            "/insight/message/event": {
+                "overview": {self._metric: self.counts.get("views"), "uniqueClick": self.counts.get("clicks")}
+            },
         }.get(request.path)
         known = request.param("requestId") in (None, *(id for id, _ in self._keys.values()))
         return Reply(200, answer) if answer and known else Reply(404, {"message": "Not found"})

@@ -71,7 +71,7 @@ class Line(AccountDestination[posting.Line]):
 
     def counts(self, handle: Handle) -> Counts:
         insight = self._api.insight(handle["request"])
-        return Counts(views=insight.played if handle["video_url"] else insight.opened)
+        return Counts(views=insight.played if handle["video_url"] else insight.opened, clicks=insight.clicked)
 
     def check(self) -> str:
         if not self._public.is_set_up:
