@@ -15,6 +15,7 @@ from rs_factory.catalogue.stock import can_be_bought
 from rs_factory.catalogue.typed_brand import newly_banned
 from rs_factory.catalogue.typed_words import Words, objections_to_words
 from rs_factory.errors import RowError, Text
+from rs_factory.sheet.cells import picture_format
 from rs_factory.sheet.columns import LISTING_NAMES
 
 # A change to one of these makes a post untrue. A change to any other only makes it look different.
@@ -81,7 +82,8 @@ def _takes_from_its_source(facts: Facts, column: str) -> bool:
     if not facts.is_list:
         return column not in facts.cells
     if column == "product_url":
-        return not facts.is_product_row  # only an article links to each product
+        # A video does not link to each product.
+        return not facts.is_product_row or bool(picture_format(facts.cells))
     inherited = ("brand", "platform") if facts.is_product_row else ("brand",)
     return column in _OF_AN_ITEM or (column in inherited and column not in facts.cells)
 

@@ -107,7 +107,8 @@ def _check_results(gate: Gate, value: Value) -> Iterator[dg.AssetCheckResult]:
 def _input_summaries(work: Work, inputs: Mapping[str, Value | None]) -> Summary:
     """Gather the name, words and picture, so that the delivering asset's page shows the whole row."""
     summaries = (work.pipeline.step(name).summary(value) for name, value in inputs.items() if value)
-    return {key: entry for each in summaries for key, entry in each.items() if not isinstance(entry, Slot)}
+    entries = (entry for each in summaries for entry in each.items())
+    return {key: entry for key, entry in entries if key == "picture" or not isinstance(entry, Slot | Path)}
 
 
 def _delivered_cover(work: Work) -> dict[str, dg.MarkdownMetadataValue]:

@@ -102,7 +102,7 @@ def mosaic(canvas: Canvas, pictures: Sequence[Picture], block: Block) -> Layout 
     tiles = (
         part.moving(motion.still) if part.kind == "decor" else part
         for number, (picture, cell) in enumerate(zip(shown, cells, strict=True))
-        for part in _panel(canvas, picture, cell.grown(-7), number)
+        for part in panel(canvas, picture, cell.grown(-7), number)
     )
     return staged(canvas, [*tiles, *division.words], division.product, "plain")
 
@@ -133,7 +133,7 @@ def podium(canvas: Canvas, second: Picture, third: Picture, block: Block) -> Lay
         elements.append(Element.of("decor", (*card.plate(step), *numeral)))
         secret = Element.of("decor", (*card.plate(cell), *card.set([Span("?")], cell.grown(-30), 330)))
         elements += (
-            _panel(canvas, picture, cell, place) if picture else [secret.moving(motion.pop(beat_seconds=0.6))]
+            panel(canvas, picture, cell, place) if picture else [secret.moving(motion.pop(beat_seconds=0.6))]
         )
     return staged(canvas, [*elements, *division.words], region, "rays")
 
@@ -152,7 +152,7 @@ def _spotlight(box: Box, top: float, colour: Colour) -> list[Figure]:
     return [Figure(beam, (colour,), 0.3, 10), Figure(outlines.ellipse(pool), (colour,), 0.45, 10)]
 
 
-def _panel(canvas: Canvas, picture: Picture, cell: Box, turn: int) -> list[Element]:
+def panel(canvas: Canvas, picture: Picture, cell: Box, turn: int) -> list[Element]:
     """Fill a cell with a photo, or with a cut-out on a ground of its own."""
     if not picture.cutout:
         return [products.tile(picture, cell, 26)]

@@ -59,7 +59,7 @@ class Route(NamedTuple):
 
 
 class Display(NamedTuple):
-    """How a delivered video, article or set of slides is shown in an alert or a report."""
+    """How a delivered file, or a set of them, is shown in an alert or a report."""
 
     cover: Path
     # What a person would post, in order, each with its alt text.

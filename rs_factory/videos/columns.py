@@ -58,7 +58,9 @@ COLUMNS = Columns(
         POST_AT,
         PLANNED_FOR,
         shared.CREATED_AT,
-        shared.redo(Text("script voiceover footage video post", "บทพูด เสียงพากย์ ฟุตเทจ วิดีโอ โพสต์")),
+        shared.redo(
+            Text("script voiceover footage video pictures post", "บทพูด เสียงพากย์ ฟุตเทจ วิดีโอ ภาพสไลด์ โพสต์")
+        ),
         shared.STATUS,
         Column("script", "text", "บทพูด สคริปต์ สคริปท์ บท"),
         Column("post_text", "text", "ข้อความโพสต์ แคปชั่น แคปชัน caption"),

@@ -1,4 +1,4 @@
-"""Estimates what a video still costs."""
+"""Estimates what a product row still costs."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -8,9 +8,12 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.planned import is_free
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.errors import RowError
+from rs_factory.sheet.cells import picture_format
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.footage.from_sources import from_sources
+from rs_factory.videos.pictures.step import photos_of
+from rs_factory.videos.previews import settings_of
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Script, Shot, VideoProduct
 from rs_factory.videos.voice import narrator_for
@@ -21,6 +24,7 @@ def price_to_finish(
 ) -> float:
     """Return the most dollars still to be spent if the first draft passes."""
     settings = factory.settings.for_free() if is_free(product.id, product.facts) else factory.settings
+    settings, is_video = settings_of(settings, product.facts), not picture_format(product.facts)
     bill: list[float] = []
 
     def takes(step: str) -> PricingTakes:
@@ -39,11 +43,12 @@ def price_to_finish(
     # Clips are free and slow to fetch, so they are left out. Only a row with none has nothing to show.
     with suppress(NotBought, RowError) if product.clips else suppress(NotBought):
         without_clips = product.model_copy(update={"clips": ()})
-        if not from_sources(factory, without_clips, scratch):
+        if is_video and not from_sources(factory, without_clips, scratch):
             footage_for(settings, factory.clock).shoot(without_clips, takes("footage"), scratch)
+    photos = _photos(product) if is_video else photos_of(product)
     if settings.buys_cutouts:
         with suppress(NotBought):
-            Cutouts(settings, factory.clock).add_to(_photos(product), takes, scratch)
+            Cutouts(settings, factory.clock).add_to(photos, takes, scratch)
     return sum(bill)
 
 

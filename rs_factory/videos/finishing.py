@@ -1,15 +1,33 @@
-"""Renders the video, and delivers it once it has passed its checks."""
+"""Renders the video, and delivers a row's video or pictures once they have passed their checks."""
 
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError, Text
-from rs_factory.values import DeliveredFile, Links, Platform
+from rs_factory.values import Check, DeliveredFile, Links, Platform
 from rs_factory.videos import previews
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import has_own_sound, would_be_silent
+from rs_factory.videos.pictures.step import deliver_slides
 from rs_factory.videos.posts import Delivered, keep_for_posting
 from rs_factory.videos.render.render import render
 from rs_factory.videos.script.cues import cues_for
-from rs_factory.videos.values import Cut, Footage, Logo, Music, Script, Video, VideoProduct, Voiceover
+from rs_factory.videos.values import (
+    Cut,
+    Footage,
+    Logo,
+    Music,
+    Pictures,
+    Script,
+    Video,
+    VideoProduct,
+    Voiceover,
+)
+
+# What a row becomes, by its picture format.
+NOUNS = {
+    "": Text("video", "วิดีโอ"),
+    "carousel": Text("carousel", "ภาพสไลด์"),
+    "poster": Text("poster", "โปสเตอร์"),
+}
 
 _META = {Platform.REELS, Platform.INSTAGRAM, Platform.FACEBOOK}
 _AI_FOOTAGE = Text(
@@ -54,28 +72,43 @@ def make_video(
     )
 
 
-def require_passed(video: Video) -> None:
-    failed = [(cut.shape, check) for cut in video.cuts for check in cut.checks if not check.passed]
-    if failed:
+def measures(made: Video | Pictures) -> list[tuple[str, Check]]:
+    """List the gate's measures, each with the shape or format that it was taken of."""
+    if isinstance(made, Pictures):
+        return [(made.format, check) for check in made.checks]
+    return [(cut.shape, check) for cut in made.cuts for check in cut.checks]
+
+
+def require_passed(made: Video | Pictures) -> None:
+    if failed := [(part, check) for part, check in measures(made) if not check.passed]:
         names = ", ".join(dict.fromkeys(check.name for _, check in failed))
+        noun = NOUNS[made.format if isinstance(made, Pictures) else ""]
         raise RowError(
-            f"The video failed its quality check ({names}), so it was not delivered. "
+            f"The {noun.en} failed its quality check ({names}), so it was not delivered. "
             "Look at the row's photos, clips and sound, then set the status to pending.",
-            f"วิดีโอไม่ผ่านการตรวจคุณภาพ ({names}) จึงยังไม่ส่งมอบ กรุณาตรวจรูป คลิป และเสียงของแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
-            detail="; ".join(f"{shape} {check.name}: {check.measured}" for shape, check in failed),
+            f"{noun.th}ไม่ผ่านการตรวจคุณภาพ ({names}) จึงยังไม่ส่งมอบ กรุณาตรวจรูป คลิป และเสียงของแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
+            detail="; ".join(f"{part} {check.name}: {check.measured}" for part, check in failed),
         )
 
 
-def deliver(work: Work, product: VideoProduct, script: Script, video: Video) -> Links:
-    """Where the videos were delivered. A remade video keeps its link."""
-    require_passed(video)
-    files = [_deliver_cut(work, product, cut) for cut in (video.cuts[:1] if work.preview else video.cuts)]
-    invitation = [_invitation_to_review(work, product, script, files[0].link)] if work.preview else []
+def deliver(
+    work: Work, product: VideoProduct, script: Script, video: Video | None, pictures: Pictures | None
+) -> Links:
+    """Where the row's videos or pictures were delivered. A remade file keeps its link."""
+    made = video or pictures
+    assert made is not None
+    require_passed(made)
+    if isinstance(made, Pictures):
+        files = deliver_slides(work, product, made)
+    else:
+        files = [_deliver_cut(work, product, cut) for cut in (made.cuts[:1] if work.preview else made.cuts)]
+    links = "\n".join(file.link for file in files)
+    invitation = [_invitation_to_review(work, product, script, links)] if work.preview else []
     work.confirm_lease()
     if not work.preview:
-        keep_for_posting(work, Delivered(video=video, files=tuple(files)))
-    texts = {"script": video.script, "post_text": video.post_text}
-    return work.finish(files, made_from=video.facts, texts=texts, notes=(*invitation, *video.notes))
+        keep_for_posting(work, Delivered(video=video, pictures=pictures, files=tuple(files)))
+    texts = {"script": made.script, "post_text": made.post_text}
+    return work.finish(files, made_from=made.facts, texts=texts, notes=(*invitation, *made.notes))
 
 
 def _deliver_cut(work: Work, product: VideoProduct, cut: Cut) -> DeliveredFile:
@@ -112,5 +145,5 @@ def _invitation_to_review(work: Work, product: VideoProduct, script: Script, lin
     return Text(
         f"Preview: {link}\nFinishing will cost about ${usd:.2f}. "
         "Change the script if you like, then set the status to approved.",
-        f"ตัวอย่าง: {link}\nค่าทำวิดีโอจริงประมาณ ${usd:.2f} แก้บทพูดได้ตามต้องการ แล้วตั้งสถานะเป็น อนุมัติ",
+        f"ตัวอย่าง: {link}\nค่าทำฉบับจริงประมาณ ${usd:.2f} แก้บทพูดได้ตามต้องการ แล้วตั้งสถานะเป็น อนุมัติ",
     )

@@ -111,8 +111,10 @@ def logo_of(product: VideoProduct, settings: Settings, scratch: Path) -> Logo:
 def check_own_files(work: Work, product: VideoProduct) -> None:
     """Check the row's music, logo, recording and clips before any purchase, as their steps run beside paid ones."""
     settings = work.settings
-    track = choose_track(product, settings, work.scratch)
     fetch_logo(work, product)
+    if picture_format(product.facts):
+        return
+    track = choose_track(product, settings, work.scratch)
     footage = from_sources(work.factory, product, work.scratch)
     shots = footage.shots if footage else own_shots(product, work.scratch, settings)
     if product.voice:

@@ -9,26 +9,28 @@ from pathlib import Path
 from rs_factory.catalogue import facts
 from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.row_inputs import PHOTOS
-from rs_factory.engine.steps import Gate, Provider, Slot, Step, Summary, Watch
+from rs_factory.engine.steps import Gate, Provider, Route, Slot, Step, Summary, Watch
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.media.fetch import local_files
 from rs_factory.posting.schedule.planning import PostPlanning
 from rs_factory.settings import Settings, sections
 from rs_factory.settings.brands import find_brand
-from rs_factory.sheet.cells import parse_language, references
+from rs_factory.sheet.cells import parse_language, picture_format, references
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect
 from rs_factory.upgrades.deliveries import record_deliveries
 from rs_factory.upgrades.records import complete_record
+from rs_factory.values import Links
 from rs_factory.videos import displays, finishing, ingredients, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
+from rs_factory.videos.pictures.step import make_pictures
 from rs_factory.videos.posts import POSTS
 from rs_factory.videos.render import ffmpeg
 from rs_factory.videos.render.quality import CHECK_NAMES, LAYOUT_CHECKS, SOUND_CHECKS
 from rs_factory.videos.script import writer_for
-from rs_factory.videos.values import Footage, Video, VideoProduct
+from rs_factory.videos.values import Footage, Pictures, Video, VideoProduct
 from rs_factory.videos.voice import narrator_for
 
 # Each paid provider's pool and SDK.
@@ -96,6 +98,22 @@ def _video_summary(video: Video) -> Summary:
     }
 
 
+def _pictures_summary(pictures: Pictures) -> Summary:
+    cover, *others = pictures.slides
+    later = {f"slide {number}": slide.file for number, slide in enumerate(others, 2)}
+    return {"picture": cover.file, **later, "format": pictures.format, "slides": len(pictures.slides)}
+
+
+def _links_summary(links: Links) -> Summary:
+    if len({file.platform for file in links.files}) == len(links.files):
+        return {file.platform: file.link for file in links.files}
+    return {f"open slide {number}": file.link for number, file in enumerate(links.files, 1)}
+
+
+def _route(pictures: str, *skips: str) -> Route:
+    return Route(finishing.NOUNS[pictures], lambda cells: picture_format(cells) == pictures, frozenset(skips))
+
+
 def checks(factory: Factory, rows: Sequence[Row]) -> dict[str, Callable[[], str]]:
     """List the checks that `rs-factory doctor` runs."""
     settings = factory.settings
@@ -124,7 +142,7 @@ _GATE = Gate(
         "picture": [name for name in CHECK_NAMES + LAYOUT_CHECKS if name not in SOUND_CHECKS],
         "sound": SOUND_CHECKS,
     },
-    lambda video: ((cut.shape, check) for cut in video.cuts for check in cut.checks),
+    finishing.measures,
     finishing.require_passed,
 )
 
@@ -189,10 +207,24 @@ _STEPS = (
         gate=_GATE,
     ),
     Step(
+        "pictures",
+        Text("Pictures", "ทำภาพ"),
+        make_pictures,
+        _pictures_summary,
+        lambda settings: _ffmpeg(settings)._replace(name="python"),
+        redo_words="picture slides carousel poster ภาพ รูป ภาพสไลด์ สไลด์ โปสเตอร์",
+        previewed=True,
+        gate=Gate(
+            {"layout": [name for name in LAYOUT_CHECKS if name != "reading_time"]},
+            finishing.measures,
+            finishing.require_passed,
+        ),
+    ),
+    Step(
         "drive_link",
         Text("Delivery", "ส่งไฟล์"),
         finishing.deliver,
-        lambda links: {file.platform: file.link for file in links.files},
+        _links_summary,
         lambda settings: Provider(settings.delivery.provider),
     ),
 )
@@ -201,12 +233,16 @@ VIDEOS = Pipeline(
     name="videos",
     job="product_video",
     partitions="products",
-    noun=Text("video", "วิดีโอ"),
+    noun=finishing.NOUNS[""],
     namespace="",
     id_prefix="P-",
     columns=COLUMNS,
     table=products_table,
     steps=_STEPS,
+    routes=(
+        _route("", "pictures"),
+        *(_route(name, "voiceover", "footage", "music", "video") for name in ("carousel", "poster")),
+    ),
     text_step="script",
     row_budget="per_video",
     price=snapshot.price_row,

@@ -3,22 +3,28 @@
 import array
 import math
 import wave
+from collections.abc import Mapping
 from pathlib import Path
 
 from rs_factory.engine.work import Work
 from rs_factory.settings import Settings
+from rs_factory.sheet.cells import picture_format
 from rs_factory.values import Brand
 
 
 def settings_for(work: Work) -> Settings:
-    settings = work.settings
+    return settings_of(work.settings, work.claim.order.cells, preview=work.preview)
+
+
+def settings_of(settings: Settings, cells: Mapping[str, str], *, preview: bool = False) -> Settings:
+    """Return the settings with free providers for all that a preview, or a picture row, does not buy."""
     free = {
         "voice": settings.voice.model_copy(update={"provider": "local"}),
         "footage": settings.footage.model_copy(update={"provider": "photos"}),
     }
-    if settings.buys_cutouts:
+    if settings.buys_cutouts and preview:
         free["cutouts"] = settings.cutouts.model_copy(update={"provider": "local", "model": ""})
-    return settings.model_copy(update=free) if work.preview else settings
+    return settings.model_copy(update=free) if preview or picture_format(cells) else settings
 
 
 def backdrop(brand: Brand, scratch: Path) -> Path:

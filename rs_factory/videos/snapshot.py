@@ -33,6 +33,7 @@ from rs_factory.videos.render import formats
 from rs_factory.videos.values import VideoProduct
 
 _NO_SOURCES = Sources()
+_FOR_VIDEOS = ("clips", "voice", "music", "footage_prompt", "video_seconds")
 _SHOWN = {"photos", "clips", "description", "footage_prompt"}
 
 _LONGEST_HOOK = 120
@@ -89,7 +90,8 @@ def read_product(
     zone = settings.shop.timezone
     moment = datetime.fromtimestamp(now, zone) if now else datetime.now(zone)
     inherited = variants.inherited_cells(typed, sources)
-    row = Row(0, inherited | dict(typed))
+    unused = _FOR_VIDEOS if (is_pictures := bool(cells.picture_format(typed))) else ()
+    row = Row(0, {name: text for name, text in (inherited | dict(typed)).items() if name not in unused})
     cells.check_cells(row, COLUMNS)
     own = products.named(products.read_product(product_id, row.cells, zone).at(moment))
     platforms = cells.parse_platforms(row["platform"]) or (settings.shop.default_platform,)
@@ -98,9 +100,7 @@ def read_product(
     brand = find_brand(settings, row["brand"])
     localised = fetch_brand(settings, brand, language, scratch)
     hook, hook_notes = read_hook(row["hook"])
-    testimonial, testimonial_notes = _testimonial(
-        row.cells, language, is_picture=bool(cells.picture_format(typed))
-    )
+    testimonial, testimonial_notes = _testimonial(row.cells, language, is_picture=is_pictures)
     seconds, seconds_notes = read_video_seconds(row["video_seconds"])
     video_format, format_notes = read_format(row.cells)
     items, item_notes = variants.read_items(sources, settings, moment, scratch)
@@ -126,7 +126,7 @@ def read_product(
         testimonial=testimonial,
         format=video_format,
         theme=row["theme"],
-        video_seconds=seconds or brand.file.video_seconds,
+        video_seconds=None if is_pictures else seconds or brand.file.video_seconds,
         variant_of="" if items else next(iter(sources.rows), ""),
         items=items,
         notes=(

@@ -41,7 +41,7 @@ _LEFT_OUT = Text(
     "in the row's language, then set the status to pending.",
     "บทพูดไม่ได้ใช้รายละเอียดสินค้า กรุณาเขียนใหม่สั้นๆ สักหนึ่งหรือสองประโยค ในภาษาเดียวกับแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
 )
-_NAME_LEFT_OUT = Text(
+NAME_LEFT_OUT = Text(
     "The product's name is shown but not said. Make it a few plain words in the row's language, "
     "then set the status to pending.",
     "วิดีโอแสดงชื่อสินค้าแต่ไม่ได้อ่านออกเสียง กรุณาแก้เป็นชื่อสั้นๆ ในภาษาเดียวกับแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
@@ -153,7 +153,7 @@ class _ScriptBuilder:
         refuse_banned_claims("\n".join(lines[1:] if product.hook else lines), product.brand)
         notes = (
             *[_LEFT_OUT] * bool(clean(product.description) and not self.description),
-            *[_NAME_LEFT_OUT] * (bool(product.name) and not self.phrasing.name and not product.items),
+            *[NAME_LEFT_OUT] * (bool(product.name) and not self.phrasing.name and not product.items),
         )
         return Script(lines=lines, cues=cues, post_text="", author="template", notes=notes)
 

@@ -1,0 +1,179 @@
+"""Decides a carousel's slides: cover, selling points, photos, a customer's words, price, and how to order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, zip_longest
+
+from rs_factory.catalogue.links import qr_link
+from rs_factory.catalogue.products import Product
+from rs_factory.catalogue.testimonials import read_testimonial
+from rs_factory.design import lineups, plates
+from rs_factory.design.cards import split
+from rs_factory.design.compositions import staged
+from rs_factory.design.geometry import Side
+from rs_factory.design.layout import Canvas
+from rs_factory.design.photos import Picture
+from rs_factory.design.price_table import entries_of
+from rs_factory.design.quotes import quote_card
+from rs_factory.design.ticket import Call, ticket
+from rs_factory.errors import Text
+from rs_factory.text.names import short_name
+from rs_factory.videos.pictures import blocks, layouts
+from rs_factory.videos.pictures.deck import Deck, Draft
+from rs_factory.videos.pictures.layouts import Layouts, View, beside
+from rs_factory.videos.pictures.words import Line
+from rs_factory.videos.render.scenes.header import under_header
+
+MOST_SLIDES = 10
+_MOST_IN_A_LIST = 4
+
+_SWIPE = Text("Swipe", "เลื่อนดู")
+_DETAILS = Text("The details", "จุดเด่น")
+_ORDER = Text("How to order", "ช่องทางสั่งซื้อ")
+
+
+def carousel(deck: Deck) -> tuple[list[Draft], bool]:
+    """Return the slides, and whether there was room for all that the row has to say."""
+    ending = [*_quote(deck), *_price(deck), _order(deck)]
+    room = MOST_SLIDES - 1 - len(ending)
+    middle = list(_items(deck, room) if deck.product.items else _points(deck, room))
+    middle = middle or [_spotlight(deck, Line(deck.name), deck.lead, 0)]
+    return [_cover(deck), *middle[:room], *ending], len(middle) <= room
+
+
+def _cover(deck: Deck) -> Draft:
+    canvas, lead, style = deck.canvas.on(deck.ground), deck.lead, deck.canvas.style.level()
+    block = under_header(deck.opening(190), canvas.logo, deck.product, centred=False)
+    ways = chain(
+        [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
+        layouts.full_bleed(canvas, lead, block, 440) if not lead.plain else (),
+        layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
+    )
+
+    def with_cue() -> Layouts:
+        safe = canvas.safe.box
+        cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
+        for layout in filter(None, ways):
+            for x in (safe.right - cue.box.right, safe.left - cue.box.left) if cue else ():
+                yield replace(layout, elements=[*layout.elements, cue.moved(x, safe.bottom - cue.box.bottom)])
+            yield layout
+
+    return Draft(deck.words.hook.text, with_cue())
+
+
+def _points(deck: Deck, room: int) -> Iterator[Draft]:
+    """List the first points together, and give each of the others, and each further photo, a slide of its own."""
+    points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
+    alone = min(max(len(others), 1), room // 2)
+    count = max(len(points) - alone, 3) if len(points) > 3 else max(len(points) - alone, 0)
+    listed, points = points[:count], points[count:]
+    if count == 1:
+        listed, points = [], listed + points
+    slides = -(-len(listed) // _MOST_IN_A_LIST)
+    for number in range(slides):
+        part = listed[number * count // slides : (number + 1) * count // slides]
+        yield _list(deck, part, others.pop(0) if len(others) > len(points) else deck.lead, number + 1)
+    for number, (point, photo) in enumerate(zip_longest(points, others)):
+        yield _spotlight(deck, point or Line(deck.name), photo or deck.lead, number)
+
+
+def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> Draft:
+    canvas = deck.canvas.on("paper")
+    # Outlines clog small letters.
+    theme = canvas.style.theme.model_copy(update={"lettering": "foil", "particles": "none"})
+    canvas = replace(canvas, style=replace(canvas.style, theme=theme))
+    block = blocks.listed(_DETAILS[deck.product.language], points)
+    ways = chain(beside(canvas, picture, block, 560, "cutout"), beside(canvas, picture, block, 900, "cutout"))
+    return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
+
+
+def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
+    """Show one point with a photo. The cover's photo is seen close, and then in the theme's frame."""
+    canvas, block = deck.canvas.on(("accent", deck.ground)[number % 2]), blocks.title(point, size=120)
+    is_new, is_first_again = picture is not deck.lead, number < len(deck.photos)
+    sides: tuple[Side, ...] = ("bottom", "left") if is_new else ("bottom",)
+    views: list[View] = ["photo"] if is_new else ["close"] if is_first_again else []
+    ways = (way for view in views for way in beside(canvas, picture, block, 240, view, sides))
+    return Draft(point.text, chain(ways, beside(canvas, picture, block, 340, "staged")))
+
+
+def _items(deck: Deck, room: int) -> Iterator[Draft]:
+    items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
+    together = -(-len(items) // (room - bool(deck.words.points[None])))
+    for start in range(0, len(items), together):
+        canvas = deck.canvas.on(("paper", deck.ground)[start // together % 2])
+        (item, picture), *more = part = items[start : start + together]
+        says = ". ".join(f"{each.name} {each.price.shown(language)}".strip() for each, _ in part)
+        if more:
+            yield Draft(says, layouts.grid(canvas, blocks.title(Line(deck.name), size=90), part, 130))
+        else:
+            details = [point.text for point in deck.words.points[start]]
+            yield Draft(says, _with_price(canvas, picture, item, details, "cutout"), item)
+    if points := deck.words.points[None]:
+        yield _list(deck, points[:_MOST_IN_A_LIST], deck.lead, 1)
+
+
+def _quote(deck: Deck) -> Iterator[Draft]:
+    quote, _ = read_testimonial((deck.product.inherited | deck.product.facts).get("testimonial", ""))
+    if quote:
+        canvas, block = deck.canvas.on("paper"), partial(quote_card, testimonial=quote, words=quote.words)
+        ways = (
+            beside(canvas, (deck.lead, *deck.photos)[-1], block, high, "cutout", ["top"])
+            for high in (480, 900)
+        )
+        yield Draft(f"“{quote.words}” {quote.name}", chain(*ways))
+
+
+def _price(deck: Deck) -> Iterator[Draft]:
+    product, terms = deck.product, deck.words.terms
+    if product.price.kind not in ("none", "ask") or terms:
+        says = ". ".join(filter(None, (product.price.shown(product.language), *terms)))
+        yield Draft(says, _with_price(deck.canvas.on(deck.ground), deck.lead, product, terms, "staged"))
+
+
+def _with_price(
+    canvas: Canvas, picture: Picture, product: Product, below: Sequence[str], view: View
+) -> Layouts:
+    block = blocks.priced(blocks.title(Line(short_name(product.name)), size=110, below=below), product)
+    entries = entries_of(product, canvas.style.language)
+    if picture.cutout and 2 <= len(entries) <= 4 and entries[0].scale:
+        yield lineups.to_scale(canvas, picture.cutout, block, [each.scale for each in entries], None)
+    for height in (min(200 + 112 * len(entries), 700) if entries else 370, 900):
+        yield from beside(canvas, picture, block, height, view, ["top"] if entries else ["top", "left"])
+
+
+def _order(deck: Deck) -> Draft:
+    canvas, product, words = deck.canvas.on("accent"), deck.product, deck.words
+    style, safe, contacts = canvas.style, canvas.safe.box.grown(-18, 0), product.brand.contacts
+    heading = _ORDER[product.language]
+    call = Call(
+        words.button, product.post_code, qr_link(contacts, product.name, product.url, product.post_code)
+    )
+
+    def ways() -> Layouts:
+        room = replace(safe, bottom=safe.top + 170 + 160 * len(words.call))
+        if not (top := blocks.title(Line(heading), size=130, below=words.call)(style, room)):
+            return
+        if stub := ticket(style, replace(safe, top=top[-1].box.bottom + 36, bottom=safe.bottom - 250), call):
+            rest = replace(safe, top=stub[-1].box.bottom + 28)
+            if product.items:
+                cells = enumerate(
+                    zip(
+                        deck.item_photos,
+                        split(rest, [1] * len(product.items[:4]), 16, across=True),
+                        strict=False,
+                    )
+                )
+                shown = [
+                    one
+                    for turn, (picture, cell) in cells
+                    for one in lineups.panel(canvas, picture, cell, turn)
+                ]
+            else:
+                shown = layouts.card(style, product, deck.lead, rest)
+            yield staged(canvas, [*top, *stub, *shown], safe, "plain")
+
+    return Draft(
+        " ".join(filter(None, (heading, *words.call, *dict(contacts).values(), product.post_code))), ways()
+    )

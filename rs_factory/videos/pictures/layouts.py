@@ -1,0 +1,170 @@
+"""Composes slides. Each function yields layouts, best first, of which the first that passes the gate is drawn."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from rs_factory.catalogue.products import Product
+from rs_factory.design import crops, outlines, products, titles
+from rs_factory.design.cards import Card, Span, amount, split
+from rs_factory.design.checks import faults
+from rs_factory.design.colours import BLACK, WHITE
+from rs_factory.design.compositions import over_photo, staged
+from rs_factory.design.crops import Crop
+from rs_factory.design.geometry import Box, Side
+from rs_factory.design.layout import Block, Canvas, Layout
+from rs_factory.design.parts import Element, Figure
+from rs_factory.design.photos import Picture
+from rs_factory.design.style import Style
+from rs_factory.text.names import short_name
+
+Layouts = Iterator[Layout | None]
+# The cut-out where there is one, or the same on the theme's stand or in its frame; the photo; or a close-up.
+View = Literal["cutout", "staged", "photo", "close"]
+
+_COLUMN, _GAP, _RADIUS = 440, 36, 52
+
+
+def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
+    """Return the first layout with no fault or, for the gate to refuse, the last that could be composed at all."""
+    layout = None
+    for layout in filter(None, layouts):
+        if not faults(layout, canvas.safe):
+            break
+    return layout
+
+
+def full_bleed(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
+    """Yield the words over the photo itself, if the photo has room for them beside its product."""
+    layout = over_photo(canvas, picture, block, side="top", height=height)
+    if layout and layout.elements[0].parts[0].bounds.area > canvas.frame.area * 0.84:
+        yield layout
+
+
+def beside(
+    canvas: Canvas,
+    picture: Picture,
+    block: Block,
+    height: float,
+    view: View,
+    sides: Sequence[Side] = ("top", "left"),
+) -> Layouts:
+    """Yield the words on each side with the product in the rest of the frame, the largest product first."""
+    safe, found = canvas.safe.box, []
+    for side in sides:
+        region = (
+            replace(safe, right=safe.left + _COLUMN)
+            if side == "left"
+            else replace(safe, bottom=safe.top + height)
+        )
+        if not (words := block(canvas.style, region)):
+            continue
+        text = Box.around(one.box for one in words)
+        down = (safe.bottom - text.bottom) * {"top": 0, "left": 0.4, "bottom": 1}[side]
+        taken = text.moved(0, down).grown(_GAP, _GAP + 8)
+        edge = {"top": taken.bottom, "bottom": taken.top, "left": taken.right}[side]
+        window = replace(canvas.frame, **{side: edge})
+        if min(window.width, window.height) > 200 and (
+            shown := _shown(canvas.style, picture, window, side, view)
+        ):
+            elements = [*shown, *(one.moved(0, down) for one in words)]
+            layout = staged(canvas, elements, window.grown(-30), "" if view == "staged" else "plain")
+            # Words in a column are small.
+            found.append((shown[-1].box.area * (0.75 if side == "left" else 1), layout))
+    yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
+
+
+def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) -> list[Element]:
+    inner = replace(window.grown(-40), **{side: getattr(window, side)})
+    if view == "staged":
+        return products.show(style, picture, inner)
+    if picture.cutout and (view == "cutout" or picture.transparent):
+        return products.cut_out(style, picture.cutout, inner) if view != "close" else []
+    crop = _close(picture, window) if view == "close" else crops.filling(picture, window)
+    if crop and crop.zoom < crops.SHARP * 1.3 and (view == "close" or window.holds(crop.product)):
+        # The photo runs off three edges, and is rounded toward the words.
+        sheet = replace(
+            window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
+            **{side: getattr(window, side)},
+        )
+        return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
+    if view == "close":
+        return []
+    inner = inner.grown(-12)
+    crop = crops.whole(picture, inner, inner)
+    box = crop.photo.intersection(inner)
+    rim = outlines.rounded(box.grown(10), 46)
+    mount = Element("decor", (Figure(rim, (BLACK,), 0.3, 18).moved(0, 12), Figure(rim, (WHITE,))), box)
+    return [mount, Element("product", (crop.bitmap(box, outlines.rounded(box, 36)),), box)]
+
+
+def _close(picture: Picture, window: Box) -> Crop | None:
+    """Show the product as wide as the window, so that no word on it is cut. A tall one is shown at its best detail."""
+    box, content = picture.box, crops.filling(picture, window).content
+    covers = max(window.width / content.width, window.height / content.height)
+    zoom = max(covers, min(window.width * 0.94 / box.width, window.height * 1.9 / box.height, crops.SHARP))
+    if box.width * zoom > window.width * 1.08:
+        return None
+    spare = max(box.height * 1.1 - window.height / zoom, 0) / 2
+    # At one end of the product or the other, since a view cut at both is hard to read.
+    y = box.centre[1] + (spare if picture.details[0][1] > box.top + 0.7 * box.height else -spare)
+    view = Box.centred(box.middle, y, window.width / zoom, window.height / zoom).moved_inside(content)
+    return Crop(picture, content, zoom, window.left - view.left * zoom, window.top - view.top * zoom)
+
+
+def grid(canvas: Canvas, block: Block, items: Sequence[tuple[Product, Picture]], height: float) -> Layouts:
+    """Yield a layout of several products under some words, each on a card with its name and price."""
+    safe = canvas.safe.box
+    if words := block(canvas.style, replace(safe, bottom=safe.top + height)):
+        region = replace(safe, top=max(one.box.bottom for one in words) + _GAP)
+        is_stacked = len(items) == 2 and region.height > region.width
+        cells = (
+            split(region.grown(10), (1, 1)) if is_stacked else products.cells(len(items), region.grown(10))
+        )
+        cards = (card(canvas.style, *item, cell.grown(-10)) for item, cell in zip(items, cells, strict=True))
+        yield staged(canvas, [*words, *(one for each in cards for one in each)], region, "plain")
+
+
+def card(style: Style, product: Product, picture: Picture, box: Box) -> list[Element]:
+    """Put a product's picture on a card, with its name and price under it or, on a wide card, beside it."""
+    paper, inner = Card.paper(style), box.grown(-14)
+    if box.width > box.height * 1.5:
+        side = min(inner.height * 1.1, inner.width * 0.54)
+        window, words = split(inner, (side, inner.width - side), 20, across=True)
+        words = words.grown(-4, -max(words.height - 200, 0) / 2)
+    else:
+        side = min(150, inner.width * 0.36, inner.height * 0.34)
+        window, words = split(inner, (inner.height - side, side), 6)
+    price = product.price.span().shown(style.language)
+    name_box, price_box = split(words, (1, 1.2 if price else 0.01))
+    forms = titles.shortened(style, short_name(product.name))
+    runs = next(
+        filter(None, (paper.set([Span(form)], name_box, min(name_box.height * 0.66, 60)) for form in forms)),
+        [],
+    )
+    runs += paper.set(amount(price) if product.price.options else [Span(price, 0.6)], price_box, 104)
+    if picture.cutout:
+        shown = products.cut_out(style.on("paper"), picture.cutout, window.grown(-6))[-1]
+    else:
+        shown = products.tile(picture, crops.whole(picture, window, window).photo.intersection(window), 18)
+    return [
+        Element("decor", tuple(paper.plate(box, 30)), box),
+        shown,
+        *([Element.of("text", runs)] if runs else []),
+    ]
+
+
+def with_ribbon(layouts: Layouts, number: int) -> Layouts:
+    """Lay a ribbon behind each layout's product, where no words are in its way. It runs on into the next slide."""
+    for layout in filter(None, layouts):
+        frame, colour = layout.backdrop.frame, layout.backdrop.style.palette.accent
+        x = np.linspace(-40, frame.width + 40, 80)
+        y = frame.height * (0.82 - 0.045 * np.cos(np.pi * (x / frame.width + number)))
+        ribbon = Element.of("decor", [Figure(np.column_stack((x, y)), (colour,), line=84)])
+        tops = (
+            (one.box.bottom, np.interp(one.box.right, x, y) - 60) for one in layout.elements if one.is_mark
+        )
+        is_free = not layout.backdrop.style.outlined and all(bottom < top for bottom, top in tops)
+        yield replace(layout, elements=[ribbon, *layout.elements]) if is_free else layout
