@@ -48,7 +48,7 @@ class GuideCheck:
         return self._tried[key]
 
     def _judge(self, order: Order, scratch: Path) -> tuple[list[int], float | None]:
-        topic, sketch = read_topic(self._factory, "not yet made", order, scratch), []
+        topic, sketch = read_topic(self._factory, "not yet made", order, scratch), list[int]()
 
         def find_duplicate(text: str, _: bool | None) -> str:
             sketch.extend(sketch_of(text))

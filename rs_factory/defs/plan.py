@@ -16,7 +16,7 @@ def build_plan(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Definiti
     @dg.asset(deps=["catalogue"], group_name="planning", io_manager_key="nothing_to_store")
     def plan() -> dg.MaterializeResult[Any]:
         """The rows that fill each brand's free slots. It plans nothing for a brand without [plan]."""
-        from rs_factory.planner.shell import plan_unattended
+        from rs_factory.planner.unattended import plan_unattended
 
         with as_dagster_failure(settings):
             outcome = plan_unattended(Shop.of(load_settings(settings.home), pipelines))
@@ -49,7 +49,7 @@ def build_plan(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Definiti
     )
     def plan_schedule() -> dg.RunRequest | dg.SkipReason:
         """Plans once a day, whenever the computer is on, and again when a plan, a product or a planned row changes."""
-        from rs_factory.planner.shell import is_due
+        from rs_factory.planner.unattended import is_due
 
         due = is_due(Shop.of(load_settings(settings.home), pipelines))
         return dg.RunRequest() if due else dg.SkipReason("No brand has [plan], or today's plan still stands.")

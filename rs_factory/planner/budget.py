@@ -12,7 +12,7 @@ UNLIMITED = (math.inf, math.inf)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Budget:
+class Funds:
     # What a video's words cost, and the footage of a product that has none yet. Pictures cost nothing.
     video_usd: float = 0
     footage_usd: float = 0

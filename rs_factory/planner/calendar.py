@@ -58,7 +58,7 @@ class Occasion:
         return next((n for n in coming for dates in self.dates if day + timedelta(n) in dates), None)
 
 
-class Calendar:
+class SalesCalendar:
     def __init__(self, plan: PlanSettings, zone: ZoneInfo, year: int) -> None:
         self._plan, self._country = plan, plan.country or _country_of(zone)
         years = (year, year + 1)
@@ -117,7 +117,7 @@ class Calendar:
 
 def _holidays(country: str, years: Sequence[int]) -> dict[date, list[str]]:
     """Map days to their English names: the country's own, and those that its shops keep from abroad."""
-    named = defaultdict(list)
+    named: dict[date, list[str]] = defaultdict(list)
 
     def add(code: str, only: str = "") -> None:
         categories = holidays.country_holidays(code).supported_categories

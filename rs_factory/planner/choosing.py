@@ -12,7 +12,7 @@ from rs_factory.errors import Text
 from rs_factory.planner import titles, wording
 from rs_factory.planner.calendar import Occasion
 from rs_factory.planner.learning import DID_WELL, Weights, weight_of
-from rs_factory.planner.values import Candidate, Post, Situation, Standing
+from rs_factory.planner.values import Candidate, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel
 
 PICTURES = ("carousel", "poster")
@@ -45,11 +45,11 @@ class Chooser:
         }
         self._suiting = cache(self._find_suiting)
 
-    def hour(self, channel: str, times: Sequence[datetime], posts: Sequence[Post]) -> datetime:
+    def hour(self, channel: str, times: Sequence[datetime], posts: Sequence[KnownPost]) -> datetime:
         turn = _turns(_on(channel, posts), times[0], lambda post: post.at.hour)
         return max(times, key=lambda at: turn(at.hour) * self._weight("hour", at.hour, channel))
 
-    def post(self, slot: Post, posts: Sequence[Post], room: float) -> Post | Text:
+    def post(self, slot: KnownPost, posts: Sequence[KnownPost], room: float) -> KnownPost | Text:
         """Fill a slot for at most `room` dollars, or say why nothing can."""
         own, reason = _on(slot.channel, posts), wording.TOO_FEW if self._all else wording.NO_PRODUCTS
         turn, anywhere = (_turns(each, slot.at, lambda post: post.format) for each in (own, posts))
@@ -58,7 +58,7 @@ class Chooser:
             earlier = [post for post in own if post.products[:1] == (lead.product.id,)]
             last = min(earlier, key=lambda post: abs(post.at - slot.at), default=None)
             options = sorted(
-                self._options(slot, lead, own, usable, occasion),
+                self._options(slot, lead, own, self._collection(slot, lead, own, usable, occasion)),
                 key=lambda post: (
                     bool(last and last.format == post.format),
                     favour == "testimonial" != post.format,
@@ -83,7 +83,7 @@ class Chooser:
             )
         return reason
 
-    def guide(self, slot: Post, posts: Sequence[Post], room: float) -> Post | Text:
+    def guide(self, slot: KnownPost, posts: Sequence[KnownPost], room: float) -> KnownPost | Text:
         """Choose a guide to products that no other guide has, from the category whose turn it is."""
         own, usable = _on(slot.channel, posts), self._usable(slot.at, posts)
         written = {product for post in own for product in post.products}
@@ -112,7 +112,7 @@ class Chooser:
                 )
         return wording.NO_GUIDE
 
-    def _usable(self, at: datetime, posts: Sequence[Post]) -> dict[Candidate, timedelta]:
+    def _usable(self, at: datetime, posts: Sequence[KnownPost]) -> dict[Candidate, timedelta]:
         """Map each product that may be shown at a time to how far that is from its nearest post on any channel."""
         apart: dict[str, timedelta] = {}
         failed: set[str] = set()
@@ -129,7 +129,7 @@ class Chooser:
         }
 
     def _ranked(
-        self, slot: Post, own: Sequence[Post], usable: dict[Candidate, timedelta]
+        self, slot: KnownPost, own: Sequence[KnownPost], usable: dict[Candidate, timedelta]
     ) -> Iterator[tuple[Candidate, str, Occasion | None]]:
         """Yield the products that have rested, the most deserving first, each with its kind of reason."""
         calendar, day, rest = (
@@ -187,18 +187,12 @@ class Chooser:
         return {each: favour for favour in having if favour not in barred for each in having[favour]}
 
     def _options(
-        self,
-        slot: Post,
-        lead: Candidate,
-        own: Sequence[Post],
-        usable: dict[Candidate, timedelta],
-        occasion: Occasion | None,
-    ) -> Iterator[Post]:
+        self, slot: KnownPost, lead: Candidate, own: Sequence[KnownPost], collection: KnownPost | None
+    ) -> Iterator[KnownPost]:
         """Yield a post for each format that the product has the material for and the channel takes."""
         budget, limits, product = self._situation.budget, Channel(slot.channel).limits, lead.product
         is_video_only = slot.cells["platform"] == "reels" or not limits.pictures
         takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures > 1}
-        collection = self._collection(slot, lead, own, usable, occasion)
         carousels = [post for post in own if post.format == "carousel"]
         alone = slot.model_copy(update={"products": (product.id,), "name": product.name})
         # Every other carousel is a collection.
@@ -214,12 +208,12 @@ class Chooser:
 
     def _collection(
         self,
-        slot: Post,
+        slot: KnownPost,
         lead: Candidate,
-        own: Sequence[Post],
+        own: Sequence[KnownPost],
         usable: dict[Candidate, timedelta],
         occasion: Occasion | None,
-    ) -> Post | None:
+    ) -> KnownPost | None:
         """Join a product with the two of its kind that were shown least lately, under a title that is true."""
         category, language = lead.product.category, lead.language
         others = [each for each in self._kinds[category, language] if each in usable and each is not lead]
@@ -244,7 +238,7 @@ class Chooser:
         return slot.model_copy(update=made)
 
     def _reasons(
-        self, post: Post, lead: Candidate, favour: str, occasion: Occasion | None, last: Post | None
+        self, post: KnownPost, lead: Candidate, favour: str, occasion: Occasion | None, last: KnownPost | None
     ) -> Iterator[Text]:
         said = {"deadline": wording.OFFER, "offer": wording.OFFER, "new": wording.NEW}
         usual = wording.rested((post.at - last.at).days) if last and last.at < post.at else wording.IN_TURN
@@ -259,7 +253,7 @@ class Chooser:
         well = [each for each in traits.items() if self._weight(*each, post.channel) >= DID_WELL]
         yield from (wording.did_well(*each) for each in well[:1])
 
-    def _category_of(self, post: Post) -> str | None:
+    def _category_of(self, post: KnownPost) -> str | None:
         lead = self._candidates.get(post.products[0]) if post.products else None
         return lead.product.category if lead else None
 
@@ -275,7 +269,7 @@ class Chooser:
         return named if named or occasion.is_narrow else set(self._all)
 
 
-def _on(channel: str, posts: Sequence[Post]) -> list[Post]:
+def _on(channel: str, posts: Sequence[KnownPost]) -> list[KnownPost]:
     """Return a channel's posts, with those that a person struck out: their products are not pressed again."""
     return [
         post
@@ -285,7 +279,7 @@ def _on(channel: str, posts: Sequence[Post]) -> list[Post]:
 
 
 def _turns(
-    posts: Sequence[Post], at: datetime, value_of: Callable[[Post], Hashable]
+    posts: Sequence[KnownPost], at: datetime, value_of: Callable[[KnownPost], Hashable]
 ) -> Callable[[Hashable], float]:
     """Return how due each value is at a time, by how many posts lie between it and its nearest use."""
     waits: dict[Hashable, int] = {}

@@ -11,7 +11,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError, RowError
-from rs_factory.planner.budget import UNLIMITED, Budget
+from rs_factory.planner.budget import UNLIMITED, Funds
 from rs_factory.planner.values import Candidate
 from rs_factory.services.line import LineApi
 from rs_factory.settings import Settings, posting
@@ -25,7 +25,7 @@ def budget_for(
     candidates: Mapping[str, Candidate],
     promised: Mapping[date, float],
     line: tuple[float, float],
-) -> Budget:
+) -> Funds:
     settings, spent = factory.settings, defaultdict(float, promised)
     zone, footage, video_usd = settings.shop.timezone, settings.footage, 0.0
     for purchase in factory.ledger.purchases.since(period_starts(factory.clock.now(), zone)[1]):
@@ -41,7 +41,7 @@ def budget_for(
         rows = [each.facts | {"voice": "", "format": ""} for each in wordy[:3]]
         with suppress(RowError):  # their rows will fail for the same reason, before they buy
             video_usd = max(usual_costs(replace(factory, settings=own_photos), rows), default=0)
-    return Budget(
+    return Funds(
         video_usd=video_usd,
         footage_usd=footage.shots
         * footage.shot_seconds

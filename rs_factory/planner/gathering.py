@@ -16,7 +16,7 @@ from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import RowError
 from rs_factory.planner.settings import ARTICLES
-from rs_factory.planner.values import Candidate, Post, Standing
+from rs_factory.planner.values import Candidate, KnownPost, Standing
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import PostRecord, RowPosts
@@ -30,6 +30,7 @@ from rs_factory.values import Status
 
 # No setting looks further back than this.
 REMEMBERED = timedelta(366)
+_UNFIT = (Status.CANCELLED, Status.ERROR)
 _STANDINGS = {Status.PENDING: Standing.WAITING, Status.ERROR: Standing.FAILED}
 
 
@@ -46,12 +47,12 @@ class TableView:
             log.rows({post.row_id for post in log.between((now - REMEMBERED).timestamp())}) | foreseen
         )
 
-    def has_landed(self, post: Post) -> bool:
+    def has_landed(self, post: KnownPost) -> bool:
         """Tell whether the sheet has, or had, the row that was to be added or the status that was to withdraw it."""
         row = self.plan.rows.get(post.row_id)
         return post.row_id in self.plan.records if post.is_own else not row or row.status is Status.CANCELLED
 
-    def is_edited(self, post: Post) -> bool:
+    def is_edited(self, post: KnownPost) -> bool:
         if not (row := self.plan.rows.get(post.row_id)):
             return False
         columns, record = self.factory.pipeline.columns, self.plan.records[post.row_id]
@@ -63,7 +64,7 @@ class TableView:
             or any(record.persons_text(row, name) for name in columns.texts)
         )
 
-    def posts(self, planned: Mapping[str, Post]) -> Iterator[Post]:
+    def posts(self, planned: Mapping[str, KnownPost]) -> Iterator[KnownPost]:
         """Yield every post that has a time, and the planner's slots that have no post."""
         results, timed = results_by_row(self.factory), defaultdict(list)
         for row_id, stored in self._stored.items():
@@ -85,7 +86,9 @@ class TableView:
             ):
                 yield post.model_copy(update={"at": at, "standing": Standing.EMPTIED})
 
-    def _post(self, stored: PostRecord, at: float, planned: Post | None, results: RowResults) -> Post:
+    def _post(
+        self, stored: PostRecord, at: float, planned: KnownPost | None, results: RowResults
+    ) -> KnownPost:
         row_id = stored.row_id
         facts = record.facts if (record := self.plan.records.get(row_id)) else {}
         sources = [self.ids.get(each.casefold(), each) for each in typed_ids(facts.get("made_from", ""))]
@@ -105,7 +108,7 @@ class TableView:
             "enquiries": (results.enquiries or 0) / shares,
             "orders": (results.orders or 0) / shares,
         }
-        return planned.model_copy(update=found) if planned else Post.model_validate(found)
+        return planned.model_copy(update=found) if planned else KnownPost.model_validate(found)
 
     def _standing(self, row_id: str) -> Standing:
         record = self.plan.records.get(row_id)
@@ -116,9 +119,8 @@ class TableView:
         if of_kind(found, ObjectionKind.UNTRUE, ObjectionKind.DOUBTFUL):
             return Standing.FAILED
         # The guard remakes it where that is free, and keeps its approval if the words stay.
-        if of_kind(found, ObjectionKind.CHANGED) and (
-            record.remake_tried or record.written.get("cost", "0.00") != "0.00"
-        ):
+        was_paid_for = record.written.get("cost", "0.00") != "0.00"
+        if of_kind(found, ObjectionKind.CHANGED) and (was_paid_for or record.remake_tried):
             return Standing.OUTDATED
         return _STANDINGS.get(record.status, Standing.MADE)
 
@@ -141,11 +143,7 @@ class Shelf:
         for row in table.rows:
             is_derived = any(each.casefold() in table.ids for each in typed_ids(row["made_from"]))
             is_known = not row["id"] or table.plan.rows.get(row["id"]) is row
-            if (
-                is_derived
-                or not (is_known and row["photos"])
-                or row.status in (Status.CANCELLED, Status.ERROR)
-            ):
+            if is_derived or row.status in _UNFIT or not (is_known and row["photos"]):
                 continue
             identity = brand_of(row["brand"]).key, cells.key(row["product"]), row["photos"]
             row_id = row["id"] or factory.pipeline.id_prefix + fingerprint(identity)[:8].upper()
@@ -155,13 +153,10 @@ class Shelf:
                     self.by_brand[identity[0]].setdefault(self._same_as[row_id], candidate)
                     self.without_id |= {} if row["id"] else {row_id: self.without_id.get(row_id, row)}
 
-    def counted_once(self, post: Post) -> Post:
+    def counted_once(self, post: KnownPost) -> KnownPost:
+        """Name each of a post's products by the first of the rows that are the same product."""
         products = tuple(self._same_as.get(each, each) for each in post.products)
-        return (
-            post
-            if post.is_own or products == post.products
-            else post.model_copy(update={"products": products})
-        )
+        return post if post.is_own else post.model_copy(update={"products": products})
 
     def marked(self, brand: str, **marks: set[str]) -> dict[str, Candidate]:
         """Return a brand's products, with each named field set for those whose ids it lists."""

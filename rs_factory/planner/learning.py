@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import datetime, timedelta
 from statistics import fmean, median, pstdev
 
-from rs_factory.planner.values import Candidate, Post, Standing
+from rs_factory.planner.values import Candidate, KnownPost, Standing
 
 # A post's worth is counted in enquiries. Views count by the channel's usual, and never reach one enquiry.
 _ORDER, _USUAL_VIEWS, _MOST_VIEWS = 3, 0.3, 3
@@ -15,22 +15,22 @@ _YOUNGEST, _OLDEST = timedelta(2), timedelta(180)
 _STANDARD_ERRORS = 1
 _LEAST_POSTS = 2
 # How hard it leans. No weight is further than this from 1, so every choice still gets its turn.
-_POWER, _MOST_WEIGHT = 6, 5
+_POWER, _MOST_WEIGHT = 10, 7
 # From this weight up, people are told that something has done well.
-DID_WELL = 2
+DID_WELL = 3
 
 # A trait and its value, such as ("format", "reel").
 Weights = Mapping[tuple[str, Hashable], float]
 
 
-def learn(posts: Iterable[Post], candidates: Mapping[str, Candidate], now: datetime) -> Weights:
+def learn(posts: Iterable[KnownPost], candidates: Mapping[str, Candidate], now: datetime) -> Weights:
     """Return a weight for whatever has done better or worse than the rest. With no results there are none."""
 
-    def category(post: Post) -> str:
+    def category(post: KnownPost) -> str:
         lead = candidates.get(post.products[0]) if post.products else None
         return lead.product.category if lead else ""
 
-    traits: dict[str, Callable[[Post], Hashable]] = {
+    traits: dict[str, Callable[[KnownPost], Hashable]] = {
         "format": lambda post: post.format,
         "hour": lambda post: post.at.hour,
         "category": category,
@@ -66,7 +66,7 @@ def weight_of(weights: Weights, trait: str, value: Hashable, channel: str = "") 
     return min(max(weight, 1 / _MOST_WEIGHT), _MOST_WEIGHT)
 
 
-def _scores(posts: list[Post]) -> list[tuple[Post, float]]:
+def _scores(posts: list[KnownPost]) -> list[tuple[KnownPost, float]]:
     """Score one channel's posts, with 1 for its usual. The luckiest count for no more than the next."""
     usual_views = median([post.views for post in posts if post.views] or [1])
     worths = [
@@ -80,7 +80,9 @@ def _scores(posts: list[Post]) -> list[tuple[Post, float]]:
     return [(post, min(worth, most) / usual) for post, worth in zip(posts, worths, strict=True) if usual]
 
 
-def _grouped(posts: Iterable[Post], value_of: Callable[[Post], Hashable]) -> dict[Hashable, list[Post]]:
+def _grouped(
+    posts: Iterable[KnownPost], value_of: Callable[[KnownPost], Hashable]
+) -> dict[Hashable, list[KnownPost]]:
     groups = defaultdict(list)
     for post in posts:
         groups[value_of(post)].append(post)

@@ -12,7 +12,7 @@ from rs_factory.planner import titles, wording
 from rs_factory.planner.choosing import Chooser
 from rs_factory.planner.learning import DID_WELL, learn
 from rs_factory.planner.settings import ARTICLES, channel_for
-from rs_factory.planner.values import Decisions, Post, Situation, Standing
+from rs_factory.planner.values import Decisions, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.records import TOO_LATE_SECONDS
 from rs_factory.posting.schedule.slots import GAP_SECONDS
@@ -24,11 +24,11 @@ _TIME_TO_MAKE = timedelta(minutes=20)
 _UNPAID = (Standing.WAITING, Standing.OUTDATED)
 
 
-def make_plan(situation: Situation) -> Decisions:
+def decide(situation: Situation) -> Decisions:
     return _Planner(situation).run()
 
 
-def spending(posts: Sequence[Post], today: date) -> dict[date, float]:
+def spending(posts: Sequence[KnownPost], today: date) -> dict[date, float]:
     """Return what the planner's rows that are still to be made will cost, by the day of their making."""
     promised: dict[date, float] = defaultdict(float)
     for post in posts:
@@ -70,7 +70,7 @@ class _Planner:
         ]
         return self.decisions
 
-    def _objection(self, post: Post) -> Text | None:
+    def _objection(self, post: KnownPost) -> Text | None:
         """Say why a planned post should no longer go. `self.posts` has only those that come before it."""
         calendar, day = self.situation.calendar, post.at.date()
         is_late = (
@@ -86,7 +86,7 @@ class _Planner:
         }
         return next((reason for reason, holds in checks.items() if holds), None)
 
-    def _is_still_true(self, post: Post) -> bool:
+    def _is_still_true(self, post: KnownPost) -> bool:
         found = [each for product in post.products if (each := self.situation.candidates.get(product))]
         if len(found) < len(post.products):
             return False
@@ -98,11 +98,11 @@ class _Planner:
         )
         return is_under and all(each.product.category == post.category for each in found)
 
-    def _is_in_season(self, post: Post) -> bool:
+    def _is_in_season(self, post: KnownPost) -> bool:
         near = self.situation.calendar.occasions(post.at.date())
         return bool(post.reason and any(wording.leads_up_to(each.name).en in post.reason.en for each in near))
 
-    def _withdraw(self, post: Post, reason: Text) -> None:
+    def _withdraw(self, post: KnownPost, reason: Text) -> None:
         standing = Standing.GIVEN_UP if reason is wording.FAILED else Standing.WITHDRAWN
         left = post.model_copy(update={"standing": standing, "reason": wording.withdrawn(reason)})
         self.posts[self.posts.index(post)] = left
@@ -110,7 +110,7 @@ class _Planner:
 
     def _withdraw_surplus(self) -> None:
         """Give way to the rows that people have added, from the days with most posts."""
-        weeks = defaultdict(list)
+        weeks: dict[tuple[str, date], list[KnownPost]] = defaultdict(list)
         for post in self.posts:
             weeks[post.channel, _monday(post.at.date())] += [post] * post.is_live
         for (channel, _), posts in weeks.items():
@@ -129,7 +129,7 @@ class _Planner:
             others = [each for each in self.posts if each is not post]
             slot = _slot(post.channel, post.at, post.cells["platform"])
             chosen = self.chooser.post(slot, others, self._room(slot) + post.usd)
-            if isinstance(chosen, Post) and chosen.favour == "deadline":
+            if isinstance(chosen, KnownPost) and chosen.favour == "deadline":
                 self._withdraw(post, wording.FOR_AN_OFFER)
                 self._add(chosen)
 
@@ -147,12 +147,12 @@ class _Planner:
         for week in range((last - _monday(first)).days // 7 + 1):
             monday = _monday(first) + timedelta(weeks=week)
             days = (monday + timedelta((n * 7 // len(platforms) + shift) % 7) for n in range(len(platforms)))
-            slots, unmatched = sorted(zip(days, platforms, strict=True)), []
-            for day in self._days_taken(channel, monday):
-                same = next((slot for slot in slots if slot[0] == day), None)
-                slots.remove(same) if same else unmatched.append(day)
-            for day in unmatched[: len(slots)]:
-                slots.remove(min(slots, key=lambda slot: abs(slot[0] - day)))  # used at once
+            slots, taken = sorted(zip(days, platforms, strict=True)), self._days_taken(channel, monday)
+            # Each post takes the slot nearest to it, the nearest pairs first.
+            while slots and taken:
+                _, slot, day = min((abs(slot[0] - day), slot, day) for slot in slots for day in taken)
+                slots.remove(slot)
+                taken.remove(day)
             yield from (
                 slot
                 for slot in slots
@@ -194,7 +194,7 @@ class _Planner:
         self._add(chosen)
         return None
 
-    def _outruns_the_products(self, slot: Post) -> bool:
+    def _outruns_the_products(self, slot: KnownPost) -> bool:
         """Spread too few products evenly, once a channel has had a full start, so that it never falls silent."""
         earlier = (
             post for post in self.posts if post.channel == slot.channel and post.is_live and post.at < slot.at
@@ -204,15 +204,15 @@ class _Planner:
         is_early = any(days < int(n * apart) for n, days in enumerate(ago[:7], 1))
         return is_early and ago[-1] >= _DAYS_OF_A_FULL_START
 
-    def _add(self, post: Post) -> None:
+    def _add(self, post: KnownPost) -> None:
         self.posts.append(post)
         self.decisions.new.append(post)
 
-    def _room(self, post: Post, paced_from: date | None = None) -> float:
+    def _room(self, post: KnownPost, paced_from: date | None = None) -> float:
         promised = spending(self.posts, self.today)
         return self.situation.budget.room(_made_on(post, self.today), promised, paced_from=paced_from)
 
-    def _has_messages(self, post: Post) -> bool:
+    def _has_messages(self, post: KnownPost) -> bool:
         month = post.at.date().replace(day=1)
         coming = (
             each
@@ -223,11 +223,11 @@ class _Planner:
         return post.channel != Channel.LINE or booked < self.situation.budget.broadcasts[month > self.today]
 
 
-def _slot(channel: str, at: datetime, platform: str) -> Post:
-    return Post(channel=channel, at=at, standing=Standing.WAITING, cells={"platform": platform})
+def _slot(channel: str, at: datetime, platform: str) -> KnownPost:
+    return KnownPost(channel=channel, at=at, standing=Standing.WAITING, cells={"platform": platform})
 
 
-def _made_on(post: Post, today: date) -> date:
+def _made_on(post: KnownPost, today: date) -> date:
     return max(today, (post.at - MADE_AHEAD).date())
 
 

@@ -2,24 +2,22 @@
 
 import itertools
 from collections.abc import Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 
 from rs_factory.engine.factory import Shop
-from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.reconcile.editing import read_to_edit
 from rs_factory.engine.sources import typed_ids
-from rs_factory.engine.takes import fingerprint
-from rs_factory.errors import FactoryError, RowError, Text
+from rs_factory.errors import FactoryError, Text
 from rs_factory.planner import estimates
-from rs_factory.planner.calendar import Calendar
+from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.gathering import REMEMBERED, Shelf, TableView
-from rs_factory.planner.memory import Memory
-from rs_factory.planner.planning import make_plan, spending
+from rs_factory.planner.memory import PlannerMemory
+from rs_factory.planner.planning import decide, spending
 from rs_factory.planner.settings import ARTICLES, PlanSettings, read_plan
-from rs_factory.planner.values import Decisions, Post, Situation, Standing
+from rs_factory.planner.values import Decisions, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel, times_for
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
 from rs_factory.settings.web_shop import web_shop_of
@@ -28,19 +26,18 @@ from rs_factory.sheet.table import Edit
 from rs_factory.values import Status
 
 _NEW_FOR = timedelta(21)
-_LAST_TRY_KEY = "planner/last-try"
 
 
 @dataclass
-class Outcome:
+class PlannerResult:
     decisions: Decisions = field(default_factory=Decisions)
     # The brands that were planned, and why others were not.
     brands: list[str] = field(default_factory=list)
     mistakes: list[Text] = field(default_factory=list)
 
 
-def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -> Outcome:
-    outcome, settings, plans = Outcome(), shop.settings, []
+def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -> PlannerResult:
+    outcome, settings, plans = PlannerResult(), shop.settings, []
     now = datetime.fromtimestamp(shop.clock.now(), settings.shop.timezone)
     for folder in brand_folders(settings):
         try:
@@ -64,63 +61,18 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
     return outcome
 
 
-def plan_unattended(shop: Shop) -> Outcome:
-    """Plan for the schedule. A mistake, and slots that stay empty, each earn an alert a month."""
-    now = datetime.fromtimestamp(shop.clock.now(), shop.settings.shop.timezone)
-    # A run that fails is tried again in the next hour, since a sheet's calls may be rationed.
-    shop.ledger.key_values.put(_LAST_TRY_KEY, f"{_inputs(shop)} {now.hour}")
-    outcome = run_planner(shop)
-    shop.ledger.key_values.put(_LAST_TRY_KEY, _inputs(shop))
-    for about, said in (
-        ("notes", outcome.decisions.notes),
-        (fingerprint(repr(outcome.mistakes)), outcome.mistakes),
-    ):
-        if message := "\n".join(text[shop.settings.shop.language] for text in said):
-            key = f"plan/{now:%Y-%m}/{about}"
-            shop.ledger.events.add(Event(key=key, kind="plan", at=now.timestamp(), message=message))
-    return outcome
-
-
-def is_due(shop: Shop) -> bool:
-    """Tell whether to plan: once a day, and when a plan, a product or a planned row's health has changed."""
-    hour = datetime.fromtimestamp(shop.clock.now(), shop.settings.shop.timezone).hour
-    inputs = _inputs(shop)
-    return (shop.ledger.key_values.get(_LAST_TRY_KEY) or "") not in (inputs, inputs and f"{inputs} {hour}")
-
-
-def _inputs(shop: Shop) -> str:
-    """Return a hash of what a plan depends on, from the ledger and the brands alone. Blank if none has [plan]."""
-    settings, plans = shop.settings, []
-    for folder in brand_folders(settings):
-        with suppress(RowError):
-            plans += [repr(file) for file in [read_brand(folder).file] if file.plan is not None]
-    if not plans:
-        return ""
-    minded, today = set((shop.ledger.key_values.get(MINDED_KEY) or "").split()), _today(shop)
-    rows = {
-        row_id: (record.facts, record.gone_since, record.status in (Status.CANCELLED, Status.ERROR))
-        + ((record.changed, record.remake_tried) if row_id in minded else ())
-        for factory in shop
-        for row_id, record in sorted(factory.ledger.records.all().items())
-        if row_id not in minded or record.changed or record.status is Status.ERROR
-    }
-    return fingerprint([str(today), plans, repr(settings.budget), repr(rows)])
-
-
-def _today(shop: Shop) -> date:
-    return datetime.fromtimestamp(shop.clock.now(), shop.settings.shop.timezone).date()
-
-
 class _Run:
-    def __init__(self, shop: Shop, now: datetime, outcome: Outcome) -> None:
-        self.shop, self.now, self.outcome = shop, now, outcome
+    def __init__(self, shop: Shop, now: datetime, outcome: PlannerResult) -> None:
+        self.shop, self.now, self.outcome, self.language = shop, now, outcome, shop.settings.shop.language
         self.sheets, rows = zip(*map(read_to_edit, shop), strict=True)
         self.tables = [
             TableView(factory.with_source_rows(shop.main, rows[0]), own, now)
             for factory, own in zip(shop, rows, strict=True)
         ]
         self.shelf = Shelf(self.tables[0])
-        memory = Memory.load(shop.ledger.key_values).settled(lambda post: self._table(post).has_landed(post))
+        memory = PlannerMemory.load(shop.ledger.key_values).settled(
+            lambda post: self._table(post).has_landed(post)
+        )
         self.planned = {
             row_id: post.model_copy(update={"standing": Standing.FIXED})
             if post.is_own and self._table(post).is_edited(post)
@@ -145,12 +97,8 @@ class _Run:
     def plan_brand(
         self, brand: BrandFolder, plan: PlanSettings, days: int, line: tuple[float, float]
     ) -> None:
-        key, main, today, everything = (
-            brand.path.name,
-            self.shop.main,
-            self.now.date(),
-            self.outcome.decisions,
-        )
+        key, main, today = brand.path.name, self.shop.main, self.now.date()
+        everything = self.outcome.decisions
         topics = [
             row for table in self.tables[1:] for row in table.rows if row.status is not Status.CANCELLED
         ]
@@ -167,7 +115,7 @@ class _Run:
             now=self.now,
             days=days,
             settings=plan,
-            calendar=Calendar(plan, self.shop.settings.shop.timezone, self.now.year),
+            calendar=SalesCalendar(plan, self.shop.settings.shop.timezone, self.now.year),
             times=times | {ARTICLES: times[Channel.WEBSITE]},
             candidates=candidates,
             posts=[post for post in self.posts if post.brand == key],
@@ -178,7 +126,7 @@ class _Run:
             situation = replace(
                 situation, price_guide=estimates.GuideCheck(self.shop[1], key, products, topics).price
             )
-        decided = make_plan(situation)
+        decided = decide(situation)
         for post in decided.new:
             everything.new.append(self._as_row(post, key))
         everything.withdrawn += decided.withdrawn
@@ -190,7 +138,7 @@ class _Run:
     def write(self) -> None:
         """Record the intent, write each sheet, and settle. A kill at any point leaves no slot planned twice."""
         key_values, decided = self.shop.ledger.key_values, self.outcome.decisions
-        memory = Memory(
+        memory = PlannerMemory(
             posts=self.planned,
             intended=(*decided.withdrawn, *decided.new),
             arrivals=self.arrivals,
@@ -211,7 +159,7 @@ class _Run:
     def _edits(self, table: TableView) -> Iterator[Edit]:
         decided = self.outcome.decisions
         for post in (post for post in decided.withdrawn if self._table(post) is table):
-            cancelled = {"status": Status.CANCELLED, "post_at": "", "planned_for": self._why(post)}
+            cancelled = {"status": Status.CANCELLED, "post_at": "", "planned_for": post.why(self.language)}
             yield Edit(table.plan.rows[post.row_id], cancelled)
         for post in (post for post in decided.remade if self._table(post) is table):
             yield Edit(table.plan.rows[post.row_id], {"status": Status.PENDING})
@@ -219,27 +167,21 @@ class _Run:
         for row_id in chosen & self.shelf.without_id.keys() if table is self.tables[0] else ():
             yield Edit(self.shelf.without_id[row_id], {"id": row_id})
 
-    def _as_row(self, post: Post, brand: str) -> Post:
+    def _as_row(self, post: KnownPost, brand: str) -> KnownPost:
         """Give a chosen post its id, and the rest of its cells."""
-        taken = {
-            *self._table(post).plan.records,
-            *self.planned,
-            *(each.row_id for each in self.outcome.decisions.new),
-        }
+        taken = {each.row_id for each in self.outcome.decisions.new}.union(self.planned)
+        taken.update(self._table(post).plan.records)
         stem = f"plan-{post.at:%y%m%d}-{post.channel}"
         ids = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         cells = post.cells | {
             "id": next(each for each in ids if each not in taken),
             "brand": brand if len(post.products) > 1 else "",
             "post_at": f"{post.at:%Y-%m-%d %H:%M}",
-            "planned_for": self._why(post),
+            "planned_for": post.why(self.language),
             "status": Status.PENDING.value,
         }
         cells = {name: tidy(text) for name, text in cells.items() if text}
         return post.model_copy(update={"row_id": cells["id"], "brand": brand, "cells": cells})
 
-    def _why(self, post: Post) -> str:
-        return post.why(self.shop.settings.shop.language)
-
-    def _table(self, post: Post) -> TableView:
+    def _table(self, post: KnownPost) -> TableView:
         return self.tables[-1 if post.channel == ARTICLES else 0]

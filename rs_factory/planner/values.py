@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from datetime import datetime, time
 from decimal import Decimal
 from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
-from rs_factory.planner.budget import Budget
-from rs_factory.planner.calendar import Calendar
-from rs_factory.planner.settings import PlanSettings
+from rs_factory.planner.budget import Funds
 from rs_factory.text.names import short_name
 from rs_factory.values import Value
+
+if TYPE_CHECKING:  # the report reads these values in every process, and need not wait for `holidays`
+    from rs_factory.planner.calendar import SalesCalendar
+    from rs_factory.planner.settings import PlanSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class Standing(StrEnum):
     GIVEN_UP = auto()
 
 
-class Post(Value):
+class KnownPost(Value):
     """A post of the past or to come, whoever chose it. The planner stores its own, so a new field needs a default."""
 
     row_id: str = ""
@@ -88,23 +91,23 @@ class Situation:
 
     now: datetime
     days: int
-    settings: PlanSettings
-    calendar: Calendar
+    settings: "PlanSettings"
+    calendar: "SalesCalendar"
     # Each channel's times of day.
     times: Mapping[str, Sequence[time]]
     candidates: Mapping[str, Candidate]
-    posts: Sequence[Post] = ()
-    budget: Budget = field(default_factory=Budget)
+    posts: Sequence[KnownPost] = ()
+    budget: Funds = field(default_factory=Funds)
     # Takes a guide's cells and those of the others to come. Returns its cost, or None if the gate would refuse it.
     price_guide: Callable[[Mapping[str, str], Sequence[Mapping[str, str]]], float | None] = lambda *_: 0
 
 
 @dataclass
 class Decisions:
-    new: list[Post] = field(default_factory=list)
-    remade: list[Post] = field(default_factory=list)
+    new: list[KnownPost] = field(default_factory=list)
+    remade: list[KnownPost] = field(default_factory=list)
     # Each with its new standing and the reason.
-    withdrawn: list[Post] = field(default_factory=list)
+    withdrawn: list[KnownPost] = field(default_factory=list)
     # Why slots were left empty, and what the results have shown.
     notes: list[Text] = field(default_factory=list)
     lessons: list[Text] = field(default_factory=list)

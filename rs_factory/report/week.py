@@ -10,6 +10,8 @@ from pathlib import Path
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.records import Record
 from rs_factory.errors import FactoryError, Text
+from rs_factory.planner.memory import PlannerMemory
+from rs_factory.planner.values import KnownPost
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.records import OUT
@@ -43,6 +45,9 @@ class Week:
     counted: Sequence[CountedPost] = ()
     compared: Sequence[CountedPost] = ()
     outcomes: Sequence[Outcome] = ()
+    # The planner's posts of the seven days to come, what it has learned, and why it left slots empty.
+    planned: Sequence[KnownPost] = ()
+    planners_notes: Sequence[Text] = ()
     # Each compared row's name with its code, which tells one variant from another, by row id.
     names: dict[str, str] = field(default_factory=dict)
     # The covers of the best videos, by row id.
@@ -79,8 +84,10 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     compared: list[CountedPost] = []
     makers: dict[str, Factory] = {}
     names: dict[str, str] = {}
+    memory, coming = PlannerMemory.load(ledger.key_values), set[str]()
     for factory, source in sources_of(shop):
         log = PostLog(factory.ledger.database, factory.pipeline.namespace)
+        coming |= {post.row_id for post in log.between(end, end + DAYS * _DAY_SECONDS)}
         # A post can go out a day after its time.
         rows = log.rows({post.row_id for post in log.between(first - 2 * _DAY_SECONDS, end)})
         # These posts' time has come, so one that is not ready is held.
@@ -109,6 +116,8 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         counted=counted,
         compared=compared,
         outcomes=gather_outcomes(shop, end),
+        planned=[post for post in memory.posts.values() if post.is_own and post.row_id in coming],
+        planners_notes=(*memory.lessons, *memory.notes),
         names=names,
     )
     for row_id in (video.label for video in week.best):

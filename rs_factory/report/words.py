@@ -112,6 +112,7 @@ WORDS = {
     "with_reminders": Text("Reminders to post by hand are counted too.", "นับรวมรายการที่เตือนให้โพสต์เอง"),
     "made_by_day": Text("What was made", "ผลงานในแต่ละวัน"),
     "nothing_made": Text("Nothing was made in these seven days.", "เจ็ดวันนี้ไม่มีผลงานใหม่"),
+    "coming_up": Text("Planned for the next seven days, and why", "แผนโพสต์ 7 วันข้างหน้า และเหตุผล"),
     "due": Text("What was due", "รายการที่ถึงกำหนดโพสต์"),
     "nothing_due": Text("No post was due in these seven days.", "เจ็ดวันนี้ไม่มีรายการที่ถึงกำหนดโพสต์"),
     "no_views": Text(

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from rs_factory.planner.planning import make_plan
+from rs_factory.planner.planning import decide
 from rs_factory.planner.values import Standing
 from rs_factory_tests.planner.situations import NOW, products, situation
 
@@ -72,7 +72,7 @@ def _live(receive, every):
             out.append(receive(post.model_copy(update={"standing": Standing.FIXED}), last.get(post.channel)))
             last[post.channel] = post
         coming = [post for post in coming if post.at >= now]
-        decided = make_plan(situation(PRODUCTS, now=now, plan={"per_week": PER_WEEK}, posts=[*out, *coming]))
+        decided = decide(situation(PRODUCTS, now=now, plan={"per_week": PER_WEEK}, posts=[*out, *coming]))
         assert (decided.withdrawn, decided.notes) == ([], [])
         coming += decided.new
     return out

@@ -6,7 +6,7 @@ from functools import cache
 from zoneinfo import ZoneInfo
 
 from rs_factory.catalogue.products import read_product
-from rs_factory.planner.calendar import Calendar
+from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.settings import PlanSettings
 from rs_factory.planner.values import Candidate, Situation
 
@@ -35,7 +35,7 @@ def situation(candidates=None, *, now=NOW, days=14, plan=None, **others):
         settings=settings,
         calendar=_calendar(settings.model_dump_json(include={"country"}), now.year)
         if not (settings.quiet or settings.occasions)
-        else Calendar(settings, ZONE, now.year),
+        else SalesCalendar(settings, ZONE, now.year),
         times=others.pop("times", defaultdict(lambda: (time(11, 30), time(19)))),
         candidates={each.product.id: each for each in (products(60) if candidates is None else candidates)},
         **others,
@@ -44,4 +44,4 @@ def situation(candidates=None, *, now=NOW, days=14, plan=None, **others):
 
 @cache
 def _calendar(country, year):
-    return Calendar(PlanSettings.model_validate_json(country.replace('"country":""', "")), ZONE, year)
+    return SalesCalendar(PlanSettings.model_validate_json(country.replace('"country":""', "")), ZONE, year)

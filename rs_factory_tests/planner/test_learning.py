@@ -5,19 +5,19 @@ from datetime import timedelta
 
 import pytest
 
-from rs_factory.planner.planning import make_plan
+from rs_factory.planner.planning import decide
 from rs_factory.planner.values import Standing
 from rs_factory_tests.planner.audience import Audience, enquiries_by_rotation, enquiries_when_learning
 from rs_factory_tests.planner.situations import NOW, products, situation
 
 SHELF = products(120)
-PAST = make_plan(situation(SHELF, now=NOW - timedelta(63), days=60)).new
+PAST = decide(situation(SHELF, now=NOW - timedelta(63), days=60)).new
 
 
 def after(results, days=28):
     """The plan that follows two months in which each post had these results."""
     posts = [post.model_copy(update={"standing": Standing.FIXED} | results(post)) for post in PAST]
-    return make_plan(situation(SHELF, posts=posts, days=days))
+    return decide(situation(SHELF, posts=posts, days=days))
 
 
 def formats(decided):

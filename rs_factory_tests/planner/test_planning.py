@@ -8,21 +8,21 @@ from itertools import pairwise
 import pytest
 
 from rs_factory.catalogue.money import money_in
-from rs_factory.planner.budget import Budget
-from rs_factory.planner.planning import make_plan, spending
-from rs_factory.planner.values import Post, Standing
+from rs_factory.planner.budget import Funds
+from rs_factory.planner.planning import decide, spending
+from rs_factory.planner.values import KnownPost, Standing
 from rs_factory_tests.planner.situations import NOW, ZONE, candidate, products, situation
 
 WEEK = {"per_week": {"facebook": 7, "tiktok": 4, "line": 1}}
-PAID = Budget(video_usd=0.1, footage_usd=0.84)
+PAID = Funds(video_usd=0.1, footage_usd=0.84)
 
 
 def planned(*arguments, **keys):
-    return make_plan(situation(*arguments, **keys)).new
+    return decide(situation(*arguments, **keys)).new
 
 
 def typed(days, **fields):
-    return Post(row_id="typed", channel="facebook", at=NOW.replace(hour=19) + timedelta(days), **fields)
+    return KnownPost(row_id="typed", channel="facebook", at=NOW.replace(hour=19) + timedelta(days), **fields)
 
 
 def standing(post, value):
@@ -44,7 +44,7 @@ def test_each_week_gets_its_posts_spread_over_its_days():
 def test_the_same_situation_gives_the_same_plan_and_a_second_run_adds_nothing():
     shelf = [*products(40), candidate("sale", old_price="600", offer_ends="2027-06-12")]
     first = planned(shelf, plan=WEEK)
-    again = make_plan(situation(shelf, plan=WEEK, posts=first))
+    again = decide(situation(shelf, plan=WEEK, posts=first))
     assert (planned(shelf[::-1], plan=WEEK) == first, again.new, again.withdrawn) == (True, [], [])
 
 
@@ -56,7 +56,7 @@ def test_platforms_of_one_channel_share_its_days_and_any_spelling_names_them():
 
 
 def test_more_posts_than_a_day_has_times_are_left_out_with_a_note():
-    decided = make_plan(situation(plan={"per_week": {"facebook": 21}}, days=7))
+    decided = decide(situation(plan={"per_week": {"facebook": 21}}, days=7))
     assert (len({post.at for post in decided.new}), "post.times" in decided.notes[0].en) == (14, True)
 
 
@@ -66,7 +66,7 @@ def test_a_persons_post_counts_toward_the_week_whatever_its_day(day):
 
 
 def test_a_planned_row_gives_way_to_one_that_a_person_adds_later():
-    decided = make_plan(situation(posts=[*planned(days=7), typed(5)], days=7))
+    decided = decide(situation(posts=[*planned(days=7), typed(5)], days=7))
     assert ([post.at.date() for post in decided.withdrawn], decided.new) == ([typed(5).at.date()], [])
 
 
@@ -85,7 +85,7 @@ def test_categories_and_formats_take_turns():
 
 
 def test_too_few_products_give_fewer_posts_and_a_note():
-    decided = make_plan(situation(products(5)))
+    decided = decide(situation(products(5)))
     assert len({post.products[0] for post in decided.new}) == len(decided.new) == 5
     assert decided.notes[0].en.startswith("Facebook: 9 fewer than asked for, as there are too few products")
 
@@ -125,7 +125,7 @@ def test_offers_never_run_on_two_days_in_a_row():
 
 def test_a_short_offer_takes_a_routine_posts_place_and_is_posted_while_it_runs():
     shelf = [*products(60), candidate("flash", old_price="600", offer_ends="2027-06-09")]
-    decided = make_plan(situation(shelf, posts=planned()))
+    decided = decide(situation(shelf, posts=planned()))
     ((old,), (new,)) = decided.withdrawn, decided.new
     assert (new.products[0], new.at, new.at < on("2027-06-10")) == ("flash", old.at, True)
 
@@ -162,7 +162,7 @@ def test_a_collection_whose_title_stops_being_true_is_replaced():
     posts = planned()
     collection = next(post for post in posts if post.ceiling)
     dearer = candidate(collection.products[1], category=collection.category, price=str(collection.ceiling[0]))
-    decided = make_plan(situation([*products(60), dearer], posts=posts))
+    decided = decide(situation([*products(60), dearer], posts=posts))
     assert collection.at in [post.at for post in decided.withdrawn]
     assert len(decided.new) == len(decided.withdrawn)
 
@@ -171,13 +171,13 @@ def test_a_row_that_fails_is_replaced_by_another_product_three_times_at_most():
     posts, leads = planned(days=1), set()
     for _ in range(3):
         leads.add(posts[-1].products[0])
-        decided = make_plan(situation(days=1, posts=[*posts[:-1], standing(posts[-1], Standing.FAILED)]))
+        decided = decide(situation(days=1, posts=[*posts[:-1], standing(posts[-1], Standing.FAILED)]))
         posts = [*posts[:-1], *decided.withdrawn, *decided.new]
     assert (len(leads), decided.new) == (3, [])
 
 
 def test_rows_whose_day_passed_while_the_factory_was_off_are_not_made_late():
-    decided = make_plan(situation(now=NOW + timedelta(4), posts=planned()))
+    decided = decide(situation(now=NOW + timedelta(4), posts=planned()))
     assert [post.at.day for post in decided.withdrawn] == [7, 8, 9]
 
 
@@ -197,28 +197,28 @@ def test_no_days_or_videos_budget_is_passed():
 
 
 def test_a_channel_with_no_free_format_says_when_the_money_is_spent():
-    decided = make_plan(situation(budget=replace(PAID, per_month=0), plan={"per_week": {"youtube": 1}}))
+    decided = decide(situation(budget=replace(PAID, per_month=0), plan={"per_week": {"youtube": 1}}))
     assert (decided.new, "budget" in decided.notes[0].en) == ([], True)
 
 
 def test_paid_rows_become_free_ones_when_people_spend_the_money():
     posts = planned(budget=PAID)
-    decided = make_plan(situation(budget=replace(PAID, per_month=9, spent={NOW.date(): 9}), posts=posts))
+    decided = decide(situation(budget=replace(PAID, per_month=9, spent={NOW.date(): 9}), posts=posts))
     assert len(decided.new) == len(decided.withdrawn) == sum(post.usd > 0 for post in posts) > 0
     assert {post.format for post in decided.new} == {"carousel", "poster"}
 
 
 def test_an_outdated_row_is_remade_if_there_is_money_and_else_replaced():
     posts = [standing(planned(budget=PAID, days=1)[0], Standing.OUTDATED)]
-    assert make_plan(situation(budget=PAID, posts=posts, days=1)).remade == posts
-    decided = make_plan(situation(budget=replace(PAID, per_day=0), posts=posts, days=1))
+    assert decide(situation(budget=PAID, posts=posts, days=1)).remade == posts
+    decided = decide(situation(budget=replace(PAID, per_day=0), posts=posts, days=1))
     assert (decided.remade, [post.usd for post in decided.new]) == ([], [0])
 
 
 def test_line_gets_no_more_broadcasts_in_a_month_than_it_has_messages_for():
     theirs = typed(20).model_copy(update={"channel": "line"})
     asked = {"plan": {"per_week": {"line": 2}}, "days": 55}
-    decided = make_plan(situation(budget=Budget(broadcasts=(2, 3)), posts=[theirs], **asked))
+    decided = decide(situation(budget=Funds(broadcasts=(2, 3)), posts=[theirs], **asked))
     assert Counter(post.at.month for post in decided.new) == {6: 1, 7: 3}
     assert "LINE has too few messages" in decided.notes[0].en
 
@@ -231,7 +231,7 @@ def test_no_post_is_planned_on_a_day_of_mourning_or_a_quiet_one():
 
 
 def test_a_row_on_a_day_that_becomes_quiet_is_withdrawn():
-    decided = make_plan(situation(posts=planned(), plan={"quiet": ["2027-06-09"]}))
+    decided = decide(situation(posts=planned(), plan={"quiet": ["2027-06-09"]}))
     assert ([post.at.day for post in decided.withdrawn], decided.new) == ([9], [])
 
 

@@ -2,6 +2,7 @@
 
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from unittest import mock
@@ -10,10 +11,14 @@ import pytest
 
 from rs_factory.engine.factory import Shop
 from rs_factory.errors import PassingError
-from rs_factory.planner.memory import Memory
-from rs_factory.planner.shell import is_due, plan_unattended, run_planner
+from rs_factory.planner.memory import PlannerMemory
+from rs_factory.planner.shell import run_planner
+from rs_factory.planner.unattended import is_due, plan_unattended
+from rs_factory.report import daily
+from rs_factory.report.week import gather_week
 from rs_factory.sheet.files.csv_sheet import CsvSheet
 from rs_factory_tests.posting.destinations.accounts import Accounts
+from rs_factory_tests.report.test_week import QUIET_DAY
 
 
 class Killed(BaseException):
@@ -290,8 +295,24 @@ def test_typed_enquiries_reach_the_planner(shop):
     shop.works.make_a_pass()
     shop.clock.sleep(20 * 86_400)
     plan(shop)
-    lessons = Memory.load(shop.works.factory.ledger.key_values).lessons
+    lessons = PlannerMemory.load(shop.works.factory.ledger.key_values).lessons
     assert [lesson.en for lesson in lessons] == ["the showcase format has done well"]
+
+
+def test_the_weekly_page_says_what_is_coming_and_why_and_what_was_left_empty(shop):
+    stock(shop, 2)
+    shop.type("c0", product="<b>Cup</b> & saucer", old_price="900")
+    plan(shop)
+    shop.delete(next(row["id"] for row in planned(shop) if row["made_from"] == "c1"))
+    shop.works.make_a_pass()
+    factory = shop.works.factory
+    day = replace(QUIET_DAY, week=gather_week(Shop([factory]), shop.now().date(), shop.home))
+    page = daily.publish(day, factory.settings, factory.ledger.key_values, shop.clock).week.read_text("utf-8")
+    assert ("Cup &amp; saucer: on offer" in page, "too few products" in page, "Cup c1" in page) == (
+        True,
+        True,
+        False,
+    )
 
 
 @pytest.mark.parametrize("kind", ["google_sheet", "airtable"])

@@ -94,4 +94,4 @@ def _listing(product, cues, voiceover, footage, music, logo, *, settings, takes,
         Cut(shape=shape, platforms=product.platforms, file=file, cover=logo.file, seconds=20, checks=())
         for shape in product.shapes
     )
-    return Rendered(cuts=tuple(cuts), notes=(), theme="stage")
+    return Rendered(cuts=tuple(cuts), notes=(), theme="stage", format=product.format or "showcase")
