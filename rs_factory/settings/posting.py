@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, model_validator
 
 from rs_factory.files import read_text
 from rs_factory.settings.sections import Section
@@ -107,6 +107,13 @@ class ZernioAccount(ZernioKey):
 class Zernio(ZernioKey):
     accounts: dict[Network, Annotated[Id, Field(min_length=1)]] = {}
     options: dict[Network, dict[str, Any]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_stray_account(cls, keys: Any) -> Any:
+        if isinstance(keys, dict) and (strays := keys.keys() & set(ZERNIO_NETWORKS.values())):
+            raise ValueError(f"put {min(strays)} under the heading [post.zernio.accounts]")
+        return keys
 
     def account(self, network: Platform) -> ZernioAccount:
         shared = {name: getattr(self, name) for name in ZernioKey.model_fields}

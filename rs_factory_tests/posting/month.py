@@ -14,7 +14,7 @@ import tempfile
 from collections import Counter, defaultdict
 from contextlib import suppress
 from datetime import datetime
-from itertools import count, pairwise
+from itertools import count, pairwise, product
 from pathlib import Path
 from unittest import mock
 
@@ -22,9 +22,10 @@ import sqlalchemy as sa
 
 from rs_factory.engine.ledger import tables
 from rs_factory.errors import FactoryError
-from rs_factory.posting.channels import Channel
+from rs_factory.posting.channels import Channel, shapes_for
 from rs_factory.posting.publish.leases import PostLeases
 from rs_factory.posting.records import LATE_SECONDS, OUT
+from rs_factory.sheet.cells import parse_platforms
 from rs_factory_tests.posting.destinations.poster import Inbox, Killed
 from rs_factory_tests.posting.office import DAY, HOUR, MINUTE, PostingOffice
 from rs_factory_tests.servers.wordpress import WordPressServer
@@ -163,7 +164,7 @@ class Month:
                 (row_id, channel)
             )
         alerts = "\n".join(self.office.post_alerts)
-        for row, channel in ((row, channel) for row in rows for channel in Channel):
+        for row, channel in product(rows, shapes_for(parse_platforms(PLATFORMS))):
             figures[_fate(row, channel, (row["id"], channel) in live, alerts)] += 1
         del figures[None]
         sent = defaultdict(list)

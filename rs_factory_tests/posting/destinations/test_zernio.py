@@ -59,3 +59,5 @@ def test_networks_are_known_as_people_type_them():
     assert parse_platforms("Google Business, X และ เธรด") == tuple(named.accounts)
     with pytest.raises(ValidationError, match="Zernio posts to tiktok, instagram"):
         Zernio.model_validate({"accounts": {"line": "1"}})
+    with pytest.raises(ValidationError, match=r"under the heading \[post.zernio.accounts"):
+        Zernio.model_validate({"instagram": "1"})
