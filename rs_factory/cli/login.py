@@ -6,6 +6,7 @@ import typer
 
 from rs_factory.errors import RowError, SetupError
 from rs_factory.polling import SystemClock
+from rs_factory.posting.channels import Channel
 from rs_factory.posting.destinations.youtube import YouTube
 from rs_factory.services.google import youtube_sign_in
 from rs_factory.services.google.sign_in import login
@@ -30,4 +31,4 @@ def sign_in_to_youtube(home_option: Path | None, brand_name: str) -> None:
     if not (section := brand.file.post.youtube):
         raise SetupError(f"First add the line [post.youtube] to the end of {brand.path / 'brand.toml'}.")
     youtube_sign_in.login(settings, brand.path.name, clock.now())
-    typer.echo(f"Signed in to {YouTube(settings, section, brand.path.name, clock).check()}.")
+    typer.echo(f"Signed in to {YouTube(settings, brand, section, Channel.YOUTUBE, clock).check()}.")

@@ -20,7 +20,8 @@ from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
 from rs_factory.settings.posting import ZernioAccount
 
-_DIRECT: dict[Channel, Callable[..., Destination]] = {
+_Kind = Callable[..., Destination]
+_DIRECT: dict[Channel, _Kind] = {
     Channel.YOUTUBE: YouTube,
     Channel.FACEBOOK: Facebook,
     Channel.INSTAGRAM: Instagram,
@@ -44,7 +45,7 @@ def destination_for(
     """
     routes: list[Destination] = []
     for account in accounts_for(brand.file.post, channel):
-        kind = ThroughZernio if isinstance(account, ZernioAccount) else _DIRECT[channel]
+        kind: _Kind = ThroughZernio if isinstance(account, ZernioAccount) else _DIRECT[channel]
         routes.append(kind(settings, brand, account, channel, clock))
     routes.append(Reminder(settings, channel))
     fitting = [route for route in routes if post is None or route.limits.takes(post)]

@@ -124,7 +124,8 @@ class EarlierPosts:
     def _candidates(self) -> list[Path]:
         """List the records of this row, and of its namesakes that the ledger does not know on this channel."""
         post, log = self._post, PostLog(self._factory.ledger.database, self._factory.pipeline.namespace)
-        namesakes, files = [], []
+        namesakes: list[str] = []
+        files: list[Path] = []
         with suppress(*UNUSABLE):
             namesakes = [file.name for file in self._named(self._name).glob("[!.]*")]
         unknown = {row_id for row_id, row in log.rows(namesakes).items() if post.channel not in row.posts}
