@@ -20,6 +20,8 @@ _HEIGHT = re.compile(r"(?i)สูง|ขนาด|\b(?:tall|high|heights?|sizes?
 _OTHER_SIDE = re.compile(
     r"(?i)\d ?[x×*] ?\d|กว้าง|ยาว|หนา|ลึก|ศูนย์กลาง|ฐาน|\b(?:wide|width|long|length|thick|deep|diameter|base)\b"
 )
+# A smaller size is more often that of a part, such as a watch's face or a medal without its ribbon.
+_LEAST_CENTIMETRES = 8
 
 
 class Height(NamedTuple):
@@ -46,7 +48,7 @@ def heights_of(product: Product, language: Language) -> tuple[Height, ...]:
         _height(*length, label, language) for length, label in zip(lengths, labels, strict=False) if length
     ]
     distinct = {height.centimetres for height in heights} - {0}
-    return tuple(heights) if len(distinct) == len(labels) else ()
+    return tuple(heights) if len(distinct) == len(labels) and max(distinct) >= _LEAST_CENTIMETRES else ()
 
 
 def comes_in_sizes(product: Product) -> bool:

@@ -3,12 +3,18 @@
 import re
 from collections.abc import Mapping
 
-from rs_factory.errors import Text
-from rs_factory.sheet.cells import means_none, quoted, video_format
-from rs_factory.text import clean_line, plain_text
+from rs_factory.errors import Language, Text
+from rs_factory.sheet.cells import key, means_none, quoted, video_format
+from rs_factory.text import clean_line, detect, plain_text
 from rs_factory.text.headlines import is_qualified, width, without_full_stop
 from rs_factory.values import Value
 
+# These tell a listener that the next words are not the shop's own.
+OPENINGS = (
+    Text("In a customer's words.", "เสียงจากลูกค้า"),
+    Text("From a customer's review.", "รีวิวจากลูกค้า"),
+)
+_SAID_BY = Text("Says {}.", "รีวิวจาก {}")
 LONGEST = 500
 _LONGEST_NAME, _LONGEST_HIGHLIGHT = 60, 44
 
@@ -66,6 +72,20 @@ class Testimonial(Value):
         praise = filter(_PRAISE.search, short if width(self.words) > _LONGEST_HIGHLIGHT * 0.7 else [])
         whole = without_full_stop(self.words) if width(self.words) <= _LONGEST_HIGHLIGHT else ""
         return min(praise, key=lambda part: abs(width(part) - 20), default=whole)
+
+    @property
+    def posted(self) -> str:
+        rating = "⭐" * int(self.stars) if self.stars == int(self.stars) else f"⭐ {self.stars:g}/5"
+        return f"{rating}\n“{self.words}”" + (self.name and f" — {self.name}")
+
+    def said_by(self, language: Language) -> str:
+        """Write the line that names the customer, or nothing if the row's voice cannot say the name."""
+        name = self.name.rstrip(".") if language == "en" else self.name
+        return _SAID_BY[language].format(name) if name and detect(name) in ("en", language) else ""
+
+    def is_quoted_by(self, line: str, language: Language) -> bool:
+        said, words = key(line), key(self.words)
+        return bool(said) and (said in words or words in said or line == self.said_by(language))
 
 
 def testimonial_to_show(cells: Mapping[str, str]) -> tuple[Testimonial | None, tuple[Text, ...]]:

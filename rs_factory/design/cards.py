@@ -30,7 +30,7 @@ Line = Sequence[Span]
 
 def amount(shown: str) -> Line:
     """Make a line of an amount, with its digits large and its currency and unit small."""
-    found = _AMOUNT.fullmatch(re.sub(r"^([\d,.–-]+) (?:บาท|baht)", r"฿\1", shown))
+    found = _AMOUNT.fullmatch(re.sub(r"(\d[\d,.–-]*) (?:บาท|baht)", r"฿\1", shown))
     if not found:
         return [Span(shown)]
     return [Span(found[1].strip(), 0.58), Span(found[2]), Span(found[3].strip(), 0.36, strong=False)]

@@ -1,5 +1,6 @@
 """Draws the prices of sizes or quantities as equal rows, or as equal boxes side by side."""
 
+import itertools
 import math
 import re
 from collections.abc import Sequence
@@ -18,7 +19,8 @@ from rs_factory.errors import Language
 
 _OR_MORE = re.compile(r"^([\d,]+) (.*?) ?(?:or more|ขึ้นไป)$")
 _GAP = 14
-_TALLEST_ROW, _LOWEST_ROW = 132, 62
+# Lower rows leave more of their width to long labels.
+_ROW_HEIGHTS, _LOWEST_ROW = (132, 100, 76), 62
 _WIDEST_BOX, _TALLEST_BOX = 400, 310
 
 
@@ -45,10 +47,11 @@ def entries_of(product: Product, language: Language) -> list[Entry]:
 
 
 def price_rows(style: Style, entries: Sequence[Entry], region: Box, lit: int | None = None) -> list[Element]:
-    """Set a row for each entry from the region's top, in two columns if need be. Return nothing if they do not fit."""
-    for columns in (1, 2) if entries else ():
+    """Set a row for each entry, in two columns if that is larger. Return nothing if they do not fit."""
+    tables = []
+    for columns, tallest in itertools.product((1, 2)[: len(entries) // 4 + bool(entries)], _ROW_HEIGHTS):
         count = math.ceil(len(entries) / columns)
-        height = min((region.height + _GAP) / count - _GAP, _TALLEST_ROW)
+        height = min((region.height + _GAP) / count - _GAP, tallest)
         table = replace(region, bottom=region.top + count * (height + _GAP) - _GAP)
         boxes = [
             row
@@ -56,8 +59,8 @@ def price_rows(style: Style, entries: Sequence[Entry], region: Box, lit: int | N
             for row in split(side, [1] * count, _GAP)
         ]
         if height >= _LOWEST_ROW and (rows := _rows(style, entries, boxes, lit)):
-            return rows
-    return []
+            tables.append(rows)
+    return max(tables, key=lambda rows: max(run.size for run in rows[0].runs), default=[])
 
 
 def price_boxes(
@@ -113,10 +116,10 @@ def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int
     olds: list[Line] = [[Span(each.was, strong=False)] for each in entries]
     amounts = [amount(each.amount) for each in entries]
     columns = (labels, tall * 0.46), (olds, tall * 0.36), (amounts, tall * 0.72)
-    # Each column gets room in proportion to its longest line.
+    # The labels get the room that the prices leave.
     needs = [max(card.width(line, size) for line in lines) for lines, size in columns]
     inner, gap = boxes[0].grown(-tall * 0.22, -6), tall * 0.16
-    needs[0] = max(needs[0], inner.width - 2 * gap - needs[1] - needs[2] - 2)
+    needs[0] = max(inner.width - 2 * gap - needs[1] - needs[2] - 2, 1)
     slots = split(inner, needs, gap, across=True)
     sizes = [card.size_for(lines, slot, size) for (lines, size), slot in zip(columns, slots, strict=True)]
     if not all(sizes):

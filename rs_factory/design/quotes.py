@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rs_factory.catalogue.testimonials import Testimonial
-from rs_factory.design import outlines
+from rs_factory.design import outlines, titles
 from rs_factory.design.cards import LEFT, Card, Span
 from rs_factory.design.colours import Colour, mixed
 from rs_factory.design.geometry import Box
@@ -61,9 +61,10 @@ def quote_card(style: Style, region: Box, testimonial: Testimonial, words: str) 
         disc, dark = Box(0, 0, _SIGNATURE, _SIGNATURE).moved(inner.left, bottom + 26), Card(style, card.ink)
         parts += Figure(outlines.ellipse(disc), (dark.fill,)), *_person(disc, card.fill)
         beside = replace(disc, left=disc.right + 18, right=inner.right)
-        if not (name := card.set([Span(testimonial.name, strong=False)], beside, 50, LEFT)):
-            return []
-        parts += name
+        forms = titles.shortened(style, testimonial.name)
+        parts += next(
+            filter(None, (card.set([Span(form, strong=False)], beside, 50, LEFT) for form in forms)), []
+        )
     return [Element.of("text", parts, 1.5)]
 
 
@@ -72,7 +73,7 @@ def _rows(card: Card, text: str, box: Box) -> list[TextRun]:
     style, font = card.style, card.style.font
     # Only a word that is too long at the smallest size is cut.
     longest = box.width / _SMALLEST / 1.7
-    for size in range(_LARGEST, _SMALLEST - 1, -4):
+    for size in range(min(_LARGEST, round(box.width / 6.4)), _SMALLEST - 1, -4):
         ems = box.width / size
         pieces = [part for piece in style.pieces(text) for part in cut_to_fit(piece, longest, font.width)]
         rows = ["".join(pieces[row.start : row.stop]) for row in wrap(pieces, ems, font.width)]

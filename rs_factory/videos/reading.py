@@ -34,7 +34,7 @@ def for_reading(script: Script, product: VideoProduct) -> Script:
     lines = [line if index in bound else _punchy(line, product) for index, line in enumerate(lines)]
     kept = set(range(len(lines))).difference(*groups)
     for number, group in enumerate(groups):
-        seconds = sum(_needed([lines[index] for index in sorted(kept.union(group))], product.language))
+        seconds = sum(_needed([lines[index] for index in sorted(kept.union(group))], product))
         # The first is the product's name, or what is said of it instead.
         if seconds <= _MOST_IN_ALL or not (number or product.items):
             kept.update(group)
@@ -45,7 +45,7 @@ def for_reading(script: Script, product: VideoProduct) -> Script:
 def line_seconds(script: Script, product: VideoProduct) -> list[float]:
     """Return how long each line is shown. A customer's words are never hurried."""
     cues = script.cues or [Cue(role="feature")] * len(script.lines)
-    needed = _needed(list(zip(script.lines, cues, strict=True)), product.language)
+    needed = _needed(list(zip(script.lines, cues, strict=True)), product)
     # The hook keeps its time, so that what follows it comes no later.
     is_fixed = [cue.role == "quote" or (not index and len(cues) > 2) for index, cue in enumerate(cues)]
     fixed = sum(seconds for seconds, stays in zip(needed, is_fixed, strict=True) if stays)
@@ -57,12 +57,12 @@ def line_seconds(script: Script, product: VideoProduct) -> list[float]:
     return [seconds * (1 if stays else pace) for seconds, stays in zip(needed, is_fixed, strict=True)]
 
 
-def _needed(lines: list[Line], language: Language) -> list[float]:
+def _needed(lines: list[Line], product: VideoProduct) -> list[float]:
     seconds = []
     for index, (text, cue) in enumerate(lines):
-        reading = width(text) / _LETTERS_A_SECOND[language]
-        # The rows of a price table share one scene.
-        is_a_row = cue.role == "offer" and lines[index - 1][1].role == "offer"
+        reading = width(text) / _LETTERS_A_SECOND[product.language]
+        # The rows of a price table share one scene, unless they are the story.
+        is_a_row = cue.role == lines[index - 1][1].role == "offer" and product.format != "prices"
         least = _LEAST_SECONDS.get(cue.role, _LEAST_OTHERWISE)
         most = math.inf if cue.role == "quote" else max(_ONE_SHOT_SECONDS, reading * 0.85)
         whole = min(max(_NOTICING_SECONDS + reading, least), most)

@@ -124,4 +124,4 @@ def _columns(row: VideoProduct) -> Iterator[tuple[str, VideoProduct, str]]:
         yield name if own else f"{name} (sample)", shown, "item" if name == "countdown" else "hook"
     if one.price.kind not in ("none", "ask"):
         yield "price scene", one, "offer"
-    yield "end card", row, "ticket"
+    yield "end card", row.model_copy(update={"post_code": row.post_code or "A1B2"}), "ticket"

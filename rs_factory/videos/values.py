@@ -11,7 +11,7 @@ from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
 
 # The end card stays this long after the last word.
 END_CARD_SECONDS = 3
-_RANKS = re.compile(r"(?i)\btop[ -]?(?:\d|three|four|five|ten)|\brank(?:ed|ing)\b|อันดับ|ท็อป ?\d")
+_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five", 10: "ten"}
 
 Role = Literal["hook", "feature", "offer", "item", "quote", "call"]
 
@@ -52,7 +52,10 @@ class VideoProduct(products.Product):
     @property
     def is_ranked(self) -> bool:
         """Whether a collection's title ranks its items, of which the first is then number one."""
-        return bool(self.items and _RANKS.search(self.name))
+        # With an item left out of a "top 3", the places of the others are not known.
+        count = rf"(?:{len(self.items)}|{_COUNTS.get(len(self.items), len(self.items))})"
+        ranks = rf"(?i)(?:\btop|ท็อป)[ -]?{count}(?![\da-z%])|(?<!\d){count} ?อันดับ"
+        return bool(self.items and re.search(ranks, self.name))
 
     @property
     def shapes(self) -> tuple[Shape, ...]:

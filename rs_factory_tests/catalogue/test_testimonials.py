@@ -85,6 +85,7 @@ def test_the_words_shown_large_are_a_whole_phrase_that_keeps_its_sense(words, hi
         ("S 350, M 450, L 550", "Sizes: 35 and 50 cm.", []),
         ("S 350, L 550", "The base comes in sizes of 8 and 10 cm.", []),
         ("10x15 cm: 350, 20x30 cm: 550", "", []),
+        ("S 36 mm: 350, L 42 mm: 550", "", []),
         ("S 350, L 550", "", []),
     ],
 )

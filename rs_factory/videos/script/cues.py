@@ -11,7 +11,6 @@ from rs_factory.upgrades import first_template
 from rs_factory.upgrades.price_keys import spelling
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.lines import script_lines
-from rs_factory.videos.script.testimonial import is_quoted
 from rs_factory.videos.values import Cue, Script, VideoProduct
 
 LONGEST_TITLE = 60
@@ -79,7 +78,7 @@ def hook_cue(line: str, product: VideoProduct) -> Cue:
 
 def scene_cue(line: str, product: VideoProduct, item: int | None = None) -> Cue:
     """Make the cue of a middle line: a quote, an item, the offer or a feature. `item` is that of the line before."""
-    if product.testimonial and is_quoted(line, product.testimonial, product.language):
+    if product.testimonial and product.testimonial.is_quoted_by(line, product.language):
         return Cue(role="quote")
     names = [short_name(each.name).casefold() for each in product.items]
     if named := [index for index, name in enumerate(names) if name in line.casefold()]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rs_factory.catalogue import products
+from rs_factory.catalogue import products, testimonials
 from rs_factory.catalogue.heights import comes_in_sizes
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Text
@@ -14,7 +14,7 @@ from rs_factory.text.months import day_and_month
 from rs_factory.text.names import LONGEST_NAME, short_name
 from rs_factory.upgrades.first_template import FirstTemplate
 from rs_factory.upgrades.price_keys import changed_terms, spelling
-from rs_factory.videos.script import testimonial, wording
+from rs_factory.videos.script import wording
 from rs_factory.videos.script.claims import refuse_banned_claims
 from rs_factory.videos.script.cues import (
     CuedText,
@@ -171,7 +171,7 @@ class _ScriptBuilder:
             hook = choices[self.turn % len(choices)]
         start = [hook]
         if told := product.testimonial:
-            start += [(text, _QUOTE) for text in (told.words, testimonial.said_by(told, product.language))]
+            start += [(text, _QUOTE) for text in (told.words, told.said_by(product.language))]
         if not name or name.casefold() in hook[0].casefold():
             return start
         is_bare = product.items or self.phrasing.terse or width(name) > LONGEST_NAME
@@ -185,7 +185,7 @@ class _ScriptBuilder:
         """Return the opening that the row's format calls for, if any. A redo of `prices` moves on to the usual ones."""
         product, price = self.product, self.product.price
         if product.testimonial:
-            return self.phrasing.pick(testimonial.OPENINGS)
+            return self.phrasing.pick(testimonials.OPENINGS)
         if not _tells_of_prices(product) or price.on_sale() or self.turn != product.variant:
             return ""
         openings = wording.SIZES if comes_in_sizes(product) else wording.CHOICES

@@ -1,7 +1,7 @@
 """Writes a free post text, made only of the row's and the brand's own facts."""
 
 from rs_factory.text import banned_claims, without_markup
-from rs_factory.videos.script import post, testimonial, wording
+from rs_factory.videos.script import post, wording
 from rs_factory.videos.script.lines import sentences
 from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.script.price_lines import posted_price
@@ -26,7 +26,7 @@ def post_text(product: VideoProduct, hook: str) -> str:
     leads = (product.hook or product.variant_of) and hook.rstrip(".") != product.name
     lines = [
         hook if leads else "",
-        *(testimonial.posted(product.testimonial) if product.testimonial else ()),
+        product.testimonial.posted if product.testimonial else "",
         product.name,
         *description,
         *(line for item in product.items for line in posted_price(item.price, language, name=item.name)),

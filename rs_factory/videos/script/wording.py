@@ -67,7 +67,7 @@ WHY_QUESTIONS = (
 
 # The `prices` format opens on its table.
 SIZES = (Text("It comes in {count} sizes.", "มี {count} ขนาด"), Text("Which size is yours?", "เอาขนาดไหนดี"))
-CHOICES = (Text("{count} to choose from.", "มีให้เลือก {count} แบบ"), Text("Which one is yours?", "เอาแบบไหนดี"))
+CHOICES = (Text("Choose from {count}.", "มีให้เลือก {count} แบบ"), Text("Which one is yours?", "เอาแบบไหนดี"))
 QUANTITIES = (Text("How many do you need?", "สั่งกี่ชิ้นดี"), Text("Ordering a lot?", "จะสั่งเยอะใช่ไหม"))
 
 # After a hook that does not name the product.

@@ -50,8 +50,7 @@ def step_by_step(scenes: list[TimedScene], product: VideoProduct, fps: int) -> l
 
 def opening(scene: Scene) -> Layout | None:
     """Open on the hook and all the prices, or, with a ladder, on its first step."""
-    # With no room for the brand's mark, the hook is set as a feature is.
-    words = replace(scene, timed=replace(scene.timed, role="feature")).words("colour", centred=True, size=190)
+    words = scene.unsigned.words("colour", centred=True, size=190)
     is_ladder = scene.product.price.kind == "tiers"
     return _with_prices(scene, [(words, 0.46)], 0 if is_ladder else None)
 

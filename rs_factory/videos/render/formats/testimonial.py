@@ -4,6 +4,7 @@ import itertools
 import re
 from dataclasses import replace
 
+from rs_factory.catalogue.testimonials import OPENINGS
 from rs_factory.design import motion, quotes, showpieces, titles
 from rs_factory.design.colours import mixed
 from rs_factory.design.geometry import Box
@@ -16,7 +17,6 @@ from rs_factory.text import words
 from rs_factory.text.headlines import width, without_full_stop
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import TimedScene
-from rs_factory.videos.script.testimonial import OPENINGS
 from rs_factory.videos.values import Cue, VideoProduct
 
 # The most letters on one card. Thai marks need taller rows.
@@ -77,15 +77,26 @@ def pull_quote(scene: Scene) -> Layout | None:
             else []
         )
 
-    below = [(quote, 0.64 if told.stars else 0.8), (credit, 1)] if is_pulled else [(scene.words("colour"), 1)]
+    below = (
+        [(quote, 0.64 if told.stars else 0.8), (credit, 1)]
+        if is_pulled
+        else [(scene.unsigned.words("colour"), 1)]
+    )
     block = stacked(*[(stars, 1)] * bool(told.stars), *below)
-    return (scene.cutout and showpieces.macro(scene.canvas, scene.cutout, block)) or scene.show(block)
+    return (scene.cutout and showpieces.macro(scene.canvas, scene.cutout, block)) or scene.show_cards(block)
 
 
 def card(scene: Scene) -> Layout | None:
     if not (told := scene.product.testimonial) or not (page := scene.timed.cue.headline):
         return None
-    return scene.show_cards(lambda style, region: quotes.quote_card(style, region, told, page))
+
+    def block(style: Style, region: Box) -> list[Element]:
+        return quotes.quote_card(style, region, told, page)
+
+    is_close = scene.is_staged and scene.timed.part % 2
+    return (
+        showpieces.macro(scene.canvas, scene.cutout, block) if scene.cutout and is_close else None
+    ) or scene.show_cards(block)
 
 
 def _is_ours(hook: TimedScene, product: VideoProduct) -> bool:

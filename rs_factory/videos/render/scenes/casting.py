@@ -49,7 +49,7 @@ def cast(
 
 
 def _is_free(scene: TimedScene) -> bool:
-    return scene.role == "feature" or (scene.role in _WHOLE[::2] and scene.part > 0)
+    return scene.role == "feature" or (scene.role in ("hook", "call", "quote") and scene.part > 0)
 
 
 def _with_offsets(castings: list[Casting], scenes: Sequence[TimedScene], fps: int) -> list[Casting]:

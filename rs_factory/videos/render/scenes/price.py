@@ -73,11 +73,11 @@ def giant_digits(scene: Scene) -> Layout | None:
     return showpieces.giant_word(canvas, scene.cutout, block, pattern="rays")
 
 
-def in_words(scene: Scene) -> Layout | None:
-    """Put the price on a label as it was typed, for one such as "2 for $15" or "Ask for a price"."""
-    shown = offered(scene).price.span().shown(scene.product.language)
-    label = [(_label(shown, 130, rows=3), 1)] if shown else []
-    return scene.show(stacked((heading(scene), 0.45 if label else 1), *label, *deadline(scene)))
+def plain(scene: Scene) -> Layout | None:
+    """Set the price under the name, for one such as "2 for $15" or one too long for a rosette."""
+    price = offered(scene).price
+    below = [(bare_price(price, 240, CENTRE), 1)] if price.kind != "none" else []
+    return scene.show(stacked((heading(scene), 0.4 if below else 1), *deadline(scene), *below))
 
 
 def offered(scene: Scene) -> Product:
@@ -122,7 +122,14 @@ def beyond_the_price(scene: Scene) -> str:
 def deadline(scene: Scene, *, centred: bool = True) -> list[tuple[Block, float]]:
     """Return the block that says when the offer ends, if it does, for `stacked`."""
     ends = until(scene.product)
-    return [(_label(ends, 46, is_red=True, centred=centred), 1)] if ends else []
+
+    def block(style: Style, region: Box) -> list[Element]:
+        if not (label := plates.label(style.level(), ends, region.width, 46, colour=Card.red(style).fill)):
+            return []
+        x = region.middle if centred else region.left + label.box.width / 2
+        return [label.centred(x, region.top + label.box.height / 2).moving(motion.pop(0.3))]
+
+    return [(block, 1)] if ends else []
 
 
 def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
@@ -131,7 +138,10 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
     def block(style: Style, region: Box) -> list[Element]:
         span, language = price.span(), style.language
         if not span.options:
-            return _label(span.shown(language), size * 0.5, rows=2, centred=align == CENTRE)(style, region)
+            typed = span.shown(language)
+            return headline(
+                style.level(), typed, region, stress="labels", centred=align == CENTRE, size=size * 0.6
+            )
 
         def on_ground(line: Line, top: float, height: float, *, stressed: bool) -> list[TextRun]:
             box = Box(region.left, top, region.right, min(top + height * 0.92, region.bottom))
@@ -150,20 +160,5 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
     return block
 
 
-def _label(text: str, size: float, *, rows: int = 1, is_red: bool = False, centred: bool = True) -> Block:
-    def block(style: Style, region: Box) -> list[Element]:
-        colour = Card.red(style).fill if is_red else None
-        sizes = (size * share for share in (1, 0.8, 0.6, 0.45))
-        labels = (
-            plates.label(style.level(), text, region.width, at, rows=rows, colour=colour) for at in sizes
-        )
-        if not (label := next((one for one in labels if one and one.box.height <= region.height), None)):
-            return []
-        x = region.middle if centred else region.left + label.box.width / 2
-        return [label.centred(x, region.top + label.box.height / 2).moving(motion.pop(0.3))]
-
-    return block
-
-
 # The first that suits the price is used.
-LAYOUTS = table, giant_digits, sticker, in_words
+LAYOUTS = table, giant_digits, sticker, plain

@@ -1,10 +1,10 @@
 """Defines `Format`, and the `Scene` that it gives to each of its layouts."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rs_factory.design.backdrops import Pattern
-from rs_factory.design.compositions import on_stage, over_photo
+from rs_factory.design.compositions import Cover, on_stage, over_photo
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Block, Canvas, Layout
@@ -54,6 +54,11 @@ class Scene:
     def cutout(self) -> Picture | None:
         return None if self.together else self.picture.cutout
 
+    @property
+    def unsigned(self) -> "Scene":
+        """The scene with no brand's mark over its words, for a layout that needs the room."""
+        return replace(self, timed=replace(self.timed, role="feature"))
+
     def words(self, stress: Stress = "ribbon", *, centred: bool = False, size: float = 230) -> Block:
         """Return a block of what is said, set large. The opening and the call have the brand's mark above it."""
 
@@ -85,7 +90,7 @@ class Scene:
     def show(
         self, block: Block, height: float | None = None, side: Side | None = None, pattern: Pattern = ""
     ) -> Layout | None:
-        """Show the whole product, clear of a block that is at most `height` high if it goes above."""
+        """Show the product, whole unless a detail is due, clear of a block that is at most `height` high."""
         if self.together or self.picture.transparent or (self.is_staged and self.cutout):
             return on_stage(
                 self.canvas, self.together or self.picture, block, height=height, side=side, pattern=pattern
@@ -93,9 +98,13 @@ class Scene:
         canvas = self.canvas.on("deep") if self.style.ground == "accent" else self.canvas
         # Beside a column, a square has too little of the photo left to fade.
         is_tight = side == "left" and self.canvas.safe.shape is Shape.SQUARE
-        return over_photo(
-            canvas, self.picture, block, height=height, side=side, cover="panel" if is_tight else "fade"
+        cover: Cover = "panel" if is_tight else "fade"
+        views = dict.fromkeys((self.detail, None))
+        tries = (
+            over_photo(canvas, self.picture, block, height=height, side=side, cover=cover, close=view)
+            for view in views
         )
+        return next(filter(None, tries), None)
 
 
 # Composes a scene, or returns None if it does not suit the scene's words or picture.
