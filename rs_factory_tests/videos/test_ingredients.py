@@ -11,8 +11,9 @@ from rs_factory.engine.work import Work
 from rs_factory.errors import RowError
 from rs_factory.videos.ingredients import choose_music, fetch_logo
 from rs_factory.videos.music import SHIPPED, choose_track
-from rs_factory.videos.values import Footage
+from rs_factory.videos.values import Footage, Video
 from rs_factory_tests.media.cutouts.scenes import mug
+from rs_factory_tests.media.making import ffmpeg, make_clip, make_tone
 from rs_factory_tests.servers.web import WebServer, speech_like
 from rs_factory_tests.support import make_brand, make_product
 
@@ -130,3 +131,20 @@ def test_a_variant_takes_its_sources_cutouts_and_does_not_make_them_again(quick_
     quick_shop.type("mug", status="cancelled")
     monkeypatch.delattr("rs_factory.media.cutouts.cut_out")
     assert cutout_of("again", photos="", made_from="mug").read_bytes() == first.read_bytes()
+
+
+def test_a_row_with_no_voice_is_12_to_18_seconds_on_its_clips_sound_with_the_position_typed(quick_shop):
+    shop, works = quick_shop, quick_shop.works
+    shop.configure(video={"style": "story"})
+    mute, tone = make_clip(shop.home / "mute.mp4"), make_tone(shop.home / "tone.wav", seconds=4)
+    ffmpeg("-i", mute, "-i", tone, "-c:v", "copy", shop.home / "heard.mp4")
+    description = "ดาวสีทองเงางามในช่อใบไม้สีเงิน ตั้งบนฐานหินอ่อนสีดำ เหมาะมอบให้พนักงานดีเด่น"
+    cells = {"photos": "", "clips": "heard.mp4", "music": "none", "product_position": "กลาง"}
+    shop.add("star", product="รางวัลดาว", description=description, price="890", voice="", **cells)
+    (claim,) = works.make_a_pass(launch=True).opened
+    works.execute(works.start(claim))
+    works.make_a_pass()
+    assert (shop.row("star")["status"], shop.row("star")["error_message"]) == ("done", "")
+    store = works.factory.store
+    assert 12 <= store.load("star", "video", Video, shop.home).cuts[0].seconds <= 18
+    assert store.load("star", "footage", Footage, shop.home).shots[0].subject.box.left == 0.2

@@ -1,6 +1,7 @@
 """Reads the `product_position` cell, in which a shop says where the product is when the factory is wrong."""
 
 import re
+import unicodedata
 from typing import Literal
 
 from rs_factory.design.geometry import Box
@@ -26,7 +27,8 @@ def read_positions(typed: str, kinds: list[Kind]) -> tuple[dict[tuple[Kind, int]
     marks: dict[tuple[Kind, int], Box] = {}
     kind: Kind = "still" if "still" in kinds else "clip"
     number, unread = 0, []
-    for part in filter(None, map(str.strip, _BETWEEN_PHOTOS.split(typed[:_LONGEST]))):
+    parts = _BETWEEN_PHOTOS.split(unicodedata.normalize("NFKC", typed[:_LONGEST]))
+    for part in filter(None, map(str.strip, parts)):
         place, number = part, number + 1
         if named := _NUMBERED.match(part):
             kind = "clip" if named["clip"] else "still" if named[2] else kind

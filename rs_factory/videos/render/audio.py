@@ -59,7 +59,7 @@ class ClipSound:
 
 def make_sound(
     voice: Path | None,
-    music: Music | Path | None,
+    music: Music,
     seconds: float,
     runner: Ffmpeg,
     *,
@@ -67,7 +67,6 @@ def make_sound(
     clips: Sequence[ClipSound] = (),
 ) -> Path:
     """Mix an AAC file of exactly this length. With `duck`, all else rises in the voice's pauses."""
-    music = music if isinstance(music, Music) else Music(file=music)
     mix = np.zeros((round(seconds * RATE / _BLOCK) * _BLOCK, 2), np.float32)
     if voice:
         speech = _at_target(voice, _VOICE, seconds, runner)

@@ -26,6 +26,7 @@ def found(folder, *photos, model=None, **product):
         "1: Left; 2: BOTTOM-RIGHT",
         "photo 2 = lower right corner, photo 1 on the left",
         "1. left\n\n2) right bottom",
+        "photo\u00a01：left；２：bottom right",
         "1 left, 2 bottom right",
         "รูปที่ ๑ ด้านซ้าย / รูป 2: มุมขวาล่าง",
         "0 0 60 100\n2: 40%, 40%, 100%, 100%",
