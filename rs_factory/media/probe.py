@@ -98,6 +98,7 @@ def probe(path: Path, label: Text, *, want: Literal["clip", "sound"]) -> MediaIn
 def key_frames(clip: Path, most: int, longest_side: int) -> list[Image]:
     """Return small upright key frames from along a clip that has been probed. They cost little to decode."""
     from av import VideoFrame
+    from PIL.Image import fromarray
 
     info, frames = probe(clip, Text("A clip", "คลิป"), want="clip"), {}
     shrink = min(longest_side / max(info.width, info.height), 1)
@@ -110,7 +111,8 @@ def key_frames(clip: Path, most: int, longest_side: int) -> list[Image]:
                 container.seek((container.start_time or 0) + int(1e6 * info.seconds * number / (most - 1)))
             frame = next((frame for packet in container.demux(stream) for frame in packet.decode()), None)
             if isinstance(frame, VideoFrame) and frame.pts not in frames:
-                frames[frame.pts] = frame.to_image().rotate(frame.rotation, expand=True).resize(size)
+                picture = fromarray(frame.to_ndarray(format="rgb24"))
+                frames[frame.pts] = picture.rotate(frame.rotation, expand=True).resize(size)
     return list(frames.values())
 
 

@@ -98,11 +98,8 @@ def _punchy(line: Line, product: VideoProduct) -> Line:
     text, cue = line
     is_a_list = cue.role == "feature" and len(re.findall("(?<=[ก-๎]) (?=[ก-ฮเ-ไ])", text)) > 1
     is_needed = cue.role == "hook" and (product.hook or key(product.name) in key(text))
-    if cue.role not in ("hook", "feature", "call") or not cue.headline or is_a_list or is_needed:
+    if cue.role not in ("hook", "feature") or not cue.headline or is_a_list or is_needed:
         return line
-    if cue.role == "call":
-        # The end card gives the contacts.
-        return line if width(text) <= _PUNCHY or is_qualified(text) else (cue.headline, cue)
     # Without its subject, "Every trophy is polished by hand" would be said of this product.
     if _is_the_brands(text, product) or (cue.role == "hook" and width(text) <= _PUNCHY):
         return without_full_stop(text), cue

@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from rs_factory.design.finding.lettering import area_of, find_text, painted, sticker_around
+from rs_factory.design.finding.lettering import area_of, find_lettering, painted
 from rs_factory.design.finding.saliency import central, edges_of, lab_of, on_plain_backdrop, saliency, scaled
 from rs_factory.design.geometry import Box
-from rs_factory.design.pixels import Pixels
 from rs_factory.design.subject import Subject
 from rs_factory.media.cutouts.pixels import Floats, Mask, blurred, grown, labelled, resized, shrunk, touching
 from rs_factory.media.images import on_white
@@ -31,7 +30,10 @@ def find_subject(
     `model` gives the picture's alpha, and is asked only about a busy scene. A `marked` box overrules all.
     """
     rgb = np.asarray(on_white(picture).resize((_SIDE, _SIDE), Image.Resampling.BOX))
-    lab, (texts, stickers) = lab_of(rgb), _lettering(picture) if read else ([], [])
+    lab, (texts, stickers) = (
+        lab_of(rgb),
+        find_lettering(np.asarray(on_white(picture)), _SIDE) if read else ([], []),
+    )
     # A name plate may be as flat as a sticker, but it is not out by the picture's edge.
     stickers = [box for box in stickers if not _THUMBNAIL.grown(-0.08 * _SIDE).holds(box)]
     outline = on_plain_backdrop(lab, grown(painted(texts + stickers, rgb.shape), 2))
@@ -63,7 +65,7 @@ def find_subject(
 
 def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) -> Subject:
     """Find one subject for a whole clip, whose box holds the product in each of the frames."""
-    lit = [frame for frame in frames if np.percentile(frame, 99) > 40]
+    lit = [frame for frame in frames if np.percentile(np.asarray(frame), 99) > 40]
     if not lit:
         return Subject(box=marked) if marked else Subject()
     first = find_subject(lit[0], marked=marked)
@@ -72,19 +74,6 @@ def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) ->
     box = marked or Box.around(boxes if len(lit) > 2 else [*boxes, Box(0.25, 0.25, 0.75, 0.75)])
     keeps_still = len(lit) > 2 and np.ptp([each.edges for each in boxes], axis=0).max() < 0.12
     return first.model_copy(update={"box": box, "details": first.details if keeps_still else ()})
-
-
-def _lettering(picture: Image.Image) -> tuple[list[Box], list[Box]]:
-    """Return the lines of text and the stickers that they are on, as boxes on the thumbnail."""
-    rgb: Pixels = np.asarray(on_white(picture))
-    texts = find_text(rgb)
-    stickers = list(filter(None, (sticker_around(text, rgb) for text in texts[:40])))
-    scale = np.array([_SIDE / picture.width, _SIDE / picture.height] * 2)
-    first, second = (
-        [Box(*(box.edges * scale).tolist()).intersection(_THUMBNAIL) for box in boxes]
-        for boxes in (texts, stickers)
-    )
-    return first, second
 
 
 def _score(lab: Floats, alpha: Floats | None) -> Floats:

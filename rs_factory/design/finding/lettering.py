@@ -2,25 +2,31 @@
 
 import os
 from importlib.metadata import distribution
-from typing import Any
 
 import cv2
 import numpy as np
 
 from rs_factory.design.geometry import Box
 from rs_factory.design.pixels import Pixels
-from rs_factory.media.cutouts.pixels import Mask, filled, grown, touching
+from rs_factory.media.cutouts.pixels import Floats, Mask, filled, grown, touching
 
 _WEIGHTS = "rapidocr/models/PP-OCRv6_det_small.onnx"
 
 
-def find_text(rgb: Pixels) -> list[Box]:
+def find_lettering(rgb: Pixels, side: int) -> tuple[list[Box], list[Box]]:
+    """Return the lines of text and the stickers that they are on, as boxes on a square of that side."""
+    texts, scale = _texts(rgb), np.tile(side / np.array(rgb.shape[1::-1]), 2)
+    stickers = filter(None, (_sticker_around(text, rgb) for text in texts[:40]))
+    return [Box(*scale * box.edges) for box in texts], [Box(*scale * box.edges) for box in stickers]
+
+
+def _texts(rgb: Pixels) -> list[Box]:
     """Return a box, in the picture's pixels, for each line of text."""
     height, width = rgb.shape[:2]
     # The detector takes blue first, and sides that are multiples of 32.
     padded = np.pad(rgb[..., ::-1], ((0, -height % 32), (0, -width % 32), (0, 0)), mode="edge")
-    pixels = (padded / np.float32(127.5) - 1).transpose(2, 0, 1)[None]
-    chance = _detector().run(None, {"x": pixels})[0][0, 0, :height, :width]
+    pixels = (padded / 127.5 - 1).astype(np.float32).transpose(2, 0, 1)[None]
+    chance = _detect(pixels)[:height, :width]
     count, labels, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
     sums = np.bincount(np.asarray(labels, np.intp).ravel(), chance.ravel(), count)
     return [
@@ -32,7 +38,7 @@ def find_text(rgb: Pixels) -> list[Box]:
     ]
 
 
-def sticker_around(text: Box, rgb: Pixels) -> Box | None:
+def _sticker_around(text: Box, rgb: Pixels) -> Box | None:
     """Return the patch of flat colour that the text is printed on. A real surface is never so even."""
     under = rgb[area_of(text)].reshape(-1, 3)
     colours, counts = np.unique(under // 8, axis=0, return_counts=True)
@@ -62,7 +68,7 @@ def painted(boxes: list[Box], shape: tuple[int, ...]) -> Mask:
     return mask
 
 
-def _detector() -> Any:
+def _detect(pixels: Floats) -> Floats:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -71,4 +77,5 @@ def _detector() -> Any:
     # A second thread would mostly spin, beside the row's other steps.
     options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
     weights = str(distribution("rapidocr").locate_file(_WEIGHTS))
-    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    return np.asarray(session.run(None, {"x": pixels})[0][0, 0], np.float32)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import logging
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,12 +49,8 @@ class Finding(Value):
 def with_subjects(footage: Footage, product: VideoProduct, model: Model | None, takes: Takes) -> Footage:
     """Find the subjects. The model looks at all the photos in one run, and only if one of them needs it."""
     marks, notes = _marks(footage, product)
-    counts: Counter[object] = Counter()
-    numbers = []
-    for shot in footage.shots:
-        counts[shot.item, shot.kind, shot.generated] += 1
-        numbers.append(counts[shot.item, shot.kind, shot.generated])
-    numbered = list(zip(footage.shots, numbers, strict=True))
+    groups = [(shot.item, shot.kind, shot.generated) for shot in footage.shots]
+    numbered = [(shot, groups[: at + 1].count(groups[at])) for at, shot in enumerate(footage.shots)]
     photos = [shot.file for shot, number in numbered if shot.kind == "still" and number <= _MOST_SHOTS]
 
     @functools.cache

@@ -108,7 +108,8 @@ def _clips_sound(clips: Sequence[ClipSound], length: int, runner: Ffmpeg) -> Sam
         for shot in shots:
             place = track[round(shot.at * RATE) :][: round(shot.seconds * RATE)]
             part = whole[round(shot.start * RATE) :][: len(place)]
-            place[: len(part)] += _with_soft_ends(part)
+            at = np.arange(len(part), dtype=np.float32) / _BLOCK
+            place[: len(part)] += part * np.minimum(np.minimum(at, at[::-1]), 1)[:, None]
     return track
 
 
@@ -139,27 +140,21 @@ def _levels(samples: Samples) -> Samples:
 
 
 def _looped(tune: Samples, length: int, music: Music) -> Samples:
-    """Repeat the music to fill `length` samples: after whole bars if it has a beat, or else with a cross-fade."""
+    """Repeat the music to fill `length` samples: with a cross-fade, and after whole bars if it has a beat."""
     # Near-silence at either end would be a hole in the loop.
     if len(heard := np.flatnonzero(_levels(tune) > 0.015)):
         tune = tune[round(music.start * RATE) if music.beat else heard[0] * _BLOCK : (heard[-1] + 1) * _BLOCK]
     if len(tune) >= length:
         return tune[:length]
-    if music.beat and (bars := int((len(tune) / RATE / music.beat + 0.5) / 4)):
-        period = round(bars * 4 * music.beat * RATE)
-        once = np.pad(_with_soft_ends(tune[:period]), ((0, max(period - len(tune), 0)), (0, 0)))
-        return np.tile(once, (length // period + 1, 1))[:length]
     overlap = min(RATE // 2, len(tune) // 6)
+    if music.beat and (bars := int((len(tune) / RATE / music.beat + 0.5) / 4)):
+        overlap = _BLOCK
+        tune = np.pad(tune, ((0, RATE), (0, 0)))[: round(bars * 4 * music.beat * RATE) + overlap]
     rise = np.sin(np.linspace(0, math.pi / 2, overlap, dtype=np.float32))[:, None]
     first = tune[: len(tune) - overlap]
     again = first.copy()
     again[:overlap] = tune[:overlap] * rise + tune[len(first) :] * rise[::-1]
     return np.concatenate([first, *[again] * (length // len(first))])[:length]
-
-
-def _with_soft_ends(samples: Samples) -> Samples:
-    at = np.arange(len(samples), dtype=np.float32) / _BLOCK
-    return np.asarray(samples * np.minimum(np.minimum(at, at[::-1]), 1)[:, None], np.float32)
 
 
 def _gained(samples: Samples, gains: NDArray[np.float64]) -> Samples:
