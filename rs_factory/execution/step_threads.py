@@ -5,13 +5,12 @@ import functools
 import importlib
 import threading
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from typing import Any
 
 import dagster as dg
-import psutil
 
 from rs_factory.execution.dagster_compat import RetryMode, execute_step, report_step_crash, start_execution
+from rs_factory.media.watchdog import kill_watched
 
 # The graph is four branches wide, and most of them only wait.
 _BRANCHES = 4
@@ -71,11 +70,7 @@ def _interrupt(steps: Collection[threading.Thread]) -> None:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(step.ident or 0), interrupt)
     for step in steps:
         while step.is_alive():
-            # A thread that waits for ffmpeg or a model sees its interrupt only when that ends.
-            for program in psutil.Process().children(recursive=True):
-                with suppress(psutil.Error):
-                    if program.name() != "conhost.exe":  # the console of this process, on Windows
-                        program.kill()
+            kill_watched()  # a thread that waits for ffmpeg sees its interrupt only when that ends
             step.join(_LOOK_SECONDS)
 
 

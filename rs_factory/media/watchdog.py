@@ -10,15 +10,22 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+_running: set[int] = set()
+
 
 @contextmanager
 def watched(pid: int) -> Iterator[None]:
     """Have a process killed if this one dies inside the block."""
-    _tell(pid)
+    _toggle(pid)
     try:
         yield
     finally:
-        _tell(pid)
+        _toggle(pid)
+
+
+def kill_watched() -> None:
+    for pid in list(_running):
+        kill_tree(pid)
 
 
 def kill_tree(pid: int) -> None:
@@ -31,7 +38,8 @@ def kill_tree(pid: int) -> None:
                 process.kill()
 
 
-def _tell(pid: int) -> None:
+def _toggle(pid: int) -> None:
+    _running.symmetric_difference_update({pid})
     pipe = _watchdog().stdin
     assert pipe is not None
     with suppress(OSError):  # a render can do without its watchdog
@@ -47,8 +55,6 @@ def _watchdog() -> subprocess.Popen[bytes]:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    running: set[int] = set()
     for line in sys.stdin:
-        running ^= {int(line)}
-    for orphan in running:
-        kill_tree(orphan)
+        _running ^= {int(line)}
+    kill_watched()

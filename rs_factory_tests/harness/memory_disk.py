@@ -10,7 +10,7 @@ _ROOM_BYTES = 2 << 30
 
 def keep_temporary_files_in_memory():
     """Not in a container's small or `noexec` one, nor when TMPDIR already names a place."""
-    if "TMPDIR" in os.environ or not os.access(_FOLDER, os.W_OK):
+    if os.name == "nt" or "TMPDIR" in os.environ or not os.access(_FOLDER, os.W_OK):
         return
     if shutil.disk_usage(_FOLDER).free > _ROOM_BYTES and not os.statvfs(_FOLDER).f_flag & os.ST_NOEXEC:
         os.environ["TMPDIR"] = tempfile.tempdir = _FOLDER

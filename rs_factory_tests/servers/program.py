@@ -1,7 +1,6 @@
 """A real server program of a test's own: a free loopback port, a temporary folder, and never root."""
 
 import os
-import pwd
 import shutil
 import signal
 import subprocess
@@ -40,6 +39,8 @@ class Program(ExitStack):
         self.folder = Path(self.enter_context(tempfile.TemporaryDirectory(prefix="rs-factory-test-")))
         self.port, self.as_user = free_port(), {"cwd": self.folder}
         if os.geteuid() == 0:
+            import pwd  # Windows has none, and imports this module too
+
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             self.as_user |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}

@@ -1,9 +1,14 @@
 """`make windows`: runs the Windows build under Wine. Arguments name parts; any after them go to pytest."""
 
+import os
 import sys
 from itertools import takewhile
+from unittest import mock
 
+from rs_factory.media.cutouts.model import Model
+from rs_factory_tests.guard.sitecustomize import ALLOW
 from rs_factory_tests.local_voice import local_voice
+from rs_factory_tests.support import make_settings
 from rs_factory_tests.windows import wine
 
 _HERE, _ACCEPTANCE = "rs_factory_tests/windows/test_commands.py", "rs_factory_tests/acceptance"
@@ -22,7 +27,10 @@ PARTS = {
 
 def main(arguments):
     named = list(takewhile(PARTS.__contains__, arguments))
-    local_voice()  # downloaded here, and read from the same cache there
+    # The models are downloaded here, and read from the same cache there.
+    local_voice()
+    with mock.patch.dict(os.environ, {ALLOW: "1"}):
+        Model(make_settings(wine.FOLDER).cutouts.model, wine.FOLDER, wine.FOLDER / "lock").files()
     with wine.running():
         # The tests read their own files as UTF-8. The commands that they start are left in the code page.
         failed = [

@@ -208,3 +208,4 @@ def _version(binary: str) -> str:
 def _kill(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
         kill_tree(process.pid)
+        process.kill()

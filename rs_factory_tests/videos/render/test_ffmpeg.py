@@ -35,8 +35,9 @@ def running_ffmpeg(parent=None):
     while True:
         for child in psutil.Process(parent).children(recursive=True):
             with suppress(psutil.Error):
-                if child.name().startswith("ffmpeg") and "anullsrc" in child.cmdline():
-                    return child
+                if "anullsrc" in child.cmdline() and "ffmpeg" in Path(child.cmdline()[0]).name:
+                    time.sleep(0.2)  # Wine changes a process's start time while it starts
+                    return psutil.Process(child.pid)
         time.sleep(0.01)
 
 
