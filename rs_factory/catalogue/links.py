@@ -46,6 +46,10 @@ class RowLinks:
         return tracked_link(address if "://" in address else f"https://{address}", self.code, source)
 
 
+# A QR code for more bytes than this is too fine to scan from a screen.
+LONGEST_QR_LINK = 425
+
+
 def tracked_link(url: str, code: str, source: str) -> str:
     """Tag a page's address with the row's code and with `source`, such as facebook. Its own query is kept."""
     if not (url and code):
@@ -79,7 +83,7 @@ def qr_link(contacts: Contacts, product: str, url: str, code: str) -> str:
     name, plain = product if len(quote(product)) <= _LONGEST_NAME_IN_QR else "", contacts.links()
     return (
         line_link(contacts, name, code)
-        or tracked_link(url, code, "qr")
+        or (page if len(page := tracked_link(url, code, "qr")) <= LONGEST_QR_LINK else "")
         or plain.get("line")
         or tracked_link(plain.get("website", ""), code, "qr")
     )

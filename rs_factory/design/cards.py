@@ -10,7 +10,7 @@ from rs_factory.design import outlines
 from rs_factory.design.colours import BLACK, WHITE, Colour, contrast, readable, text_on
 from rs_factory.design.geometry import Box
 from rs_factory.design.outlines import Points
-from rs_factory.design.parts import Figure, TextRun
+from rs_factory.design.parts import Figure, Part, TextRun
 from rs_factory.design.style import SMALLEST, Style
 
 LEFT, CENTRE, RIGHT = 0, 0.5, 1
@@ -48,6 +48,11 @@ class Card:
         return cls(style, palette.paper if contrast(palette.paper, palette.ground) > 1.25 else WHITE)
 
     @classmethod
+    def opposite(cls, style: Style) -> Self:
+        """Return the cream card for a dark ground, and a dark one for a pale ground."""
+        return cls.paper(style) if style.palette.is_dark else cls(style, style.palette.deep)
+
+    @classmethod
     def gold(cls, style: Style) -> Self:
         """Return the card in the accent colour, made light enough for dark text."""
         return cls(style, readable(style.palette.accent, on=style.palette.deep, ratio=5.5))
@@ -65,11 +70,11 @@ class Card:
     def ink(self) -> Colour:
         return WHITE if text_on(self.fill) == WHITE else readable(self.style.palette.deep, on=self.fill)
 
-    def shape(self, points: Points) -> list[Figure]:
+    def shape(self, points: Points) -> list[Part]:
         """Fill an outline, over a soft shadow."""
         return [Figure(points, (BLACK,), 0.24, 12).moved(0, 9), Figure(points, (self.fill,))]
 
-    def plate(self, box: Box, radius: float = 26) -> list[Figure]:
+    def plate(self, box: Box, radius: float = 26) -> list[Part]:
         return self.shape(outlines.rounded(box, radius))
 
     def width(self, line: Line, size: float) -> float:
@@ -109,14 +114,14 @@ class Card:
         return runs
 
 
-def strike(runs: Sequence[TextRun], colour: Colour) -> list[Figure]:
-    """Draw a line through an old price. It is thin and slanted, since a heavier one hides the digits."""
-    if not runs:
-        return []
-    ink, size = Box.around(run.ink for run in runs), max(run.size for run in runs)
-    y = runs[0].y - size * 0.32
-    stroke = outlines.polygon((ink.left - 4, y + size * 0.14), (ink.right + 4, y - size * 0.14))
-    return [Figure(stroke, (colour,), line=size * 0.06)]
+def struck(runs: Sequence[TextRun]) -> list[Part]:
+    """Return an old price with a line through it. That is thin and slanted, since a heavier one hides the digits."""
+    parts: list[Part] = [*runs]
+    for run in runs:
+        y, lean = run.y - run.size * 0.32, run.size * 0.14
+        stroke = outlines.polygon((run.ink.left - 4, y + lean), (run.ink.right + 4, y - lean))
+        parts.append(Figure(stroke, run.colours[:1], line=run.size * 0.06))
+    return parts
 
 
 def split(box: Box, shares: Sequence[float], gap: float = 0, *, across: bool = False) -> list[Box]:

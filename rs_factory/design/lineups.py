@@ -53,24 +53,15 @@ def to_scale(
         body = replace(body_at(canvas.style, cutout, box), upright=box)
         if lit == index:
             scenery += _spotlight(box, region.top - 40 if division.side == "top" else -60, palette.accent)
-        elif lit is not None and isinstance(picture := body.parts[-1], Bitmap):
-            body = replace(
-                body,
-                parts=(
-                    picture,
-                    replace(
-                        picture, effect="silhouette", colour=mixed(palette.ground, BLACK, 0.75), opacity=0.62
-                    ),
-                ),
+            body = body.moving(motion.shining(motion.push_in(2.5), 0.1))
+        elif lit is None:
+            body = body.moving(motion.push_in(3, motion.pop(0.2 * index)))
+        elif isinstance(picture := body.parts[-1], Bitmap):
+            dark = replace(
+                picture, effect="silhouette", colour=mixed(palette.ground, BLACK, 0.75), opacity=0.62
             )
-        moves = (
-            motion.pop(0.2 * index)
-            if lit is None
-            else motion.shining(motion.still, 0.1)
-            if lit == index
-            else motion.still
-        )
-        bodies.append((lit == index, body.moving(moves)))
+            body = replace(body, parts=(picture, dark), motion=motion.still)
+        bodies.append((lit == index, body))
     shown = [body for _, body in sorted(bodies, key=lambda pair: pair[0])]
     return staged(canvas, [Element("decor", tuple(scenery), ground), *shown, *division.words], region)
 
@@ -84,11 +75,8 @@ def multiplied(canvas: Canvas, picture: Picture, block: Block, across: int) -> L
     rows = max(round(region.height / (region.width / across * shape)), 1)
     for down, row in enumerate(split(region, [1] * rows, 14)):
         for number, cell in enumerate(split(row, [1] * across, 14, across=True)):
-            shown = (
-                products.cut_out(canvas.style, picture.cutout, cell)[-1]
-                if picture.cutout
-                else products.tile(picture, cell, 20)
-            )
+            cutout = picture.cutout and products.cut_out(canvas.style, picture.cutout, cell)[-1]
+            shown = cutout or products.tile(picture, cell, 20)
             copies.append(shown.moving(motion.pop(0.05 * (down + number))))
     return staged(canvas, [*copies, *division.words], region, "plain")
 
@@ -99,11 +87,8 @@ def mosaic(canvas: Canvas, pictures: Sequence[Picture], block: Block) -> Layout 
         return None
     shown = pictures[: products.MOST_TOGETHER]
     cells = products.cells(len(shown), division.product.grown(7))
-    tiles = (
-        part.moving(motion.still) if part.kind == "decor" else part
-        for number, (picture, cell) in enumerate(zip(shown, cells, strict=True))
-        for part in panel(canvas, picture, cell.grown(-7), number)
-    )
+    pairs = enumerate(zip(shown, cells, strict=True))
+    tiles = (part for turn, (picture, cell) in pairs for part in panel(canvas, picture, cell.grown(-7), turn))
     return staged(canvas, [*tiles, *division.words], division.product, "plain")
 
 
@@ -116,20 +101,11 @@ def podium(canvas: Canvas, second: Picture, third: Picture, block: Block) -> Lay
     high = min(columns[0].width * 1.75, region.height * 0.6)
     for column, (place, picture) in zip(columns, ((2, second), (1, None), (3, third)), strict=True):
         top = region.top + (place - 1) * region.height * 0.085
-        cell, step = (
-            replace(column, top=top, bottom=top + high),
-            replace(column, top=top + high + 14, bottom=canvas.frame.bottom + 40),
-        )
-        card = (
-            Card.paper(style)
-            if picture
-            else Card.gold(style)
-            if style.ground != "accent"
-            else Card(style, style.palette.deep)
-        )
-        numeral = card.set(
-            [Span(str(place))], replace(step, bottom=min(step.top + 260, region.bottom)).grown(-16), 260
-        )
+        cell = replace(column, top=top, bottom=top + high)
+        step = replace(column, top=cell.bottom + 14, bottom=canvas.frame.bottom + 40)
+        card = Card.paper(style) if picture else Card.gold(style).unless_lost(Card.opposite(style))
+        face = replace(step, bottom=min(step.top + 260, region.bottom)).grown(-16)
+        numeral = card.set([Span(str(place))], face, 260)
         elements.append(Element.of("decor", (*card.plate(step), *numeral)))
         secret = Element.of("decor", (*card.plate(cell), *card.set([Span("?")], cell.grown(-30), 330)))
         elements += (
@@ -139,16 +115,9 @@ def podium(canvas: Canvas, second: Picture, third: Picture, block: Block) -> Lay
 
 
 def _spotlight(box: Box, top: float, colour: Colour) -> list[Figure]:
-    pool, near = (
-        Box.centred(box.middle, box.bottom - 0.04 * box.height, box.width * 1.15, box.width * 0.26),
-        box.width * 0.2,
-    )
-    beam = outlines.polygon(
-        (box.middle - near, top),
-        (box.middle + near, top),
-        (pool.right, pool.centre[1]),
-        (pool.left, pool.centre[1]),
-    )
+    x, y, near = box.middle, box.bottom - 0.04 * box.height, box.width * 0.2
+    pool = Box.centred(x, y, box.width * 1.15, box.width * 0.26)
+    beam = outlines.polygon((x - near, top), (x + near, top), (pool.right, y), (pool.left, y))
     return [Figure(beam, (colour,), 0.3, 10), Figure(outlines.ellipse(pool), (colour,), 0.45, 10)]
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rs_factory.catalogue.heights import heights_of
 from rs_factory.catalogue.products import Product
-from rs_factory.design import outlines
-from rs_factory.design.cards import LEFT, RIGHT, Card, Line, Span, amount, split, strike
+from rs_factory.design import motion, outlines
+from rs_factory.design.cards import LEFT, RIGHT, Card, Line, Span, amount, split, struck
 from rs_factory.design.colours import Colour
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element, Figure, Part
@@ -21,7 +21,7 @@ _OR_MORE = re.compile(r"^([\d,]+) (.*?) ?(?:or more|ขึ้นไป)$")
 _GAP = 14
 # Lower rows leave more of their width to long labels.
 _ROW_HEIGHTS, _LOWEST_ROW = (132, 100, 76), 62
-_WIDEST_BOX, _TALLEST_BOX = 400, 310
+_WIDEST_BOX, _TALLEST_BOX, _SMALLEST_IN_A_BOX = 400, 310, 54
 
 
 class Entry(NamedTuple):
@@ -33,6 +33,17 @@ class Entry(NamedTuple):
     amount: str
     # Its height as a share of the tallest's, or 0 if the heights are not known.
     scale: float = 0
+
+
+class _Field(NamedTuple):
+    """One line for each entry, and the size to set them at if they fit."""
+
+    lines: Sequence[Line]
+    size: float
+
+    @property
+    def is_used(self) -> bool:
+        return any(span.text for line in self.lines for span in line)
 
 
 def entries_of(product: Product, language: Language) -> list[Entry]:
@@ -72,50 +83,38 @@ def price_boxes(
     """
     if not 2 <= len(entries) <= 4:
         return []
-    fields = [
-        ([[Span(each.name)] for each in entries], 66),
-        ([[Span(each.height, strong=False)] for each in entries], 44),
-        ([[Span(each.was, strong=False)] for each in entries], 50),
-        (
-            [
-                amount("?" if steps and lit is not None and n > lit else each.amount)
-                for n, each in enumerate(entries)
-            ],
-            190 if steps else 116,
-        ),
-    ]
-    fields = [(lines, size) for lines, size in fields if any(span.text for line in lines for span in line)]
+    shown = [each.amount if not steps or lit is None or n <= lit else "?" for n, each in enumerate(entries)]
+    amounts, olds = _Field(list(map(amount, shown)), 190 if steps else 116), _plain(entries, "was", 50)
+    names = _Field([[Span(each.name)] for each in entries], 66)
+    fields = [one for one in (names, _plain(entries, "height", 44), olds, amounts) if one.is_used]
+    height = min(region.height, _TALLEST_BOX, sum(one.size for one in fields) * 1.1 + 44)
     width = min(region.width, _WIDEST_BOX * len(entries))
-    height = min(region.height, _TALLEST_BOX, sum(size for _, size in fields) * 1.1 + 44)
     whole = Box.centred(region.middle, region.top + height / 2, width, height)
-    is_pale = not style.palette.is_dark
-    usual, elements = Card(style, style.palette.deep) if is_pale else Card.paper(style), []
-    shares = [1.5 if steps and index == lit else 1 for index in range(len(entries))]
+    shares, elements = [1.5 if steps and n == lit else 1 for n in range(len(entries))], []
     for index, box in enumerate(split(whole, shares, _GAP + 4, across=True)):
         box = replace(box, top=box.bottom - box.height * (shares[index] / max(shares)) ** 0.6)
-        card = Card.gold(style).unless_lost(Card.paper(style)) if index == lit else usual
+        card = Card.gold(style).unless_lost(Card.paper(style)) if index == lit else Card.opposite(style)
         parts: list[Part] = [*card.plate(box)]
-        slots = split(box.grown(-16, -18), [size**0.8 for _, size in fields], 4)
-        for (lines, largest), slot in zip(fields, slots, strict=True):
-            is_amount = lines is fields[-1][0]
-            if (size := card.size_for([lines[index]] if steps else lines, slot, largest)) < (
-                54 if is_amount else 1
-            ):
+        slots = split(box.grown(-16, -18), [one.size**0.8 for one in fields], 4)
+        for field, slot in zip(fields, slots, strict=True):
+            size = card.size_for([field.lines[index]] if steps else field.lines, slot, field.size)
+            if not size or (field is amounts and size < _SMALLEST_IN_A_BOX):
                 return []
-            colour = _amount_colour(card, entries[index]) if is_amount else None
-            runs = card.set(lines[index], slot, size, colour=colour)
-            is_old = any(each.was for each in entries) and lines is fields[-2][0]
-            parts += [*runs, *strike(runs if is_old else [], card.ink)]
-        elements.append(Element.of("price", parts))
+            colour = _amount_colour(card, entries[index]) if field is amounts else None
+            runs = card.set(field.lines[index], slot, size, colour=colour)
+            parts += struck(runs) if field is olds else runs
+        elements.append(_entering(parts, index, lit))
     return elements
 
 
 def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int | None) -> list[Element]:
     card, gold, tall = Card.paper(style), Card.gold(style), boxes[0].height
-    labels: list[Line] = [[Span(f"{each.name} "), Span(each.height, 0.72, strong=False)] for each in entries]
-    olds: list[Line] = [[Span(each.was, strong=False)] for each in entries]
-    amounts = [amount(each.amount) for each in entries]
-    columns = (labels, tall * 0.46), (olds, tall * 0.36), (amounts, tall * 0.72)
+    names = [[Span(f"{each.name} "), Span(each.height, 0.72, strong=False)] for each in entries]
+    columns = labels, olds, amounts = (
+        _Field(names, tall * 0.46),
+        _plain(entries, "was", tall * 0.36),
+        _Field([amount(each.amount) for each in entries], tall * 0.72),
+    )
     # The labels get the room that the prices leave.
     needs = [max(card.width(line, size) for line in lines) for lines, size in columns]
     inner, gap = boxes[0].grown(-tall * 0.22, -6), tall * 0.16
@@ -125,24 +124,31 @@ def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int
     if not all(sizes):
         return []
     longest = slots[0].right + gap / 2 - boxes[0].left
-    plain = min(max(card.width(line, sizes[0]) for line in labels) + tall * 0.5, longest)
+    plain = min(max(card.width(line, sizes[0]) for line in labels.lines) + tall * 0.5, longest)
     elements = []
     for index, (entry, box) in enumerate(zip(entries, boxes, strict=False)):
         label, old, now = (slot.moved(box.left - boxes[0].left, box.top - boxes[0].top) for slot in slots)
         # With heights, the bars are to scale.
         bar = replace(box, right=box.left + (longest * entry.scale or plain))
         card = gold if index == lit else Card.paper(style)
-        was = card.set(olds[index], old, sizes[1], RIGHT)
-        parts = (
-            *card.plate(box, tall * 0.2),
-            *[Figure(outlines.rounded(bar, tall * 0.2), (gold.fill,))] * bool(entry.name),
-            *gold.set(labels[index], label, sizes[0], LEFT),
-            *was,
-            *strike(was, card.ink),
-            *card.set(amounts[index], now, sizes[2], RIGHT, _amount_colour(card, entry)),
-        )
-        elements.append(Element.of("price", parts))
+        parts: list[Part] = [*card.plate(box, tall * 0.2)]
+        parts += [Figure(outlines.rounded(bar, tall * 0.2), (gold.fill,))] * bool(entry.name)
+        parts += gold.set(labels.lines[index], label, sizes[0], LEFT)
+        parts += struck(card.set(olds.lines[index], old, sizes[1], RIGHT))
+        parts += card.set(amounts.lines[index], now, sizes[2], RIGHT, _amount_colour(card, entry))
+        elements.append(_entering(parts, index, lit))
     return elements
+
+
+def _plain(entries: Sequence[Entry], field: str, size: float) -> _Field:
+    return _Field([[Span(getattr(each, field), strong=False)] for each in entries], size)
+
+
+def _entering(parts: Sequence[Part], index: int, lit: int | None) -> Element:
+    """Bring the entries in one after another. Only the lit one pulses, so that neighbours never touch."""
+    return Element.of("price", parts).moving(
+        motion.pop(beat_seconds=1) if index == lit else motion.rise(0.12 * index)
+    )
 
 
 def _amount_colour(card: Card, entry: Entry) -> Colour:

@@ -6,10 +6,10 @@ import numpy as np
 
 from rs_factory.catalogue.prices import Price
 from rs_factory.design import outlines
-from rs_factory.design.cards import Card, Span, amount, strike
+from rs_factory.design.cards import Card, Span, amount, struck
 from rs_factory.design.colours import mixed
 from rs_factory.design.geometry import Box
-from rs_factory.design.parts import Element, Figure
+from rs_factory.design.parts import Element, Figure, Part
 from rs_factory.design.style import Style
 from rs_factory.errors import Text
 
@@ -57,7 +57,7 @@ def rosette(style: Style, region: Box, price: Price) -> list[Element]:
     reach = side * (0.48 + 0.02 * np.cos(24 * turns))
     edge = np.column_stack((x + reach * np.sin(turns), y - reach * np.cos(turns)))
     ring = Figure(outlines.ellipse(band(0, 0.84, 0.84)), (mixed(card.fill, card.ink, 0.4),), line=3)
-    struck = strike(above[-1:] if old else [], card.ink)
-    parts = *card.shape(edge), ring, *above, *struck, *digits, *below
+    parts: list[Part] = [*card.shape(edge), ring, *(struck(above[-1:]) if old else [])]
+    parts += (*above[: -1 if old else None], *digits, *below)
     # Tilted, this box is as wide as the disc.
-    return [Element("price", parts, band(0, 0.9, 0.9), tilt=6)]
+    return [Element("price", tuple(parts), band(0, 0.9, 0.9), tilt=6)]

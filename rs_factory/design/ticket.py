@@ -1,7 +1,6 @@
 """Draws the ticket that tells how to order: a call, the post's code, a QR code and the brand's contacts."""
 
 import functools
-import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 import segno
 from PIL import Image
 
+from rs_factory.catalogue.links import LONGEST_QR_LINK
 from rs_factory.design import outlines, plates
 from rs_factory.design.cards import LEFT, Card, Span, split
 from rs_factory.design.colours import WHITE, mixed
@@ -16,7 +16,6 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Bitmap, Element, Figure, Part
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import SMALLEST, Style
-from rs_factory.design.wrapping import wrap
 from rs_factory.errors import Text
 
 _QUOTE_THE_CODE = Text("Quote this code", "แจ้งรหัสนี้")
@@ -24,8 +23,6 @@ _WIDEST, _LARGEST_QR, _SMALLEST_QR = 900, 400, 230
 _PADDING = 34
 # Finer modules than this do not survive a network's own compression.
 _LEAST_MODULE = 3.8
-# A code for this many bytes has 75 modules a side, which the largest ticket can still show.
-_LONGEST_LINK = 425
 # The pixels to a module in the picture, which is then scaled to the ticket.
 _MODULE = 12
 
@@ -74,26 +71,10 @@ def ticket(style: Style, region: Box, call: Call, logo: Picture | None = None) -
 
 
 def _stub(card: Card, call: Call, box: Box) -> list[Part]:
-    """Set the call, in two rows if one would be small, over the code."""
-    style, gold = card.style, Card.gold(card.style)
-    pieces = style.pieces(call.heading)
-    rows = wrap(pieces, style.font.width(call.heading) * 0.72, style.font.width)
-    # Thai marks make two rows no larger than one.
-    if (
-        len(rows) != 2
-        or box.height < 280
-        or style.language == "th"
-        or card.size_for([[Span(call.heading)]], box, 110) > 58
-    ):
-        rows = [range(len(pieces))]
-    lines = [[Span("".join(pieces[row.start : row.stop]))] for row in rows]
-    slots = split(box, [*[1.15 if len(rows) == 1 else 0.8] * len(rows), *[0.52, 1.25] * bool(call.code)], 4)
-    size = card.size_for(lines, slots[0], 110)
-    parts: list[Part] = [
-        run for line, slot in zip(lines, slots, strict=False) for run in card.set(line, slot, size)
-    ]
+    gold, slots = Card.gold(card.style), split(box, (1.15, 0.52, 1.25) if call.code else (1,), 4)
+    parts: list[Part] = [*card.set([Span(call.heading)], slots[0], 110)]
     if call.code:
-        parts += card.set([Span(_QUOTE_THE_CODE[style.language], strong=False)], slots[-2], 42)
+        parts += card.set([Span(_QUOTE_THE_CODE[card.style.language], strong=False)], slots[-2], 42)
         chip = Box.centred(*slots[-1].centre, min(slots[-1].width, 420), slots[-1].height)
         parts.append(Figure(outlines.rounded(chip, 22), (gold.fill,)))
         parts += gold.set([Span(call.code)], chip.grown(-22, -14), 122)
@@ -105,30 +86,25 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
     brand = card.style.brand
     entries = [("", brand.name), *((way, at) for way, at in brand.contacts if at)]
     size = max(size * 0.85, SMALLEST) if len(entries) > 3 else size
-    rows: list[list[Part]] = []
+    rows: list[list[Part]] = [[]]
     if logo:
         mark = plates.logo(card.style.on("paper"), logo, min(width, 300), size * 1.6)
         # A wide logo spells the name.
         entries = entries[mark.box.width > mark.box.height * 2 :]
-        rows.append(list(mark.centred(mark.box.width / 2, size * 0.7).parts))
+        rows[0] += mark.centred(mark.box.width / 2, size * 0.7).parts
     for way, text in entries:
-        line = [
-            Span(f"LINE {text}" if way == "line" and "line" not in text.lower() else text, strong=not way)
-        ]
-        disc = Box.centred(size * 0.55, size * 0.7, size * 1.1, size * 1.1)
-        runs = card.set(line, Box(size * 1.35 * bool(way), 0, width, size * 1.4), size, LEFT)
-        icon = (
-            [Figure(outlines.ellipse(disc), (card.ink,)), *plates.icon(way, disc, card.fill)] if way else []
-        )
-        if runs:
-            start = (
-                max(part.bounds.right for part in rows[-1]) + size * (0.8 if way else 0.3)
-                if rows
-                else math.inf
-            )
-            if start + runs[-1].ink.right > width:
-                start, rows = 0, [*rows, []]
-            rows[-1] += [part.moved(start, 0) for part in (*icon, *runs)]
+        text = f"LINE {text}" if way == "line" and "line" not in text.lower() else text
+        slot = Box(size * 1.35 * bool(way), 0, width, size * 1.4)
+        if not (runs := card.set([Span(text, strong=not way)], slot, size, LEFT)):
+            continue
+        entry: list[Part] = [*runs]
+        if way:
+            disc = Box.centred(size * 0.55, size * 0.7, size * 1.1, size * 1.1)
+            entry += Figure(outlines.ellipse(disc), (card.ink,)), *plates.icon(way, disc, card.fill)
+        taken = max((part.bounds.right for part in rows[-1]), default=-size) + size * (0.8 if way else 0.3)
+        if rows[-1] and taken + runs[-1].ink.right > width:
+            rows.append([])
+        rows[-1] += [part.moved(taken if rows[-1] else 0, 0) for part in entry]
     return [
         part.moved((width - max(each.bounds.right for each in row)) / 2, number * size * 1.55)
         for number, row in enumerate(rows)
@@ -139,7 +115,7 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
 @functools.lru_cache(maxsize=2)
 def _qr_code(link: str) -> Picture | None:
     """Draw a link's QR code with its quiet zone. Return None if it would be too fine to scan from a screen."""
-    if not 0 < len(link.encode()) <= _LONGEST_LINK:
+    if not 0 < len(link.encode()) <= LONGEST_QR_LINK:
         return None
     modules = list(segno.make_qr(link, error="l").matrix_iter(scale=_MODULE, border=3))
     pixels = 255 * (np.array(modules) == 0).astype(np.uint8)

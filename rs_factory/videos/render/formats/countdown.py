@@ -58,9 +58,8 @@ def numbered(scene: Scene) -> Layout | None:
 
 def _banner(scene: Scene, style: Style, region: Box, index: int, *, is_gold: bool) -> Element:
     """Draw a swallow-tailed banner that hangs from the top of the frame."""
-    product, palette = scene.product, style.palette
-    card = Card.paper(style) if palette.is_dark else Card(style, palette.deep)
-    card = Card.gold(style) if is_gold and style.ground != "accent" else card
+    product, card = scene.product, Card.opposite(style)
+    card = Card.gold(style).unless_lost(card) if is_gold else card
     box = replace(region, bottom=region.top + min(_BANNER_HEIGHT, region.height))
     face, numeral = replace(box, bottom=box.bottom - _TAIL).grown(-16, -4), [Span(str(index + 1))]
     if product.is_ranked:
@@ -72,12 +71,9 @@ def _banner(scene: Scene, style: Style, region: Box, index: int, *, is_gold: boo
     points = outlines.polygon(
         (left, -600), (right, -600), (right, bottom), (box.middle, bottom - _TAIL), (left, bottom)
     )
-    parts = (
-        *card.shape(points),
-        *card.set([Span(word, strong=False)], small, 50),
-        *card.set(numeral, large, 340),
-    )
-    return Element("text", parts, box).moving(motion.drop())
+    parts = card.shape(points)
+    parts += card.set([Span(word, strong=False)], small, 50) + card.set(numeral, large, 340)
+    return Element("text", tuple(parts), box).moving(motion.drop())
 
 
 FORMAT = Format({"hook": (opening,), "item": (numbered,)}, transitions=("whip", "wipe"), is_staged=True)

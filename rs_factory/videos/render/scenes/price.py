@@ -1,12 +1,13 @@
 """Lays out the price scene, which every format shares: a rosette, giant digits, a table, or a price in words."""
 
 from dataclasses import replace
+from functools import partial
 
 from rs_factory.catalogue.money import figure_of
 from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.design import motion, plates, showpieces, titles
-from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, strike
+from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, struck
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
 from rs_factory.design.layout import Block, Layout, stacked
@@ -42,12 +43,11 @@ def table(scene: Scene) -> Layout | None:
 def sticker(scene: Scene) -> Layout | None:
     """Put the price on a rosette, beside the name or, in a column, under it."""
     price = offered(scene).price
+    in_a_column = stacked((heading(scene), 0.4), *deadline(scene), (partial(rosette, price=price), 1))
 
     def block(style: Style, region: Box) -> list[Element]:
         if region.width < region.height * 1.2:
-            return stacked(
-                (heading(scene), 0.4), *deadline(scene), (lambda *place: rosette(*place, price), 1)
-            )(style, region)
+            return in_a_column(style, region)
         left, right = split(region, (1, 1.22), 16, across=True)
         words = stacked((heading(scene, centred=False), 0.74), *deadline(scene, centred=False))(style, left)
         if not (words and (badge := rosette(style, right, price))):
@@ -61,13 +61,8 @@ def sticker(scene: Scene) -> Layout | None:
 def giant_digits(scene: Scene) -> Layout | None:
     """Set the price very large, behind a cut-out."""
     price, canvas = offered(scene).price, replace(scene.canvas, style=scene.style.level())
-    if (
-        not (scene.cutout and scene.is_staged)
-        or price.kind != "exact"
-        or price.on_sale()
-        or price.unit
-        or (scene.turn - scene.timed.part) % 2
-    ):
+    is_simple = price.kind == "exact" and not (price.on_sale() or price.unit)
+    if not (scene.cutout and scene.is_staged and is_simple) or (scene.turn - scene.timed.part) % 2:
         return None
     block = stacked((heading(scene, size=96), 0.3), *deadline(scene), (bare_price(price, 390, CENTRE), 1))
     return showpieces.giant_word(canvas, scene.cutout, block, pattern="rays")
@@ -90,7 +85,8 @@ def heading(scene: Scene, title: str = "", *, centred: bool = True, size: float 
     said = beyond_the_price(scene)
 
     def block(style: Style, region: Box) -> list[Element]:
-        forms = titles.shortened(style, said or title or short_name(offered(scene).name))
+        # Cut short, such words might lose their condition.
+        forms = [said] if said else titles.shortened(style, title or short_name(offered(scene).name))
         tries = (
             headline(style.level(), form, region, stress="colour", centred=centred, size=size)
             for form in forms
@@ -104,17 +100,12 @@ def beyond_the_price(scene: Scene) -> str:
     """Return the scene's lines that its name, its price and the offer's end do not already show."""
     product, language = offered(scene), scene.product.language
     price, last_day = product.price, scene.product.last_day
-    facts = [
-        product.name,
-        short_name(product.name),
-        _OR[language],
-        day_and_month(last_day, language) if last_day else "",
-    ]
+    facts = [product.name, short_name(product.name), _OR[language]]
+    facts += [day_and_month(last_day, language)] if last_day else []
     facts += (form(language) for one in (price, price.span()) for form in (one.shown, one.shown_old))
     facts += (fact for row in price.rows(language) for fact in row)
-    facts += (
-        (*_STARTING, *(price.money(one, language) for one in price.amounts())) if price.kind == "from" else ()
-    )
+    if price.kind == "from":
+        facts += *_STARTING, price.money(price.amounts()[0], language)
     facts += map(figure_of, price.amounts() + price.before_sale().amounts())
     return " ".join(said for line in scene.timed.lines if says_more(said := text_of(line), facts))
 
@@ -154,7 +145,7 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
 
         old = on_ground([Span(span.shown_old(language), strong=False)], region.top, 60, stressed=False)
         now = on_ground(amount(span.shown(language)), region.top + 62 * bool(old), size, stressed=True)
-        rows = [*old, *strike(old, old[0].colours[0])] if old else [], now
+        rows = struck(old), now
         return [Element.of("text", row).moving(motion.slam(0.3)) for row in rows if row] if now else []
 
     return block

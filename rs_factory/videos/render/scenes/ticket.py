@@ -1,5 +1,7 @@
 """Lays out the ticket, on which every format ends."""
 
+from functools import partial
+
 from rs_factory.catalogue.links import qr_link
 from rs_factory.design import motion
 from rs_factory.design.geometry import Box
@@ -19,10 +21,14 @@ def ticket_scene(scene: Scene) -> Layout | None:
     link = qr_link(product.brand.contacts, product.name, product.url, product.post_code)
     call = Call(scene.timed.cue.headline or _ORDER[product.language], product.post_code, link)
 
-    def block(style: Style, region: Box) -> list[Element]:
+    def block(call: Call, style: Style, region: Box) -> list[Element]:
         # Once it has dropped in it stays still, so that a phone can scan it.
         return [one.moving(motion.drop()) for one in ticket(style, region, call, scene.canvas.logo)]
 
-    return (mosaic(scene.canvas, scene.together, block) if scene.together else None) or scene.show_cards(
-        block
-    )
+    # A safe zone may leave no room for a QR code.
+    for each in (partial(block, call), partial(block, call._replace(link=""))):
+        if layout := (scene.together and mosaic(scene.canvas, scene.together, each)) or scene.show_cards(
+            each
+        ):
+            return layout
+    return None
