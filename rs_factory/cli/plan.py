@@ -20,10 +20,8 @@ per_week = { facebook = 7, tiktok = 4, line = 1 }"""
 
 def plan_posts(home_option: Path | None, days: int | None, *, dry_run: bool) -> None:
     shop = open_shop(find_home(home_option))
-    if not dry_run and any(
-        live_shop.is_due(shop.main, each) for each in live_shop.brands_with_shops(shop.settings)
-    ):
-        for trouble in filter(None, (read.trouble for read in live_shop.read_shops(shop.main))):
+    if not dry_run and live_shop.is_due(shop.main):
+        for trouble in live_shop.read_shops(shop.main)[1]:
             typer.echo(trouble, err=True)
     outcome, language = run_planner(shop, days, dry_run=dry_run), shop.settings.shop.language
     decided = outcome.decisions

@@ -20,8 +20,7 @@ def build_live_shop(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Def
     def catalogue() -> dg.MaterializeResult[Any]:
         """The products, prices and stock of each brand's shop, written to the sheet as an import writes them."""
         with as_dagster_failure(settings):
-            reads = live_shop.read_shops(current().main)
-        plans = [read.plan for read in reads if read.plan]
+            plans, troubles = live_shop.read_shops(current().main)
         counts = {
             "shops": len(plans),
             "new": sum(len(plan.new_rows) for plan in plans),
@@ -29,7 +28,7 @@ def build_live_shop(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Def
             "withdrawn": sum(len(plan.withdrawals) for plan in plans),
             "kept as typed": sum(len(plan.kept) for plan in plans),
         }
-        return _result(counts, [read.trouble for read in reads if read.trouble])
+        return _result(counts, troubles)
 
     @dg.asset(group_name="shop", io_manager_key="nothing_to_store")
     def post_orders() -> dg.MaterializeResult[Any]:
@@ -48,10 +47,7 @@ def build_live_shop(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Def
     )
     def shop_schedule() -> dg.RunRequest | dg.SkipReason:
         """In the day's first hour that the computer is on, and each hour after it while a shop is down."""
-        factory = current().main
-        is_due = any(
-            live_shop.is_due(factory, each) for each in live_shop.brands_with_shops(factory.settings)
-        )
+        is_due = live_shop.is_due(current().main)
         return dg.RunRequest() if is_due else dg.SkipReason("No shop has still to be read today.")
 
     return dg.Definitions(assets=[catalogue, post_orders], jobs=[job], schedules=[shop_schedule])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from rs_factory.catalogue.imports.listings import row_ids
@@ -19,16 +19,8 @@ from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
 from rs_factory.settings.web_shop import web_shop_of
 
+_READ = "shop-read/"
 NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
-
-
-@dataclass(frozen=True)
-class DailyRead:
-    """What came of one brand's read. One that broke off has both a plan and trouble."""
-
-    brand: str
-    plan: ImportPlan | None = None
-    trouble: str = ""
 
 
 def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
@@ -38,27 +30,33 @@ def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
                 yield folder
 
 
-def is_due(factory: Factory, folder: BrandFolder) -> bool:
-    """Tell whether a brand's shop has still to be read today, as its [shop] now stands."""
-    return factory.ledger.key_values.get(f"shop-read/{folder.path.name}") != _today(factory, folder)
+def is_due(factory: Factory) -> bool:
+    """Tell whether any brand's shop has still to be read today, as its [shop] now stands."""
+    read = factory.ledger.key_values.starting_with(_READ)
+    return any(
+        read.get(_READ + each.path.name) != _today(factory, each)
+        for each in brands_with_shops(factory.settings)
+    )
 
 
-def read_shops(factory: Factory) -> list[DailyRead]:
-    """Import from every brand's shop. Trouble with one is told in an alert, and does not stop the others."""
-    reads = []
+def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
+    """Import from every brand's shop, and return the plans and the troubles. One shop's stops no other."""
+    plans, troubles = [], []
     for folder in brands_with_shops(factory.settings):
-        brand, plan = folder.path.name, None
         try:
             read, origin = read_for_brand(factory, folder)
-            _, plan = write_import(factory, catalogue_of(factory, read.listings, origin.currency), origin)
-            error = read.gap
-        except FactoryError as raised:
-            error = raised
-        # What a person must mend is not asked for again each hour.
-        if error is None or isinstance(error, RowError):
-            factory.ledger.key_values.put(f"shop-read/{brand}", _today(factory, folder))
-        reads.append(DailyRead(brand, plan, tell(factory, folder, error, NOTHING_WITHDRAWN) if error else ""))
-    return reads
+            plans.append(
+                write_import(factory, catalogue_of(factory, read.listings, origin.currency), origin)[1]
+            )
+            if read.gap:
+                raise read.gap
+        except FactoryError as error:
+            troubles.append(tell(factory, folder, error, NOTHING_WITHDRAWN))
+            # Only what a person must mend is not asked for again each hour.
+            if not isinstance(error, RowError):
+                continue
+        factory.ledger.key_values.put(_READ + folder.path.name, _today(factory, folder))
+    return plans, troubles
 
 
 def tell(factory: Factory, folder: BrandFolder, error: FactoryError, upshot: Text) -> str:
@@ -83,8 +81,9 @@ def fetch_listings(factory: Factory, url: str, brand: str) -> tuple[ShopRead, Or
         own = row_ids([name], "")[name][-24:].lstrip("-_")
         origin = replace(origin, kind=f"{origin.kind}/{name}", prefix=f"{own}-{origin.prefix}")
     ids = row_ids(sorted(listing.id for listing in read.listings), origin.prefix)
-    listings = [replace(listing, id=ids[listing.id]) for listing in read.listings]
-    return replace(read, listings=listings), origin
+    for listing in read.listings:
+        listing.id = ids[listing.id]
+    return read, origin
 
 
 def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Origin]:

@@ -55,32 +55,25 @@ def with_links(post: Post, channel: Channel, links: RowLinks) -> Post:
 def _caption(text: str, channel: Channel, links: RowLinks, language: Language) -> str:
     room, is_page, pattern = channel.limits.characters, channel is Channel.WEBSITE, _address_pattern(links)
 
-    def add(line: str) -> str:
-        return longer if length(longer := _with_line(text, line)) <= room else text
-
-    def tagged(found: re.Match[str]) -> str:
-        nonlocal spare
-        link = links.carried(found[0], channel)
-        # People search for an id too, so it stays beside its link.
-        link = f"{found[0]} {link}" if found[0][0] == "@" and link != found[0] else link
-        link += " " * bool(link != found[0] and re.match("[ก-๙]", text[found.end() :]))
-        if (more := length(link) - length(found[0])) > spare:
-            return found[0]
-        spare -= more
-        return link
+    def fitting(longer: str) -> str:
+        return longer if length(longer) <= room else text
 
     if channel not in _NO_LINKS:
         for line in _missing_lines({normal_contact(each) for each in pattern.findall(text)}, links):
-            text = add(line)
+            text = fitting(_with_line(text, line))
         # A page keeps its short addresses, and has the tagged ones behind them.
-        spare = room - length(text)
-        text = text if is_page else pattern.sub(tagged, text)
+        for found in () if is_page else list(pattern.finditer(text)):
+            address, rest = found[0], found.string[found.end() :]
+            if (link := links.carried(address, channel)) != address:
+                # People search for an id too, so it stays beside its link. A Thai word must not run into one.
+                link = f"{address} " * address.startswith("@") + link + " " * rest[:1].isalpha()
+                text = fitting(text.removesuffix(address + rest) + link + rest)
     is_typed_in = links.chat and (is_page or links.chat in text) and channel not in _LINKS_IN_DOUBT
     is_said = re.search(rf"(?<![\w=?]){links.code}\b", text, re.ASCII)
     can_be_asked = any(contact for _, contact in links.contacts) or any(each.url for each in links.products)
-    return (
-        add(_QUOTE_IT[language].format(links.code)) if can_be_asked and not (is_typed_in or is_said) else text
-    )
+    if is_typed_in or is_said or not can_be_asked:
+        return text
+    return fitting(_with_line(text, _QUOTE_IT[language].format(links.code)))
 
 
 def _address_pattern(links: RowLinks) -> re.Pattern[str]:

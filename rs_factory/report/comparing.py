@@ -34,6 +34,7 @@ class CountedPost:
     comments: int | None = None
     # The post's share of what the video cost.
     usd: float = 0
+    code: str = ""
     link: str = ""
     traits: Mapping[str, str] = field(default_factory=dict)
 

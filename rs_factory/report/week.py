@@ -8,7 +8,6 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from rs_factory.engine.factory import Factory, Shop
-from rs_factory.engine.ledger.records import Record
 from rs_factory.errors import FactoryError, Text
 from rs_factory.planner.memory import PlannerMemory
 from rs_factory.planner.values import KnownPost
@@ -48,8 +47,6 @@ class Week:
     # The planner's posts of the seven days to come, what it has learned, and why it left slots empty.
     planned: Sequence[KnownPost] = ()
     planners_notes: Sequence[Text] = ()
-    # Each compared row's name with its code, which tells one variant from another, by row id.
-    names: dict[str, str] = field(default_factory=dict)
     # The covers of the best videos, by row id.
     covers: dict[str, Path] = field(default_factory=dict)
 
@@ -83,7 +80,6 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     counted: list[CountedPost] = []
     compared: list[CountedPost] = []
     makers: dict[str, Factory] = {}
-    names: dict[str, str] = {}
     memory, coming = PlannerMemory.load(ledger.key_values), set[str]()
     for factory, source in sources_of(shop):
         log = PostLog(factory.ledger.database, factory.pipeline.namespace)
@@ -99,10 +95,8 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         }
         posts = list(listed(rows, factory.pipeline.noun, held))
         due += [each for each in posts if start <= each.at < min(end, now + 1)]
-        records = factory.ledger.records.all()
-        for at, post in _counted(factory, posts, records) if source.results_asset else ():
+        for at, post in _counted(factory, posts) if source.results_asset else ():
             makers[post.row_id] = factory
-            names[post.row_id] = f"{post.name} ({records[post.row_id].post_code or post.row_id})"
             compared += [post] * (first <= at < end)
             counted += [post] * (start <= at < end)
     days: dict[date, Counter[Channel]] = {last_day - timedelta(n): Counter() for n in reversed(range(DAYS))}
@@ -118,7 +112,6 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         outcomes=gather_outcomes(shop, end),
         planned=[post for post in memory.posts.values() if post.is_own and post.row_id in coming],
         planners_notes=(*memory.lessons, *memory.notes),
-        names=names,
     )
     for row_id in (video.label for video in week.best):
         with suppress(FactoryError):  # the numbers matter more than the pictures
@@ -127,12 +120,10 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     return week
 
 
-def _counted(
-    factory: Factory, posts: Sequence[ListedPost], records: Mapping[str, Record]
-) -> Iterator[tuple[float, CountedPost]]:
+def _counted(factory: Factory, posts: Sequence[ListedPost]) -> Iterator[tuple[float, CountedPost]]:
     """Yield the posts whose views are known, with their times. A video's cost is shared among those posts only."""
     costs, zone = factory.ledger.purchases.cost_by_row(), factory.settings.shop.timezone
-    title = factory.pipeline.columns.title
+    records = factory.ledger.records.all()
     shares = Counter(each.post.row_id for each in posts if each.post.counts.views is not None)
     for each in posts:
         post, counts = each.post, each.post.counts
@@ -141,9 +132,10 @@ def _counted(
                 each.at,
                 CountedPost(
                     row_id=post.row_id,
-                    name=records[post.row_id].facts.get(title)
-                    or product_name(factory, records[post.row_id])
-                    or each.name,
+                    name=each.name
+                    if each.name != post.row_id
+                    else product_name(factory, records[post.row_id]),
+                    code=records[post.row_id].post_code,
                     channel=post.channel,
                     hour=datetime.fromtimestamp(each.at, zone).hour,
                     days_out=(factory.clock.now() - each.at) / _DAY_SECONDS,

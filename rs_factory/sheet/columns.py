@@ -62,7 +62,7 @@ LISTING = tuple(
     )
 )
 LISTING_NAMES = frozenset(column.name for column in LISTING)
-POST_CODE = Column("post_code", "output", "รหัสโพสต์", lenient=True, on_demand=True)
+POST_CODE = Column("post_code", "output", "รหัสโพสต์", longest=20, lenient=True, on_demand=True)
 FINISHED_AT = Column("finished_at", "output", "เสร็จเมื่อ completed_at")
 ERROR_MESSAGE = Column("error_message", "output", "ข้อผิดพลาด ข้อความผิดพลาด error")
 NOTE = Column("note", "output", "หมายเหตุจากระบบ")

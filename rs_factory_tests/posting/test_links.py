@@ -66,6 +66,10 @@ def test_only_the_shops_own_addresses_are_tagged_and_a_stop_stays_outside():
     assert "utm" not in sent("https://market.example/cupsy", products=(), contacts=seller).text
 
 
+def test_a_thai_word_does_not_run_into_a_link():
+    assert sent("ทัก @cupsได้เลย", products=()).text == f"ทัก @cups {CHAT.partition('?')[0]}?K7P2 ได้เลย"
+
+
 def test_a_page_with_a_thai_address_is_linked_whole_and_once():
     cup = CUP.model_copy(update={"url": "https://cups.example/ถ้วย-ทอง/"})
     (link, _) = sent(cup.url, products=(cup,)).text.split("\n")

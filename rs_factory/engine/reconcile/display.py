@@ -27,12 +27,13 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
     confirm_writes(observed, row, record)
     is_in_question = row_id in plan.objections and status in _MADE
     record.changed = tuple(each.subject for each in plan.changes_to(row_id)) if is_in_question else ()
-    cells = record.due | plan.follow_up_cells.get(row_id, {})
     typed_code = row["post_code"].upper()
     if row_id in plan.chosen or record.is_exposed or typed_code in plan.codes:
         give_code(observed, plan, row_id)
     if typed_code != record.post_code and (not typed_code or typed_code in plan.codes):
-        cells["post_code"] = record.post_code
+        # Like a count of views, it is not worth a rationed call of its own.
+        plan.follow_up_cells.setdefault(row_id, {})["post_code"] = record.post_code
+    cells = record.due | plan.follow_up_cells.get(row_id, {})
     note = notes.rewritten(row["note"], _note(observed, plan, row, record, status), record)
     if note is not None:
         cells["note"] = note

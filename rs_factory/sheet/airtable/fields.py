@@ -19,7 +19,6 @@ _ALSO_HOLDS = {
     "link": (_LINE, "url"),
     "finished_at": (_LINE, "dateTime"),
     "cost": (_LINE, "number", "currency"),
-    "post_code": (_LINE,),
     "post_views": (_LINE, "number"),
 }
 _COLOURS = {

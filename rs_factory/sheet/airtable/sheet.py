@@ -117,7 +117,8 @@ class AirtableSheet:
         values: dict[int, Json] = defaultdict(dict)
         columns = {place: name for name, place in self._rows.header.columns.items()}
         for (row, place), text in sorted(changes.items()):
-            if row:
+            # A field of that name that holds no text is the shop's own, such as its postal codes.
+            if row and (columns.get(place) != "post_code" or fields[place].type.endswith("Text")):
                 values[row][fields[place].name] = self._value(text, fields[place], columns.get(place, ""))
         changed = {ids[row - 1]: cells for row, cells in values.items() if row not in new_rows}
         new = [cells for row, cells in values.items() if row in new_rows]

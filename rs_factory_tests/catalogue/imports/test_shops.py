@@ -44,7 +44,7 @@ def opened(shop, site, brand="example"):
 
 
 def read(shop):
-    return " ".join(each.trouble for each in live_shop.read_shops(shop.works.factory)).strip()
+    return " ".join(live_shop.read_shops(shop.works.factory)[1])
 
 
 def table(shop, *columns):
@@ -56,8 +56,7 @@ def alerts(shop):
 
 
 def is_due(shop):
-    (folder,) = live_shop.brands_with_shops(shop.settings)
-    return live_shop.is_due(shop.works.factory, folder)
+    return live_shop.is_due(shop.works.factory)
 
 
 def test_an_address_is_imported_with_its_sizes_sales_stock_categories_links_and_photos(shop, site):
@@ -176,7 +175,7 @@ def test_a_site_with_no_permalinks_is_read_and_a_gallerys_style_sheet_is_left_ou
     woo.has_permalinks = False
     woo.products[1].description = (
         "<p>Gold.</p><p>\n\t#gallery-1 {\n\tmargin: auto;\n\t}\n\t#gallery-1 .gallery-item {\n\tfloat: left;\n\t}\n"
-        "\t/* see gallery_shortcode() in wp-includes/media.php */\n<div id='gallery-1'></div>Tall.</p>"
+        "\t/* see gallery_shortcode() in wp-includes/media.php */\n<div id='gallery-1'><dl class='gallery-item'><dt><img src='a.jpg'></dt></dl></div>Tall.</p>"
     )
     read(shop)
     assert table(shop, "description")["Gold Cup"] == ("Gold.\nTall.",)

@@ -102,6 +102,12 @@ def test_a_price_is_not_written_where_it_would_read_as_another(base, options, re
     assert [row["id"] for row in base.rows()] == ["b"]
 
 
+def test_a_shops_own_number_field_of_postal_codes_is_left_alone(base):
+    base.add_table("Products", [*USUAL, ("post_code", "number", {"precision": 0})])
+    base.open().write_all([], [{"id": "a", "post_code": "K7P2"}])
+    assert [row.cells for row in base.open().read()] == [{"id": "a"}]
+
+
 def test_a_long_table_is_read_in_pages_and_written_ten_rows_a_call_within_the_rate_limit(base):
     base.add_table("Products", COLUMNS.names)
     for number in range(250):

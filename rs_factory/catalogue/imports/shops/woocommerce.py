@@ -16,8 +16,11 @@ from rs_factory.text import plain_name
 
 _PRODUCTS, _ORDERS = "/wc/store/v1/products", "/wc/v3/orders"
 _CODE_FIELD = "_wc_order_attribution_utm_content"
-# A gallery leaves its style sheet in a description, without the tags around it.
-_BARE_CSS = re.compile(r"#gallery-\d+[^{}<>]{0,80}\{[^{}]{0,500}\}|/\* see gallery_shortcode[^*]{0,80}\*/")
+# A gallery leaves its frames in a description, and its style sheet without the tags around it.
+_GALLERY = re.compile(
+    r"#gallery-\d+[^{}<>]{0,80}\{[^{}]{0,500}\}|/\* see gallery_shortcode[^*]{0,80}\*/"
+    r"|(?s:<dl class=.gallery-item.{0,3000}?</dl>)"
+)
 
 
 class _Item(BaseModel):
@@ -137,7 +140,7 @@ def _listing(product: _Product, offers: Mapping[int, _Offer]) -> Listing:
         str(product.id),
         plain_name(product.name),
         state="hidden" if product.is_password_protected else "published",
-        descriptions=[_BARE_CSS.sub("", text) for text in texts],
+        descriptions=[_GALLERY.sub("", text) for text in texts],
         photos=[image.src for image in product.images],
         variants=_variants(product, offers),
         stock=(left if left > 0 else "") if product.is_in_stock else 0,
