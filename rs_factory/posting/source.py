@@ -20,7 +20,7 @@ class Content:
     # The cells that it was made from, as the row was told when it was delivered.
     made_from: Cells
     posts: Mapping[Channel, Post]
-    # What the weekly page compares posts by: "theme", "hook", and "product" for variants of one product.
+    # What the weekly page compares posts by: "format", "theme", "hook", and "product" for variants of one product.
     traits: Mapping[str, str] = field(default_factory=dict)
 
 

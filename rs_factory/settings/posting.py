@@ -42,6 +42,12 @@ def _variable(name: str) -> str:
     return name
 
 
+def _currency(typed: str) -> str:
+    if not re.fullmatch("([A-Z]{3})?", code := typed.strip().upper()):
+        raise ValueError('write a code of three letters, such as "THB" or "USD"')
+    return code
+
+
 def _address(typed: str) -> str:
     typed = typed.strip()
     parts = urlsplit(typed if "://" in typed else f"https://{typed}")
@@ -169,7 +175,7 @@ class WebShop(Section):
 
     url: Annotated[str, AfterValidator(site_address)]
     # For a shop that does not say, as Shopify does not.
-    currency: Annotated[str, Field(pattern="^([A-Za-z]{3})?$"), AfterValidator(str.upper)] = ""
+    currency: Annotated[str, AfterValidator(_currency)] = ""
     key_env: Variable = "WOOCOMMERCE_KEY"
     secret_env: Variable = "WOOCOMMERCE_SECRET"
 

@@ -64,6 +64,7 @@ def make_video(
     return Video(
         cuts=rendered.cuts,
         theme=rendered.theme,
+        format=rendered.format,
         synthetic=voiceover.synthetic or any(shot.generated for shot in footage.shots),
         facts=product.facts | {"script": product.script or script.text},
         script="" if product.script else script.text,

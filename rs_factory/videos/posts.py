@@ -81,6 +81,7 @@ def _traits(row_id: str, made: Video | Pictures) -> dict[str, str]:
     sources = typed_ids(made.facts.get("made_from", ""))
     return {
         "theme": made.theme,
+        "format": made.format,
         "hook": made.facts.get("script", "").partition("\n")[0],
         "product": (sources[0] if len(sources) == 1 else row_id).casefold(),
     }

@@ -156,6 +156,7 @@ class Video(Value):
     # The voice or some footage is generated.
     synthetic: bool = False
     theme: str = ""
+    format: str = ""
     # Written to the row once the cuts are delivered.
     facts: dict[str, str]
     script: str

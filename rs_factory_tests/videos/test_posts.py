@@ -41,6 +41,7 @@ def test_each_channel_gets_the_delivered_cut_in_its_shape_and_never_a_later_rend
 
     shapes = {Channel.INSTAGRAM: Shape.PORTRAIT, Channel.YOUTUBE: Shape.TALL, Channel.FACEBOOK: Shape.TALL}
     assert {channel: post.video.shape for channel, post in content.posts.items()} == shapes
+    assert content.traits["format"] in ("reel", "showcase")
     assert (content.traits["product"], content.traits["hook"]) == (
         "cup",
         shop.row("cup")["script"].split("\n")[0],

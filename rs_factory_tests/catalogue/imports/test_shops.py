@@ -175,7 +175,8 @@ def test_a_site_with_no_permalinks_is_read_and_a_gallerys_style_sheet_is_left_ou
     woo.has_permalinks = False
     woo.products[1].description = (
         "<p>Gold.</p><p>\n\t#gallery-1 {\n\tmargin: auto;\n\t}\n\t#gallery-1 .gallery-item {\n\tfloat: left;\n\t}\n"
-        "\t/* see gallery_shortcode() in wp-includes/media.php */\n<div id='gallery-1'><dl class='gallery-item'><dt><img src='a.jpg'></dt></dl></div>Tall.</p>"
+        "\t/* see gallery_shortcode() in wp-includes/media.php */\n"
+        "<div id='gallery-1'><dl class='gallery-item'><dt><img src='a.jpg'></dt></dl></div>Tall.</p>"
     )
     read(shop)
     assert table(shop, "description")["Gold Cup"] == ("Gold.\nTall.",)
