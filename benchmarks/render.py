@@ -58,18 +58,25 @@ class Bench:
     voiceover: Voiceover
 
     def render(
-        self, files: list[Path], *, theme="sale", cutouts=(), takes=None, music=inputs.MUSIC, **video
+        self, files: list[Path], name="", theme="stage", cutouts=(), takes=None, music=inputs.MUSIC, **video
     ) -> Path:
+        product, cues = inputs.row_for(name, theme)
         shots = [
-            Shot(file=file, kind="clip" if file.suffix == ".mp4" else "still", cutout=cutout)
-            for file, cutout in itertools.zip_longest(files, cutouts)
+            Shot(
+                file=file,
+                kind="clip" if file.suffix == ".mp4" else "still",
+                cutout=cutout,
+                subject=inputs.subject_of(file),
+                item=number if product.items else None,
+            )
+            for number, (file, cutout) in enumerate(itertools.zip_longest(files, cutouts))
         ]
         (cut,) = render(
-            inputs.PRODUCT.model_copy(update={"theme": theme}),
-            inputs.CUES,
+            product,
+            cues,
             self.voiceover,
             Footage(shots=shots),
-            Music(file=music),
+            Music(file=music, beat=0.5),
             Logo(file=inputs.LOGO),
             settings=Settings(home=self.folder, video={"ffmpeg": self.binary} | video),
             takes=takes or KeptPictures(),
@@ -113,24 +120,31 @@ def timed(work: Callable[[], object]) -> tuple[float, float, float, float]:
     return (*(end - start for start, end in zip(before, clocks(), strict=True)), *gate)
 
 
-def stories(bench: Bench, clip: Path, photos: list[Path]) -> dict[str, Callable[..., Path]]:
+def videos(bench: Bench, clip: Path, photos: list[Path], wanted: str) -> dict[str, Callable[..., Path]]:
+    """The renders whose names match `wanted`. Each picture's subject and cut-out are found beforehand."""
     cutouts = [bench.cut_out(photo, by_model=False) for photo in photos]
-    return {
-        "clip": partial(bench.render, [clip]),
-        **{f"photos, {theme}": partial(bench.render, photos, theme=theme) for theme in THEMES},
-        f"{sum(map(bool, cutouts))} cut out, stage": partial(
-            bench.render, photos, theme="stage", cutouts=cutouts
-        ),
+    busy = [inputs.make_busy_photo(photo, bench.folder) for photo in photos]
+    for file in (clip, *photos, *busy):
+        inputs.subject_of(file)
+    cases = {
+        "reel, clip": partial(bench.render, [clip], "reel"),
+        "reel, photos": partial(bench.render, busy, "reel"),
+        **{
+            f"showcase, {theme}": partial(bench.render, photos, "showcase", theme, cutouts)
+            for theme in THEMES
+        },
+        **{name: partial(bench.render, busy, name) for name in inputs.ROWS},
     }
+    return {name: case for name, case in cases.items() if re.search(wanted, name)}
 
 
-def measure_speed(bench: Bench, clip: Path, photos: list[Path], runs: int) -> None:
+def measure_speed(bench: Bench, clip: Path, renders: dict[str, Callable[..., Path]], runs: int) -> None:
     kept = KeptPictures()
     bench.render([clip], takes=kept)
     cases = {
         "plain recipe": lambda: bench.plain(clip),
-        **{f"story, {name}": story for name, story in stories(bench, clip, photos).items()},
-        "story, clip, other music": lambda: bench.render([clip], takes=kept, music=inputs.OTHER_MUSIC),
+        **renders,
+        "reel, clip, same beat": lambda: bench.render([clip], takes=kept, music=inputs.OTHER_MUSIC),
         "loop, clip": lambda: bench.render([clip], style="loop"),
     }
     # The cases take turns, so that a busy minute slows them all alike.
@@ -159,20 +173,23 @@ def measure_cutouts(bench: Bench, plain: Path, busy: Path) -> None:
         print(f"{name:32}{wall:8.1f}{cpu:8.1f}", flush=True)
 
 
-def measure_quality(bench: Bench, clip: Path, photos: list[Path]) -> None:
-    """On the first two lines of the script and the end card, since slow encodes and VMAF take minutes."""
+def first_lines(bench: Bench) -> Bench:
+    """The bench with only two lines of the script, since slow encodes and VMAF take minutes."""
     words = [word for word in bench.voiceover.words if word.line < 2]
-    bench = replace(
+    return replace(
         bench, voiceover=bench.voiceover.model_copy(update={"words": words, "seconds": words[-1].end})
     )
+
+
+def measure_quality(bench: Bench, renders: dict[str, Callable[..., Path]]) -> None:
     print(f"\n{'Against a lossless render':36}    VMAF      MB  x size")
     lossless = dict.fromkeys(encode.FORMAT_ENCODERS, ("ultrafast", "qp=0"))
-    for name, story in stories(bench, clip, photos).items():
+    for name, video in renders.items():
         with mock.patch.dict(encode.FORMAT_ENCODERS, lossless):
-            reference = story()
+            reference = video()
         defaults = bench.folder / "defaults.mp4"
         ffmpeg(bench.binary, "-i", reference, "-c:v", "libx264", "-c:a", "copy", defaults)
-        encodes = {"x264 defaults": defaults} | {q: story(quality=q) for q in ("fast", "small")}
+        encodes = {"x264 defaults": defaults} | {q: video(quality=q) for q in ("fast", "small")}
         for encoder, file in encodes.items():
             # Sound is left out of the sizes, since it is the same in all and would flatter the ratio.
             size, usual = (picture_bytes(one) for one in (file, defaults))
@@ -225,6 +242,7 @@ def main() -> None:
     parser.add_argument("--ffmpeg", default="", help="the program to measure with")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--cases", default="", help="a pattern for the names of the formats to measure")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, settings = Path(name), Settings(home=Path.cwd(), video={"ffmpeg": options.ffmpeg})
@@ -234,11 +252,12 @@ def main() -> None:
         photos = inputs.make_photos(3, (3000, 4000), folder)
         busy = inputs.make_busy_photo(photos[0], folder)
         if "speed" in options.only:
-            measure_speed(bench, clip, photos, options.runs)
+            measure_speed(bench, clip, videos(bench, clip, photos, options.cases), options.runs)
         if "cutouts" in options.only:
             measure_cutouts(bench, photos[0], busy)
         if "quality" in options.only:
-            measure_quality(bench, clip, photos)
+            brief = first_lines(bench)
+            measure_quality(brief, videos(brief, clip, photos, options.cases))
         if "memory" in options.only:
             huge, long = (
                 inputs.make_photos(10, (6000, 8000), folder),

@@ -1,5 +1,6 @@
 """The work that the render benchmark does: footage, a 30 s voice, and the sample's music and logo."""
 
+import functools
 import subprocess
 import wave
 from pathlib import Path
@@ -7,10 +8,17 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from rs_factory.catalogue.prices import read_price
+from rs_factory.catalogue.products import Product
+from rs_factory.catalogue.testimonials import Testimonial
+from rs_factory.design.finding import find_in_clip, find_subject
+from rs_factory.design.subject import Subject
+from rs_factory.media.images import open_upright
+from rs_factory.media.probe import key_frames
 from rs_factory.values import Brand, Contacts, Platform
 from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.script.cues import cues_for
-from rs_factory.videos.values import Script, VideoProduct, Voiceover, Word
+from rs_factory.videos.values import Cue, Script, VideoProduct, Voiceover, Word
 
 SAMPLE = Path(__file__).parents[1] / "assets"
 LOGO = SAMPLE / "brands/example/logo.png"
@@ -30,11 +38,34 @@ PRODUCT = VideoProduct(
     id="cup",
     name="Champion's Gold Cup",
     price="1,250 baht",
+    post_code="K7P2",
     language="en",
     platforms=(Platform.TIKTOK,),
-    brand=Brand(key="example", name="Example Trophy House", contacts=Contacts(phone="000-000-0000")),
+    brand=Brand(
+        key="example", name="Example Trophy House", contacts=Contacts(phone="000-000-0000", line="@example")
+    ),
 )
-CUES = cues_for(Script(lines=LINES, post_text="", author="benchmark"), PRODUCT)
+
+# What each format's row has besides. The testimonial is two lines of the script, and three lines name an item.
+_ITEMS = ("classic cup", "walnut base", "matching set")
+ROWS = {
+    "prices": {"price": read_price("S 950 baht / M 1,250 baht / L 1,550 baht")},
+    "testimonial": {"testimonial": Testimonial(words=" ".join(LINES[1:3]), name="Nok", stars=5)},
+    "countdown": {"items": tuple(Product(id=name, name=name, price="950 baht") for name in _ITEMS)},
+}
+
+
+def row_for(format_name: str, theme: str) -> tuple[VideoProduct, tuple[Cue, ...]]:
+    product = PRODUCT.model_copy(update={"format": format_name, "theme": theme} | ROWS.get(format_name, {}))
+    return product, cues_for(Script(lines=LINES, post_text="", author="benchmark"), product)
+
+
+@functools.cache
+def subject_of(file: Path) -> Subject:
+    """Found once for each file, as the footage step does."""
+    if file.suffix == ".mp4":
+        return find_in_clip(key_frames(file, 4, 640))
+    return find_subject(open_upright(file, longest_side=640))
 
 
 def ffmpeg(binary: str, *arguments: object) -> str:
@@ -106,11 +137,15 @@ def make_photos(count: int, size: tuple[int, int], folder: Path) -> list[Path]:
 
 
 def make_busy_photo(photo: Path, folder: Path) -> Path:
-    """The photo's middle on a mottled ground, which cannot be keyed."""
+    """The photo's middle on a mottled ground with detail at every scale, as a phone photo has."""
     with Image.open(photo) as plain:
-        blotches = np.random.default_rng(1).integers(0, 255, (40, 30, 3), np.uint8)
-        busy = Image.fromarray(blotches).resize(plain.size)
+        chance = np.random.default_rng(1)
+        coarse, middling, fine = (
+            Image.fromarray(chance.integers(0, 255, (4 * cells, 3 * cells, 3), np.uint8)).resize(plain.size)
+            for cells in (10, 40, 160)
+        )
+        busy = Image.blend(coarse, Image.blend(middling, fine.convert("L").convert("RGB"), 0.4), 0.5)
         middle = plain.width // 8, plain.height // 10, plain.width * 7 // 8, plain.height * 9 // 10
         busy.paste(plain.crop(middle), middle)
-    busy.save(folder / "busy.jpg", quality=92)
-    return folder / "busy.jpg"
+    busy.save(file := folder / f"busy-{photo.name}", quality=92)
+    return file

@@ -13,7 +13,7 @@ from rs_factory.design.motion import ZOOM
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure, Wash
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for
+from rs_factory.design.regions import Division, divide, sides_for
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
@@ -34,28 +34,23 @@ def over_photo(
 ) -> Layout | None:
     """Fill the frame with a photo, and set the block clear of its product. `close` numbers a detail to show large."""
     frame, side = canvas.frame, side or sides_for(canvas.safe, picture, on_photo=True)[0]
-    # Smaller words are better than a photo that is narrower than the frame.
-    for most in [height] if height else [HEIGHTS[canvas.safe.shape] * share for share in (1, 0.8)]:
-        if not (division := divide(canvas, block, side, most)):
-            return None
-        window, crop = _cropped(canvas, picture, division, cover, close)
-        if crop is None:
-            return None
-        if side in ("left", "right") or crop.photo.width >= frame.width:
-            break
+    if not (division := divide(canvas, block, side, height)):
+        return None
+    window, crop = _cropped(canvas, picture, division, cover, close)
+    if crop is None:
+        return None
     if cover == "fade":
         # A dark scrim makes a light wall look dirty, and a light one makes any other photo look washed out.
         is_light = scrims.is_light(crop, frame, division.text)
         if is_light == canvas.style.palette.is_dark and not canvas.style.outlined:
             canvas = canvas.on("paper" if is_light else "deep")
-            division = divide(canvas, block, side, most) or division
+            division = divide(canvas, block, side, height) or division
         between = [scrims.scrim(crop, frame, canvas.style.palette, division.words, side)]
     else:
-        edges = Wash(scrims.surround(crop, frame, canvas.style.palette), frame)
+        edges = Wash(scrims.surround(crop, frame), frame)
         between = [Element("decor", (edges,), frame), _panel(canvas, side, window)]
     seen = crop.photo.intersection(window)
-    product = crop.product.intersection(seen).zoomed(ZOOM).intersection(division.product)
-    product = product if cover == "panel" else crop.product.intersection(seen).zoomed(ZOOM)
+    product = crop.product.intersection(seen).zoomed(1 if picture.filmed else ZOOM).intersection(window)
     photo = Element("product", (crop.bitmap(seen),), product)
     return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo, *between, *division.words])
 
@@ -110,7 +105,14 @@ def _cropped(
             replace(region, **{side: edge + inward * _lean(canvas)}),
         )
     if close is None:
-        return window, crops.whole(picture, region, window)
+        crop = crops.whole(picture, region, window)
+        # A photo that cannot fill its window lies against the panel, as far as its product allows.
+        gaps = (
+            getattr(one, side) - getattr(other, side)
+            for one, other in ((crop.photo, window), (crop.product.zoomed(ZOOM), region))
+        )
+        back = -inward * max(min(gap * inward for gap in gaps), 0) * (cover == "panel")
+        return window, crop.moved(*((0, back) if side in ("top", "bottom") else (back, 0)))
     # A panel hides what lies under it. A scrim does not, so there the product must stop short of the words.
     inside = replace(window.grown(_FAR), **{side: edge + inward * 30}) if cover == "fade" else None
     return window, crops.close(picture, region, window, close, inside=inside)

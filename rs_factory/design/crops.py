@@ -14,7 +14,7 @@ SHARP, _LARGEST_ZOOM = 2.1, 3.2
 # How much closer than the whole view a close-up is: at least, at most, and at most in a clip, whose product moves.
 _LEAST_CLOSER, _CLOSER, _CLOSER_IN_A_CLIP = 1.3, 1.9, 1.35
 # The product's box is an estimate, so this share of it is kept free around it.
-_MARGIN = 0.025
+_MARGIN = 0.015
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Crop:
     def placed(self, box: Box) -> Box:
         return box.scaled(self.zoom).moved(self.x, self.y)
 
+    def moved(self, across: float, down: float) -> "Crop":
+        return replace(self, x=self.x + across, y=self.y + down)
+
     def coverage(self, window: Box) -> float:
         return self.photo.intersection(window).area / window.area
 
@@ -52,12 +55,25 @@ def whole(picture: Picture, region: Box, window: Box) -> Crop:
     """Show all of the product in the region, with as much of the window covered as that allows."""
     content = _without_overlays(picture, picture.box)
     kept = picture.box.grown(_MARGIN * max(picture.box.width, picture.box.height)).intersection(content)
-    kept = kept.zoomed(ZOOM)
+    kept = _kept_of_a_clip(kept, content, region) if picture.filmed else kept.zoomed(ZOOM)
     fits = min(region.width / kept.width, region.height / kept.height)
     covers = max(window.width / content.width, window.height / content.height)
     # A small product is cropped in on, but keeps some of its surroundings.
-    zoom = min(fits, max(min(covers * 1.1, _LARGEST_ZOOM), min(fits * 0.86, SHARP)))
+    zoom = min(fits, max(min(covers * 1.1, _LARGEST_ZOOM), min(fits * 0.92, SHARP)))
     return _positioned(picture, content, zoom, kept, kept.centre, region, window)
+
+
+def _kept_of_a_clip(box: Box, content: Box, region: Box) -> Box:
+    """Narrow a clip's box to its region's shape where it spans the clip, and so is more likely motion than product."""
+    aspect = region.width / region.height
+    if box.width > content.width * 0.75:
+        box = Box.centred(
+            *box.centre, min(box.width, max(box.height * aspect, content.width * 0.55)), box.height
+        )
+    # What already runs off the bottom of the clip may run off a little sooner.
+    if box.bottom > content.bottom * 0.98:
+        box = replace(box, bottom=box.top + min(box.height, max(content.width / aspect, box.height * 0.72)))
+    return box
 
 
 def filling(picture: Picture, window: Box) -> Crop:
@@ -75,19 +91,25 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
     """Show a detail large, or return None if each is too soft or has a sticker. The product stays `inside` a box."""
     wide, details = whole(picture, region, window), picture.details
     zoom = min(wide.zoom * (_CLOSER_IN_A_CLIP if picture.filmed else _CLOSER), SHARP)
-    if zoom < wide.zoom * _LEAST_CLOSER:
+    # An upright product that is cut at both sides is hard to recognise.
+    is_upright = picture.box.height > picture.box.width * 1.15
+    if is_upright and not picture.filmed:
+        zoom = min(zoom, max(region.width * 1.3 / picture.box.width, wide.zoom * _LEAST_CLOSER))
+    if zoom < wide.zoom * _LEAST_CLOSER - 1e-6:
         return None
     first = turn % len(details)
-    for detail in (*details[first:], *details[:first]):
-        crop = _positioned(picture, wide.content, zoom, picture.box, detail, region, window)
+    for x, y in (*details[first:], *details[:first]):
+        aim = (x + picture.box.middle) / 2 if is_upright else x, y
+        crop = _positioned(picture, wide.content, zoom, picture.box, aim, region, window)
+        # A sliver cut off the top, such as half of a head, looks careless.
+        if 0 < (hidden := region.top + 20 - crop.product.top) < crop.product.height * 0.28:
+            crop = crop.moved(0, hidden)
         if inside:
             held = crop.product.moved_inside(inside)
-            crop = replace(
-                crop, x=crop.x + held.left - crop.product.left, y=crop.y + held.top - crop.product.top
-            )
+            crop = crop.moved(held.left - crop.product.left, held.top - crop.product.top)
         seen = crop.photo.intersection(window)
         is_clean = not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays)
-        if is_clean and window.holds(crop.placed(Box.centred(*detail, 0, 0)).grown(90)):
+        if is_clean and region.zoomed(0.76).holds(crop.placed(Box(x, y, x, y))):
             return crop
     return None
 
@@ -104,7 +126,9 @@ def _positioned(
         if last - first < far - near:
             # The gap goes on the side that the region leaves free, where the words hide it.
             lean = (low - near) - (far - high)
-            offset = offset if abs(lean) < 100 else math.copysign(math.inf, lean)
+            # A gap that is too large for that would part the words from the photo.
+            is_hidden = abs(lean) > 100 and last - first > (high - low) * 0.82
+            offset = math.copysign(math.inf, lean) if is_hidden else offset
         offset = _between(offset, near - first, far - last)
         # A product that is larger than its region need not keep to it.
         offsets.append(_between(offset, low - start, high - end) if end - start <= high - low + 1 else offset)

@@ -35,11 +35,13 @@ def framed(
     """Frame a photo in its region. `turn` counts the photos before it, so that frames tilt each way in turn."""
     kind, palette, way = style.theme.frame, style.palette, (-1, 1)[turn % 2]
     rim, radius = (measure * (1 if alone else 0.6) for measure in _MEASURES[kind])
-    tilt, mat_tilt = style.theme.tilt * 0.7 * way, -3.2 * way * (kind == "card" and alone)
+    tilt, mat_tilt = style.theme.tilt * 0.7 * way * (kind != "arch"), -3.2 * way * (kind == "card" and alone)
     lean = math.sin(math.radians(max(abs(tilt), abs(mat_tilt) * 0.7))) / 2
     inner = region.grown(-rim - lean * region.height, -rim - lean * region.width)
-    crop = crops.whole(picture, inner, inner)
+    crop = crops.whole(picture, inner, inner) if alone else crops.filling(picture, inner)
     box = inner if picture.transparent else crop.photo.intersection(inner)
+    across, down = inner.middle - box.middle, inner.centre[1] - box.centre[1]
+    box, crop = box.moved(across, down), crop.moved(across, down)
     # An arch is only as round as the space above the product allows.
     headroom = max(crop.product.top - box.top, 0) + max(box.width - crop.product.width, 0) / 2
     arch = min(box.width / 2, headroom * 1.6) if kind == "arch" and alone else 0

@@ -15,7 +15,7 @@ from rs_factory.text.headlines import width as letters_in
 # The last row lies on a ribbon, or has the stress colour; or every row lies on a label.
 Stress = Literal["ribbon", "colour", "labels"]
 
-_LEAST_SIZE, _LEAD_SIZE = 46, 70
+_LEAST_SIZE, _LEAD_SIZE = 46, 76
 # A short row grows by up to this much, toward the width of the longest, which makes a block of them.
 _MOST_GROWTH = 1.32
 # A text of no more letters than this is all set large.
@@ -66,7 +66,11 @@ def _rows(
     """Break the text into rows, and say of each whether it is stressed."""
     font, width, is_column = style.title_font, region.width * scale, region.height > region.width * 0.75
     lead_size = min(_LEAD_SIZE, region.height / 5.5) * scale
-    small = [titles.best_rows(part, font, width, lead_size, 2 + is_column, 38) for part in parts[::2]]
+    small = [
+        titles.best_rows(part, font, width, lead_size, 1, lead_size * 0.76)
+        or titles.best_rows(part, font, width, lead_size, 2 + is_column, 38)
+        for part in parts[::2]
+    ]
     if any(part and not found for part, found in zip(parts[::2], small, strict=True)):
         return []
     lead_size = min((found[0] for found in small if found), default=0)
@@ -80,13 +84,15 @@ def _rows(
     )
     # The rows grow only into height that is left over.
     growth = min(max(height / (len(texts) * base * 1.12), 1), _MOST_GROWTH)
-    rows = []
-    for number, row in enumerate(texts, 1):
-        is_last = number == len(texts)
-        fills = width / (font.width(row) + titles.EXTRA_EMS)
-        at = min(fills, size, base * (max(growth, 1.15) if is_last else growth))
-        stressed = is_last or (stress == "colour" and bool(before or after))
-        rows.append((style.run(row, font, at, stressed=stressed), stressed))
+    fills = [min(width / (font.width(row) + titles.EXTRA_EMS), size) for row in texts]
+    last = min(fills[-1], base * max(growth, 1.2))
+    # No row outshouts the stressed one by much.
+    sizes = [*(min(fill, base * growth, last * 1.15) for fill in fills[:-1]), last]
+    stresses = [stress == "colour" and bool(before or after)] * (len(texts) - 1) + [True]
+    rows = [
+        (style.run(row, font, at, stressed=stressed), stressed)
+        for row, at, stressed in zip(texts, sizes, stresses, strict=True)
+    ]
     return [*before, *rows, *after]
 
 

@@ -11,10 +11,10 @@ from rs_factory.design.safe_area import SafeArea
 from rs_factory.values import Shape
 
 # The usual height of words above or below the product, and the width of words beside it.
-HEIGHTS = {Shape.TALL: 520, Shape.PORTRAIT: 400, Shape.SQUARE: 330, Shape.WIDE: 300}
+HEIGHTS = {Shape.TALL: 540, Shape.PORTRAIT: 430, Shape.SQUARE: 360, Shape.WIDE: 300}
 # Cards need more height than words do. A tall frame is narrower below this, where the apps have buttons.
 CARD_HEIGHTS = {Shape.TALL: 570, Shape.PORTRAIT: 560, Shape.SQUARE: 470, Shape.WIDE: 470}
-_WIDTHS = {Shape.TALL: 440, Shape.PORTRAIT: 480, Shape.SQUARE: 480, Shape.WIDE: 800}
+_WIDTHS = {Shape.TALL: 440, Shape.PORTRAIT: 480, Shape.SQUARE: 500, Shape.WIDE: 820}
 _GAP, _EDGE = 36, 24
 
 
@@ -61,8 +61,8 @@ def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]
         if on_photo:
             crop = crops.whole(picture, region, frame)
             size = crop.zoom**0.8 * (0.25 + crop.coverage(frame))
-        # Words in a narrow column are small.
-        return float(size * (1 if side in ("top", "bottom") or safe.shape is Shape.WIDE else 0.84))
+        # Words in a narrow region are small.
+        return float(size * (text_region(safe, side).width / safe.box.width) ** (0.7 if is_tall else 0.2))
 
     across: list[Side] = ["left"] if is_tall else ["left", "right"]
     down: list[Side] = ["top", "bottom"] if on_photo else ["top"]

@@ -1,4 +1,4 @@
-"""Composes the showpieces: a giant word behind a cut-out, a light sweep, a macro and a lens."""
+"""Composes the showpieces: a giant word behind a cut-out, a light sweep, a macro, a lens and a spot."""
 
 import math
 from dataclasses import replace
@@ -17,7 +17,7 @@ from rs_factory.design.regions import Division, divide
 from rs_factory.design.stands import body_at
 from rs_factory.values import Shape
 
-_GIANT, _LARGE = 150, 84
+_GIANT, _LARGE = 160, 104
 
 
 def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern = "plain") -> Layout | None:
@@ -52,15 +52,20 @@ def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     """Run the product, very large, off the right edge, where a band of light crosses it."""
     frame, solid = canvas.frame, cutout.box
     division = divide(canvas, block, "left")
+    # Words that a column would make small go above.
     if not division or max(run.size for row in division.words for run in row.runs) < _LARGE:
+        division = divide(canvas, block, "top") if frame.height > frame.width else None
+    if not division:
         return None
-    left = division.product.left
-    zoom = min(frame.height * 0.88 / solid.height, (frame.right - left) / 0.62 / solid.width, crops.SHARP)
-    box = Box.centred(0, frame.height * 0.52, solid.width * zoom, solid.height * zoom)
-    if box.height < frame.height * 0.5:
+    region = division.product
+    across, down = (0.66, 0.92) if division.side == "left" else (1, 1.2)
+    zoom = min(region.height * down / solid.height, region.width / across / solid.width, crops.SHARP)
+    box = Box.centred(*region.centre, solid.width * zoom, solid.height * zoom)
+    if box.height < frame.height * 0.42:
         return None
-    across = max(left - box.zoomed(ZOOM).left, division.product.middle)
-    product = body_at(canvas.style, cutout, box.moved(across, 0))
+    product = body_at(canvas.style, cutout, box)
+    left = max(region.left - product.box.left, 0) if division.side == "left" else frame.width * 0.2
+    product = product.moved(left, max(region.top - product.box.top, 0))
     product = product.moving(motion.shining(motion.push_in(2.5, motion.slide(across=500))))
     return staged(canvas, [product, *division.words], product.box.intersection(frame), "beam")
 
@@ -105,32 +110,44 @@ def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | 
     is_clean = not any(crop.placed(overlay).overlaps(circle) for overlay in picture.overlays)
     if zoom * picture.box.width < small.width * 1.6 or not is_clean:
         return None
-    spot = (
+    source = (
         small.left + (x - picture.box.left) / picture.box.width * small.width,
         small.top + (y - picture.box.top) / picture.box.height * small.height,
     )
-    ring, back = Box.centred(*spot, 64, 64), 32 / max(math.dist(spot, circle.centre), 32)
-    end = (spot[0] + (circle.middle - spot[0]) * back, spot[1] + (circle.centre[1] - spot[1]) * back)
+    ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)
+    end = (source[0] + (circle.middle - source[0]) * back, source[1] + (circle.centre[1] - source[1]) * back)
     tie = [
         Figure(points, (palette.ribbon,), line=7)
         for points in (outlines.polygon(circle.centre, end), outlines.ellipse(ring))
     ]
-    rim = circle.grown(12)
-    glass = (
+    line = Element.of("decor", tie).moving(motion.rise(0.15))
+    elements = [*shadow, product.moving(motion.still), line, *_in_a_ring(canvas, crop, circle)]
+    return staged(canvas, [*elements, *division.words], region, "plain")
+
+
+def spot(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
+    """Show a detail of a photo in a large circle, on rays."""
+    if picture.transparent or not (division := _beside_or_under(canvas, block)):
+        return None
+    side = min(division.product.width, division.product.height) - 50
+    circle = Box.centred(*division.product.centre, side, side)
+    crop = crops.close(picture, circle, circle, turn)
+    if side < 560 or not crop or crop.coverage(circle) < 0.99:
+        return None
+    return staged(canvas, [*_in_a_ring(canvas, crop, circle), *division.words], circle, "rays")
+
+
+def _in_a_ring(canvas: Canvas, crop: crops.Crop, circle: Box) -> list[Element]:
+    palette, rim = canvas.style.palette, circle.grown(12)
+    ring = (
         Figure(outlines.ellipse(rim.moved(0, 14)), (BLACK,), 0.3, 16),
         Figure(outlines.ellipse(rim), (palette.ribbon,)),
         Figure(outlines.ellipse(circle), (palette.paper,)),
     )
-    elements = [
-        *shadow,
-        product.moving(motion.still),
-        Element.of("decor", tie).moving(motion.rise(0.15)),
-        Element("decor", glass, circle).moving(motion.pop(0.1)),
-        Element("product", (crop.bitmap(circle, outlines.ellipse(circle)),), circle).moving(
-            motion.push_in(2.5, motion.pop(0.1))
-        ),
-    ]
-    return staged(canvas, [*elements, *division.words], region, "plain")
+    photo = Element("product", (crop.bitmap(circle, outlines.ellipse(circle)),), circle)
+    # It is there at once, so that no frame is without a picture.
+    grows = motion.pop(-0.08)
+    return [Element("decor", ring, circle).moving(grows), photo.moving(motion.push_in(2.5, grows))]
 
 
 def _beside_or_under(canvas: Canvas, block: Block) -> Division | None:

@@ -33,7 +33,8 @@ class Style:
 
     @property
     def outlined(self) -> bool:
-        return self.theme.lettering == "poster"
+        """Whether words are outlined. On a pale ground, dark ones are clearer."""
+        return self.theme.lettering == "poster" and self.ground not in ("paper", "accent")
 
     @functools.cached_property
     def title_font(self) -> Font:

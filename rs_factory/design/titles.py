@@ -15,7 +15,7 @@ from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_qualifi
 EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
-_COMFORTABLE = 78
+_COMFORTABLE = 84
 
 
 def plain(
@@ -88,10 +88,11 @@ def best_rows(
         return None
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
-    pitch, choices = max(font.shape("".join(pieces)).ink.height, 1) + 0.14, []
+    choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
-        largest = min(size, width / (max(map(font.width, texts)) + EXTRA_EMS), height / len(texts) / pitch)
+        ems_high = sum(max(font.shape(text).ink.height, 0.85) + 0.16 for text in texts)
+        largest = min(size, width / (max(map(font.width, texts)) + EXTRA_EMS), height / ems_high)
         if largest >= max(least, SMALLEST):
             worth = largest * min(largest / min(size, _COMFORTABLE), 1) ** 1.5
             choices.append((worth * math.exp(-_awkwardness(pieces, found)), largest, texts))
@@ -107,9 +108,12 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     # A row that runs on from one phrase into the next reads badly if phrases are broken too.
     pairs = (pair for row in rows for pair in itertools.pairwise(pieces[row.start : row.stop]))
     run_on = sum(break_cost(*pair) == 0 for pair in pairs)
-    # The last row is stressed, and one word torn from its phrase is seldom the point.
-    torn = len(rows) > 2 and len(rows[-1]) == 1 and costs[-1] > 0.3
-    breaks = sum(0.06 + 0.5 * cost**3 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
+    # The last row is stressed, and one word torn from its phrase is seldom the point. Nor is a short first one.
+    is_long = len(rows) > 2 or (len(rows) > 1 and "".join(pieces).count(" ") > 2)
+    torn = is_long * (
+        (len(rows[-1]) == 1 and costs[-1:] > [0.3]) + (len(rows[0]) == 1 and costs[:1] > [0]) / 2
+    )
+    breaks = sum(0.06 + 0.9 * cost**4 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
     return breaks + 0.14 * run_on * any(costs) + 0.22 * torn
 
 

@@ -16,7 +16,7 @@ _MOST_OVERHANG = 1.7
 # A letter with the vowels and marks that must stay beside it.
 _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*", re.DOTALL)
 _STAYS_WITH_NEXT = re.compile(
-    r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over"
+    r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
     r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย)(?! ))\s*",
     re.I,
@@ -26,7 +26,7 @@ _BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|
 _THAI_MONTHS = tuple(name for month in MONTHS for name in (month.th, month.abbreviation))
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
 _STAYS_WITH_PREVIOUS = re.compile(
-    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|ด้าน|ไผ่|สัก|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
+    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|งาม|ด้าน|ไผ่|สัก|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
 )
 
 
@@ -104,6 +104,6 @@ def fit(
     while True:
         found = wrap(pieces, width / size, measure)
         widths = (row_width(pieces[row.start : row.stop], measure) for row in found)
-        if len(found) <= rows and max(widths, default=0) * size <= width:
+        if size < 1 or (len(found) <= rows and max(widths, default=0) * size <= width):
             return size, found
         size *= 0.94

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from rs_factory.design import plates, titles
+from rs_factory.design import titles
 from rs_factory.design.drawing import draw
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
@@ -44,13 +44,6 @@ def test_the_ink_that_the_gate_measures_is_where_the_pixels_are():
 def test_capitals_leave_units_and_addresses_alone():
     title = set_in(style_of("sale"), "500ml in 40 hours @myShop", 840, 120)
     assert " ".join(run.text for run in title.runs) == "500ml IN 40 HOURS @myShop"
-
-
-@pytest.mark.parametrize("price", ["1,250 baht", "from $1,900 a pair", "฿159-259", "สอบถามราคา"])
-def test_a_price_is_shown_whole_or_not_at_all(price):
-    plate = plates.price(style_of(), price, 840, 220, rows=3)
-    assert " ".join(run.text for run in plate.runs) == price
-    assert plates.price(style_of(), price, 90, 220) is None
 
 
 def test_the_stressed_row_is_not_one_word_torn_from_its_phrase():

@@ -5,8 +5,13 @@ from dataclasses import replace
 from rs_factory.design import showpieces
 from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Layout
+from rs_factory.design.wrapping import break_cost
+from rs_factory.text.headlines import width
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.scenes.scene import Format, Scene
+
+# The last word of a longer text is seldom its point.
+_LONGEST_LEAD = 24
 
 
 def pedestal(scene: Scene) -> Layout | None:
@@ -25,9 +30,24 @@ def burst(scene: Scene) -> Layout | None:
 
 
 def giant_word(scene: Scene) -> Layout | None:
+    if not scene.cutout or not (word := _last_word(scene)):
+        return None
     level = _level(scene)
-    words = level.words("colour", centred=True, size=340)
-    return showpieces.giant_word(level.canvas, scene.cutout, words) if scene.cutout else None
+    words = level.words("colour", centred=True, size=360, key=word)
+    return showpieces.giant_word(level.canvas, scene.cutout, words)
+
+
+def _last_word(scene: Scene) -> str:
+    """Return the shortest end of the scene's words that can stand alone, unless other words are its headline."""
+    text, key = scene.text
+    pieces = scene.style.pieces(text.rstrip("."))
+    ends = (
+        "".join(pieces[at:])
+        for at in range(len(pieces))[::-1]
+        if not at or break_cost(*pieces[at - 1 : at + 1]) < 0.8
+    )
+    word = next((end for end in ends if width(end) >= 3), "")
+    return word if (word in key if key and key in text else width(text) <= _LONGEST_LEAD) else ""
 
 
 def light_sweep(scene: Scene) -> Layout | None:
@@ -39,7 +59,7 @@ def light_sweep(scene: Scene) -> Layout | None:
 
 def macro(scene: Scene) -> Layout | None:
     if not scene.cutout:
-        return reel.shade(replace(scene, detail=scene.turn))
+        return reel.spot(replace(scene, detail=scene.turn))
     return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
 
@@ -59,7 +79,7 @@ def _level(scene: Scene) -> Scene:
 FORMAT = Format(
     layouts={
         "hook": (giant_word, hero, pedestal, burst),
-        "feature": (light_sweep, lens, giant_word, macro, pedestal, reel.panel),
+        "feature": (light_sweep, lens, giant_word, macro),
         "call": (hero, burst, pedestal),
     },
     transitions=("wipe", "whip", "flash"),

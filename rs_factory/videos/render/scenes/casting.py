@@ -7,9 +7,6 @@ from dataclasses import dataclass, replace
 from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.render.sources import MediaSource
 
-# These roles show the whole product, and so the best picture of it.
-_WHOLE = ("hook", "offer", "call", "ticket")
-
 
 @dataclass(frozen=True)
 class Casting:
@@ -33,7 +30,14 @@ def cast(
         # A single picture gets two close views for each whole one.
         closes = 2 if len(own) == 1 else 1
         is_due = any(one.detail is None for one in found[-closes:])
-        if last and is_free and last.source in own and is_due and spare > 0:
+        if (
+            last
+            and is_free
+            and last.source in own
+            and is_due
+            and spare > 0
+            and not (staged and any(one.cutout for one in own))
+        ):
             source = last.source
             found.append(
                 Casting(source, sum(one.detail is not None and one.source == source for one in found))
@@ -41,7 +45,9 @@ def cast(
         else:
             if not is_free:
                 own = [one for one in own if one.shows_all] or own
-                own = [one for one in own if one.cutout and staged] or own
+            # The showpieces need a cut-out, so other photos get one scene in three.
+            if staged and (not is_free or index < 2 or not all(one.source.cutout for one in found[-2:])):
+                own = [one for one in own if one.cutout] or own
             source = min(own, key=lambda one: (bool(last and one == last.source), seen[one]))
             found.append(Casting(source))
         seen[source] += 1

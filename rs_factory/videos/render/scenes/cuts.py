@@ -42,7 +42,7 @@ def _in_phrases(scene: TimedScene, fps: int) -> Iterator[TimedScene]:
 def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
     """Split the words where a reader would pause, into phrases short enough to set large."""
     words, key = scene.words, scene.cue.headline.casefold()
-    longest = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
+    longest: float = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
     # The hook is the cover, and a part of a line with a condition would promise too much.
     longest *= 1.6 if scene.role == "hook" or is_qualified(scene.text) else 1
     times = [scene.start / fps, *(word.start - LEAD_SECONDS for word in words[1:]), scene.end / fps]
@@ -57,6 +57,8 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
             if start and words[start].line == words[start - 1].line:
                 before, after = text_of(words[:start]).casefold(), text_of(words[start:]).casefold()
                 splits_key = key in scene.text.casefold() and key not in before and key not in after
+                # A short Thai phrase is one of a list: ทอง เงิน ทองแดง.
+                cost += 2 * bool(THAI_LETTER.match(after) and width(after.split()[0]) < 7)
                 cost += 3 * break_cost(words[start - 1].text, words[start].text) + 3 * splits_key
             choices.append((best[start][0] + cost, [*best[start][1], words[start:end]]))
         best.append(min(choices, key=lambda choice: choice[0]))

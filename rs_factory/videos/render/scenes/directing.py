@@ -1,5 +1,6 @@
 """Lays a plan out in one shape: it chooses each scene's ground, layout and transition, and how its elements move."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Canvas, Layout
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
+from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
 from rs_factory.videos.render.scenes import price
 from rs_factory.videos.render.scenes.plan import Plan
@@ -102,15 +104,17 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> Iterator[Sce
     own, base = plan.formats
     yield from in_turn(own.layouts.get(role, ()))
     yield from _SHARED.get(role, ())
-    yield from in_turn(base.layouts.get(role) or base.layouts["call"])
-    yield _plain
+    for fallback in (base, reel.FORMAT):
+        yield from in_turn(fallback.layouts.get(role) or fallback.layouts["call"])
 
 
 def _best(scene: Scene, choices: Iterator[SceneLayout]) -> tuple[SceneLayout, Layout]:
     """Return the first layout that passes the gate, or else the first that was made, for the gate to report."""
     made = []
-    for choice in dict.fromkeys(choices):
-        if layout := choice(scene):
+    # Where no layout can go close, the whole product is shown.
+    views = [scene] if scene.detail is None else [scene, replace(scene, detail=None)]
+    for view, choice in (*itertools.product(views, dict.fromkeys(choices)), (scene, _plain)):
+        if layout := choice(view):
             if not faults(layout, scene.canvas.safe) and not unread(layout, scene.seconds):
                 return choice, layout
             made.append((choice, layout))

@@ -12,7 +12,7 @@ from rs_factory.errors import Text
 from rs_factory.text.months import MONTHS
 from rs_factory.videos.values import VideoProduct
 
-_HEIGHT, _GAP = 72, 18
+_HEIGHT, _GAP = 80, 16
 
 
 def under_header(block: Block, logo: Picture | None, offer: VideoProduct | None, *, centred: bool) -> Block:

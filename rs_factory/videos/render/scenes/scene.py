@@ -15,8 +15,8 @@ from rs_factory.design.style import Style
 from rs_factory.values import Shape
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
-from rs_factory.videos.render.scenes.timing import TimedScene
-from rs_factory.videos.render.scenes.wording import set_words
+from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
+from rs_factory.videos.render.scenes.wording import set_words, words_of
 from rs_factory.videos.values import VideoProduct
 
 
@@ -59,13 +59,27 @@ class Scene:
         """The scene with no brand's mark over its words, for a layout that needs the room."""
         return replace(self, timed=replace(self.timed, role="feature"))
 
-    def words(self, stress: Stress = "ribbon", *, centred: bool = False, size: float = 230) -> Block:
+    @property
+    def text(self) -> tuple[str, str]:
+        """The words to show, and the key words among them."""
+        return words_of(self.timed, self.product, self.style)
+
+    def words(
+        self, stress: Stress = "ribbon", *, centred: bool = False, size: float = 230, key: str = ""
+    ) -> Block:
         """Return a block of what is said, set large. The opening and the call have the brand's mark above it."""
+        text, own_key = self.text
+        # Words that a voice hurries through cannot stay any longer, so they count as its captions.
+        is_hurried = self.timed.words and reading_seconds(text) > self.seconds
+        is_signed = self.timed.role in ("hook", "call") and not self.timed.part
 
         def block(style: Style, region: Box) -> list[Element]:
-            return set_words(style, region, self.product, self.timed, self.seconds, stress, centred, size)
+            # Outside a tall frame, the words take back most of the height that the mark took from them.
+            if is_signed and self.canvas.safe.shape is not Shape.TALL and region.height < 400:
+                region = replace(region, bottom=region.bottom + 70)
+            rows = set_words(style, region, text, key or own_key, stress=stress, centred=centred, size=size)
+            return [replace(row, kind="caption") for row in rows] if is_hurried else rows
 
-        is_signed = self.timed.role in ("hook", "call") and not self.timed.part
         return self.signed(block, centred=centred) if is_signed else block
 
     def signed(self, block: Block, *, centred: bool = False) -> Block:

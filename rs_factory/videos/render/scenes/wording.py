@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from rs_factory.design import motion, plates, titles
 from rs_factory.design.arranging import column, height_of
@@ -13,7 +12,7 @@ from rs_factory.design.style import Style
 from rs_factory.text import thai
 from rs_factory.text.headlines import capitalised, is_qualified, is_warning
 from rs_factory.text.names import short_name
-from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
+from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.values import VideoProduct
 
 _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
@@ -33,38 +32,28 @@ _JOINING_WORDS = re.compile(
 )
 
 
-def set_words(
-    style: Style,
-    region: Box,
-    product: VideoProduct,
-    timed: TimedScene,
-    seconds: float,
-    stress: Stress,
-    centred: bool,
-    size: float,
-) -> list[Element]:
-    """Set the scene's words with its headline stressed among them, or as a ticked list if they are one."""
+def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[str, str]:
+    """Return the scene's text, and the key words in it: its headline, or else the product's name."""
     name, key = short_name(product.name), timed.cue.headline if timed.role in ("hook", "feature") else ""
     text = _spaced_before(name, timed.text, style) or timed.cue.headline
-    is_only_key = key.casefold() in text.casefold() and not says_more(text, [key])
+    if not key or key.casefold() not in text.casefold():
+        return text, name
+    if timed.role == "feature" and not says_more(text, [key]):
+        return key, key
+    return text, key if len(key) < len(text) - 4 else name
+
+
+def set_words(
+    style: Style, region: Box, text: str, key: str, *, stress: Stress, centred: bool, size: float
+) -> list[Element]:
+    """Set the text with its key words stressed, or as a ticked list if it is one. Too long a text is cut short."""
     # A name of several phrases is no list of features.
-    ticks = [] if is_only_key or timed.role != "feature" else _ticked(style, region, timed.text)
-    # Thai joins its words, so a row breaks best before the name.
-    key = (
-        key
-        if key.casefold() in text.casefold() and len(key) < len(text) - 4
-        else key
-        if is_only_key
-        else name
-    )
-    forms = titles.shortened(style, key if is_only_key and timed.role == "feature" and key else text)
+    ticks = [] if key == text or (key in text and listed_phrases(key)) else _ticked(style, region, text)
+    forms = titles.shortened(style, text)
     tries = (
         headline(style, form, region, key=key, stress=stress, centred=centred, size=size) for form in forms
     )
-    rows = ticks or next(filter(None, tries), [])
-    # Words that the voice hurries through cannot stay any longer, as captions could not.
-    is_hurried = timed.words and reading_seconds(text) > seconds
-    return [replace(row, kind="caption") for row in rows] if is_hurried else rows
+    return ticks or next(filter(None, tries), [])
 
 
 def _spaced_before(name: str, text: str, style: Style) -> str:
