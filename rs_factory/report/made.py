@@ -13,7 +13,7 @@ from rs_factory.engine.reconcile import wording
 from rs_factory.engine.steps import Display
 from rs_factory.errors import FactoryError, Text
 from rs_factory.posting.channels import channel_of
-from rs_factory.posting.destination import Post
+from rs_factory.posting.post import Post
 from rs_factory.posting.source import PostSource
 from rs_factory.report.day import Finished
 from rs_factory.report.words import WORDS

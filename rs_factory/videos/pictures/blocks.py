@@ -8,7 +8,7 @@ from rs_factory.design import outlines, plates, titles
 from rs_factory.design.colours import mixed
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import Stress, headline
-from rs_factory.design.layout import Block
+from rs_factory.design.layout import Block, stacked
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.price_table import entries_of, price_rows
 from rs_factory.design.rosette import rosette
@@ -19,24 +19,28 @@ _GAP = 26
 _ROSETTE = 400
 
 
-def title(line: Line, stress: Stress = "colour", size: float = 130, *, below: Sequence[str] = ()) -> Block:
-    """Set a line large, over any smaller ones."""
+def title(
+    line: Line, stress: Stress = "colour", size: float = 130, *, above: str = "", below: Sequence[str] = ()
+) -> Block:
+    """Set a line large, between any smaller ones."""
 
     def block(style: Style, region: Box) -> list[Element]:
         small = [
-            titles.plain(style, text, region.width, 52, rows=3 if region.width > 600 else 5) for text in below
+            titles.plain(style, text, region.width, 52, rows=3 if region.width > 600 else 5)
+            for text in filter(None, (above, *below))
         ]
-        if not all(small):
-            return []
         rows = [titles.flush_left(row) for row in small if row]
-        room = replace(region, bottom=region.bottom - sum(row.box.height + _GAP for row in rows))
-        elements = (
-            headline(style, line.text, room, key=line.key, stress=stress, size=size)
-            if room.height > 60
-            else []
-        )
-        for row in rows if elements else ():
-            elements.append(row.moved(region.left - row.box.left, _under(elements) - row.box.top))
+        height = region.height - sum(row.box.height + _GAP for row in rows)
+        if len(rows) < len(small) or height < 60:
+            return []
+        elements = [_at(rows.pop(0), region.left, region.top)] if above else []
+        top = _under(elements) - 8 if above else region.top
+        room = replace(region, top=top, bottom=top + height)
+        if not (large := headline(style, line.text, room, key=line.key, stress=stress, size=size)):
+            return []
+        elements += large
+        for row in rows:
+            elements.append(_at(row, region.left, _under(elements)))
         return elements
 
     return block
@@ -57,7 +61,7 @@ def listed(heading: str, points: Sequence[Line]) -> Block:
                 elements.append(
                     Element.of("decor", [Figure(rule, (mixed(palette.ground, palette.text, 0.2),), line=2)])
                 )
-                elements.append(row.moved(region.left - row.box.left, y + gap - row.box.top))
+                elements.append(_at(row, region.left, y + gap))
                 y = elements[-1].box.bottom + gap
             else:
                 if y - gap <= region.bottom:
@@ -68,41 +72,39 @@ def listed(heading: str, points: Sequence[Line]) -> Block:
 
 
 def priced(words: Block, product: Product) -> Block:
-    """Set some words with the product's price, of whatever kind: beside them where there is room, else below."""
+    """Set some words with the product's price, of whatever kind. A table goes under them if it can, and a rosette beside."""
 
-    def block(style: Style, region: Box) -> list[Element]:
-        price, entries = product.price, entries_of(product, style.language)
-        if price.kind == "none":
-            return words(style, region)
-        if not entries and region.width > region.height:
-            side = min(_ROSETTE, region.height)
-            badge = rosette(style, replace(region, left=region.right - side), price)
-            if badge and (beside := words(style, replace(region, right=region.right - side - 10))):
-                spare = (
-                    Box.around(one.box for one in badge).height - Box.around(one.box for one in beside).height
-                )
-                return [*(one.moved(0, max(spare, 0) / 2) for one in beside), *badge]
-        need = (
-            min(len(entries) * 104, region.height * 0.7) if entries else min(_ROSETTE, region.height * 0.42)
+    def price(style: Style, region: Box) -> list[Element]:
+        side = min(_ROSETTE, region.height * 1.1)
+        found = price_rows(style, entries_of(product, style.language), region)
+        found = found or rosette(
+            style, replace(region, right=min(region.left + side, region.right)), product.price
         )
-        if not (above := words(style, replace(region, bottom=region.bottom - need - _GAP))):
+        shown = product.price.span().shown(style.language)
+        plate = plates.label(style, shown, region.width, 76) or plates.label(
+            style, shown, region.width, 60, rows=5
+        )
+        return found or (
+            [_at(plate, region.left, region.top)] if plate and plate.box.height <= region.height else []
+        )
+
+    def under(style: Style, region: Box) -> list[Element]:
+        rows = len(product.price.rows(style.language))
+        need = min(rows * 104, region.height * 0.7) if rows else min(_ROSETTE, region.height * 0.4)
+        return stacked((words, 1 - (need + _GAP) / region.height), (price, 1))(style, region)
+
+    def beside(style: Style, region: Box) -> list[Element]:
+        if region.width < 800 or not (right := price(style, replace(region, left=region.right - _ROSETTE))):
             return []
-        rest = replace(region, top=_under(above) + 6)
-        is_column = region.width < region.height
-        below = price_rows(style, entries, rest) or (
-            is_column and rosette(style, replace(rest, right=rest.left + _ROSETTE), price)
-        )
-        below = below or _plate(style, price.span().shown(style.language), rest)
-        return [*above, *below] if below else []
+        tag = Box.around(one.box for one in right)
+        if not (left := words(style, replace(region, right=region.right - tag.width - _GAP))):
+            return []
+        spare = (tag.height - Box.around(one.box for one in left).height) / 2
+        left = [one.moved(0, max(spare, 0)) for one in left]
+        return left + [one.moved(region.right - tag.right, max(-spare, 0)) for one in right]
 
-    return block
-
-
-def _plate(style: Style, text: str, region: Box) -> list[Element]:
-    plate = plates.label(style, text, region.width, 72, rows=4)
-    if not plate or plate.box.height > region.height:
-        return []
-    return [plate.moved(region.left - plate.box.left, region.top - plate.box.top)]
+    first, second = (under, beside) if product.price.kind in ("sizes", "tiers") else (beside, under)
+    return words if product.price.kind == "none" else lambda *place: first(*place) or second(*place)
 
 
 def _ticked(style: Style, text: str, width: float, size: float) -> Element | None:
@@ -116,6 +118,10 @@ def _ticked(style: Style, text: str, width: float, size: float) -> Element | Non
         *plates.icon("tick", disc, style.palette.on_plate),
     )
     return Element.of("text", (*tick, *words.parts))
+
+
+def _at(element: Element, left: float, top: float) -> Element:
+    return element.moved(left - element.box.left, top - element.box.top)
 
 
 def _under(elements: Sequence[Element]) -> float:

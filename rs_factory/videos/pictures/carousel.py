@@ -11,7 +11,6 @@ from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
 from rs_factory.design.compositions import staged
-from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas
 from rs_factory.design.photos import Picture
 from rs_factory.design.price_table import entries_of
@@ -43,11 +42,11 @@ def carousel(deck: Deck) -> tuple[list[Draft], bool]:
 
 
 def _cover(deck: Deck) -> Draft:
-    canvas, lead, style = deck.canvas.on(deck.ground), deck.lead, deck.canvas.style.level()
+    canvas, lead, style = deck.on(deck.ground, deck.lead), deck.lead, deck.canvas.style.level()
     block = under_header(deck.opening(190), canvas.logo, deck.product, centred=False)
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
-        layouts.full_bleed(canvas, lead, block, 440) if not lead.plain else (),
+        layouts.full_bleed(canvas, lead, block, 440),
         layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
     )
 
@@ -79,7 +78,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
 
 
 def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> Draft:
-    canvas = deck.canvas.on("paper")
+    canvas = deck.on("paper", picture)
     # Outlines clog small letters.
     theme = canvas.style.theme.model_copy(update={"lettering": "foil", "particles": "none"})
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
@@ -89,21 +88,22 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
 
 
 def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
-    """Show one point with a photo. The cover's photo is seen close, and then in the theme's frame."""
-    canvas, block = deck.canvas.on(("accent", deck.ground)[number % 2]), blocks.title(point, size=120)
-    is_new, is_first_again = picture is not deck.lead, number < len(deck.photos)
-    sides: tuple[Side, ...] = ("bottom", "left") if is_new else ("bottom",)
-    views: list[View] = ["photo"] if is_new else ["close"] if is_first_again else []
-    ways = (way for view in views for way in beside(canvas, picture, block, 240, view, sides))
-    return Draft(point.text, chain(ways, beside(canvas, picture, block, 340, "staged")))
+    """Show one point with a photo. The cover's photo is seen close the first time that it comes back."""
+    canvas, block = (
+        deck.canvas.on("accent") if number % 2 == 0 else deck.on("paper", picture),
+        blocks.title(point, size=140),
+    )
+    view: View = "photo" if picture is not deck.lead else "close" if number < len(deck.photos) else "cutout"
+    ways = beside(canvas, picture, block, 240, view, ("bottom", "left") if view == "photo" else ("bottom",))
+    return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
 
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
     together = -(-len(items) // (room - bool(deck.words.points[None])))
     for start in range(0, len(items), together):
-        canvas = deck.canvas.on(("paper", deck.ground)[start // together % 2])
         (item, picture), *more = part = items[start : start + together]
+        canvas = deck.on(("paper", deck.ground)[start // together % 2], picture)
         says = ". ".join(f"{each.name} {each.price.shown(language)}".strip() for each, _ in part)
         if more:
             yield Draft(says, layouts.grid(canvas, blocks.title(Line(deck.name), size=90), part, 130))
@@ -129,7 +129,7 @@ def _price(deck: Deck) -> Iterator[Draft]:
     product, terms = deck.product, deck.words.terms
     if product.price.kind not in ("none", "ask") or terms:
         says = ". ".join(filter(None, (product.price.shown(product.language), *terms)))
-        yield Draft(says, _with_price(deck.canvas.on(deck.ground), deck.lead, product, terms, "staged"))
+        yield Draft(says, _with_price(deck.on(deck.ground, deck.lead), deck.lead, product, terms, "staged"))
 
 
 def _with_price(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rs_factory.catalogue.products import Product
+from rs_factory.design.colours import contrast
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Block, Canvas
 from rs_factory.design.palette import Ground
@@ -17,7 +18,6 @@ from rs_factory.videos.pictures.words import Line, Words
 from rs_factory.videos.values import VideoProduct
 
 _STRESSES: tuple[Stress, ...] = ("ribbon", "colour", "ribbon", "labels", "ribbon")
-# A longer hook is a sentence, which goes under the product's name and not over it.
 _LONGEST_TITLE = 34
 
 
@@ -53,13 +53,21 @@ class Deck:
         grounds = [one for one in self.canvas.style.grounds if one in ("own", "second", "third")]
         return (grounds[0], *grounds)[self.seed % (len(grounds) + 1)]
 
+    def on(self, ground: Ground, picture: Picture) -> Canvas:
+        """Return the canvas on a ground, or on the dark one if the product is as pale as that."""
+        palette = self.canvas.style.on(ground).palette
+        is_lost = (
+            picture.cutout and not palette.is_dark and contrast(picture.cutout.colour, palette.ground) < 1.6
+        )
+        return self.canvas.on("deep" if is_lost else ground)
+
     def opening(self, size: float, terms: Sequence[str] = ()) -> Block:
-        """Set the hook with the product's name, one large and the other small, over any terms."""
-        hook, name = self.words.hook, self.name
+        """Set the hook and the product's name, one large and the other small, over any terms."""
+        hook, name, stress = self.words.hook, self.name, _STRESSES[self.seed % len(_STRESSES)]
         if name.casefold() in hook.text.casefold():
-            line, below = Line(hook.text, name), []
-        elif width(hook.text) > max(_LONGEST_TITLE, width(name)):
-            line, below = Line(name), [hook.text]
-        else:
-            line, below = hook, [name]
-        return blocks.title(line, _STRESSES[self.seed % len(_STRESSES)], size, below=[*below, *terms])
+            return blocks.title(Line(hook.text, name), stress, size, below=terms)
+        # A picture is seen for a moment, so it leads with what is sold, unless the shop chose its hook or has an offer.
+        is_news = self.product.hook or self.product.price.on_sale() or width(name) > _LONGEST_TITLE
+        if is_news and width(hook.text) <= max(_LONGEST_TITLE, width(name)):
+            return blocks.title(hook, stress, size, below=[name, *terms])
+        return blocks.title(Line(name), stress, size, above=hook.text, below=terms)

@@ -37,8 +37,8 @@ def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
 
 
 def full_bleed(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
-    """Yield the words over the photo itself, if the photo has room for them beside its product."""
-    layout = over_photo(canvas, picture, block, side="top", height=height)
+    """Yield the words over a photo of a scene, if it has room for them above its product."""
+    layout = None if picture.plain else over_photo(canvas, picture, block, side="top", height=height)
     if layout and layout.elements[0].parts[0].bounds.area > canvas.frame.area * 0.84:
         yield layout
 
@@ -52,20 +52,30 @@ def beside(
     sides: Sequence[Side] = ("top", "left"),
 ) -> Layouts:
     """Yield the words on each side with the product in the rest of the frame, the largest product first."""
-    safe, found = canvas.safe.box, []
+    safe, frame, found = canvas.safe.box, canvas.frame, []
+    # A wide photo runs from side to side at its own height, which leaves the words more room.
+    is_photo = not picture.transparent and view != "staged" and (view != "cutout" or not picture.cutout)
+    tallest = crops.filling(picture, frame).content.height * frame.width / picture.box.width * 0.96
+    least = max(frame.height - tallest - 2 * _GAP - 64, 0) if is_photo else 0
     for side in sides:
         region = (
             replace(safe, right=safe.left + _COLUMN)
             if side == "left"
-            else replace(safe, bottom=safe.top + height)
+            else replace(safe, bottom=safe.top + max(height, least))
         )
         if not (words := block(canvas.style, region)):
             continue
         text = Box.around(one.box for one in words)
-        down = (safe.bottom - text.bottom) * {"top": 0, "left": 0.4, "bottom": 1}[side]
-        taken = text.moved(0, down).grown(_GAP, _GAP + 8)
-        edge = {"top": taken.bottom, "bottom": taken.top, "left": taken.right}[side]
-        window = replace(canvas.frame, **{side: edge})
+        spare = max(least - text.height, 0) / 2 * (side != "left")
+        down = {
+            "top": spare,
+            "left": (safe.bottom - text.bottom) * 0.4,
+            "bottom": safe.bottom - text.bottom - spare,
+        }[side]
+        taken = text.moved(0, down).grown(_GAP, _GAP + 8 + spare)
+        window = replace(
+            frame, **{side: {"top": taken.bottom, "bottom": taken.top, "left": taken.right}[side]}
+        )
         if min(window.width, window.height) > 200 and (
             shown := _shown(canvas.style, picture, window, side, view)
         ):
@@ -83,7 +93,7 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
     if picture.cutout and (view == "cutout" or picture.transparent):
         return products.cut_out(style, picture.cutout, inner) if view != "close" else []
     crop = _close(picture, window) if view == "close" else crops.filling(picture, window)
-    if crop and crop.zoom < crops.SHARP * 1.3 and (view == "close" or window.holds(crop.product)):
+    if crop and crop.zoom < crops.SHARP * 1.3 and (view == "close" or window.grown(20).holds(crop.product)):
         # The photo runs off three edges, and is rounded toward the words.
         sheet = replace(
             window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
@@ -133,17 +143,25 @@ def card(style: Style, product: Product, picture: Picture, box: Box) -> list[Ele
     if box.width > box.height * 1.5:
         side = min(inner.height * 1.1, inner.width * 0.54)
         window, words = split(inner, (side, inner.width - side), 20, across=True)
-        words = words.grown(-4, -max(words.height - 200, 0) / 2)
+        words = words.grown(-4, -max(words.height - 260, 0) / 2)
     else:
         side = min(150, inner.width * 0.36, inner.height * 0.34)
         window, words = split(inner, (inner.height - side, side), 6)
     price = product.price.span().shown(style.language)
-    name_box, price_box = split(words, (1, 1.2 if price else 0.01))
-    forms = titles.shortened(style, short_name(product.name))
-    runs = next(
-        filter(None, (paper.set([Span(form)], name_box, min(name_box.height * 0.66, 60)) for form in forms)),
-        [],
+    name_box, price_box = split(words, (1, 0.01 if not price else 1.2 if words.height < 200 else 0.85))
+    forms, size = titles.shortened(style, short_name(product.name)), min(name_box.height * 0.6, 52)
+    names = (
+        titles.plain(style, form, name_box.width, size * share, rows=rows, strong=True)
+        for form in forms
+        for rows, share in ((2, 1), (2, 0.8), (1, 0.8))
     )
+    name = next(
+        (one.centred(*name_box.centre) for one in names if one and one.box.height <= name_box.height), None
+    )
+    runs = [
+        replace(run, colours=(paper.ink,), behind=(paper.fill,), outline=0, depth=0)
+        for run in (name.runs if name else ())
+    ]
     runs += paper.set(amount(price) if product.price.options else [Span(price, 0.6)], price_box, 104)
     if picture.cutout:
         shown = products.cut_out(style.on("paper"), picture.cutout, window.grown(-6))[-1]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from rs_factory.catalogue.money import figure_of
 from rs_factory.text.headlines import without_full_stop
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
@@ -23,6 +24,8 @@ _LEAD_INS = (
     ),
     *(*wording.SELLERS, *wording.ORDER_BY.values(), *wording.CALLS_TO_ACTION),
 )
+# Taken out first, as they would be found inside other words.
+_SIZE_LETTERS = r"\b\d?X*[SML]\b"
 
 
 class Line(NamedTuple):
@@ -47,13 +50,13 @@ class Words:
         (hook, cue), *rest = zip(script.lines, cues_for(script, product), strict=True)
         points: dict[int | None, list[Line]] = {item: [] for item in (None, *range(len(product.items)))}
         terms, calls, shown = list(filter(None, [until(product)])), [], _shown_anyway(product)
-        for line, (role, key, item) in ((line, (each.role, each.headline, each.item)) for line, each in rest):
-            if not says_more(line, shown):
+        for line, each in rest:
+            if not says_more(re.sub(_SIZE_LETTERS, " ", line), shown):
                 continue
-            if role in ("offer", "call"):
-                (terms if role == "offer" else calls).append(without_full_stop(line))
+            if each.role in ("offer", "call"):
+                (terms if each.role == "offer" else calls).append(without_full_stop(line))
             else:
-                points[item].append(Line(without_full_stop(line), key))
+                points[each.item].append(Line(without_full_stop(line), each.headline))
         button = next((each.headline for _, each in rest if each.role == "call"), "")
         return cls(Line(without_full_stop(hook), cue.headline), points, terms, button, calls)
 
@@ -62,15 +65,13 @@ def _shown_anyway(product: VideoProduct) -> list[str]:
     """List the names, prices and contacts that the slides give without the script, and the words that join them."""
     language, brand = product.language, product.brand
     shown = [brand.name, brand.tagline, brand.call_to_action, *dict(brand.contacts).values()]
-    shown += (part.strip(" .,") for text in _LEAD_INS for part in re.split(r"\{\w+\}", text[language]))
+    lead_ins = (text[language].replace("{brand}", brand.name) for text in _LEAD_INS)
+    shown += (part.strip(" .,") for text in lead_ins for part in re.split(r"\{\w+\}", text))
     shown += [day_and_month(product.last_day, language)] if product.last_day else []
     for each in (product, *product.items):
         price = each.price
         shown += each.name, short_name(each.name), price.shown(language), price.shown_old(language)
-        amounts = (*price.amounts(), *price.old_amounts())
-        shown += (
-            *price.labels(language),
-            price.per(language),
-            *(price.money(one, language) for one in amounts),
-        )
+        shown += *(re.sub(_SIZE_LETTERS, "", label) for label in price.labels(language)), price.per(language)
+        for amount in (*price.amounts(), *price.old_amounts()):
+            shown += figure_of(amount), price.money(amount, language)
     return shown
