@@ -7,6 +7,7 @@ from benchmarks import (
     import_catalogue,
     overhead,
     overlap,
+    pictures,
     planner,
     render,
     whole_run,
@@ -15,6 +16,7 @@ from benchmarks import (
 if __name__ == "__main__":
     for benchmark in (
         render,
+        pictures,
         whole_run,
         overhead,
         overlap,

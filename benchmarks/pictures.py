@@ -61,7 +61,8 @@ def _measure(name: str, description: str, folder: Path) -> tuple[float, float, i
     made = draw_pictures(
         settings, product, script, with_subjects(photos, product, None, unstored), logo, 0, folder
     )
-    assert len(made.slides) == 5 and all(check.passed for check in made.checks), len(made.slides)
+    assert len(made.slides) == 5, len(made.slides)
+    assert all(check.passed for check in made.checks)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
     return time.perf_counter() - began, time.process_time() - cpu_began, peak
 

@@ -114,7 +114,9 @@ def test_any_row_passes_the_layout_gate_and_shows_its_price_and_contacts(draw, n
     for kind, slides in (("carousel", range(3, 11)), ("poster", [1])):
         made, words = draw(cells | {"format": kind}, [number % 5, 0, 1][: 1 + 2 * (number % 3 == 2)])
         assert [check.measured for check in made.checks if not check.passed] == []
-        assert len(words) in slides and "line@shop" in words[-1] and "k7p2" in words[-1]
+        assert len(words) in slides
+        assert "line@shop" in words[-1]
+        assert "k7p2" in words[-1]
         assert all(amount in "".join(words) for amount in re.findall(r"[\d,]*\d", price)[-1:])
 
 
@@ -144,5 +146,6 @@ def test_a_collection_gives_each_product_its_price_or_says_that_there_was_no_roo
     items = [{"product": NAMES[n % 4], "price": str(501 + n)} for n in range(count)]
     made, words = draw({"format": kind, "product": "Our picks"}, items=items)
     assert [item["price"] in "".join(words) for item in items] == [n < shown for n in range(count)]
-    assert all(check.passed for check in made.checks) and len(words) <= 10
+    assert all(check.passed for check in made.checks)
+    assert len(words) <= 10
     assert any("no room" in note.en for note in made.notes) == (shown < count)

@@ -72,7 +72,7 @@ def listed(heading: str, points: Sequence[Line]) -> Block:
 
 
 def priced(words: Block, product: Product) -> Block:
-    """Set some words with the product's price, of whatever kind. A table goes under them if it can, and a rosette beside."""
+    """Set some words with the product's price: a table under them if it fits, and any other kind beside them."""
 
     def price(style: Style, region: Box) -> list[Element]:
         side = min(_ROSETTE, region.height * 1.1)
