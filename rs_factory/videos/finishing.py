@@ -3,9 +3,9 @@
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError, Text
 from rs_factory.values import Check, DeliveredFile, Links, Platform
-from rs_factory.videos import previews
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import has_own_sound, would_be_silent
+from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.pictures.step import deliver_slides
 from rs_factory.videos.posts import Delivered, keep_for_posting
 from rs_factory.videos.render.render import render
@@ -131,7 +131,7 @@ def _deliver_cut(work: Work, product: VideoProduct, cut: Cut) -> DeliveredFile:
 
 def _sound_for_silent_row(work: Work) -> Music:
     if work.preview and work.settings.voice.provider != "local":
-        return Music(file=previews.chord(work.scratch))
+        return Music(file=SHIPPED[0])
     raise would_be_silent()
 
 

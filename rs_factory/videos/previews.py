@@ -1,8 +1,5 @@
-"""Provides the free picture and sound that stand in for paid ones in a preview, which buys only its script."""
+"""Provides the free providers and picture that stand in for paid ones in a preview, which buys only its script."""
 
-import array
-import math
-import wave
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -37,20 +34,4 @@ def backdrop(brand: Brand, scratch: Path) -> Path:
         canvas.circle((960, 960), radius, fill=colour)
     path = scratch / "backdrop.png"
     Image.blend(picture, Image.new("RGB", picture.size, "#808080"), 0.4).save(path)
-    return path
-
-
-def chord(scratch: Path) -> Path:
-    rate, seconds, pitches = 24_000, 4, (220, 277, 330)
-    samples = array.array(
-        "h",
-        (
-            round(4000 * sum(math.sin(2 * math.pi * pitch * tick / rate) for pitch in pitches))
-            for tick in range(rate * seconds)
-        ),
-    )
-    path = scratch / "chord.wav"
-    with wave.open(str(path), "wb") as file:
-        file.setparams((1, 2, rate, 0, "NONE", ""))
-        file.writeframes(samples.tobytes())
     return path
