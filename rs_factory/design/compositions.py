@@ -9,7 +9,7 @@ from rs_factory.design.backdrops import Backdrop, Pattern
 from rs_factory.design.crops import Crop
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
-from rs_factory.design.motion import ZOOM
+from rs_factory.design.motion import ZOOM, still
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure, Wash
 from rs_factory.design.photos import Picture
@@ -53,6 +53,27 @@ def over_photo(
     product = crop.product.intersection(seen).zoomed(1 if picture.filmed else ZOOM).intersection(window)
     photo = Element("product", (crop.bitmap(seen),), product)
     return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo, *between, *division.words])
+
+
+def between_views(canvas: Canvas, picture: Picture, block: Block, other: Picture) -> Layout | None:
+    """Set the block on a band across a tall frame, under the whole product and over a close view of `other`."""
+    frame, layout = canvas.frame, over_photo(canvas, picture, block, side="bottom", cover="panel")
+    if not layout:
+        return None
+    top, lean = max(one.box.bottom for one in layout.elements if one.is_mark) + 24, _lean(canvas)
+    window = replace(frame, top=top)
+    if (
+        window.height < 500
+        or not (crop := crops.close(other, window, window, 0))
+        or crop.coverage(window) < 0.999
+    ):
+        return None
+    points = outlines.polygon(
+        (0, top + lean), (frame.right, top), (frame.right, frame.bottom), (0, frame.bottom)
+    )
+    below = Element("product", (crop.bitmap(window, points),), replace(window, top=top + lean)).moving(still)
+    seam = Element.of("decor", [Figure(points[:2], (canvas.style.palette.plate,), line=_SEAM)])
+    return replace(layout, elements=[*layout.elements[:3], below, seam, *layout.elements[3:]])
 
 
 def on_stage(

@@ -13,8 +13,6 @@ from rs_factory.design.photos import Picture
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
 # How much closer than the whole view a close-up is: at least, at most, and at most in a clip, whose product moves.
 _LEAST_CLOSER, _CLOSER, _CLOSER_IN_A_CLIP = 1.3, 1.9, 1.35
-# The product's box is an estimate, so this share of it is kept free around it.
-_MARGIN = 0.015
 
 
 @dataclass(frozen=True)
@@ -54,12 +52,14 @@ class Crop:
 def whole(picture: Picture, region: Box, window: Box) -> Crop:
     """Show all of the product in the region, with as much of the window covered as that allows."""
     content = _without_overlays(picture, picture.box)
-    kept = picture.box.grown(_MARGIN * max(picture.box.width, picture.box.height)).intersection(content)
-    kept = _kept_of_a_clip(kept, content, region) if picture.filmed else kept.zoomed(ZOOM)
-    fits = min(region.width / kept.width, region.height / kept.height)
-    covers = max(window.width / content.width, window.height / content.height)
+    kept = _kept_of_a_clip(picture.box, content, region) if picture.filmed else picture.box.zoomed(ZOOM)
+    fits = [region.width / kept.width, region.height / kept.height]
+    fills = [window.width / content.width, window.height / content.height]
+    # Where the region is as long as the window, a product that spans its photo may span the window too.
+    spans = region.width > window.width * 0.9, region.height > window.height * 0.9
+    largest = min(max(fit, fill * span) for fit, fill, span in zip(fits, fills, spans, strict=True))
     # A small product is cropped in on, but keeps some of its surroundings.
-    zoom = min(fits, max(min(covers * 1.1, _LARGEST_ZOOM), min(fits * 0.92, SHARP)))
+    zoom = min(largest, max(min(max(fills) * 1.1, _LARGEST_ZOOM), min(largest * 0.96, SHARP)))
     return _positioned(picture, content, zoom, kept, kept.centre, region, window)
 
 
@@ -97,10 +97,11 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
         zoom = min(zoom, max(region.width * 1.3 / picture.box.width, wide.zoom * _LEAST_CLOSER))
     if zoom < wide.zoom * _LEAST_CLOSER - 1e-6:
         return None
+    with_floor = replace(picture.box, bottom=picture.box.bottom + picture.box.height * 0.1)
     first = turn % len(details)
     for x, y in (*details[first:], *details[:first]):
         aim = (x + picture.box.middle) / 2 if is_upright else x, y
-        crop = _positioned(picture, wide.content, zoom, picture.box, aim, region, window)
+        crop = _positioned(picture, wide.content, zoom, with_floor, aim, region, window)
         # A sliver cut off the top, such as half of a head, looks careless.
         if 0 < (hidden := region.top + 20 - crop.product.top) < crop.product.height * 0.28:
             crop = crop.moved(0, hidden)

@@ -15,10 +15,10 @@ from rs_factory.text.headlines import width as letters_in
 # The last row lies on a ribbon, or has the stress colour; or every row lies on a label.
 Stress = Literal["ribbon", "colour", "labels"]
 
-_LEAST_SIZE, _LEAD_SIZE = 46, 76
+_LEAST_SIZE, _LEAD_SIZE, _USUAL_SIZE = 46, 76, 230
 # A short row grows by up to this much, toward the width of the longest, which makes a block of them.
 _MOST_GROWTH = 1.32
-# A text of no more letters than this is all set large.
+# A text of no more letters than this is all set large, unless its key is to be giant.
 _SHORT = 20
 # A last full stop, but not that of "a.m." or of a Thai abbreviation.
 _FULL_STOP = re.compile(r"(?<=[A-Za-z\d%])(?<!\.[A-Za-z])\.$|,$")
@@ -32,11 +32,11 @@ def headline(
     key: str = "",
     stress: Stress = "ribbon",
     centred: bool = False,
-    size: float = 230,
+    size: float = _USUAL_SIZE,
 ) -> list[Element]:
     """Set the text from the region's top, an element a row. If `key` is a part of it, the rest is set smaller."""
     pieces = style.pieces(_FULL_STOP.sub("", text.strip()))
-    parts = _around(pieces, style.shown(key))
+    parts = _around(pieces, style.shown(key) if letters_in(text) > _SHORT or size > _USUAL_SIZE else "")
     if style.theme.capitals:
         parts = [list(map(titles.in_capitals, part)) for part in parts]
     for scale in (0.94**step for step in range(9)):
@@ -54,7 +54,7 @@ def _around(pieces: list[str], key: str) -> list[list[str]]:
     """Split the pieces into those before the key, the key's and those after it. With no key, all are the key's."""
     text = "".join(pieces)
     at, ends = text.casefold().find(key.casefold()), list(itertools.accumulate(map(len, pieces)))
-    if not key or at < 0 or letters_in(text) <= _SHORT or letters_in(text) - letters_in(key) < 4:
+    if not key or at < 0 or letters_in(text) - letters_in(key) < 4:
         return [[], pieces, []]
     first, last = sum(end <= at for end in ends), sum(end < at + len(key) for end in ends) + 1
     return [pieces[:first], pieces[first:last], pieces[last:]]

@@ -121,12 +121,13 @@ def test_remaking_what_the_release_made_buys_nothing(upgraded):
     assert (upgraded.charges, upgraded.posted) == ((0, 0, 0, 0), [])
 
 
-def test_a_row_of_the_release_has_its_product_found_when_it_is_remade_at_no_cost(upgraded):
+def test_a_row_of_the_release_gets_the_new_look_when_it_is_remade_at_no_cost(upgraded):
     upgraded.shop.configure(video={"style": "story"})
     upgraded.shop.type("live", status="pending")
     works = upgraded.topics.products
-    (claim,) = works.make_a_pass(launch=True).opened
-    works.execute(works.start(claim), ["product", "footage"])
+    works.run()
+    (cut,) = works.factory.store.manifest("live", "video").value["cuts"]
+    assert "product_clear" in [check["name"] for check in cut["checks"] if check["passed"]]
     assert works.factory.store.manifest("live", "footage").value["shots"][-1]["subject"]["details"]
     assert upgraded.charges == (0, 0, 0, 0)
 

@@ -97,6 +97,12 @@ def filmed(folder, volume):
     return ffmpeg("-i", make_clip(folder / "mute.mp4"), "-i", tone, "-c:v", "copy", folder / "clip.mp4")
 
 
+def test_a_video_with_no_voice_has_its_clips_own_sound(studio):
+    clip = filmed(studio.folder, 1)
+    cut = studio.cut(clip, voice=None, music=make_tone(studio.folder / "music.wav", hertz=MUSIC, seconds=9))
+    assert level(sound(cut.file), CLIP, 1.3, 2.3) > level(sound(cut.file), MUSIC, 1.3, 2.3)
+
+
 def test_a_clip_is_heard_over_the_music_where_it_is_shown_and_under_a_voice(tmp_path, mixed, voice):
     music = make_tone(tmp_path / "music.wav", hertz=MUSIC, seconds=9)
     clips = [ClipSound(filmed(tmp_path, 1), 1, 2, 2), ClipSound(tmp_path / "mute.mp4", 0, 0, 2)]

@@ -13,7 +13,12 @@ from rs_factory.videos.values import VideoProduct
 if TYPE_CHECKING:
     from rs_factory.videos.render.scenes.scene import Format
 
-NAMES = tuple(module.name for module in pkgutil.iter_modules(__path__))
+
+def found_names() -> tuple[str, ...]:
+    return tuple(module.name for module in pkgutil.iter_modules(__path__))
+
+
+NAMES = found_names()
 
 
 def format_named(name: str) -> Format:

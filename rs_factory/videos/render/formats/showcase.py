@@ -78,7 +78,7 @@ def _level(scene: Scene) -> Scene:
 
 FORMAT = Format(
     layouts={
-        "hook": (giant_word, hero, pedestal, burst),
+        "hook": (reel.priced, giant_word, hero, lens, pedestal, burst),
         "feature": (light_sweep, lens, giant_word, macro),
         "call": (hero, burst, pedestal),
     },

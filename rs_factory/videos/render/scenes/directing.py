@@ -92,8 +92,8 @@ def _firsts(plan: Plan) -> dict[int, Picture]:
     return {item: firsts[item] for item in sorted(firsts)}
 
 
-def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> Iterator[SceneLayout]:
-    """Yield the layouts to try, best first: the least used before the rest, and that of the scene before last."""
+def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLayout]:
+    """List the layouts to try, best first: the least used before the rest."""
 
     def in_turn(layouts: Sequence[SceneLayout]) -> list[SceneLayout]:
         first = plan.start_of(role) % (len(layouts) or 1)
@@ -102,18 +102,20 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> Iterator[Sce
         )
 
     own, base = plan.formats
-    yield from in_turn(own.layouts.get(role, ()))
-    yield from _SHARED.get(role, ())
+    choices = [*in_turn(own.layouts.get(role, ())), *_SHARED.get(role, ())]
     for fallback in (base, reel.FORMAT):
-        yield from in_turn(fallback.layouts.get(role) or fallback.layouts["call"])
+        choices += in_turn(fallback.layouts.get(role) or fallback.layouts["call"])
+    # Any other layout is better than the same one again, unless it is the only one that shows its role's facts.
+    is_free = own is base and role not in _SHARED
+    return sorted(dict.fromkeys(choices), key=lambda one: is_free and one in used[-1:])
 
 
-def _best(scene: Scene, choices: Iterator[SceneLayout]) -> tuple[SceneLayout, Layout]:
+def _best(scene: Scene, choices: Sequence[SceneLayout]) -> tuple[SceneLayout, Layout]:
     """Return the first layout that passes the gate, or else the first that was made, for the gate to report."""
     made = []
     # Where no layout can go close, the whole product is shown.
     views = [scene] if scene.detail is None else [scene, replace(scene, detail=None)]
-    for view, choice in (*itertools.product(views, dict.fromkeys(choices)), (scene, _plain)):
+    for view, choice in (*itertools.product(views, choices), (scene, _plain)):
         if layout := choice(view):
             if not faults(layout, scene.canvas.safe) and not unread(layout, scene.seconds):
                 return choice, layout

@@ -95,8 +95,8 @@ def says_more(line: str, facts: Iterable[str]) -> bool:
     """Return whether a line of the narration adds anything to the facts that its scene shows."""
     line = _plain(line)
     for fact in sorted(filter(None, map(_plain, facts)), key=len, reverse=True):
-        # "150 baht" does not show "1,150 baht".
-        line = re.sub(rf"(?<![\d,.]){re.escape(fact)}(?![,.]?\d)", " ", line)
+        # "150 baht" does not show "1,150 baht", nor the size S the end of "was".
+        line = re.sub(rf"(?<![\d,.a-z]){re.escape(fact)}(?![,.]?\d|[a-z])", " ", line)
     return bool(_JOINING_WORDS.sub("", line))
 
 
