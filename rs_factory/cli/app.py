@@ -229,7 +229,7 @@ def themes(
     product: Annotated[str, typer.Argument(metavar="[ID]", help="Default: the first row with a photo.")] = "",
     home: Home = None,
 ) -> None:
-    """Draw one product in every theme, on one picture. Spends nothing."""
+    """Draw one product in every theme and format, on one picture. Spends nothing."""
     from rs_factory.cli.themes import show_themes
 
     show_themes(home or context.obj, product)

@@ -85,7 +85,7 @@ def price_boxes(
         return []
     shown = [each.amount if not steps or lit is None or n <= lit else "?" for n, each in enumerate(entries)]
     amounts, olds = _Field(list(map(amount, shown)), 190 if steps else 116), _plain(entries, "was", 50)
-    names = _Field([[Span(each.name)] for each in entries], 66)
+    names = _Field([[Span(each.name)] for each in entries], 76 if steps else 66)
     fields = [one for one in (names, _plain(entries, "height", 44), olds, amounts) if one.is_used]
     height = min(region.height, _TALLEST_BOX, sum(one.size for one in fields) * 1.1 + 44)
     width = min(region.width, _WIDEST_BOX * len(entries))
@@ -97,7 +97,8 @@ def price_boxes(
         parts: list[Part] = [*card.plate(box)]
         slots = split(box.grown(-16, -18), [one.size**0.8 for one in fields], 4)
         for field, slot in zip(fields, slots, strict=True):
-            size = card.size_for([field.lines[index]] if steps else field.lines, slot, field.size)
+            largest = field.size * (shares[index] / max(shares)) ** 1.4
+            size = card.size_for([field.lines[index]] if steps else field.lines, slot, largest)
             if not size or (field is amounts and size < _SMALLEST_IN_A_BOX):
                 return []
             colour = _amount_colour(card, entries[index]) if field is amounts else None

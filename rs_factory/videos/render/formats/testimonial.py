@@ -83,7 +83,7 @@ def pull_quote(scene: Scene) -> Layout | None:
         else [(scene.unsigned.words("colour"), 1)]
     )
     block = stacked(*[(stars, 1)] * bool(told.stars), *below)
-    return (scene.cutout and showpieces.macro(scene.canvas, scene.cutout, block)) or scene.show_cards(block)
+    return scene.show_cards(block)
 
 
 def card(scene: Scene) -> Layout | None:
