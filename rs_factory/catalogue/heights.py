@@ -14,7 +14,8 @@ _UNITS = {
 }
 _NUMBER, _UNIT = r"\d{1,4}(?:\.\d\d?)?", "|".join(_UNITS)
 _LENGTH = rf"(?<![\d.])({_NUMBER}) ?({_UNIT})"
-_LIST = rf"(?<![\d.]){_NUMBER}(?:(?: ?(?:{_UNIT}))?(?:,? (?:and|or) | ?(?:และ|หรือ|[,/]) ?| ){_NUMBER})+ ?(?:{_UNIT})"
+_COMMA = r"(?:,? (?:and|or) | ?(?:และ|หรือ|[,/]) ?| )"
+_LIST = rf"(?<![\d.]){_NUMBER}(?:(?: ?(?:{_UNIT}))?{_COMMA}{_NUMBER}){{1,9}} ?(?:{_UNIT})"
 _HEIGHT = re.compile(r"(?i)สูง|ขนาด|\b(?:tall|high|heights?|sizes?)\b")
 # With one of these, a length may be some other side's, or that of a part.
 _OTHER_SIDE = re.compile(

@@ -25,13 +25,18 @@ _PRAISE = re.compile(
     r"|ประณีต|ปราณีต|เรียบร้อย|อร่อย|หอม|ขอบคุณ|แนะนำ|ไม่ผิดหวัง|บริการดี|งานดี"
 )
 _TITLE = r"(?:Khun|Mrs?|Ms|Miss|Dr|K)\b|คุณ(?!ภาพ|ค่า|สมบัติ)|ครู|อาจารย์|ผอ\.|นาย|นาง|โรงเรียน|ร\.ร\.|บริษัท|ลูกค้า"
-_CAPITALISED = re.compile(r"(?:(?:[A-Z\d@(]\S*|of|from|at|in|and|the|&)(?: |$))+")
+_CAPITALISED = re.compile(r"(?:(?:[A-Z@(]\S*|(?<= )\d\S*|of|from|at|in|and|the|&)(?: |$))+")
 # A dash inside a word or a range, as in Mary-Jane or 3-5 days, leads to no name.
 _BEFORE_A_NAME = re.compile(
     r"(?:\s[-~]+|[–—―](?!\d)|(?<=[ก-๎.!”\"])-+|\n(?=by |from |จาก|โดย))\s*(?:by |from |จาก ?|โดย ?)?"
     rf"|(?:\n|\s\(|\s(?:จาก|โดย) ?)(?={_TITLE})|(?<=[”\"]),?\s+(?=[A-Zก-ฮเ-ไ])"
+    r"|(?<=[.!])\n+(?=[A-Z][a-z]+(?: [A-Z]\w*\.?)?$)"
 )
-_NAME_FIRST = re.compile(rf"((?:{_TITLE})[^:\n]{{1,40}}|[^:\n]{{1,40}}(?=: *[“\"])):\s*(.+)", re.DOTALL)
+_NAME_FIRST = re.compile(
+    rf"((?:{_TITLE})[^:\n]{{1,30}}?|[^:\n]{{1,40}}(?=: *[“\"]))(?::| [-–—] )\s*(.+)", re.DOTALL
+)
+# What a shop notes after the name is not for showing.
+_DATE_OR_PHONE = re.compile(r" \(?(?:\d{1,4}[/.-]\d\d?[/.-]\d{2,4}|(?:\+66|0)[\d -]{8,12})\)?$")
 _IN_QUOTES = re.compile(r"[“\"„«'‘]([^“”\"]*)[”\"»'’][.,]?")
 
 _STAR = "[★⭐🌟✭✮]\ufe0f?"
@@ -144,8 +149,9 @@ def _score(typed: str) -> float:
 
 
 def _without_name(text: str) -> tuple[str, str]:
-    text = text.rstrip(" \n-–—|,")
-    for mark in reversed(list(_BEFORE_A_NAME.finditer(text))):
+    text = _DATE_OR_PHONE.sub("", text).rstrip(" \n-–—|,")
+    # The last mark is tried first, but a bracket may be part of the name after a dash.
+    for mark in sorted(_BEFORE_A_NAME.finditer(text), key=lambda mark: ("(" in mark[0], -mark.start())):
         words, name = text[: mark.start()].strip(), clean_line(text[mark.end() :]).strip(" ,")
         name = name.removesuffix(")") if "(" not in name else name
         if words and "\n" not in text[mark.end() :] and _is_a_name(name, words, mark[0]):
@@ -162,7 +168,7 @@ def _is_a_name(name: str, words: str, mark: str) -> bool:
         return True
     if not mark.strip(" ,"):
         return False
-    is_short = len(name.split()) <= 2 and width(name) <= 20
+    is_short = width(name) <= 20 and not re.search(r"^\d|[a-z] [a-z]", name)
     return bool(
         re.match(_TITLE, name) or (not _PRAISE.search(name) and (is_short or _CAPITALISED.fullmatch(name)))
     )

@@ -44,6 +44,7 @@ def test_a_long_name_is_cut_between_words_and_keeps_the_code():
         (Contacts(line="@cups"), "https://cups.example/c", "https://line.me/R/oaMessage/%40cups/?K7P2"),
         (Contacts(line="somchai"), "https://cups.example/c", "https://cups.example/c?utm_source=qr&"),
         (Contacts(line="https://lin.ee/abc", website="cups.example"), "", "https://lin.ee/abc"),
+        (Contacts(website="cups.example"), "https://a.example/" + "ก" * 99, "https://cups.example/?"),
         (Contacts(website="cups.example"), "", "https://cups.example/?utm_source=qr&"),
     ],
 )
