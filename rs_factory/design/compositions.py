@@ -13,7 +13,8 @@ from rs_factory.design.motion import ZOOM, still
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure, Wash
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import Division, divide, sides_for
+from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for
+from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
@@ -34,11 +35,24 @@ def over_photo(
 ) -> Layout | None:
     """Fill the frame with a photo, and set the block clear of its product. `close` numbers a detail to show large."""
     frame, side = canvas.frame, side or sides_for(canvas.safe, picture, on_photo=True)[0]
+    # A bright scrim would stain the photo.
+    if cover == "fade" and (
+        canvas.style.ground == "accent"
+        or (canvas.style.outlined and canvas.style.ground in ("second", "third"))
+    ):
+        canvas = canvas.on("deep")
     if not (division := divide(canvas, block, side, height)):
         return None
     window, crop = _cropped(canvas, picture, division, cover, close)
     if crop is None:
         return None
+    # In a short frame, smaller words are better than a photo that falls far short of its width.
+    is_narrow = side in ("top", "bottom") and crop.photo.width < frame.width * 0.85
+    has_a_badge = any(one.kind == "price" and one.box.height > 150 for one in division.words)
+    if is_narrow and not (height or has_a_badge) and canvas.safe.shape is not Shape.TALL:
+        less = HEIGHTS[canvas.safe.shape] * 0.66
+        if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
+            return compact
     if cover == "fade":
         # A dark scrim makes a light wall look dirty, and a light one makes any other photo look washed out.
         is_light = scrims.is_light(crop, frame, division.text)
@@ -119,7 +133,7 @@ def _cropped(
     """Return the window that the photo should cover, and its crop."""
     side, region, window = division.side, division.product, canvas.frame
     inward = 1 if side in ("top", "left") else -1
-    edge = getattr(region, side)
+    edge = getattr(region, side) + inward * 18 * (cover == "panel")
     if cover == "panel":
         window, region = (
             replace(window, **{side: edge}),

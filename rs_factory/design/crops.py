@@ -9,7 +9,7 @@ from rs_factory.design.motion import ZOOM
 from rs_factory.design.parts import Bitmap
 from rs_factory.design.photos import Picture
 
-# Enlarging by more than the first looks soft. The second is risked rather than leave a window unfilled.
+# Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
 # How much closer than the whole view a close-up is: at least, at most, and at most in a clip, whose product moves.
 _LEAST_CLOSER, _CLOSER, _CLOSER_IN_A_CLIP = 1.3, 1.9, 1.35
@@ -59,7 +59,8 @@ def whole(picture: Picture, region: Box, window: Box) -> Crop:
     spans = region.width > window.width * 0.9, region.height > window.height * 0.9
     largest = min(max(fit, fill * span) for fit, fill, span in zip(fits, fills, spans, strict=True))
     # A small product is cropped in on, but keeps some of its surroundings.
-    zoom = min(largest, max(min(max(fills) * 1.1, _LARGEST_ZOOM), min(largest * 0.96, SHARP)))
+    least = max(max(fills) * 1.1, largest * 0.55)
+    zoom = min(largest, max(min(least, _LARGEST_ZOOM), min(largest * 0.96, SHARP)))
     return _positioned(picture, content, zoom, kept, kept.centre, region, window)
 
 
@@ -95,6 +96,9 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
     is_upright = picture.box.height > picture.box.width * 1.15
     if is_upright and not picture.filmed:
         zoom = min(zoom, max(region.width * 1.3 / picture.box.width, wide.zoom * _LEAST_CLOSER))
+    # Held clear of the words, it runs off the far edge, and must not lose its middle there.
+    if inside and not picture.filmed:
+        zoom = min(zoom, region.height / picture.box.height / 0.66)
     if zoom < wide.zoom * _LEAST_CLOSER - 1e-6:
         return None
     with_floor = replace(picture.box, bottom=picture.box.bottom + picture.box.height * 0.1)
@@ -103,14 +107,14 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
         aim = (x + picture.box.middle) / 2 if is_upright else x, y
         crop = _positioned(picture, wide.content, zoom, with_floor, aim, region, window)
         # A sliver cut off the top, such as half of a head, looks careless.
-        if 0 < (hidden := region.top + 20 - crop.product.top) < crop.product.height * 0.28:
+        if 0 < (hidden := region.top + 20 - crop.product.top) < crop.product.height * 0.42:
             crop = crop.moved(0, hidden)
         if inside:
             held = crop.product.moved_inside(inside)
             crop = crop.moved(held.left - crop.product.left, held.top - crop.product.top)
         seen = crop.photo.intersection(window)
         is_clean = not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays)
-        if is_clean and region.zoomed(0.76).holds(crop.placed(Box(x, y, x, y))):
+        if is_clean and region.zoomed(0.62 if inside else 0.76).holds(crop.placed(Box(x, y, x, y))):
             return crop
     return None
 

@@ -112,7 +112,7 @@ def _stacked(
             row = _on_ribbon(style, run, bleeds=bleeds)
         body = Box.around((row.upright, Box(run.ink.left, -0.62 * run.size, run.ink.left, 0.04 * run.size)))
         row = row.moved(-body.middle if centred else -body.left, top - body.top)
-        top += body.height + max(run.size * gap, 10 if gap > 0.05 else 4)
+        top += body.height + max(run.size * gap, 18 if gap > 0.05 else 4)
         ((x, y),) = outlines.turned(outlines.polygon(row.upright.centre), tilt, (0, 0))
         # Rows keep their left edge upright, or a tall block would lose width to its lean.
         row = replace(row.centred(row.upright.middle if not centred else x, y), tilt=tilt)

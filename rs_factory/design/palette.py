@@ -67,7 +67,10 @@ class Palette:
 
 
 def palette_for(theme: Theme, brand: Brand, ground: Ground = "own") -> Palette:
-    named = {"brand.background": brand.background_colour, "brand.accent": brand.accent_colour}
+    pair = [brand.background_colour, brand.accent_colour]
+    # Brightened, a dark and dull accent is mud. Beside a vivid background, it makes the better ground.
+    is_backward = luminance(from_hex(pair[1])) < 0.05 and _chroma(from_hex(pair[0])) > 0.6
+    named = dict(zip(("brand.background", "brand.accent"), pair[::-1] if is_backward else pair, strict=True))
     base, accent = (from_hex(named.get(key, key)) for key in (theme.background, theme.accent))
     if theme.accent in named:
         accent = _YELLOW if theme.tone == "vivid" else _brightened(accent)
@@ -103,8 +106,7 @@ def palette_for(theme: Theme, brand: Brand, ground: Ground = "own") -> Palette:
 
 def _toned(colour: Colour, tone: str) -> tuple[Colour, Colour]:
     """Return the backdrop's ground and glow colours, in the colour's hue."""
-    hue, _, saturation = to_hls(colour)
-    chroma = (max(colour) - min(colour)) / 255
+    (hue, _, saturation), chroma = to_hls(colour), _chroma(colour)
     if tone == "dark":
         saturation = min(saturation * 1.25, 0.78, chroma * 5)
         glow = readable(from_hls(hue, 0.29, saturation), on=WHITE, ratio=9)
@@ -120,9 +122,13 @@ def _toned(colour: Colour, tone: str) -> tuple[Colour, Colour]:
     return from_hls(hue, 0.4, 0.88), from_hls(hue + (-0.04 if 0.53 <= hue < 0.7 else 0.02), 0.56, 0.92)
 
 
+def _chroma(colour: Colour) -> float:
+    return (max(colour) - min(colour)) / 255
+
+
 def _brightened(colour: Colour) -> Colour:
     """Brighten a colour for a dark backdrop, without making it pale as mixing in white would."""
     hue, lightness, saturation = to_hls(colour)
     # Light orange is salmon, so it turns toward amber.
     hue = max(hue, 0.085) if 0.025 < hue < 0.085 and lightness < 0.62 else hue
-    return from_hls(hue, max(lightness, 0.62), min(saturation * 1.15, 1))
+    return from_hls(hue, max(lightness, 0.62), min(saturation * 1.15, 0.68 if 0.2 < hue < 0.55 else 1))

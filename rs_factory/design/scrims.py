@@ -54,7 +54,7 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
     # Past the photo's edge there is only blur, which the ground's colour takes over from.
     edge = getattr(crop.photo, side)
     outside = {"top": edge - y, "bottom": y - edge, "left": edge - x, "right": x - edge}[side]
-    rim = np.maximum(smoothstep((-past - 120) / 620) * 0.8, smoothstep((outside + 100) / 520) * 0.88)
+    rim = np.maximum(smoothstep((-past - 120) / 620) * 0.8, smoothstep((outside + 130) / 400) * 0.9)
     # Outlined letters bring their own contrast, and need only a calmer ground.
     ratio = 2.2 if any(run.outline for one in words for run in one.runs) else READABLE * _SPARE
     for strength in (0.42, 0.5, 0.58, 0.66, 0.74, 0.82, 0.9, 1, 1.2):

@@ -46,7 +46,7 @@ def test_a_photo_with_too_few_pixels_gets_no_close_up():
 
 
 def test_a_small_product_is_cropped_in_on_but_not_until_it_is_soft():
-    picture = Picture(lambda: Image.new("RGB", (2000, 2000)), Subject(box=Box(0.47, 0.47, 0.53, 0.53)))
+    picture = Picture(lambda: Image.new("RGB", (2000, 2000)), Subject(box=Box(0.42, 0.42, 0.58, 0.58)))
     crop = crops.whole(picture, UNDER_WORDS, FRAME)
     assert (crop.zoom, crop.coverage(FRAME), UNDER_WORDS.holds(crop.product)) == (crops.SHARP, 1, True)
 

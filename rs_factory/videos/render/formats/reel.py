@@ -24,15 +24,18 @@ def _on_photo(
         picture, canvas = scene.picture, scene.canvas.on(ground) if ground else scene.canvas
         if scene.together or picture.transparent:
             return None
-        if cover == "fade":
-            # A bright scrim would stain the photo.
-            canvas = canvas.on("deep") if canvas.style.ground == "accent" else canvas
         sides = sides_for(canvas.safe, picture, on_photo=True)
         side = sides[0 if picture.filmed or scene.timed.role != "feature" else scene.turn % len(sides)]
+        # Over the words, a close view would lose the product's top.
+        side = "top" if side == "bottom" and scene.detail is not None else side
         block = scene.words(stress, centred=centred and side in ("top", "bottom"))
         layout = over_photo(canvas, picture, block, side=side, cover=cover, close=scene.detail)
-        # Blurred margins look like a fault beside a panel's crisp edge.
-        return layout if layout and (cover == "fade" or picture.plain or _is_filled(layout)) else None
+        # Wide blurred margins look like a fault, and so do any beside a panel's crisp edge.
+        if layout and not picture.plain:
+            photo, frame = layout.elements[0].parts[0].bounds, canvas.frame
+            is_narrow = side in ("top", "bottom") and photo.width < frame.width * 0.52
+            return None if is_narrow or (cover == "panel" and not _is_filled(layout)) else layout
+        return layout
 
     return lay_out
 
@@ -73,7 +76,9 @@ def postcard(scene: Scene) -> Layout | None:
     """Show the photo in the theme's frame, as a change from photos that fill the screen."""
     if scene.detail is not None or scene.together:
         return None
-    return on_stage(scene.canvas, scene.picture, scene.words("ribbon", centred=True), pattern="rays")
+    layout = on_stage(scene.canvas, scene.picture, scene.words("ribbon", centred=True), pattern="rays")
+    shown = sum(one.box.area for one in layout.elements if one.kind == "product") if layout else 0
+    return layout if shown > scene.canvas.frame.area * 0.3 else None
 
 
 def spot(scene: Scene) -> Layout | None:

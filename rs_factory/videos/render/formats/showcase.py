@@ -15,6 +15,8 @@ _LONGEST_LEAD = 24
 
 
 def pedestal(scene: Scene) -> Layout | None:
+    if not (scene.cutout or scene.together):
+        return reel.postcard(scene)
     return on_stage(scene.canvas, scene.together or scene.picture, scene.words("colour", centred=True))
 
 
@@ -58,17 +60,18 @@ def light_sweep(scene: Scene) -> Layout | None:
 
 
 def macro(scene: Scene) -> Layout | None:
+    if scene.timed.is_about_the_base:
+        return None
     if not scene.cutout:
         return reel.spot(replace(scene, detail=scene.turn))
     return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
 
 def lens(scene: Scene) -> Layout | None:
-    level = _level(scene)
+    level, heights = _level(scene), [y for _, y in scene.picture.details]
+    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
     return (
-        showpieces.lens(level.canvas, scene.picture, level.words("colour"), scene.turn)
-        if scene.cutout
-        else None
+        showpieces.lens(level.canvas, scene.picture, level.words("colour"), detail) if scene.cutout else None
     )
 
 

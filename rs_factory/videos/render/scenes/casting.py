@@ -55,7 +55,9 @@ def cast(
 
 
 def _is_free(scene: TimedScene) -> bool:
-    return scene.role == "feature" or (scene.role in ("hook", "call", "quote") and scene.part > 0)
+    """Return whether a scene may show a part of the product, and need not show it whole."""
+    may_go_close = scene.role == "feature" or (scene.role in ("hook", "call", "quote") and scene.part > 0)
+    return may_go_close and not scene.is_about_the_base
 
 
 def _with_offsets(castings: list[Casting], scenes: Sequence[TimedScene], fps: int) -> list[Casting]:

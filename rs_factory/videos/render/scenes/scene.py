@@ -109,13 +109,12 @@ class Scene:
             return on_stage(
                 self.canvas, self.together or self.picture, block, height=height, side=side, pattern=pattern
             )
-        canvas = self.canvas.on("deep") if self.style.ground == "accent" else self.canvas
         # Beside a column, a square has too little of the photo left to fade.
         is_tight = side == "left" and self.canvas.safe.shape is Shape.SQUARE
         cover: Cover = "panel" if is_tight else "fade"
         views = dict.fromkeys((self.detail, None))
         tries = (
-            over_photo(canvas, self.picture, block, height=height, side=side, cover=cover, close=view)
+            over_photo(self.canvas, self.picture, block, height=height, side=side, cover=cover, close=view)
             for view in views
         )
         return next(filter(None, tries), None)

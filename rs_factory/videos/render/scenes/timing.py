@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,9 @@ _SHORTEST_SECONDS = 1.4
 LEAD_SECONDS = 0.1
 # After a brief line the voice may run ahead of the picture by this much.
 _LATEST_SECONDS = 0.5
+_ABOUT_THE_BASE = re.compile(
+    r"(?i)\b(?:base|plinth|engrav\w+|plaque|heels?|soles?|wheels?)\b|(?<!มาตร)ฐาน|สลัก|ป้าย|(?<!เ)ส้น|ล้อ(?!ม[^ี])"
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,11 @@ class TimedScene:
     @property
     def text(self) -> str:
         return " ".join(map(text_of, self.lines))
+
+    @property
+    def is_about_the_base(self) -> bool:
+        """Whether its words point low on the product, so that a close view of the top would miss their point."""
+        return bool(_ABOUT_THE_BASE.search(self.text))
 
     @property
     def lines(self) -> list[list[Word]]:

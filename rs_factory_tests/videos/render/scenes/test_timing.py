@@ -67,6 +67,11 @@ def test_a_single_word_shares_the_next_features_scene_but_never_takes_the_prices
     assert found == [("hook", 0, 1), ("offer", 10, 1), ("feature", 40, 2), ("call", 80, 1)]
 
 
+def test_a_wide_view_is_followed_by_a_close_one_unless_the_words_are_about_the_base(plans):
+    shine, base = (plans.plan(CUP, ("Who won?", line, "Call.")) for line in ("It shines.", "A teak base."))
+    assert [[one.detail for one in plan.castings[:2]] for plan in (shine, base)] == [[None, 0], [None, None]]
+
+
 def test_every_photo_is_seen_and_a_new_take_opens_on_another(plans):
     sources = [plans.source(trophy(), f"side-{n}.png") for n in range(3)]
     first, second = (plans.plan(sources=sources, take=take).castings for take in (1, 2))
