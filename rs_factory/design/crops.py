@@ -61,6 +61,8 @@ def whole(picture: Picture, region: Box, window: Box) -> Crop:
     # A small product is cropped in on, but keeps some of its surroundings.
     least = max(max(fills) * 1.1, largest * 0.55)
     zoom = min(largest, max(min(least, _LARGEST_ZOOM), min(largest * 0.96, SHARP)))
+    # However few its pixels, a photo is large enough to be seen.
+    zoom = max(zoom, min(largest, min(fills) * 0.6))
     return _positioned(picture, content, zoom, kept, kept.centre, region, window)
 
 
@@ -114,7 +116,8 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
             crop = crop.moved(held.left - crop.product.left, held.top - crop.product.top)
         seen = crop.photo.intersection(window)
         is_clean = not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays)
-        if is_clean and region.zoomed(0.62 if inside else 0.76).holds(crop.placed(Box(x, y, x, y))):
+        in_view = replace(region.zoomed(0.62 if inside else 0.76), top=region.top)
+        if is_clean and in_view.holds(crop.placed(Box(x, y, x, y))):
             return crop
     return None
 

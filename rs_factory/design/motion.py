@@ -54,12 +54,23 @@ def pop(delay: float = 0, *, degrees: float = 0, beat_seconds: float = 0) -> Mot
     """Grow past full size and settle, turning by `degrees`. With `beat_seconds`, then pulse at that interval."""
 
     def pose(seconds: float) -> Pose:
-        back = (seconds - delay) / 0.35 - 1
-        if back < 0:
-            grown = 0.3 + 0.7 * (1 + 3.4 * back**3 + 2.4 * back**2)
-            return Pose(scale=grown, degrees=degrees * back**2) if back >= -1 else Pose(opacity=0)
-        phase = (seconds - delay) % beat_seconds - beat_seconds + 0.3 if beat_seconds else 0
-        return Pose(scale=1 + 0.06 * math.sin(math.pi * phase / 0.3)) if phase > 0 else AT_REST
+        back = min((seconds - delay) / 0.35 - 1, 0)
+        grown = 1 + 0.7 * (3.4 * back**3 + 2.4 * back**2)
+        return Pose(scale=grown, degrees=degrees * back**2) if back >= -1 else Pose(opacity=0)
+
+    return pulsing(pose, beat_seconds) if beat_seconds else pose
+
+
+def pulsing(moves: Motion, interval: float) -> Motion:
+    """Add a brief swell at every interval, which draws the eye back."""
+
+    def pose(seconds: float) -> Pose:
+        phase = seconds % interval / 0.3 if seconds > interval else 1
+        return (
+            replace(moves(seconds), scale=1 + 0.05 * math.sin(math.pi * phase))
+            if phase < 1
+            else moves(seconds)
+        )
 
     return pose
 

@@ -1,14 +1,13 @@
-"""Sets prices, buttons, contacts and logos on a plate (a filled, rounded box) or beside an icon."""
+"""Sets labels and logos on a plate (a filled, rounded box), and draws icons."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from rs_factory.design import outlines, titles
-from rs_factory.design.colours import BLACK, WHITE, Colour, contrast, mixed, text_on
+from rs_factory.design.colours import WHITE, Colour, contrast, mixed, text_on
 from rs_factory.design.geometry import Box
-from rs_factory.design.parts import Bitmap, Element, Figure, Kind, Part, TextRun
+from rs_factory.design.parts import Bitmap, Element, Figure, Kind, Part
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
 
@@ -24,43 +23,24 @@ def label(
     kind: Kind = "price",
 ) -> Element | None:
     palette, arrow = style.palette, kind == "button"
-    ink = text_on(colour) if colour else palette.on_plate
+    colour, ink = (colour, text_on(colour)) if colour else (palette.plate, palette.on_plate)
     words = titles.plain(style, text, width - size * (1.9 if arrow else 1.1), size, rows=rows, strong=True)
     if words is None:
         return None
-    parts: list[Part] = [replace(run, colours=(ink,), outline=0, depth=0) for run in words.runs]
+    parts: list[Part] = [
+        replace(run, colours=(ink,), behind=(colour,), outline=0, depth=0) for run in words.runs
+    ]
     size, box = words.runs[0].size, Box.around(part.bounds for part in parts)
     if arrow:
         x, y = box.right + size * 0.45, (words.runs[0].y + words.runs[-1].y) / 2 - size * 0.3
         tip = outlines.polygon((x, y - size * 0.22), (x + size * 0.22, y), (x, y + size * 0.22))
         parts.append(Figure(tip, (ink,), line=size * 0.11))
-    return put_on_plate(style, kind, parts, size, colour or palette.plate, tall=0.3 if arrow else 0.2)
-
-
-def icon_list(
-    style: Style, entries: Sequence[tuple[str, str]], width: float, size: float, *, least: float
-) -> list[Element]:
-    """Set (icon, text) pairs as left-aligned rows. The icons are "phone", "line", "website" and "tick"."""
-    strong = entries[0][0] == "tick"
-    widest = max((style.font if strong else style.text_font).width(text) for _, text in entries)
-    size, rows = max(min(size, width / (widest + 2.1)), least), []
-    for way, text in entries:
-        words = titles.plain(style, text, width - 1.6 * size, size, rows=2, strong=strong)
-        if words:
-            first, side = words.runs[0], size * (0.9 if way == "tick" else 1.1)
-            disc = Box.centred(side / 2, first.y - 0.32 * first.size, side, side)
-            runs = [run.moved(side + 0.3 * size - run.ink.left, 0) for run in words.runs]
-            figures = [
-                Figure(outlines.ellipse(disc), (style.palette.plate,)),
-                *icon(way, disc, style.palette.on_plate),
-            ]
-            rows.append(Element.of("text", (*figures, *runs)))
-    # One width, and one height where a row is not wrapped, so that Thai marks do not space them unevenly.
-    level = [row.moved(0, -row.runs[0].y) for row in rows]
-    right = max((row.upright.right for row in level), default=0)
-    top = min((row.upright.top for row in level), default=0)
-    low = max((row.upright.bottom for row in level if len(row.runs) == 1), default=0)
-    return [replace(row, upright=Box(0, top, right, max(low, row.upright.bottom))) for row in level]
+    body = Box(box.left, words.runs[0].y - 0.78 * size, box.right, words.runs[-1].y + 0.12 * size)
+    box = Box.around(
+        (body.grown(0, size * 0.2), Box.around(one.bounds for one in parts).grown(size * 0.45, size * 0.1))
+    )
+    plate = Figure(outlines.rounded(box, size * 0.7 if len(words.runs) == 1 else size * 0.26), (colour,))
+    return Element.of(kind, (plate, *parts))
 
 
 def logo(style: Style, picture: Picture, width: float, height: float) -> Element:
@@ -81,32 +61,6 @@ def logo(style: Style, picture: Picture, width: float, height: float) -> Element
     box = Box.centred(0, 0, view.width * zoom, view.height * zoom)
     plate = Figure(outlines.rounded(box.grown(1.5 * margin, margin), height * 0.2), (colour,))
     return Element.of("logo", (*[plate] * lost, Bitmap(picture, view, box)))
-
-
-def put_on_plate(
-    style: Style, kind: Kind, parts: list[Part], size: float, colour: Colour, tall: float = 0.17
-) -> Element:
-    """Put the parts on a plate of the theme's shape."""
-    runs = [part for part in parts if isinstance(part, TextRun)]
-    tall *= 0.6 if style.outlined else 1
-    body = Box.around(Box(run.x, run.y - 0.78 * run.size, run.x, run.y + 0.12 * run.size) for run in runs)
-    inked = Box.around(part.bounds for part in parts)
-    box = Box.around((body.grown(0, size * tall), inked.grown(size * 0.3 + 12, size * 0.1)))
-    # The gradient moves away from the colour of the text, so it costs no contrast.
-    far = mixed(colour, BLACK, 0.18) if text_on(colour) == WHITE else mixed(colour, WHITE, 0.5)
-    colours = (colour, far) if text_on(colour) == WHITE else (far, colour)
-    radius = size * 0.26 if style.outlined or size > 100 or runs[0].y != runs[-1].y else box.height / 2
-    under = []
-    if style.outlined:
-        edge = box.grown(2 + size * 0.035)
-        edge = replace(edge, bottom=edge.bottom + size * 0.07)
-        under.append(Figure(outlines.rounded(edge, radius * 1.2), (style.palette.deep,)))
-    else:
-        glow = colour if style.palette.is_dark else style.palette.deep
-        under.append(Figure(outlines.rounded(box.moved(0, size * 0.08), radius), (glow,), 0.3, size * 0.13))
-    lettered = [replace(part, behind=colours) if isinstance(part, TextRun) else part for part in parts]
-    plate = Figure(outlines.rounded(box, radius), colours)
-    return Element.of(kind, (*under, plate, *lettered), style.theme.tilt if size > 100 else 0)
 
 
 def icon(way: str, disc: Box, colour: Colour) -> list[Figure]:

@@ -21,7 +21,7 @@ from rs_factory.design.pixels import over
 from rs_factory.design.safe_area import SafeArea
 from rs_factory.design.wrapping import row_width
 from rs_factory.values import Shape
-from rs_factory.videos.render.pages import CaptionPage, cut_up, one_page, pages_of
+from rs_factory.videos.render.loop.pages import CaptionPage, cut_up, one_page, pages_of
 from rs_factory.videos.values import Word
 
 FONT = font_at(fontpkg_kanit.ROOT / "files" / "Kanit-Bold.ttf")

@@ -25,6 +25,7 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 }
 # Every entrance is over by then.
 _SETTLED_SECONDS = 1
+_RESTFUL_SECONDS = 2.3
 
 
 def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
@@ -135,12 +136,16 @@ def _plain(scene: Scene) -> Layout | None:
 def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> Iterator[Element]:
     """Give each element its motion. The first frame is the cover, so nothing enters; nor does what is there already."""
     staying, marks = {(one.label, one.box) for one in before or () if one.is_mark}, 0
+    titles = [one for one in layout.elements if one.kind in ("title", "caption")]
     for element in layout.elements:
         moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=before is not None)
         marks += element.is_mark
         is_there = before is None or (element.label, element.box) in staying
         settles = is_there and element.kind != "particle" and (element.is_mark or bool(element.motion))
-        yield element.moving(_settled(moves) if settles else moves)
+        moves = _settled(moves) if settles else moves
+        # Over a picture with little to see, a long scene would otherwise stand still.
+        is_key = element in titles[-1:] and length > _RESTFUL_SECONDS
+        yield element.moving(motion.pulsing(moves, _RESTFUL_SECONDS * 0.7) if is_key else moves)
 
 
 def _usual_motion(element: Element, delay: float, length: float, *, enters: bool) -> motion.Motion:
@@ -149,7 +154,7 @@ def _usual_motion(element: Element, delay: float, length: float, *, enters: bool
             return motion.push_in(length, motion.rise() if enters else motion.still)
         entrance = motion.punch if enters else motion.still
         return entrance if element.window.picture.filmed else motion.push_in(length, entrance)
-    if element.kind in ("price", "button"):
+    if element.kind == "price":
         return motion.pop(delay, degrees=-25, beat_seconds=1.5)
     if element.kind in ("title", "caption"):
         return motion.slam(delay)

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from rs_factory.design import motion, plates, titles
-from rs_factory.design.arranging import column, height_of
+from rs_factory.design import motion, outlines, plates, titles
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import Stress, headline
-from rs_factory.design.parts import Element
+from rs_factory.design.parts import Element, Figure
 from rs_factory.design.style import Style
 from rs_factory.text import thai
 from rs_factory.text.headlines import capitalised, is_qualified, is_warning
@@ -66,16 +65,17 @@ def _spaced_before(name: str, text: str, style: Style) -> str:
 
 
 def _ticked(style: Style, region: Box, line: str) -> list[Element]:
-    if not (phrases := listed_phrases(line)):
-        return []
-    size = min(110, region.height / len(phrases) * 0.66)
-    ticks = plates.icon_list(style, [("tick", phrase) for phrase in phrases], region.width, size, least=56)
-    rows = [[tick.moving(motion.slam(0.2 * number))] for number, tick in enumerate(ticks)]
-    if len(ticks) < len(phrases) or (height := height_of(rows, 16)) > region.height:
-        return []
-    return column(
-        rows, Box(region.left, region.top, region.left + ticks[0].box.width, region.top + height), 16
-    )
+    phrases, palette = [style.shown(phrase) for phrase in listed_phrases(line)], style.palette
+    ems = max(map(style.font.width, phrases), default=0) + 1.6
+    size = min(region.width / ems, region.height / (len(phrases) or 1) / 1.55, 110)
+    rows = []
+    for number, phrase in enumerate(phrases if size >= 52 else ()):
+        baseline = region.top + size * (1.2 + 1.55 * number)
+        disc = Box.centred(region.left + size / 2, baseline - 0.32 * size, size * 0.9, size * 0.9)
+        tick = Figure(outlines.ellipse(disc), (palette.plate,)), *plates.icon("tick", disc, palette.on_plate)
+        words = style.run(phrase, style.font, size).moved(disc.right + 0.3 * size, baseline)
+        rows.append(Element.of("title", (*tick, words)).moving(motion.slam(0.2 * number)))
+    return rows
 
 
 def listed_phrases(line: str) -> list[str]:

@@ -69,7 +69,7 @@ def test_a_name_of_several_phrases_is_not_ticked(plans, naming):
 
 def test_a_list_of_features_is_ticked(scene_of):
     scene = scene_of("Soft leather, long fringe and a block heel.")
-    assert [run.text for run in runs(scene, "text")][:3] == ["Soft leather", "Long fringe", "Block heel"]
+    assert [run.text for run in runs(scene)] == ["Soft leather", "Long fringe", "Block heel"]
     assert listed_phrases("เต้นได้ มีไฟ ไม่ใช้ถ่าน") == ["เต้นได้", "มีไฟ", "ไม่ใช้ถ่าน"]
 
 
