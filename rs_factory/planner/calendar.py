@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from importlib.resources import files
@@ -12,7 +12,7 @@ import holidays
 
 from rs_factory.errors import Text
 from rs_factory.planner.settings import PlanSettings
-from rs_factory.posting.schedule.days import read_span
+from rs_factory.posting.schedule.days import Span, read_span
 
 # The holidays that people shop for, by the start of their names in the package: our name, the days of lead, and
 # the words of a product that suits. Any other holiday is no reason to sell.
@@ -45,7 +45,7 @@ _SOBER = re.compile(r"Bucha|Lent|^HM .*Birthday")
 @dataclass(frozen=True, eq=False)
 class Occasion:
     name: Text
-    dates: Sequence[Container[date]]
+    dates: Sequence[Span | set[date]]
     lead_days: int
     # A product suits it if it has one of these words. With none in the shop, any does, unless it `is_narrow`.
     words: Sequence[str] = ()
@@ -109,7 +109,10 @@ class SalesCalendar:
         for month in range(1, 13) if self._country in _KEEP_DOUBLE_DAYS else ():
             days, number = {date(year, month, month) for year in years}, f"{month}.{month}"
             yield Occasion(Text(number, f" {number} "), [days], 4 if month >= 9 else 1)
-        fridays = {day + timedelta(1) for day in holidays.US(years=years).get_named("Thanksgiving")}
+        fridays = {
+            day + timedelta(1)
+            for day in holidays.country_holidays("US", years=years).get_named("Thanksgiving")
+        }
         yield Occasion(Text("Black Friday", " Black Friday "), [fridays], 3)
         paydays = {date(year, month, 28) for year in years for month in range(1, 13)}
         yield Occasion(Text("payday", "วันเงินเดือนออก"), [paydays], 3)

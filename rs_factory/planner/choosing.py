@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from functools import cache, partial
 
 from rs_factory.engine.planned import MADE_AHEAD
-from rs_factory.errors import Text
+from rs_factory.errors import Language, Text
 from rs_factory.planner import titles, wording
 from rs_factory.planner.calendar import Occasion
 from rs_factory.planner.learning import DID_WELL, Weights, weight_of
@@ -36,7 +36,7 @@ class Chooser:
         self._weight = partial(weight_of, weights)
         # In an order of no meaning, so that neighbours in the sheet are not neighbours in the month.
         self._all = sorted(self._candidates.values(), key=lambda each: zlib.crc32(each.product.id.encode()))
-        self._kinds: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+        self._kinds: dict[tuple[str, Language], list[Candidate]] = defaultdict(list)
         for each in self._all:
             self._kinds[each.product.category, each.language].append(each)
         self._on_sale = {each for each in self._all if each.product.price.on_sale()}

@@ -69,9 +69,9 @@ class TableView:
         results, timed = results_by_row(self.factory), defaultdict(list)
         for row_id, stored in self._stored.items():
             for each in stored.posts.values():
-                if at := (each.booking.at or each.sent_at):
+                if when := (each.booking.at or each.sent_at):
                     timed[row_id].append(
-                        self._post(each, at, planned.get(row_id), results.get(row_id, RowResults()))
+                        self._post(each, when, planned.get(row_id), results.get(row_id, RowResults()))
                     )
                     yield timed[row_id][-1]
         for row_id, post in planned.items():

@@ -40,7 +40,7 @@ def ceiling_of(prices: Sequence[Price]) -> tuple[Decimal, str] | None:
     if not are_alike or any(price.kind not in ("exact", "range", "sizes") for price in prices):
         return None
     highest = max(amount for price in prices for amount in price.amounts())
-    step = Decimal(10) ** max(0, math.floor(math.log10(max(highest, 1))) - 1)
+    step = Decimal(10) ** max(0, math.floor(math.log10(highest or 1)) - 1)
     return next(step * each for each in _ROUND_AMOUNTS if step * each > highest), prices[0].currency
 
 

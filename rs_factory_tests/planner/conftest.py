@@ -1,9 +1,9 @@
 import pytest
 
-from rs_factory_tests.truth.posting_shop import PostingShop
+from rs_factory_tests.planner.planning_shop import PlanningShop
 
 
 @pytest.fixture
 def shop(tmp_path):
-    with PostingShop(tmp_path / "shop") as shop:
+    with PlanningShop(tmp_path / "shop") as shop:
         yield shop

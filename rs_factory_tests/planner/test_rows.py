@@ -188,6 +188,9 @@ def test_a_row_is_made_three_days_before_its_post_and_then_posted(shop):
     assert (outcome.queued, outcome.early, "three days before" in planned(shop)[3]["note"]) == (0, 1, True)
     shop.clock.sleep(86_400)
     shop.run()
+    assert (planned(shop)[3]["post_at"], planned(shop)[3]["status"]) == ("2027-01-19 19:00", "pending")
+    shop.clock.sleep(7 * 3600)
+    shop.run()
     assert (planned(shop)[3]["status"], len(shop.received)) == ("done", 1)
 
 
@@ -234,6 +237,22 @@ def test_a_paid_row_is_remade_at_its_new_price_on_the_footage_already_bought(sho
     shop.run()
     assert (["590" in each for each in shop.received], shop.charges) == ([True], (2, 2, 1))
     assert shop.alerts("outdated") == []
+
+
+def test_planned_pictures_buy_nothing_and_go_on_while_the_queue_is_paused_for_money(shop):
+    shop.use_paid_providers()
+    shop.configure(budget={"per_month": 0})
+    stock(shop, 2, per_week={"facebook": 7}, days_ahead=2)
+    shop.add("theirs")
+    shop.run()
+    plan(shop)
+    shop.works.run()
+    assert [(row["format"], row["status"]) for row in planned(shop)] == [
+        ("carousel", "done"),
+        ("poster", "done"),
+    ]
+    assert (shop.charges, shop.row("theirs")["status"]) == ((0, 0, 0), "pending")
+    assert len(shop.alerts("paused", "resumed")) == 1
 
 
 def test_a_product_whose_offer_has_ended_is_posted_at_its_usual_price(shop):

@@ -61,7 +61,7 @@ def _hold_for_sources(observed: Observed, plan: Plan, queued: list[str]) -> None
     if not observed.pipeline.inherits:
         return
     under_way = {*queued, *plan.claims}
-    for row_id in queued:
+    for row_id in (each for each in queued if not is_free(each, plan.rows[each].cells)):
         sources = plan.sources(observed, plan.rows[row_id])
         if not sources.circular and (
             source := next((each for each in sources.rows if each in under_way), "")
