@@ -157,7 +157,7 @@ def _made(shop: Shop, start: float, end: float) -> list[MadeRow]:
         (event.namespace, event.row_id): MadeRow(
             at=datetime.fromtimestamp(event.at, zone),
             name=event.files[0].product or event.name,
-            noun=nouns[event.namespace],
+            noun=event.noun or nouns[event.namespace],
             link=event.files[0].link,
         )
         for event in shop.ledger.events.between(start, end)

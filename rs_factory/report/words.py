@@ -71,31 +71,31 @@ WORDS = {
     ),
     # The weekly page.
     "week": Text("Weekly report", "สรุปรายสัปดาห์"),
-    "orders_brought": Text(f"Orders, {DAYS} days", f"ออเดอร์ใน {DAYS} วัน"),
+    "orders_brought": Text(f"Orders, {DAYS} days", f"คำสั่งซื้อใน {DAYS} วัน"),
     "enquiries_brought": Text(f"Enquiries, {DAYS} days", f"ลูกค้าทักใน {DAYS} วัน"),
     "by_product": Text("What brought customers", "สินค้าที่พาลูกค้ามา"),
     "about_by_product": Text(
         f"Orders and enquiries so far, from the posts of the last {DAYS} days.",
-        f"ออเดอร์และลูกค้าที่ทักมาถึงตอนนี้ จากโพสต์ใน {DAYS} วันล่าสุด",
+        f"คำสั่งซื้อและลูกค้าที่ทักมาถึงตอนนี้ จากโพสต์ใน {DAYS} วันล่าสุด",
     ),
     "by_format": Text("Customers by format", "ลูกค้าตามรูปแบบโพสต์"),
-    "about_by_format": Text("Orders and enquiries for an average post.", "ออเดอร์และลูกค้าที่ทักมา เฉลี่ยต่อโพสต์"),
+    "about_by_format": Text("Orders and enquiries for an average post.", "คำสั่งซื้อและลูกค้าที่ทักมา เฉลี่ยต่อโพสต์"),
     "too_few_by_product": Text(
         f"Too few to tell: it takes two products, with {LEAST_CUSTOMERS} orders or enquiries between them.",
-        f"ข้อมูลยังน้อยเกินจะสรุป ต้องมีสินค้าสองอย่างที่มีออเดอร์หรือลูกค้าทักรวมกัน {LEAST_CUSTOMERS} ครั้ง",
+        f"ข้อมูลยังน้อยเกินจะสรุป ต้องมีสินค้าสองอย่างที่มีคำสั่งซื้อหรือลูกค้าทักรวมกัน {LEAST_CUSTOMERS} ครั้ง",
     ),
     "too_few_by_format": Text(
         f"Too few to tell: it takes two formats with {LEAST_VIDEOS} posts each, "
         f"and {LEAST_CUSTOMERS} orders or enquiries.",
-        f"ข้อมูลยังน้อยเกินจะสรุป ต้องมีสองรูปแบบ แบบละ {LEAST_VIDEOS} โพสต์ และมีออเดอร์หรือลูกค้าทักรวม {LEAST_CUSTOMERS} ครั้ง",
+        f"ข้อมูลยังน้อยเกินจะสรุป ต้องมีสองรูปแบบ แบบละ {LEAST_VIDEOS} โพสต์ และมีคำสั่งซื้อหรือลูกค้าทักรวม {LEAST_CUSTOMERS} ครั้ง",
     ),
-    "orders": Text("{count} order{s}", "{count} ออเดอร์"),
+    "orders": Text("{count} order{s}", "{count} คำสั่งซื้อ"),
     "enquiries": Text("{count} enquir{ies}", "ลูกค้าทัก {count}"),
     "clicks": Text("{count} click{s} on LINE", "คลิกใน LINE {count}"),
     "no_customers": Text(
         "No enquiry or order is counted yet. "
         "When a customer quotes a code from post_code, add one to that row's enquiries.",
-        "ยังไม่มีข้อมูลลูกค้าทักหรือออเดอร์ เมื่อลูกค้าแจ้งรหัสโพสต์ ให้บวกเพิ่มหนึ่งในช่องลูกค้าทักของแถวนั้น",
+        "ยังไม่มีข้อมูลลูกค้าทักหรือคำสั่งซื้อ เมื่อลูกค้าแจ้งรหัสโพสต์ ให้บวกเพิ่มหนึ่งในช่องลูกค้าทักของแถวนั้น",
     ),
     "went_out": Text("Posts that went out", "โพสต์ที่เผยแพร่แล้ว"),
     "reminders": Text("Reminders to post", "เตือนให้โพสต์เอง"),

@@ -94,11 +94,14 @@ def test_links_never_make_a_text_too_long_for_its_network(letters):
 
 
 def test_a_web_page_shows_short_addresses_with_the_tagged_links_behind_them():
-    post = sent(f"{TEXT}\ncups.example", "website").model_copy(update={"contacts": CONTACTS})
+    post = sent(f"{TEXT}\ncups.example\nhttps://maps.example/{'%E0%B8%81' * 20}", "website").model_copy(
+        update={"contacts": CONTACTS}
+    )
     page = media_page([], post).replace("&amp;", "&")
     assert f'<a href="{CHAT}">@cups</a>' in page
-    assert f'<a href="{CUP.url}&{tags("website")}">https&#58;//cups.example/?p=7</a>' in page
+    assert f'<a href="{CUP.url}&{tags("website")}">See it in the shop</a>' in page
     assert f'<a href="https://cups.example/?{tags("website")}">cups.example</a>' in page
+    assert ">maps.example/%E0%B8%81%E0%B8%81%…</a>" in page
     assert excerpt(post) == "450 baht"
 
 

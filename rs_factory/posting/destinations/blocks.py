@@ -4,11 +4,13 @@ import html
 import re
 from itertools import accumulate
 
+from rs_factory.errors import Text
 from rs_factory.posting import blocks
 from rs_factory.posting.post import Post
 from rs_factory.services.wordpress import Media
 
-_LONGEST_EXCERPT = 200
+_LONGEST_EXCERPT, _LONGEST_LABEL = 200, 32
+_SEE_IT = Text("See it in the shop", "ดูสินค้าในร้าน")
 _WEB_ADDRESS = r"https?://[\w.-]+(?::\d+)?(?:[/?#][!#-;=?-~]*)?(?<![.,;:!?)])"
 
 
@@ -48,11 +50,18 @@ def _with_links(words: str, post: Post) -> str:
     links = post.hrefs | links
     parts = re.split(f"({'|'.join([*in_thai, _WEB_ADDRESS, *contacts])})", words, flags=re.ASCII)
     return "".join(
-        f'<a href="{blocks.attribute(links.get(part, part))}">{blocks.text(part)}</a>'
+        f'<a href="{blocks.attribute(links.get(part, part))}">{blocks.text(_label(part, links, post))}</a>'
         if number % 2
         else blocks.text(part)
         for number, part in enumerate(parts)
     )
+
+
+def _label(address: str, links: dict[str, str], post: Post) -> str:
+    """Return the words of a link. A long address cannot wrap, and would make a phone's page scroll sideways."""
+    if links.get(address, address) == post.url:
+        return _SEE_IT[post.language]
+    return address if len(address) <= _LONGEST_LABEL else f"{address.split('://')[-1][:_LONGEST_LABEL]}…"
 
 
 def with_picture(content: str, name: str, picture: Media) -> str:
