@@ -30,10 +30,10 @@ def title(
             for text in filter(None, (above, *below))
         ]
         rows = [titles.flush_left(row) for row in small if row]
-        height = region.height - sum(row.box.height + _GAP for row in rows)
+        height = region.height - 4 - sum(row.box.height + _GAP for row in rows)
         if len(rows) < len(small) or height < 60:
             return []
-        elements = [_at(rows.pop(0), region.left, region.top)] if above else []
+        elements = [_at(rows.pop(0), region.left, region.top + 12)] if above else []
         top = _under(elements) - 8 if above else region.top
         room = replace(region, top=top, bottom=top + height)
         if not (large := headline(style, line.text, room, key=line.key, stress=stress, size=size)):

@@ -11,6 +11,7 @@ from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
 from rs_factory.design.compositions import staged
+from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas
 from rs_factory.design.photos import Picture
 from rs_factory.design.price_table import entries_of
@@ -83,7 +84,8 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     theme = canvas.style.theme.model_copy(update={"lettering": "foil", "particles": "none"})
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
-    ways = chain(beside(canvas, picture, block, 560, "cutout"), beside(canvas, picture, block, 900, "cutout"))
+    sides: list[Side] = ["bottom"] if _is_wide(picture) else ["top", "left"]
+    ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
@@ -94,8 +96,20 @@ def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
         blocks.title(point, size=140),
     )
     view: View = "photo" if picture is not deck.lead else "close" if number < len(deck.photos) else "cutout"
-    ways = beside(canvas, picture, block, 240, view, ("bottom", "left") if view == "photo" else ("bottom",))
+    ways = beside(
+        canvas,
+        picture,
+        block,
+        240,
+        view,
+        ["top"] if view == "cutout" or (view == "close" and _is_wide(picture)) else ["bottom"],
+    )
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
+
+
+def _is_wide(picture: Picture) -> bool:
+    """Tell whether a photo has only one crop. It then changes sides from slide to slide."""
+    return not picture.cutout and picture.box.width > picture.box.height * 1.2
 
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:

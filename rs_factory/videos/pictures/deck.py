@@ -10,6 +10,7 @@ from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Block, Canvas
 from rs_factory.design.palette import Ground
 from rs_factory.design.photos import Picture
+from rs_factory.text import thai
 from rs_factory.text.headlines import width
 from rs_factory.text.names import short_name
 from rs_factory.videos.pictures import blocks
@@ -65,7 +66,9 @@ class Deck:
         """Set the hook and the product's name, one large and the other small, over any terms."""
         hook, name, stress = self.words.hook, self.name, _STRESSES[self.seed % len(_STRESSES)]
         if name.casefold() in hook.text.casefold():
-            return blocks.title(Line(hook.text, name), stress, size, below=terms)
+            # Thai joins its words, and a row that breaks inside the name can say something else.
+            spaced = hook.text.replace(name, f" {name} ") if thai.RUN.search(name) else hook.text
+            return blocks.title(Line(spaced, name), stress, size, below=terms)
         # A picture is seen for a moment, so it leads with what is sold, unless the shop chose its hook or has an offer.
         is_news = self.product.hook or self.product.price.on_sale() or width(name) > _LONGEST_TITLE
         if is_news and width(hook.text) <= max(_LONGEST_TITLE, width(name)):

@@ -15,7 +15,7 @@ from rs_factory.design.compositions import over_photo, staged
 from rs_factory.design.crops import Crop
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
-from rs_factory.design.parts import Element, Figure
+from rs_factory.design.parts import Bitmap, Element, Figure
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
 from rs_factory.text.names import short_name
@@ -81,8 +81,10 @@ def beside(
         ):
             elements = [*shown, *(one.moved(0, down) for one in words)]
             layout = staged(canvas, elements, window.grown(-30), "" if view == "staged" else "plain")
-            # Words in a column are small.
-            found.append((shown[-1].box.area * (0.75 if side == "left" else 1), layout))
+            body = shown[-1].parts[-1]
+            assert isinstance(body, Bitmap)
+            # Words in a column are small, so the product must gain much by it.
+            found.append((body.box.width / body.view.width * (0.8 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
@@ -105,21 +107,24 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
     inner = inner.grown(-12)
     crop = crops.whole(picture, inner, inner)
     box = crop.photo.intersection(inner)
+    across, down = np.subtract(inner.centre, box.centre)
     rim = outlines.rounded(box.grown(10), 46)
     mount = Element("decor", (Figure(rim, (BLACK,), 0.3, 18).moved(0, 12), Figure(rim, (WHITE,))), box)
-    return [mount, Element("product", (crop.bitmap(box, outlines.rounded(box, 36)),), box)]
+    photo = Element("product", (crop.bitmap(box, outlines.rounded(box, 36)),), box)
+    return [mount.moved(across, down), photo.moved(across, down)]
 
 
 def _close(picture: Picture, window: Box) -> Crop | None:
-    """Show the product as wide as the window, so that no word on it is cut. A tall one is shown at its best detail."""
+    """Show the product as wide as the window, so that no word on it is cut."""
     box, content = picture.box, crops.filling(picture, window).content
     covers = max(window.width / content.width, window.height / content.height)
     zoom = max(covers, min(window.width * 0.94 / box.width, window.height * 1.9 / box.height, crops.SHARP))
     if box.width * zoom > window.width * 1.08:
         return None
     spare = max(box.height * 1.1 - window.height / zoom, 0) / 2
-    # At one end of the product or the other, since a view cut at both is hard to read.
-    y = box.centre[1] + (spare if picture.details[0][1] > box.top + 0.7 * box.height else -spare)
+    # A product is known by its top, so that goes only if little is lost and its best detail is low.
+    is_low = spare < box.height * 0.15 and picture.details[0][1] > box.centre[1]
+    y = box.centre[1] + (spare if is_low else -spare)
     view = Box.centred(box.middle, y, window.width / zoom, window.height / zoom).moved_inside(content)
     return Crop(picture, content, zoom, window.left - view.left * zoom, window.top - view.top * zoom)
 
@@ -143,7 +148,7 @@ def card(style: Style, product: Product, picture: Picture, box: Box) -> list[Ele
     if box.width > box.height * 1.5:
         side = min(inner.height * 1.1, inner.width * 0.54)
         window, words = split(inner, (side, inner.width - side), 20, across=True)
-        words = words.grown(-4, -max(words.height - 260, 0) / 2)
+        words = words.grown(-14, -max(words.height - 260, 0) / 2)
     else:
         side = min(150, inner.width * 0.36, inner.height * 0.34)
         window, words = split(inner, (inner.height - side, side), 6)
