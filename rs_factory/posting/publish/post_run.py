@@ -233,7 +233,7 @@ class _Attempt:
 
     def _checked(self) -> Post | None:
         """Return the post to send, or record an objection to it and return None."""
-        request, noun = self._request, self._factory.pipeline.noun
+        request, noun = self._request, self._factory.pipeline.for_row(self._request.cells).noun
         content = self._sender.content(request)
         post = self._outgoing = content.posts.get(self._post.channel) if content else None
         if content is None:
