@@ -119,7 +119,7 @@ class RunLoop:
         # A pause that lasts is told at the end.
         self.progress.catch_up(pauses=False)
         for claim in outcome.opened:
-            self.workers.launch(queue.factory.pipeline.job, claim.lease, queue.tags)
+            self.workers.launch(queue.factory.pipeline, claim, queue.tags)
             self.progress.started(claim, queue.factory.pipeline)
         if outcome.refusal:
             raise SetupError(outcome.refusal)

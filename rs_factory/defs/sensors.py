@@ -64,6 +64,10 @@ def build_sensors(
                 dg.RunRequest(
                     job_name=factory.pipeline.job,
                     partition_key=claim.lease.row_id,
+                    # A failed run marks every asset that it planned, and the row would never clear the other route's.
+                    asset_selection=[
+                        dg.AssetKey(step.name) for step in factory.pipeline.for_row(claim.order.cells).steps
+                    ],
                     tags=tags_for(claim.lease),
                 )
                 for claim in outcome.opened

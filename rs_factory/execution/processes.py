@@ -68,12 +68,12 @@ def start_spare_worker() -> None:
     atexit.register(lambda: ProcessTree(_spare_workers).stop(grace_seconds=0))
 
 
-def start_run(job: str, tags: Mapping[str, str]) -> Child:
+def start_run(job: str, assets: Collection[str], tags: Mapping[str, str]) -> Child:
     """Hand a run to the spare worker, or to a new one."""
     worker = _spare_workers.pop() if _spare_workers else start_child(_RUN_WORKER)
     assert worker.stdin is not None
     with suppress(OSError):  # the caller finds the worker dead, as after any crash
-        worker.stdin.write(json.dumps([job, tags]).encode() + b"\n")
+        worker.stdin.write(json.dumps([job, sorted(assets), tags]).encode() + b"\n")
         worker.stdin.flush()
     return worker
 

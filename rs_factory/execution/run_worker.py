@@ -1,4 +1,4 @@
-"""Executes one run for a command. It does its imports first, and then reads the job and tags from its parent."""
+"""Executes one run for a command. It does its imports first, and then reads what to run from its parent."""
 
 import importlib
 import json
@@ -14,10 +14,10 @@ def main() -> None:
 
     if order := sys.stdin.readline():
         stop_with_parent()
-        name, tags = json.loads(order)
+        name, assets, tags = json.loads(order)
         job = dg.build_reconstructable_job("rs_factory.defs.build", "job_named", (name,))
         with dg.DagsterInstance.get() as instance:
-            dg.execute_job(job, instance, tags=tags)
+            dg.execute_job(job, instance, tags=tags, asset_selection=list(map(dg.AssetKey, assets)))
 
 
 if __name__ == "__main__":

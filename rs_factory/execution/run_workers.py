@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 
-from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Lease
+from rs_factory.engine.factory import Factory, Pipeline
+from rs_factory.engine.ledger.claims import Claim, Lease
 from rs_factory.errors import PassingError
 from rs_factory.execution.processes import Child, ProcessTree, start_run
 from rs_factory.execution.runs import PARTITION_TAG, tags_for
@@ -16,8 +16,11 @@ class RunWorkers:
         self._factory = factory
         self.workers: dict[Lease, Child] = {}
 
-    def launch(self, job: str, lease: Lease, tags: Mapping[str, str]) -> None:
-        self.workers[lease] = start_run(job, {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags})
+    def launch(self, pipeline: Pipeline, claim: Claim, tags: Mapping[str, str]) -> None:
+        lease, assets = claim.lease, pipeline.for_row(claim.order.cells).step_names
+        self.workers[lease] = start_run(
+            pipeline.job, assets, {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}
+        )
 
     def watch(self, seconds: float) -> bool:
         """Wait up to `seconds`, renew or expire the claims, and return whether a run's process has ended."""

@@ -5,25 +5,32 @@ import dagster as dg
 from rs_factory_tests.harness.command import finished
 from rs_factory_tests.harness.history import History
 
+OWN = {"product", "script", "logo", "pictures", "drive_link"}
 
-def test_each_row_runs_its_own_branch_of_the_graph_and_the_other_shows_as_skipped(shop):
-    shop.add("slides", format="carousel", price="350")
-    shop.add("film", voice="voice.mp3")
+
+def test_a_picture_row_plans_only_its_own_assets_and_a_run_of_the_whole_job_skips_the_others(
+    shop, monkeypatch
+):
+    shop.add("cup", format="carousel", price="350")
     finished(shop, "run")
     history = History(shop)
-    skipped = {
-        row: {
-            step.step_key
-            for step in history.instance.get_run_step_stats(run.run_id)
-            if step.status.value == "SKIPPED"
+    instance, (run,) = history.instance, history.runs("cup")
+    planned = instance.all_logs(run.run_id, of_type=dg.DagsterEventType.ASSET_MATERIALIZATION_PLANNED)
+    assert {entry.dagster_event.asset_key.to_user_string() for entry in planned} == OWN
+    checks = instance.all_logs(run.run_id, of_type=dg.DagsterEventType.ASSET_CHECK_EVALUATION)
+    assert {entry.dagster_event.event_specific_data.check_name for entry in checks} == {
+        "layout",
+        "up_to_date",
+    }
+    assert {"picture", "slide 2", "slide 3"} <= history.metadata("cup", "pictures").keys()
+
+    monkeypatch.setenv("RS_FACTORY_HOME", str(shop.home))
+    job = dg.build_reconstructable_job("rs_factory.defs.build", "job_named", ("product_video",))
+    with dg.execute_job(job, instance, tags={"dagster/partition": "cup"}) as result:
+        assert {event.step_key for event in result.get_step_success_events()} == OWN
+        assert {event.step_key for event in result.get_step_skipped_events()} == {
+            "voiceover",
+            "footage",
+            "music",
+            "video",
         }
-        for row in ("slides", "film")
-        for run in history.runs(row)
-    }
-    assert skipped == {"slides": {"voiceover", "footage", "music", "video"}, "film": {"pictures"}}
-    made = {
-        asset: history.instance.get_materialized_partitions(dg.AssetKey(asset))
-        for asset in ("pictures", "video", "drive_link")
-    }
-    assert made == {"pictures": {"slides"}, "video": {"film"}, "drive_link": {"slides", "film"}}
-    assert {"picture", "slide 2", "slide 3"} <= history.metadata("slides", "pictures").keys()

@@ -30,7 +30,7 @@ def loop(shop):
         return loop.run()
 
     loop.work = work
-    loop.workers.launch = lambda job, lease, tags: loop.workers.workers.update({lease: None})
+    loop.workers.launch = lambda _, claim, tags: loop.workers.workers.update({claim.lease: None})
     loop.waits = 0
 
     def watch(seconds):

@@ -168,7 +168,9 @@ class RowPlan:
     @cached_property
     def obstacle(self) -> Text | None:
         if self._made and self.objections:
-            return wording.objected(self.objections, self.observed.pipeline.for_row(self.record.made_from).noun)
+            return wording.objected(
+                self.objections, self.observed.pipeline.for_row(self.record.made_from).noun
+            )
         return {Status.REVIEW: wording.IN_REVIEW, Status.ERROR: wording.IN_ERROR}.get(self.record.status)
 
     def _update_request(self) -> None:
