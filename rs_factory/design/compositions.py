@@ -35,12 +35,6 @@ def over_photo(
 ) -> Layout | None:
     """Fill the frame with a photo, and set the block clear of its product. `close` numbers a detail to show large."""
     frame, side = canvas.frame, side or sides_for(canvas.safe, picture, on_photo=True)[0]
-    # A bright scrim would stain the photo.
-    if cover == "fade" and (
-        canvas.style.ground == "accent"
-        or (canvas.style.outlined and canvas.style.ground in ("second", "third"))
-    ):
-        canvas = canvas.on("deep")
     if not (division := divide(canvas, block, side, height)):
         return None
     window, crop = _cropped(canvas, picture, division, cover, close)
@@ -54,9 +48,12 @@ def over_photo(
         if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
             return compact
     if cover == "fade":
-        # A dark scrim makes a light wall look dirty, and a light one makes any other photo look washed out.
-        is_light = scrims.is_light(crop, frame, division.text)
-        if is_light == canvas.style.palette.is_dark and not canvas.style.outlined:
+        style, is_light = canvas.style, scrims.is_light(crop, frame, division.text)
+        is_bright = style.ground == "accent" or (style.outlined and style.ground in ("second", "third"))
+        # A coloured scrim makes a light wall look dirty, and a pale or bright one stains any other photo.
+        if is_light and style.ground != "ink" and (style.palette.is_dark or is_bright):
+            return over_photo(canvas, picture, block, side=side, cover="panel", close=close, height=height)
+        if is_light == style.palette.is_dark or is_bright:
             canvas = canvas.on("paper" if is_light else "deep")
             division = divide(canvas, block, side, height) or division
         between = [scrims.scrim(crop, frame, canvas.style.palette, division.words, side)]

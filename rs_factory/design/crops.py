@@ -11,8 +11,8 @@ from rs_factory.design.photos import Picture
 
 # Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
-# How much closer than the whole view a close-up is: at least, at most, and at most in a clip, whose product moves.
-_LEAST_CLOSER, _CLOSER, _CLOSER_IN_A_CLIP = 1.3, 1.9, 1.35
+# How much closer than the whole view a close-up is: at least, and in a clip, whose product moves.
+_LEAST_CLOSER, _CLOSER_IN_A_CLIP = 1.18, 1.3
 
 
 @dataclass(frozen=True)
@@ -91,33 +91,35 @@ def filling(picture: Picture, window: Box) -> Crop:
 
 
 def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box | None = None) -> Crop | None:
-    """Show a detail large, or return None if each is too soft or has a sticker. The product stays `inside` a box."""
-    wide, details = whole(picture, region, window), picture.details
-    zoom = min(wide.zoom * (_CLOSER_IN_A_CLIP if picture.filmed else _CLOSER), SHARP)
-    # An upright product that is cut at both sides is hard to recognise.
-    is_upright = picture.box.height > picture.box.width * 1.15
-    if is_upright and not picture.filmed:
-        zoom = min(zoom, max(region.width * 1.3 / picture.box.width, wide.zoom * _LEAST_CLOSER))
-    # Held clear of the words, it runs off the far edge, and must not lose its middle there.
-    if inside and not picture.filmed:
-        zoom = min(zoom, region.height / picture.box.height / 0.66)
-    if zoom < wide.zoom * _LEAST_CLOSER - 1e-6:
+    """Show the product's top large, or on odd turns a tall one's base. The product stays `inside` a box.
+
+    Details are guesses, and a product that is cut at its head or its sides looks maimed, so it is cut at one end.
+    Return None if the view would be too soft, hardly closer, or have a sticker in it.
+    """
+    wide, box = whole(picture, region, window), picture.box
+    if picture.filmed:
+        zoom = min(wide.zoom * _CLOSER_IN_A_CLIP, SHARP)
+    else:
+        zoom = min(region.width * 1.16 / box.width, region.height / 0.58 / box.height, SHARP)
+    if zoom < wide.zoom * _LEAST_CLOSER:
         return None
-    with_floor = replace(picture.box, bottom=picture.box.bottom + picture.box.height * 0.1)
-    first = turn % len(details)
-    for x, y in (*details[first:], *details[:first]):
-        aim = (x + picture.box.middle) / 2 if is_upright else x, y
-        crop = _positioned(picture, wide.content, zoom, with_floor, aim, region, window)
-        # A sliver cut off the top, such as half of a head, looks careless.
-        if 0 < (hidden := region.top + 20 - crop.product.top) < crop.product.height * 0.42:
-            crop = crop.moved(0, hidden)
+    has_a_plate = any(y > box.bottom - box.height * 0.3 for _, y in picture.details)
+    ends = [box.top, box.bottom] if box.height > box.width * 1.6 and has_a_plate and not inside else [box.top]
+    for end in ends[:: -1 if turn % 2 else 1]:
+        crop = _positioned(
+            picture, wide.content, zoom, box.grown(0, box.height * 0.03), (box.middle, end), region, window
+        )
+        crop = crop.moved(0, max(region.top - crop.product.top, 0) * (end == box.top))
         if inside:
             held = crop.product.moved_inside(inside)
             crop = crop.moved(held.left - crop.product.left, held.top - crop.product.top)
         seen = crop.photo.intersection(window)
-        is_clean = not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays)
-        in_view = replace(region.zoomed(0.62 if inside else 0.76), top=region.top)
-        if is_clean and in_view.holds(crop.placed(Box(x, y, x, y))):
+        # A box may take in scenery, and then its top is not the product's.
+        shows_a_detail = any(
+            replace(region, bottom=region.bottom - 0.12 * region.height).holds(crop.placed(Box(*at, *at)))
+            for at in picture.details
+        )
+        if shows_a_detail and not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays):
             return crop
     return None
 
@@ -152,9 +154,9 @@ def _without_overlays(picture: Picture, kept: Box) -> Box:
     content = picture.whole
     for overlay in sorted(picture.overlays, key=lambda box: -box.area):
         if overlay.overlaps(content):
-            edge = overlay.grown(0.008 * max(picture.size))
+            edge = overlay.grown(0.004 * max(picture.size))
             cuts = {"left": edge.right, "top": edge.bottom, "right": edge.left, "bottom": edge.top}
             rests = (replace(content, **{side: at}) for side, at in cuts.items())
-            whole_ones = (rest for rest in rests if rest.holds(kept.zoomed(0.97)))
+            whole_ones = (rest for rest in rests if rest.holds(kept.zoomed(0.95)))
             content = max(whole_ones, key=lambda rest: rest.area, default=content)
     return content

@@ -75,10 +75,11 @@ def _rows(
         return []
     lead_size = min((found[0] for found in small if found), default=0)
     height = region.height * scale - sum(len(found[1]) for found in small if found) * lead_size * 1.25
+    size = min(size, lead_size * 2.2) if lead_size and size <= _USUAL_SIZE else size
     least = max(_LEAST_SIZE, lead_size * 1.3)
     if not (large := titles.best_rows(parts[1], font, width, size, 4 + 2 * is_column, least, height)):
         return []
-    base, texts = large
+    base, texts = large[0], [_FULL_STOP.sub("", row) if row.endswith(".") else row for row in large[1]]
     before, after = (
         [(style.run(row, font, lead_size), False) for row in one[1]] if one else [] for one in small
     )

@@ -114,7 +114,7 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
         (len(rows[-1]) == 1 and costs[-1:] > [0.3]) + (len(rows[0]) == 1 and costs[:1] > [0]) / 2
     )
     breaks = sum(0.06 + 0.9 * cost**4 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
-    return breaks + 0.14 * run_on * any(costs) + 0.22 * torn
+    return breaks + 0.3 * run_on * any(costs) + 0.22 * torn
 
 
 def _candidate_rows(

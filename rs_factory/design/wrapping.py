@@ -18,7 +18,7 @@ _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*
 _STAYS_WITH_NEXT = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
-    r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย)(?! ))\s*",
+    r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว)(?! ))\s*",
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ)\s*", re.I)
@@ -26,7 +26,7 @@ _BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|
 _THAI_MONTHS = tuple(name for month in MONTHS for name in (month.th, month.abbreviation))
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
 _STAYS_WITH_PREVIOUS = re.compile(
-    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|งาม|ด้าน|ไผ่|สัก|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
+    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|งาม|เหลี่ยม|ด้าน|ไผ่|สัก|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
 )
 
 
@@ -65,6 +65,11 @@ def break_cost(piece: str, following: str = "") -> float:
     # Thai puts a space before a number, where no phrase has ended: สูง 65 ซม.
     if following[:1].isdigit() and _BEFORE_A_MEASURE.fullmatch(piece):
         return 0.8
+    # A Latin word belongs to the Thai phrase before it, and ends that phrase: เลนส์กัน UV400 กรอบโลหะ.
+    if thai.RUN.match(following) and re.search(r"[A-Za-z]\d*\s+$", piece):
+        return 0
+    if thai.RUN.match(piece) and re.match("[A-Za-z]", following):
+        return 0.85
     if re.search(r"[.,!?:;–—]\s+$|[\u0e00-\u0e7f]\s+$", piece):
         return 0
     if _BEGINS_A_PHRASE.fullmatch(following):

@@ -8,7 +8,7 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.photos import Picture
 from rs_factory.design.subject import Subject
 from rs_factory.values import Shape
-from rs_factory_tests.design.looks import TROPHY, over_trophy
+from rs_factory_tests.design.looks import TROPHY, over_trophy, style_of
 from rs_factory_tests.media.making import GREEN, RED, trophy, where
 
 MAGENTA = (240, 0, 240)
@@ -56,7 +56,7 @@ def test_a_wide_clip_whose_product_goes_everywhere_still_fills_a_tall_frame_unde
     assert crops.whole(picture, UNDER_WORDS, FRAME).coverage(UNDER_WORDS) > 0.9
 
 
-@pytest.mark.parametrize(("wall", "is_dark"), [((240, 238, 232), False), ((70, 80, 60), True)])
-def test_a_light_wall_gets_dark_words(wall, is_dark):
-    layout = over_trophy("Who won?", side="top", image=trophy((900, 1600), wall))
-    assert layout.backdrop.style.palette.is_dark == is_dark
+@pytest.mark.parametrize(("wall", "ground"), [((240, 238, 232), "paper"), ((70, 80, 60), "ink")])
+def test_a_light_wall_gets_dark_words_and_no_dark_scrim(wall, ground):
+    layout = over_trophy("Who won?", style_of().on("ink"), side="top", image=trophy((900, 1600), wall))
+    assert layout.backdrop.style.ground == ground

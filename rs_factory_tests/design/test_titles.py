@@ -78,7 +78,15 @@ def test_no_row_ends_on_a_thai_negation(width):
 
 
 @pytest.mark.parametrize(
-    "broken", ["คริสต์มาสนี้/ต้องมี", "หาของขวัญ/วันเกษียณอยู่ไหม", "หูจับฉลุลาย /พร้อมริบบิ้น", "990 บาท /ถึง 31 มกราคมนี้"]
+    "broken",
+    [
+        "เลนส์กัน UV400 /กรอบโลหะ",
+        "ผ้าโพลีเอสเตอร์/กันน้ำ",
+        "คริสต์มาสนี้/ต้องมี",
+        "หาของขวัญ/วันเกษียณอยู่ไหม",
+        "หูจับฉลุลาย /พร้อมริบบิ้น",
+        "990 บาท /ถึง 31 มกราคมนี้",
+    ],
 )
 def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
     title = set_in(style_of("stage", "th"), broken.replace("/", ""), 840, 170)

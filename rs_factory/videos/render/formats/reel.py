@@ -67,7 +67,7 @@ def priced(scene: Scene) -> Layout | None:
         left, right = split(region, (1.2, 1), 16, across=True)
         rows, badge = words(style, left), rosette(style, right, price)
         is_large = max((run.size for row in rows for run in row.runs), default=0) >= _LARGE
-        return [*rows, *badge] if is_large and badge else []
+        return [*rows, *badge] if is_large and len(rows) <= 3 and badge else []
 
     return scene.show(under_header(block, scene.canvas.logo, None, centred=False))
 

@@ -27,17 +27,8 @@ def cast(
         own = [source for source in sources if source.item == scene.cue.item is not None] or list(sources)
         last, is_free = found[-1] if found else None, _is_free(scene)
         spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
-        # A single picture gets two close views for each whole one.
-        closes = 2 if len(own) == 1 else 1
-        is_due = any(one.detail is None for one in found[-closes:])
-        if (
-            last
-            and is_free
-            and last.source in own
-            and is_due
-            and spare > 0
-            and not (staged and any(one.cutout for one in own))
-        ):
+        is_due = is_free and spare > 0 and not (staged and any(one.cutout for one in own))
+        if last and is_due and last.detail is None and last.source in own:
             source = last.source
             found.append(
                 Casting(source, sum(one.detail is not None and one.source == source for one in found))

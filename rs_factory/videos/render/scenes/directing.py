@@ -67,10 +67,10 @@ def unread(layout: Layout, seconds: float) -> Element | None:
 def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:
     timed, casting, grounds = plan.scenes[index], plan.castings[index], canvas.style.grounds
     first = index - timed.part
-    # A row keeps to three of the grounds, so that its video holds together.
-    ground = grounds[
-        (plan.start_of("ground") + sum(not one.part for one in plan.scenes[:first]) % 3) % len(grounds)
-    ]
+    # A row keeps to three grounds, so that its video holds together.
+    lead = grounds[plan.start_of("ground") % len(grounds)]
+    own = list(dict.fromkeys((lead, *grounds)))[:3]
+    ground = own[sum(not one.part for one in plan.scenes[:first]) % len(own)]
     return Scene(
         canvas.on(ground),
         plan.product,

@@ -13,7 +13,7 @@ from rs_factory.videos.render.formats import format_for, format_for_material, fo
 from rs_factory.videos.render.scenes.casting import Casting, cast
 from rs_factory.videos.render.scenes.cuts import paced
 from rs_factory.videos.render.scenes.scene import Format
-from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for
+from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for, without_the_call
 from rs_factory.videos.render.sources import MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
@@ -75,8 +75,10 @@ def plan_video(
     name, fps = format_for(product, sources), frame_rate(sources)
     own = format_named(name)
     base = own if name in ("reel", "showcase") else format_named(format_for_material(sources))
-    timed = own.timing(scenes_for(cues, voiceover, fps), product, fps)
-    scenes = paced(timed, fps, beat, voiced=voiceover.audio is not None)
+    timed, voiced = scenes_for(cues, voiceover, fps), voiceover.audio is not None
+    # Words that a person typed are all shown.
+    timed = timed if voiced or product.script else without_the_call(timed)
+    scenes = paced(own.timing(timed, product, fps), fps, beat, voiced=voiced)
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)
     castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)

@@ -84,7 +84,7 @@ class Scene:
 
     def signed(self, block: Block, *, centred: bool = False) -> Block:
         """Return the block under the brand's mark and, in the opening, any offer's price."""
-        offer = self.product if self.timed.role == "hook" else None
+        offer = self.product if self.timed.role == "hook" and "%" not in self.timed.text else None
         return under_header(block, self.canvas.logo, offer, centred=centred)
 
     @property

@@ -16,6 +16,7 @@ _SHORTEST_SECONDS = 1.4
 LEAD_SECONDS = 0.1
 # After a brief line the voice may run ahead of the picture by this much.
 _LATEST_SECONDS = 0.5
+_MOST_SLOWED = 1.15
 _ABOUT_THE_BASE = re.compile(
     r"(?i)\b(?:base|plinth|engrav\w+|plaque|heels?|soles?|wheels?)\b|(?<!มาตร)ฐาน|สลัก|ป้าย|(?<!เ)ส้น|ล้อ(?!ม[^ี])"
 )
@@ -79,3 +80,21 @@ def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Time
     scenes.append(TimedScene("ticket", button, (), max(spoken, scenes[-1].start + fps)))
     ends = [scene.start for scene in scenes[1:]] + [scenes[-1].start + END_CARD_SECONDS * fps]
     return [replace(scene, end=end) for scene, end in zip(scenes, ends, strict=True)]
+
+
+def without_the_call(scenes: list[TimedScene]) -> list[TimedScene]:
+    """Drop the call, which the ticket repeats, and share its time between the ticket and the scenes before it."""
+    if len(scenes) < 4 or scenes[-2].role != "call" or any(map(str.isdigit, scenes[-2].text)):
+        return scenes
+    *kept, call, ticket = scenes
+    slow = min(ticket.start / call.start, _MOST_SLOWED)
+
+    def slowed(scene: TimedScene) -> TimedScene:
+        words = (
+            one.model_copy(update={"start": one.start * slow, "end": one.end * slow}) for one in scene.words
+        )
+        return replace(
+            scene, words=tuple(words), start=round(scene.start * slow), end=round(scene.end * slow)
+        )
+
+    return [*map(slowed, kept), replace(ticket, start=round(call.start * slow))]

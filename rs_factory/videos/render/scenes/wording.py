@@ -35,6 +35,9 @@ def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[st
     """Return the scene's text, and the key words in it: its headline, or else the product's name."""
     name, key = short_name(product.name), timed.cue.headline if timed.role in ("hook", "feature") else ""
     text = _spaced_before(name, timed.text, style) or timed.cue.headline
+    # Of two lines in one scene, neither heads the other.
+    if len(timed.lines) > 1 or re.search(r"[a-z][.!?] [A-Z\d]", text):
+        return text, ""
     if not key or key.casefold() not in text.casefold():
         return text, name
     if timed.role == "feature" and not says_more(text, [key]):

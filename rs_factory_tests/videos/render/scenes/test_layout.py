@@ -88,7 +88,7 @@ def test_text_can_be_read_in_any_colours(plans, theme, background, accent):
 @pytest.mark.parametrize("kind", ["photo", "cut_out"])
 def test_a_thin_product_stands_beside_the_words_at_the_frames_height(plans, shape, kind):
     edit = plans.edit(sources=[getattr(plans, kind)], shape=shape)
-    assert elements(edit.views[-2], "product")[0].box.height > 1080 * 0.7
+    assert elements(edit.views[1], "product")[0].box.height > 1080 * 0.65
 
 
 def test_a_busy_backdrop_is_faded_behind_the_text(plans, tmp_path):

@@ -72,6 +72,12 @@ def test_a_wide_view_is_followed_by_a_close_one_unless_the_words_are_about_the_b
     assert [[one.detail for one in plan.castings[:2]] for plan in (shine, base)] == [[None, 0], [None, None]]
 
 
+def test_with_no_voice_the_ticket_takes_the_place_of_a_call_that_nobody_typed(plans):
+    own, typed = plans.plan(), plans.plan(CUP.model_copy(update={"script": "\n".join(LINES)}))
+    assert [[one.role for one in plan.scenes][-2] for plan in (own, typed)] == ["offer", "call"]
+    assert own.seconds == typed.seconds
+
+
 def test_every_photo_is_seen_and_a_new_take_opens_on_another(plans):
     sources = [plans.source(trophy(), f"side-{n}.png") for n in range(3)]
     first, second = (plans.plan(sources=sources, take=take).castings for take in (1, 2))
