@@ -12,6 +12,7 @@ from rs_factory.articles.research import research_for
 from rs_factory.articles.values import ArticleDraft, Research, Topic
 from rs_factory.engine.costs import NotBought, PricingTakes
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.steps import Choices
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.settings import KeyName, Settings
 
@@ -57,3 +58,16 @@ def price_to_finish(factory: Factory, topic: Topic, scratch: Path) -> float:
         with suppress(NotBought):
             buy_picture(topic, settings, takes("art"), factory.clock, scratch)
     return sum(bill)
+
+
+def choices(factory: Factory, row_id: str, scratch: Path) -> Choices | None:
+    """Price a preview's answers. Only a model's draft has another take."""
+    topic = factory.store.load(row_id, "topic", Topic, scratch)
+    research = factory.store.load(row_id, "research", Research, scratch)
+    draft = factory.store.load(row_id, "draft", ArticleDraft, scratch)
+    if not (topic and research and draft):
+        return None
+    to_finish = price_to_finish(factory, topic.model_copy(update={"body": draft.body}), scratch)
+    if topic.body or factory.settings.draft.provider == TEMPLATE:
+        return Choices(to_finish)
+    return Choices(to_finish, ("draft",), ModelWriter(factory.settings).first_draft_usd(topic, research))

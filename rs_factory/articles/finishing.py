@@ -16,6 +16,7 @@ from rs_factory.articles.page.markdown import Body, is_safe_link
 from rs_factory.articles.values import Art, Article, ArticleDraft, Topic, picture_name, thumbnail_name
 from rs_factory.catalogue.links import RowLinks
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.steps import Display
 from rs_factory.engine.work import Work
 from rs_factory.errors import Text
 from rs_factory.media.images import padded_jpeg, small_jpeg
@@ -62,6 +63,16 @@ def deliver(work: Work, topic: Topic, draft: ArticleDraft, art: Art) -> Article:
     texts = {"title": "" if topic.title else draft.title, "body": "" if topic.body else draft.body}
     work.finish([file], made_from=article.made_from, texts=texts, notes=notes)
     return article
+
+
+def previewed(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
+    """Build the page of a row at review again, since it may have been delivered to Drive."""
+    topic = factory.store.load(row_id, "topic", Topic, scratch)
+    article = factory.store.load(row_id, "article", Article, scratch)
+    if not (topic and article):
+        return {}
+    (page := scratch / f"{row_id}.html").write_text(_page_of(article, topic, factory), "utf-8")
+    return {PLATFORM: Display(article.art.file, {page: ""})}
 
 
 def _deliver_files(work: Work, topic: Topic, article: Article) -> Location:

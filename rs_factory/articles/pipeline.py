@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from rs_factory.articles import art, draft, finishing, research, snapshot
+from rs_factory.articles import art, costs, draft, finishing, research, snapshot
 from rs_factory.articles.art import fal_jobs
 from rs_factory.articles.columns import COLUMNS, topics_table
 from rs_factory.articles.draft.gate import CHECKS
@@ -38,8 +38,8 @@ def _reviews(settings: Settings, brand: str) -> bool:
     return (by_a_model and settings.draft.review) or find_brand(settings, brand).file.review
 
 
-def _displays(stored_as: str, factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
-    article = factory.store.load(row_id, stored_as, Article, scratch)
+def _delivered(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
+    article = factory.store.load(row_id, finishing.DELIVERED, Article, scratch)
     return {finishing.PLATFORM: Display(article.art.file)} if article else {}
 
 
@@ -155,8 +155,9 @@ ARTICLES = Pipeline(
     reviews=_reviews,
     uses_public_text=lambda _: True,
     cancel_job=lambda factory, job: art.fal_jobs(factory.settings, factory.clock).cancel(job),
-    displays=partial(_displays, finishing.DELIVERED),
-    previews=partial(_displays, "article"),
+    displays=_delivered,
+    previews=finishing.previewed,
+    choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
     complete_record=complete_record,

@@ -10,6 +10,7 @@ from rich.text import Text
 from rs_factory.cli import checkup
 from rs_factory.cli.start import check_cluster
 from rs_factory.defs.pipelines import open_shop
+from rs_factory.engine import bot
 from rs_factory.engine.delivery import delivery_for
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.live_shop import brands_with_shops
@@ -67,6 +68,7 @@ def _checks(shop: Shop) -> dict[str, Callable[[], str]]:
         "ledger": partial(checkup.ledger, shop.main),
         "restores": partial(checkup.outside_record, shop.main),
         "alerts": partial(apprise.check, settings),
+        "telegram": partial(bot.check, settings),
         "reports": partial(checkup.reports, settings),
         "disk": partial(checkup.disk, settings),
     }

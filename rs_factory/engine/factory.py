@@ -14,7 +14,7 @@ from rs_factory.engine.ledger.budget import Limits
 from rs_factory.engine.ledger.claims import Order
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
-from rs_factory.engine.steps import Display, Route, Step
+from rs_factory.engine.steps import Choices, Display, Route, Step
 from rs_factory.engine.storage import open_files
 from rs_factory.engine.storage.scratch import Scratch
 from rs_factory.engine.storage.store import Store
@@ -79,6 +79,7 @@ class Pipeline:
     displays: Callable[["Factory", str, Path], Mapping[str, Display]] = lambda *_: {}
     # The same for the preview of a row that is at review.
     previews: Callable[["Factory", str, Path], Mapping[str, Display]] = lambda *_: {}
+    choices: Callable[["Factory", str, Path], Choices | None] = lambda *_: None
     # What `doctor` tries, by name. Each says what it found, or raises.
     checks: Callable[["Factory", Sequence[Row]], Mapping[str, Callable[[], str]]] = lambda *_: {}
     follow_up: FollowUp | None = None

@@ -66,6 +66,15 @@ class Display(NamedTuple):
     files: Mapping[Path, str] = {}
 
 
+class Choices(NamedTuple):
+    """What approving a preview would cost, and which steps another take would redo, at what cost."""
+
+    finish_usd: float
+    # Empty where another take would come out the same.
+    retake_steps: tuple[str, ...] = ()
+    retake_usd: float = 0
+
+
 @dataclass(frozen=True)
 class Step:
     """One asset. `run` takes a Work and then, by their names, the values of the steps that it is made from."""

@@ -13,6 +13,8 @@ from rs_factory.settings import Settings
 if TYPE_CHECKING:
     from apprise import Apprise
 
+# Mail and chat services refuse larger files, and the whole message with them. Discord's limit is the lowest.
+MOST_BYTES = 10_000_000
 _SECONDS = 20
 _log = logging.getLogger(__name__)
 

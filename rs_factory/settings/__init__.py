@@ -30,6 +30,7 @@ KeyName = Literal[
     "DATAFORSEO_LOGIN",
     "DATAFORSEO_PASSWORD",
     "AIRTABLE_API_KEY",
+    "TELEGRAM_BOT_TOKEN",
 ]
 _PREFIX = "RS_FACTORY_"
 _PASSWORD_IN_URL = re.compile(r"://[^:/]*:(.+)@")
@@ -61,6 +62,7 @@ class Settings(sections.Section):
     budget: sections.Budget = sections.Budget()
     fetch: sections.Fetch = sections.Fetch()
     alerts: sections.Alerts = sections.Alerts()
+    telegram: sections.Telegram = sections.Telegram()
     report: sections.Report = sections.Report()
     cluster: sections.Cluster = sections.Cluster()
 

@@ -180,6 +180,12 @@ class Alerts(Section):
     finished_urls: tuple[SecretStr, ...] = ()
 
 
+class Telegram(Section):
+    people: tuple[PositiveInt, ...] = ()
+    base_url: str = "https://api.telegram.org"
+    timeout_seconds: PositiveFloat = 15
+
+
 class Report(Section):
     folder: str = "reports"
     hour: Annotated[int, Field(ge=0, le=23)] = 18

@@ -6,8 +6,10 @@ from pathlib import Path
 from rs_factory.engine.costs import NotBought, PricingTakes
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.planned import is_free
+from rs_factory.engine.steps import Choices
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.errors import RowError
+from rs_factory.settings import Settings
 from rs_factory.sheet.cells import picture_format
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
@@ -23,8 +25,7 @@ def price_to_finish(
     factory: Factory, product: VideoProduct, scratch: Path, script: Script | None = None
 ) -> float:
     """Return the most dollars still to be spent if the first draft passes."""
-    settings = factory.settings.for_free() if is_free(product.id, product.facts) else factory.settings
-    settings, is_video = settings_of(settings, product.facts), not picture_format(product.facts)
+    settings, is_video = _settings(factory, product), not picture_format(product.facts)
     bill: list[float] = []
 
     def takes(step: str) -> PricingTakes:
@@ -50,6 +51,26 @@ def price_to_finish(
         with suppress(NotBought):
             Cutouts(settings, factory.clock).add_to(photos, takes, scratch)
     return sum(bill)
+
+
+def choices(factory: Factory, row_id: str, scratch: Path) -> Choices | None:
+    """Price a preview's answers. Another take has a new look and, unless a person wrote them, new words."""
+    product = factory.store.load(row_id, "product", VideoProduct, scratch)
+    script = factory.store.load(row_id, "script", Script, scratch)
+    if not (product and script):
+        return None
+    steps, bill = ["pictures" if picture_format(product.facts) else "video"], list[float]()
+    if not product.script:
+        steps.append("script")
+        takes = PricingTakes(StoredTakes(factory, row_id, "script", scratch, ahead=1), bill)
+        with suppress(NotBought):
+            writer_for(_settings(factory, product)).write(product, takes, script)
+    return Choices(price_to_finish(factory, product, scratch, script), tuple(steps), sum(bill))
+
+
+def _settings(factory: Factory, product: VideoProduct) -> Settings:
+    settings = factory.settings.for_free() if is_free(product.id, product.facts) else factory.settings
+    return settings_of(settings, product.facts)
 
 
 def _photos(product: VideoProduct) -> Footage:

@@ -21,7 +21,7 @@ from rs_factory.text import detect
 from rs_factory.upgrades.deliveries import record_deliveries
 from rs_factory.upgrades.records import complete_record
 from rs_factory.values import Links
-from rs_factory.videos import displays, finishing, ingredients, snapshot
+from rs_factory.videos import costs, displays, finishing, ingredients, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
@@ -251,6 +251,7 @@ VIDEOS = Pipeline(
     cancel_job=lambda factory, job: footage_for(factory.settings, factory.clock).cancel(job),
     displays=displays.delivered,
     previews=displays.previewed,
+    choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
     upgrade=record_deliveries,

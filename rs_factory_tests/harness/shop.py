@@ -18,6 +18,7 @@ from rs_factory_tests.servers.fal import FalServer
 from rs_factory_tests.servers.google_token import TokenServer
 from rs_factory_tests.servers.google_tts import GoogleTtsServer
 from rs_factory_tests.servers.sheets import SheetsServer
+from rs_factory_tests.servers.telegram import OWNER, TOKEN, TelegramServer
 from rs_factory_tests.servers.web import speech_like
 from rs_factory_tests.support import KEYS
 
@@ -106,6 +107,13 @@ class Shop(ExitStack):
     def use_drive(self):
         self.drive = self.enter_context(DriveServer(self._signed_in(), self.clock))
         self.configure(delivery=self.drive.settings())
+
+    def use_telegram(self):
+        self.telegram = self.enter_context(TelegramServer(self.clock))
+        with (self.home / ".env").open("a") as file:
+            file.write(f"TELEGRAM_BOT_TOKEN={TOKEN}\n")
+        self.configure(telegram={"base_url": self.telegram.url, "people": [OWNER]})
+        return self.telegram
 
     @property
     def charges(self):

@@ -1,4 +1,4 @@
-"""Stores the events that alerts and the daily report are made from."""
+"""Stores the events that alerts and the daily report are made from, and the taps that answer them."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -6,6 +6,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from rs_factory.engine.ledger.database import Database, insert_new
+from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.ledger.tables import events
 from rs_factory.errors import Text
 from rs_factory.values import DeliveredFile, Value
@@ -22,7 +23,27 @@ EventKind = Literal[
     "broken",
     "shop",
     "plan",
+    "tapped",
 ]
+
+
+class Review(Value):
+    """What a person is asked to approve."""
+
+    version: str
+    attempt: int
+    texts: dict[str, str]
+
+
+class Tap(Value):
+    """A press of a button under a preview."""
+
+    id: str
+    person: int
+    message: int
+    version: str
+    # As it would be typed: a status, or the steps of a redo.
+    request: str
 
 
 class Event(Value):
@@ -38,6 +59,9 @@ class Event(Value):
     message: str = ""
     files: tuple[DeliveredFile, ...] = ()
     step_seconds: dict[str, float] = {}
+    review: Review | None = None
+    # The tap that `message` answers.
+    tap: Tap | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +88,15 @@ class Events:
                 return None
             connection.execute(events.update().where(events.c.key == event.key).values(alert_at=again_at))
             return event
+
+    def add_tap(self, namespace: str, number: int, tap: Tap) -> None:
+        """Store a tap for any pipeline. `number` gives the order in which taps are taken."""
+        KeyValues(self.database).remember(f"tap/{namespace}/{number:020}", tap.model_dump_json())
+
+    def taps(self) -> dict[str, Tap]:
+        """Return the taps that no pass has taken, by their keys, oldest first."""
+        stored = KeyValues(self.database).starting_with(f"tap/{self.namespace}/")
+        return {key: Tap.model_validate_json(stored[key]) for key in sorted(stored)}
 
     def mark_announced(self, event: Event) -> None:
         with self.database.writing() as connection:

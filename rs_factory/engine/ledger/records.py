@@ -92,6 +92,8 @@ class Record:
     taken_redos: tuple[TakenRedo, ...] = ()
     redo_came_back: bool = False
     redos: int = 0
+    # The version of the last preview that a tap has answered.
+    answered: str = ""
     attempt: int = 0
     last_delivered_attempt: int = 0
     deaths: int = 0
@@ -142,6 +144,8 @@ class Changes:
     # Row id, step, and a name for the request.
     redos: list[tuple[str, str, str]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
+    # The keys of the taps that were taken.
+    taps: list[str] = field(default_factory=list)
     # For the tables of a pipeline's follow-up: each statement, and the values for each time that it runs.
     statements: list[tuple[sa.Executable, list[dict[str, object]]]] = field(default_factory=list)
 
@@ -200,7 +204,8 @@ class Records:
 
     def commit(self, changes: Changes) -> None:
         with self.database.writing() as connection:
-            connection.execute(key_values.delete().where(key_values.c.key == self.namespace + _QUEUE_KEY))
+            gone = (self.namespace + _QUEUE_KEY, *changes.taps)
+            connection.execute(key_values.delete().where(key_values.c.key.in_(gone)))
             connection.execute(
                 key_values.insert().values(
                     key=self.namespace + _QUEUE_KEY, value=changes.queue.model_dump_json()

@@ -9,6 +9,7 @@ from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, Plan
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED
 from rs_factory.engine.reconcile.runs import Run, StepFailure
+from rs_factory.engine.reconcile.taps import review_of
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import tidy
 from rs_factory.values import Status
@@ -83,7 +84,8 @@ class Ending:
         if status is Status.DONE:
             self._announce("done", message=record.remarks, files=result.files)
         elif record.status is Status.REVIEW:
-            self._announce("review", message=record.remarks, files=result.files)
+            review = review_of(observed, self.plan, self.row_id, record.written | self.claim.order.cells)
+            self._announce("review", message=record.remarks, files=result.files, review=review)
         if self.claim.order.tests_pause and self.plan.changes.queue.pause_reason:
             self.plan.change_queue(pause_reason="")
             self._announce("resumed")

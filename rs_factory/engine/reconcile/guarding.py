@@ -6,6 +6,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, 
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
+from rs_factory.engine.reconcile.taps import review_of
 from rs_factory.engine.takes import fingerprint
 from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
@@ -27,7 +28,8 @@ def check_rows(observed: Observed, plan: Plan, options: PassOptions) -> None:
         sources, is_upgraded = plan.sources(observed, row), not record.brand
         if is_upgraded:
             checker.recover(row_id, record, sources)
-        if row.number % turns == turn or options.test_pause_now or row_id == options.about_to_post:
+        is_urgent = row_id == options.about_to_post or (observed.taps and record.status is Status.REVIEW)
+        if row.number % turns == turn or options.test_pause_now or is_urgent:
             checker.look_at_files(record, sources)
         checksum = checker.words_checksum(row, record, sources)
         with_words = checksum != record.words_checked
@@ -74,7 +76,10 @@ def _stop_at_review(observed: Observed, plan: Plan, row: Row, record: Record) ->
         record.status, record.shown_doubts = Status.REVIEW, tuple(doubt.subject for doubt in doubts)
         message, name = observed.say(in_words(doubts, "\n")), row[observed.columns.title]
         key = f"{row['id']}/{fingerprint([record.attempt, record.shown_doubts])}"
-        plan.announce("review", key, observed.now, row_id=row["id"], name=name, message=message)
+        review = review_of(observed, plan, row["id"], row.cells)
+        plan.announce(
+            "review", key, observed.now, row_id=row["id"], name=name, message=message, review=review
+        )
 
 
 def rows_to_remake(observed: Observed, plan: Plan) -> list[str]:

@@ -8,7 +8,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.engine.factory import Factory, FollowUp, Pipeline
 from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.claims import Claim, Sources
-from rs_factory.engine.ledger.events import Event, EventKind
+from rs_factory.engine.ledger.events import Event, EventKind, Tap
 from rs_factory.engine.ledger.records import Changes, QueueState, Record
 from rs_factory.engine.reconcile.runs import Run
 from rs_factory.engine.sources import SourceRows
@@ -76,6 +76,7 @@ class Observed:
     others_queues: Callable[[], Mapping[str, QueueState]]
     # The ids of the rows that the planner will remake or replace, so that nobody need be told of them.
     minded_rows: Callable[[], Sequence[str]] = tuple
+    taps: Mapping[str, Tap] = field(default_factory=dict)
     follow_up: Callable[["Observed", "Plan"], None] | None = None
 
     def say(self, text: Text) -> str:

@@ -1,7 +1,7 @@
 """Plans a pass from the rows, the ledger, the runs and the time. Nothing here reads or writes."""
 
 from rs_factory.engine.ledger.records import Changes
-from rs_factory.engine.reconcile import display, guarding, post_codes, queue, requests, run_slots
+from rs_factory.engine.reconcile import display, guarding, post_codes, queue, requests, run_slots, taps
 from rs_factory.engine.reconcile.endings import Ending
 from rs_factory.engine.reconcile.identity import Identifier
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
@@ -21,6 +21,7 @@ def make_plan(observed: Observed, options: PassOptions) -> Plan:
     for row_id, row in plan.rows.items():
         if row["redo"]:
             requests.take_redo_cell(observed, plan, row_id)
+    taps.take_taps(observed, plan)
     if options.redo:
         plan.refusal = requests.redo(observed, plan, *options.redo)
 

@@ -28,13 +28,17 @@ def read_row(observed: Observed, plan: Plan, row_id: str) -> None:
         if row.status is Status.PROCESSING:
             _back_to_processing(observed, record, plan.claims.get(row_id))
         else:
-            record.status = row.status or Status.DRAFT
-            record.deaths, record.returned, record.partial_run_failure = 0, False, ""
-            record.remake_of, record.redo_came_back = None, bool(old_statuses)
+            take_status(record, row.status or Status.DRAFT)
+            record.redo_came_back = bool(old_statuses)
     record.status_seen, record.status_sent = typed, None
     if not row["redo"]:
         record.redo_used = ()
     confirm_writes(observed, row, record)
+
+
+def take_status(record: Record, status: Status) -> None:
+    record.status, record.remake_of = status, None
+    record.deaths, record.returned, record.partial_run_failure = 0, False, ""
 
 
 def _ignore_old_redos(observed: Observed, plan: Plan, row: Row, record: Record) -> list[str]:

@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 
 from rs_factory.engine.alerts import send_alerts
+from rs_factory.engine.bot import collect_taps
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.claims import Claim
@@ -59,6 +60,8 @@ def reconcile(factory: Factory, runs: Runs, options: PassOptions) -> Outcome:
     this_pass = _Pass(factory, runs)
     this_pass.outcome.to_remake = options.remake
     with this_pass.noting_trouble():
+        if options.launch:
+            collect_taps(factory)
         with factory.ledger.database.reconciler_lock():
             with this_pass.noting_trouble(), _collector_paused():
                 this_pass.work(options)
@@ -276,6 +279,7 @@ def _observe(
         others_queues=functools.cache(ledger.records.others_queues),
         new_id=lambda: pipeline.id_prefix + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
         minded_rows=functools.cache(lambda: (ledger.key_values.get(MINDED_KEY) or "").split()),
+        taps=ledger.events.taps() if factory.settings.telegram.people else {},
         follow_up=functools.partial(follow_up.plan, factory) if follow_up else None,
     )
 

@@ -10,8 +10,6 @@ from rs_factory.posting.post import Post
 from rs_factory.services import apprise
 from rs_factory.settings import Settings
 
-# Mail and chat services refuse a larger file, and the whole message with it. Discord's limit is the lowest.
-_MOST_ATTACHED_BYTES = 10_000_000
 _TITLE = Text("Time to post on {channel}: {title}", "ถึงเวลาโพสต์ลง {channel}: {title}")
 _AI_LABEL = Text("Turn on the AI label when you post it.", "กรุณาเปิดป้ายกำกับ AI ตอนโพสต์")
 _ALT = Text("Alt text for each picture:", "ข้อความอธิบายของแต่ละรูป (alt text):")
@@ -41,7 +39,7 @@ class Reminder:
         title = _TITLE[language].format(channel=self.channel.label, title=post.title[:80])
         parts, files = [post.link, _AI_LABEL[language] if post.synthetic else "", post.text], []
         if video := post.video:
-            files = [video.file if video.file.stat().st_size <= _MOST_ATTACHED_BYTES else video.cover]
+            files = [video.file if video.file.stat().st_size <= apprise.MOST_BYTES else video.cover]
         elif not post.article:
             files = [picture.file for picture in post.pictures]
             alts = (f"{number}. {picture.alt}" for number, picture in enumerate(post.pictures, 1))

@@ -56,7 +56,9 @@ def test_a_finished_video_goes_to_its_own_addresses_even_with_no_cover(office, p
 def test_an_alert_is_in_the_shops_language(office, post):
     office.configure(shop={"language": "th"}, alerts={"urls": ["line"]})
     office.add_made("a", brand="careful")
-    assert post.arrived == [("line", "รออนุมัติ: Cup a (a)", "a: preview")]
+    ((address, title, body),) = post.arrived
+    assert (address, title) == ("line", "รออนุมัติ: Cup a (a)")
+    assert body.startswith("บทพูด:\na: script at 100\n")
 
 
 def test_only_the_address_that_failed_is_tried_again_and_not_at_every_pass(office, post):
