@@ -15,7 +15,8 @@ from rs_factory.services import apprise
 from rs_factory.values import Status
 
 _RETRY_SECONDS = 300
-_GIVE_UP_SECONDS = 6 * 3600
+# A row waits for its review, so that alert outlasts a weekend with no connection.
+_GIVE_UP_SECONDS, _GIVE_UP_REVIEW_SECONDS = 6 * 3600, 72 * 3600
 # A sensor's tick is cut off at a minute. What is left goes out on the next pass.
 _SECONDS_PER_PASS = 15
 
@@ -26,7 +27,8 @@ def send_alerts(factory: Factory) -> None:
     while (now := clock.now()) < stop_at and (
         event := events.next_to_announce(now, again_at=now + _RETRY_SECONDS)
     ):
-        if _send(factory, event) or now - event.at > _GIVE_UP_SECONDS:
+        patience = _GIVE_UP_REVIEW_SECONDS if event.review else _GIVE_UP_SECONDS
+        if _send(factory, event) or now - event.at > patience:
             events.mark_announced(event)
 
 

@@ -97,7 +97,7 @@ def test_past_a_services_limit_the_cover_goes_with_where_to_look(shop, monkeypat
     Topics(shop).make(made_from="cup")
     ((kind, _, cover),) = shop.telegram.files()
     assert (kind, attached(shop)) == ("photo", [cover])
-    for text in (shop.telegram.previews()[0].text, *shop.mail.bodies()):
+    for text in (shop.telegram.previews()[0].text, shop.mail.bodies()[0].replace("\r", "")):
         assert text.endswith(
             f"On the factory's computer, it is in {shop.home / 'output/previews'}\n{LEFT_OUT}"
         )

@@ -260,6 +260,7 @@ def test_while_telegram_is_down_rows_are_made_and_afterwards_nothing_is_missing(
     phone.fail(fault, times=99)
     asked, other = phone.count(), office.add_made("b", brand="careful")
     assert (row["status"], other["status"], phone.count() - asked) == ("review", "review", 1)
+    later(office, 12 * 3600)
     phone.faults.clear()
     assert not later(office).trouble
     assert (row["status"], len(phone.previews())) == ("done", 2)
@@ -269,7 +270,7 @@ def test_a_rate_limit_is_waited_out_for_as_long_as_telegram_asks(office, phone, 
     phone.tap("Approve")
     phone.limited_until, asked = office.clock.now() + 100, phone.count()
     for _ in range(3):
-        later(office, 35)
+        later(office, 31)
     assert (row["status"], phone.count() - asked) == ("review", 1)
     later(office, 31)
     assert row["status"] == "done"
