@@ -79,7 +79,7 @@ def push_in(length: float, entrance: Motion = still) -> Motion:
     """Add a zoom that stops before the cut. The rest gives the eye time, and still frames cost next to nothing."""
 
     def pose(seconds: float) -> Pose:
-        share, entering = math.sin(min(seconds / (length * 0.7), 1) * math.pi / 2), entrance(seconds)
+        share, entering = math.sin(min(seconds / (length * 0.6), 1) * math.pi / 2), entrance(seconds)
         return replace(entering, zoom=entering.zoom * ZOOM**share)
 
     return pose
@@ -104,7 +104,8 @@ def drift(seed: float, *, twinkles: bool) -> Motion:
     """Sway through a few poses, each of which is drawn only once."""
 
     def pose(seconds: float) -> Pose:
-        swing = round(math.cos(math.pi * seconds / (1.2 + seed % 0.6) + seed) * 16) / 16
+        steps = 3 if twinkles else 8
+        swing = round(math.cos(math.pi * seconds / (1.2 + seed % 0.6) + seed) * steps) / steps
         if twinkles:
             return Pose(scale=0.7 + 0.3 * swing, opacity=0.62 + 0.37 * swing)
         return Pose(DRIFT * 0.5 * swing * math.sin(seed), DRIFT * swing, degrees=40 * swing + 1)

@@ -16,11 +16,10 @@ def scattered(style: Style, frame: Box, taken: list[Box]) -> list[Element]:
     if style.theme.particles == "none" or (style.theme.particles == "sparkles" and not style.palette.is_dark):
         return []
     chance, twinkles = random.Random(7), style.theme.particles == "sparkles"
-    places = [(chance.uniform(0, frame.width), chance.uniform(0, frame.height)) for _ in range(44)]
-    particles = (
-        Element.of("particle", _particle(style, x, y, chance)).moving(drift(x, twinkles=twinkles))
-        for x, y in places
-    )
+    places = [(chance.uniform(0, frame.width), chance.uniform(0, frame.height)) for _ in range(36)]
+    particles = [Element.of("particle", _particle(style, x, y, chance)) for x, y in places]
+    # Each that moves costs a drawing for each of its poses, and the eye takes a third of them for all.
+    particles[::3] = [one.moving(drift(one.box.middle, twinkles=twinkles)) for one in particles[::3]]
     return [one for one in particles if not any(map(one.box.grown(DRIFT + 12).overlaps, taken))]
 
 

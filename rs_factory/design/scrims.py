@@ -43,6 +43,9 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
         for run in one.runs
         if not run.behind or run.outline
     ]
+    if crop.picture.filmed:
+        # Anything may pass under the words later in a clip, so the scrim allows for the worst.
+        under[..., :3] = 255 if palette.is_dark else 40
     x, y = grid(frame)
     text = Box.around([box for _, box in bare] or [one.box for one in words])
     past = {"top": y - text.bottom, "bottom": text.top - y, "left": x - text.right, "right": text.left - x}[

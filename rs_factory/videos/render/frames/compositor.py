@@ -146,7 +146,7 @@ class _ScenePainter:
             matrix = matrix @ np.vstack((_zoom(pose.zoom, (box.middle, box.bottom), _OVERSIZE), (0, 0, 1)))
         else:
             patch = self._patch(element, element, scale)
-        if not np.allclose(matrix, np.eye(2, 3)):
+        if abs(matrix - np.eye(2, 3)).max() > 1e-6:
             reach = outlines.bounds(outlines.corners(patch.box) @ matrix[:, :2].T + matrix[:, 2])
             seen = reach.intersection(Box(0, 0, *self._size))
             patch = patch.warped(matrix, whole_pixels(seen if seen.area else Box(-9, -9, -8, -8), 1))

@@ -5,6 +5,7 @@ from typing import Literal
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from rs_factory.design.pixels import Pixels
 
@@ -31,6 +32,13 @@ def blend(
             plane[:] = cv2.blur(moved, (round(rest * 0.12) + 1, 1))
         elif kind == "wipe":
             reach = (1 - left**0.7) * (1 + _BAND + _LEAN) * width
-            for row, edge in enumerate(np.linspace(reach, reach - _LEAN * width, height)):
-                start, end = max(int(edge - _BAND * width), 0), max(int(edge), 0)
-                plane[row, start:end], plane[row, end:] = colour, before[row, end:]
+            is_new = np.zeros_like(plane)
+            cv2.fillConvexPoly(is_new, _up_to(reach - _BAND * width, width, height), 1)
+            wiped = before.copy()
+            cv2.fillConvexPoly(wiped, _up_to(reach, width, height), colour)
+            plane[:] = cv2.copyTo(plane, is_new, wiped)
+
+
+def _up_to(reach: float, width: int, height: int) -> NDArray[np.int32]:
+    """Return the outline of all that lies left of a wipe's slanted edge."""
+    return np.array([(-width, 0), (reach, 0), (reach - _LEAN * width, height), (-width, height)], np.int32)
