@@ -13,7 +13,7 @@ from rs_factory_tests.windows import wine
 
 _HERE, _ACCEPTANCE = "rs_factory_tests/windows/test_commands.py", "rs_factory_tests/acceptance"
 PARTS = {
-    "quick": ["-m", "quick"],
+    "quick": ["-m", "quick", "-n", "2", "--dist", "worksteal"],
     "samples": [_HERE, "-k", "samples"],
     "kill": [
         f"{_ACCEPTANCE}/test_stopping.py",
