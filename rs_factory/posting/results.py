@@ -8,7 +8,6 @@ from datetime import timedelta
 
 from rs_factory.engine.factory import Factory
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destinations import destination_for
 from rs_factory.posting.orders import orders_by_code
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish import publish_once
@@ -60,6 +59,8 @@ def known_sum(counts: Iterable[int | None]) -> int | None:
 
 def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord]:
     """Count the posts that are due, and return them. An account that fails is left until the next run."""
+    from rs_factory.posting.destinations import destination_for  # late, or every run would load their clients
+
     settings, now, leases = factory.settings, factory.clock.now(), PostLeases(factory)
     reads: Counter[tuple[str, Channel]] = Counter()
     counted = []

@@ -31,6 +31,13 @@ def test_help_imports_neither_dagster_nor_an_sdk():
     assert not imported & SLOW_IMPORTS
 
 
+def test_a_run_starts_without_any_sdk_or_media_library():
+    """Every run imports this much before its first step, and on Windows each module is slow to find."""
+    program = "import sys, rs_factory.defs.build, rs_factory.cli.run_loop; print(*sys.modules)"
+    imported = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert imported & {"requests", "google.auth", "num2words", "numpy", "av"} == set()
+
+
 @pytest.mark.parametrize(
     "command",
     [*NEED_THE_SHEET, "init", "login", "doctor", "run", "redo cup video", "up", "report", "clean", "worker"],

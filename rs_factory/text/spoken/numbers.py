@@ -1,7 +1,5 @@
 """Says a number: as an amount, digit by digit, as a place in an order, or as a year."""
 
-from num2words import num2words
-
 from rs_factory.errors import Language, Text
 from rs_factory.text.numerals import plain_number
 
@@ -22,13 +20,19 @@ def say_number(typed: str, language: Language) -> str:
     if len(whole) > _LONGEST_NUMBER or (len(whole) > 1 and int(whole[0]) == 0):
         said = say_digits(whole, language)
     else:
-        said = num2words(int(whole), lang=language).replace(",", "")
+        said = _in_words(int(whole), lang=language).replace(",", "")
     return said + _POINT[language] + say_digits(decimals, language) if decimals else said
 
 
 def say_ordinal(number: int, language: Language) -> str:
-    return f"ที่{say_number(str(number), language)}" if language == "th" else num2words(number, to="ordinal")
+    return f"ที่{say_number(str(number), language)}" if language == "th" else _in_words(number, to="ordinal")
 
 
 def say_year(year: int, language: Language) -> str:
-    return say_number(str(year), language) if language == "th" else num2words(year, to="year")
+    return say_number(str(year), language) if language == "th" else _in_words(year, to="year")
+
+
+def _in_words(number: int, **options: str) -> str:
+    from num2words import num2words  # late, since it loads some sixty languages
+
+    return str(num2words(number, **options))
