@@ -1,5 +1,6 @@
 """Decides a carousel's slides: cover, selling points, photos, a customer's words, price, and how to order."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
 from rs_factory.design.compositions import staged
 from rs_factory.design.geometry import Side
-from rs_factory.design.layout import Canvas
+from rs_factory.design.layout import Canvas, stacked
 from rs_factory.design.photos import Picture
 from rs_factory.design.price_table import entries_of
 from rs_factory.design.quotes import quote_card
@@ -50,32 +51,39 @@ def _cover(deck: Deck) -> Draft:
         layouts.full_bleed(canvas, lead, block, 440),
         layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
     )
-
-    def with_cue() -> Layouts:
-        safe = canvas.safe.box
-        cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
-        for layout in filter(None, ways):
-            for x in (safe.right - cue.box.right, safe.left - cue.box.left) if cue else ():
-                yield replace(layout, elements=[*layout.elements, cue.moved(x, safe.bottom - cue.box.bottom)])
-            yield layout
-
-    return Draft(deck.words.hook.text, with_cue())
+    safe = canvas.safe.box
+    cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
+    assert cue is not None
+    corners = [
+        cue.moved(x, safe.bottom - cue.box.bottom)
+        for x in (safe.right - cue.box.right, safe.left - cue.box.left)
+    ]
+    # The cue takes a corner that the product leaves free, or is left out.
+    cued = (
+        replace(way, elements=[*way.elements, *added])
+        for way in ways
+        if way
+        for added in (corners[:1], corners[1:], [])
+    )
+    return Draft(deck.words.hook.text, cued)
 
 
 def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List the first points together, and give each of the others, and each further photo, a slide of its own."""
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
     alone = min(max(len(others), 1), room // 2)
-    count = max(len(points) - alone, 3) if len(points) > 3 else max(len(points) - alone, 0)
-    listed, points = points[:count], points[count:]
-    if count == 1:
-        listed, points = [], listed + points
-    slides = -(-len(listed) // _MOST_IN_A_LIST)
-    for number in range(slides):
-        part = listed[number * count // slides : (number + 1) * count // slides]
-        yield _list(deck, part, others.pop(0) if len(others) > len(points) else deck.lead, number + 1)
-    for number, (point, photo) in enumerate(zip_longest(points, others)):
+    count = max(len(points) - alone, 3 if len(points) > 3 else 0)
+    count *= count > 1
+    for number, part in enumerate(_in_lists(points[:count]), 1):
+        yield _list(deck, part, others.pop(0) if len(others) > len(points) - count else deck.lead, number)
+    for number, (point, photo) in enumerate(zip_longest(points[count:], others)):
         yield _spotlight(deck, point or Line(deck.name), photo or deck.lead, number)
+
+
+def _in_lists(points: list[Line]) -> list[list[Line]]:
+    """Share the points evenly among as few lists as hold them."""
+    count, lists = len(points), math.ceil(len(points) / _MOST_IN_A_LIST)
+    return [points[number * count // lists : (number + 1) * count // lists] for number in range(lists)]
 
 
 def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> Draft:
@@ -91,19 +99,11 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
 
 def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
     """Show one point with a photo. The cover's photo is seen close the first time that it comes back."""
-    canvas, block = (
-        deck.canvas.on("accent") if number % 2 == 0 else deck.on("paper", picture),
-        blocks.title(point, size=140),
-    )
+    canvas = deck.on("paper", picture) if number % 2 else deck.canvas.on("accent")
     view: View = "photo" if picture is not deck.lead else "close" if number < len(deck.photos) else "cutout"
-    ways = beside(
-        canvas,
-        picture,
-        block,
-        240,
-        view,
-        ["top"] if view == "cutout" or (view == "close" and _is_wide(picture)) else ["bottom"],
-    )
+    is_above = view == "cutout" or (view == "close" and _is_wide(picture))
+    block = blocks.title(point, size=140)
+    ways = beside(canvas, picture, block, 240, view, ["top" if is_above else "bottom"])
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
 
 
@@ -114,7 +114,8 @@ def _is_wide(picture: Picture) -> bool:
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
-    together = -(-len(items) // (room - bool(deck.words.points[None])))
+    lists = _in_lists(deck.words.points[None])
+    together = math.ceil(len(items) / (room - bool(lists)))
     for start in range(0, len(items), together):
         (item, picture), *more = part = items[start : start + together]
         canvas = deck.on(("paper", deck.ground)[start // together % 2], picture)
@@ -124,8 +125,7 @@ def _items(deck: Deck, room: int) -> Iterator[Draft]:
         else:
             details = [point.text for point in deck.words.points[start]]
             yield Draft(says, _with_price(canvas, picture, item, details, "cutout"), item)
-    if points := deck.words.points[None]:
-        yield _list(deck, points[:_MOST_IN_A_LIST], deck.lead, 1)
+    yield from (_list(deck, part, deck.lead, 1) for part in lists)
 
 
 def _quote(deck: Deck) -> Iterator[Draft]:
@@ -158,36 +158,26 @@ def _with_price(
 
 
 def _order(deck: Deck) -> Draft:
+    product = deck.product
+    says = (
+        _ORDER[product.language],
+        *deck.words.call,
+        *dict(product.brand.contacts).values(),
+        product.post_code,
+    )
+    return Draft(" ".join(filter(None, says)), _order_layouts(deck))
+
+
+def _order_layouts(deck: Deck) -> Layouts:
+    """Yield the ticket under its heading, over a last sight of what is sold."""
     canvas, product, words = deck.canvas.on("accent"), deck.product, deck.words
-    style, safe, contacts = canvas.style, canvas.safe.box.grown(-18, 0), product.brand.contacts
-    heading = _ORDER[product.language]
-    call = Call(
-        words.button, product.post_code, qr_link(contacts, product.name, product.url, product.post_code)
-    )
-
-    def ways() -> Layouts:
-        room = replace(safe, bottom=safe.top + 170 + 160 * len(words.call))
-        if not (top := blocks.title(Line(heading), size=130, below=words.call)(style, room)):
-            return
-        if stub := ticket(style, replace(safe, top=top[-1].box.bottom + 36, bottom=safe.bottom - 250), call):
-            rest = replace(safe, top=stub[-1].box.bottom + 28)
-            if product.items:
-                cells = enumerate(
-                    zip(
-                        deck.item_photos,
-                        split(rest, [1] * len(product.items[:4]), 16, across=True),
-                        strict=False,
-                    )
-                )
-                shown = [
-                    one
-                    for turn, (picture, cell) in cells
-                    for one in lineups.panel(canvas, picture, cell, turn)
-                ]
-            else:
-                shown = layouts.card(style, product, deck.lead, rest)
-            yield staged(canvas, [*top, *stub, *shown], safe, "plain")
-
-    return Draft(
-        " ".join(filter(None, (heading, *words.call, *dict(contacts).values(), product.post_code))), ways()
-    )
+    safe, code = canvas.safe.box.grown(-18, 0), product.post_code
+    call = Call(words.button, code, qr_link(product.brand.contacts, product.name, product.url, code))
+    heading = blocks.title(Line(_ORDER[product.language]), below=words.call)
+    block = stacked((heading, 0.18 + 0.16 * len(words.call)), (partial(ticket, call=call), 1))
+    if top := block(canvas.style, replace(safe, bottom=safe.bottom - 250)):
+        rest, photos = replace(safe, top=top[-1].box.bottom + 28), deck.item_photos[:4]
+        shown = [] if photos else layouts.card(canvas.style, product, deck.lead, rest)
+        for turn, photo in enumerate(photos):
+            shown += lineups.panel(canvas, photo, split(rest, [1] * len(photos), 16, across=True)[turn], turn)
+        yield staged(canvas, [*top, *shown], safe, "plain")

@@ -56,7 +56,7 @@ def beside(
     # A wide photo runs from side to side at its own height, which leaves the words more room.
     is_photo = not picture.transparent and view != "staged" and (view != "cutout" or not picture.cutout)
     tallest = crops.filling(picture, frame).content.height * frame.width / picture.box.width * 0.96
-    least = max(frame.height - tallest - 2 * _GAP - 64, 0) if is_photo else 0
+    least = min(max(frame.height - tallest - 2 * _GAP - 64, 0), frame.height * 0.45) if is_photo else 0
     for side in sides:
         region = (
             replace(safe, right=safe.left + _COLUMN)

@@ -49,7 +49,7 @@ class Words:
     def of(cls, script: Script, product: VideoProduct) -> Self:
         (hook, cue), *rest = zip(script.lines, cues_for(script, product), strict=True)
         points: dict[int | None, list[Line]] = {item: [] for item in (None, *range(len(product.items)))}
-        terms, calls, shown = list(filter(None, [until(product)])), [], _shown_anyway(product)
+        terms, calls, shown = list(filter(None, [until(product)])), list[str](), _shown_anyway(product)
         for line, each in rest:
             if not says_more(re.sub(_SIZE_LETTERS, " ", line), shown):
                 continue
