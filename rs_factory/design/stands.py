@@ -27,9 +27,9 @@ def cut_out(style: Style, picture: Picture, region: Box) -> list[Element]:
     zoom = min(region.width / solid.width, region.height / solid.height, _LARGEST_ZOOM) / ZOOM
     box = Box.centred(*region.centre, solid.width * zoom, solid.height * zoom)
     box = box.moved(0, box.height * (ZOOM - 1) / 2)
-    floor = Box.centred(
-        box.middle, box.bottom - 0.03 * box.width, np.ptp(_base(picture)) * zoom * 1.2, box.width / 7
-    )
+    base = box.left + (_base(picture) - solid.left) * zoom
+    middle = (base.min() + base.max()) / 2
+    floor = Box.centred(middle, box.bottom - 0.03 * box.width, np.ptp(base) * 1.2, box.width / 7)
     shadow = Element("decor", (Figure(ellipse(floor), (BLACK,), 0.4, 20),), floor)
     return [*[shadow] * _has_base(picture), body_at(style, picture, box)]
 
