@@ -103,8 +103,9 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
         zoom = min(region.width * 1.16 / box.width, region.height / 0.58 / box.height, SHARP)
     if zoom < wide.zoom * _LEAST_CLOSER:
         return None
-    has_a_plate = any(y > box.bottom - box.height * 0.3 for _, y in picture.details)
-    ends = [box.top, box.bottom] if box.height > box.width * 1.6 and has_a_plate and not inside else [box.top]
+    is_tall = box.height > box.width * 1.6
+    has_a_plate = is_tall and any(y > box.bottom - box.height * 0.3 for _, y in picture.details)
+    ends = [box.top, box.bottom] if has_a_plate and not inside else [box.top]
     for end in ends[:: -1 if turn % 2 else 1]:
         crop = _positioned(
             picture, wide.content, zoom, box.grown(0, box.height * 0.03), (box.middle, end), region, window
@@ -115,10 +116,9 @@ def close(picture: Picture, region: Box, window: Box, turn: int, *, inside: Box 
             crop = crop.moved(held.left - crop.product.left, held.top - crop.product.top)
         seen = crop.photo.intersection(window)
         # A box may take in scenery, and then its top is not the product's.
-        shows_a_detail = any(
-            replace(region, bottom=region.bottom - 0.12 * region.height).holds(crop.placed(Box(*at, *at)))
-            for at in picture.details
-        )
+        in_view = replace(region, bottom=region.bottom - 0.12 * region.height)
+        details = picture.details if is_tall else picture.details[:1]
+        shows_a_detail = any(in_view.holds(crop.placed(Box(*at, *at))) for at in details)
         if shows_a_detail and not any(crop.placed(overlay).overlaps(seen) for overlay in picture.overlays):
             return crop
     return None

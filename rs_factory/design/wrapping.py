@@ -22,6 +22,9 @@ _STAYS_WITH_NEXT = re.compile(
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ)\s*", re.I)
+_BEGINS_A_CLAUSE = re.compile(
+    r"(when|if|while|because|but|so|which|before|after|เมื่อ|ถ้า|หาก|เพราะ|เพื่อ)\s*", re.I
+)
 _BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|หนัก|น้ำหนัก|ขนาด|ราคา|มี|ชุด|งบ|ลด|เหลือ|เด็ก|วันที่|ถึง)\s+")
 _THAI_MONTHS = tuple(name for month in MONTHS for name in (month.th, month.abbreviation))
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
@@ -72,6 +75,8 @@ def break_cost(piece: str, following: str = "") -> float:
         return 0.85
     if re.search(r"[.,!?:;–—]\s+$|[\u0e00-\u0e7f]\s+$", piece):
         return 0
+    if _BEGINS_A_CLAUSE.fullmatch(following):
+        return 0.05
     if _BEGINS_A_PHRASE.fullmatch(following):
         return 0.2
     # A fragment is more often a word's end than its start.
