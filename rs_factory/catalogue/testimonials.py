@@ -24,6 +24,7 @@ _PRAISE = re.compile(
     r"|สวย|ดีมาก|ดีเยี่ยม|ดีจริง|ชอบ|ประทับใจ|ถูกใจ|คุ้ม|เยี่ยม|สุดยอด|น่ารัก|ตรงปก|ตรงเวลา|ส่งไว|ส่งเร็ว|รวดเร็ว|คุณภาพ|เนี้ยบ"
     r"|ประณีต|ปราณีต|เรียบร้อย|อร่อย|หอม|ขอบคุณ|แนะนำ|ไม่ผิดหวัง|บริการดี|งานดี"
 )
+_RESERVATION = re.compile(r"(?i)\b(?:but|(?:al)?though|however|yet|at first|worried)\b|แต่|ตอนแรก|ทีแรก")
 _TITLE = r"(?:Khun|Mrs?|Ms|Miss|Dr|K)\b|คุณ(?!ภาพ|ค่า|สมบัติ)|ครู|อาจารย์|ผอ\.|นาย|นาง|โรงเรียน|ร\.ร\.|บริษัท|ลูกค้า"
 _CAPITALISED = re.compile(r"(?:(?:[A-Z@(]\S*|(?<= )\d\S*|of|from|at|in|and|the|&)(?: |$))+")
 # A dash inside a word or a range, as in Mary-Jane or 3-5 days, leads to no name.
@@ -53,7 +54,9 @@ _STARS_IN_WORDS = re.compile(
     rf" ?[(\[]?(?<!\d[.,-]){_SCORE}(?: ?(?:/|out of) ?[5๕](?: stars| ดาว)?|[ -]?(?:stars?|ดาว|\*))[)\]]?"
     r"(?:[.!:,|]+(?!\d)|(?= *(?:$|[-–—“\"])| (?-i:[A-Zก-ฮเ-ไ])))"
 )
-_AFTER_THE_NAME = re.compile(rf"(?i)(?<=\w) {_SCORE}(?: ?/ ?5| ?stars?)$")
+_AFTER_THE_NAME = re.compile(
+    rf"(?i)(?<=\w) {_SCORE}(?: ?(?:/|out of) ?5(?: stars)?|[ -]?(?:stars?|\*))[.!]?$"
+)
 _SENTENCES = re.compile(r"(?<=[.!?])(?<!\bMr\.)(?<!\bMs\.)(?<!\bDr\.)(?<!\bMrs\.) +(?=[A-Zก-ฮเ-ไ])")
 _PHRASES = re.compile(r",(?: and)? | [-–—] |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 
@@ -75,8 +78,12 @@ class Testimonial(Value):
             parts += [sentence, *([] if is_qualified(sentence) else _PHRASES.split(sentence))]
         short = [without_full_stop(part) for part in parts if width(part) <= _LONGEST_HIGHLIGHT]
         praise = filter(_PRAISE.search, short if width(self.words) > _LONGEST_HIGHLIGHT * 0.7 else [])
-        whole = without_full_stop(self.words) if width(self.words) <= _LONGEST_HIGHLIGHT else ""
-        return min(praise, key=lambda part: abs(width(part) - 20), default=whole)
+        # With no word of praise to go by, the first phrase serves only if the rest takes nothing back.
+        is_fair = width(self.words) <= _LONGEST_HIGHLIGHT or (
+            self.stars >= 4 and not _RESERVATION.search(self.words)
+        )
+        first = next((part for part in short if is_fair and self.words.startswith(part)), "")
+        return min(praise, key=lambda part: abs(width(part) - 20), default=first)
 
     @property
     def posted(self) -> str:
@@ -122,9 +129,11 @@ def read_testimonial(cell: str) -> tuple[Testimonial | None, tuple[Text, ...]]:
 def _read(typed: str) -> tuple[Testimonial, bool]:
     """Split a text into words, name and stars, and say whether any of its marks show it to be a quotation."""
     text, stars = _without_stars(typed)
-    words, name = _without_name(plain_text(text).strip())
-    if not stars and (score := _AFTER_THE_NAME.search(name)):
-        name, stars = name[: score.start()], _score(score["score"])
+    text = plain_text(text).strip()
+    # After a name, a score needs no mark to set it apart.
+    if (score := _AFTER_THE_NAME.search(text)) and _without_name(text[: score.start()])[1]:
+        text, stars = text[: score.start()], stars or _score(score["score"])
+    words, name = _without_name(text)
     words = " ".join(words.split()).strip(" -–—|,")
     inside = _IN_QUOTES.fullmatch(words)
     found = Testimonial(words=clean_line(inside[1] if inside else words), name=name, stars=stars)

@@ -11,7 +11,7 @@ from rs_factory.catalogue.heights import heights_of
 from rs_factory.catalogue.products import Product
 from rs_factory.design import motion, outlines
 from rs_factory.design.cards import LEFT, RIGHT, Card, Line, Span, amount, split, struck
-from rs_factory.design.colours import Colour
+from rs_factory.design.colours import WHITE, Colour, mixed
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element, Figure, Part
 from rs_factory.design.style import Style
@@ -110,9 +110,9 @@ def price_boxes(
 
 def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int | None) -> list[Element]:
     card, gold, tall = Card.paper(style), Card.gold(style), boxes[0].height
-    names = [[Span(f"{each.name} "), Span(each.height, 0.72, strong=False)] for each in entries]
+    names = [[Span(f"{each.name} "), Span(each.height, 0.8, strong=False)] for each in entries]
     columns = labels, olds, amounts = (
-        _Field(names, tall * 0.46),
+        _Field(names, tall * 0.56),
         _plain(entries, "was", tall * 0.36),
         _Field([amount(each.amount) for each in entries], tall * 0.72),
     )
@@ -131,10 +131,12 @@ def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int
         label, old, now = (slot.moved(box.left - boxes[0].left, box.top - boxes[0].top) for slot in slots)
         # With heights, the bars are to scale.
         bar = replace(box, right=box.left + (longest * entry.scale or plain))
-        card = gold if index == lit else Card.paper(style)
+        card, tab = Card.paper(style), gold
+        if lit not in (None, index):
+            card, tab = (Card(style, mixed(style.palette.deep, WHITE, share)) for share in (0.04, 0.16))
         parts: list[Part] = [*card.plate(box, tall * 0.2)]
-        parts += [Figure(outlines.rounded(bar, tall * 0.2), (gold.fill,))] * bool(entry.name)
-        parts += gold.set(labels.lines[index], label, sizes[0], LEFT)
+        parts += [Figure(outlines.rounded(bar, tall * 0.2), (tab.fill,))] * bool(entry.name)
+        parts += tab.set(labels.lines[index], label, sizes[0], LEFT)
         parts += struck(card.set(olds.lines[index], old, sizes[1], RIGHT))
         parts += card.set(amounts.lines[index], now, sizes[2], RIGHT, _amount_colour(card, entry))
         elements.append(_entering(parts, index, lit))
@@ -153,6 +155,6 @@ def _entering(parts: Sequence[Part], index: int, lit: int | None) -> Element:
 
 
 def _amount_colour(card: Card, entry: Entry) -> Colour:
-    if card.fill == card.style.palette.deep:
+    if card.ink == WHITE:
         return Card.gold(card.style).fill
     return card.style.palette.badge if entry.was else card.ink

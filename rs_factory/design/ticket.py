@@ -15,12 +15,13 @@ from rs_factory.design.colours import WHITE, mixed
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Bitmap, Element, Figure, Part
 from rs_factory.design.photos import Picture
-from rs_factory.design.style import SMALLEST, Style
+from rs_factory.design.style import Style
 from rs_factory.errors import Text
 
 _QUOTE_THE_CODE = Text("Quote this code", "แจ้งรหัสนี้")
-_WIDEST, _LARGEST_QR, _SMALLEST_QR = 900, 400, 230
-_PADDING = 34
+_WIDEST, _LARGEST_QR, _GOOD_QR, _SMALLEST_QR = 900, 400, 304, 230
+_PADDING, _TEAR = 28, 30
+_CONTACT_SIZES = 52, 46, 42, 38, 34
 # Finer modules than this do not survive a network's own compression.
 _LEAST_MODULE = 3.8
 # The pixels to a module in the picture, which is then scaled to the ticket.
@@ -40,13 +41,15 @@ def ticket(style: Style, region: Box, call: Call, logo: Picture | None = None) -
     card, width = Card.paper(style), min(region.width, _WIDEST)
     left, code = region.middle - width / 2, _qr_code(call.link)
     inner = Box(left, region.top, left + width, region.bottom).grown(-_PADDING)
-    footer = _contacts(card, logo, inner.width, 40 if code else 52)
-    foot = Box.around(part.bounds for part in footer).bottom + 44 if footer else 0
-    is_wide, room = inner.width >= 600, inner.height - foot
-    stub_height = 300 if call.code else 150
-    side = min(
-        _LARGEST_QR, *((inner.width * 0.48, room) if is_wide else (inner.width, room - stub_height - 16))
-    )
+    is_wide, stub_height = inner.width >= 600, 300 if call.code else 150
+    # The contacts are as large as leaves the QR code a good size.
+    for size in _CONTACT_SIZES:
+        footer = _contacts(card, logo, inner.width, size)
+        foot = Box.around(part.bounds for part in footer).bottom + _TEAR if footer else 0
+        room = inner.height - foot
+        limits = (inner.width * 0.48, room) if is_wide else (inner.width, room - stub_height - 16)
+        if (side := min(_LARGEST_QR, *limits)) >= _GOOD_QR:
+            break
     least = max(_SMALLEST_QR, code.size[0] / _MODULE * _LEAST_MODULE) if code else 0
     if side < least if code else room < stub_height:
         return []
@@ -64,9 +67,12 @@ def ticket(style: Style, region: Box, call: Call, logo: Picture | None = None) -
         parts += Figure(outlines.rounded(qr.box, 16), (WHITE,)), replace(qr, box=qr.box.grown(-6))
     if footer:
         dashes = split(Box(inner.left, 0, inner.right, 0), [1] * 34, 10, across=True)
-        holes = (outlines.polygon((dash.left, bottom + 24), (dash.right, bottom + 24)) for dash in dashes)
+        holes = (
+            outlines.polygon((dash.left, bottom + _TEAR / 2), (dash.right, bottom + _TEAR / 2))
+            for dash in dashes
+        )
         parts += [Figure(points, (mixed(card.fill, card.ink, 0.35),), line=3) for points in holes]
-        parts += [part.moved(inner.left, bottom + 44) for part in footer]
+        parts += [part.moved(inner.left, bottom + _TEAR) for part in footer]
     return [Element.of("ticket", parts)]
 
 
@@ -85,10 +91,9 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
     """Flow the brand's name and contacts into centred rows, from 0, 0. One that is too long to read is left out."""
     brand = card.style.brand
     entries = [("", brand.name), *((way, at) for way, at in brand.contacts if at)]
-    size = max(size * 0.85, SMALLEST) if len(entries) > 3 else size
     rows: list[list[Part]] = [[]]
     if logo:
-        mark = plates.logo(card.style.on("paper"), logo, min(width, 300), size * 1.6)
+        mark = plates.logo(card.style.on("paper"), logo, min(width, 300), size * 1.4)
         # A wide logo spells the name.
         entries = entries[mark.box.width > mark.box.height * 2 :]
         rows[0] += mark.centred(mark.box.width / 2, size * 0.7).parts
@@ -106,7 +111,7 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
             rows.append([])
         rows[-1] += [part.moved(taken if rows[-1] else 0, 0) for part in entry]
     return [
-        part.moved((width - max(each.bounds.right for each in row)) / 2, number * size * 1.55)
+        part.moved((width - max(each.bounds.right for each in row)) / 2, number * size * 1.38)
         for number, row in enumerate(rows)
         for part in row
     ]

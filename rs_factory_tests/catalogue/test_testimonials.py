@@ -30,6 +30,9 @@ from rs_factory.catalogue.testimonials import read_testimonial
         ("Lovely cup - Ann 081-234-5678", "Lovely cup", "Ann", 0),
         ("คุณเมย์ - สวยมากค่ะ", "สวยมากค่ะ", "คุณเมย์", 0),
         ("ชอบมากค่ะ ~ น้องฟ้า (ลูกค้า Shopee)", "ชอบมากค่ะ", "น้องฟ้า (ลูกค้า Shopee)", 0),
+        ("It still looks new. - Anna 5 stars", "It still looks new.", "Anna", 5),
+        ("It still looks new - Anna Lee four stars.", "It still looks new", "Anna Lee", 4),
+        ("Lovely, I give it 5 stars", "Lovely, I give it 5 stars", "", 0),
         ("I give it 5 stars - Ann", "I give it 5 stars", "Ann", 0),
         ("Lovely, it came on 4/5 as promised - Ann", "Lovely, it came on 4/5 as promised", "Ann", 0),
         ("Love it ⭐ - Ann", "Love it", "Ann", 0),
@@ -100,3 +103,17 @@ def test_sizes_have_heights_only_when_each_is_beyond_doubt(price, description, h
     product = read_product("a", {"price": price, "description": description}, UTC)
     assert product.price.kind == "sizes"
     assert [height.centimetres for height in heights_of(product, "en")] == heights
+
+
+@pytest.mark.parametrize(
+    ("cell", "highlight"),
+    [
+        (
+            "My son takes it everywhere, and it still looks new after ten washes. - Ann 5/5",
+            "My son takes it everywhere",
+        ),
+        ("The box came dented, but the cup inside did not have a single mark. - Ann 5/5", ""),
+    ],
+)
+def test_a_phrase_without_praise_is_shown_large_only_if_the_rest_takes_nothing_back(cell, highlight):
+    assert read_testimonial(cell)[0].highlight == highlight

@@ -10,7 +10,7 @@ from rs_factory.design.lineups import multiplied, to_scale
 from rs_factory.design.price_table import entries_of, price_boxes, price_rows
 from rs_factory.errors import Text
 from rs_factory.text import banned_claims, numbers
-from rs_factory.videos.render.scenes.price import deadline, heading
+from rs_factory.videos.render.scenes.price import deadline, heading, in_turn
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, text_of
 from rs_factory.videos.values import Cue, VideoProduct
@@ -84,7 +84,9 @@ def _with_prices(scene: Scene, above: list[tuple[Block, float]], lit: int | None
         and (layout := to_scale(scene.canvas, scene.cutout, boxes, [each.scale for each in entries], lit))
     ):
         return layout
-    return (scene.show_cards(boxes) if is_ladder else None) or scene.show_cards(rows)
+    return (scene.show_cards(boxes) if is_ladder else None) or in_turn(
+        scene, rows, (lit or 0) + scene.timed.part
+    )
 
 
 def _title(product: VideoProduct) -> str:

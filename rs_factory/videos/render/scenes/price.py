@@ -8,21 +8,25 @@ from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.design import motion, plates, showpieces, titles
 from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, struck
+from rs_factory.design.compositions import on_stage
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
 from rs_factory.design.layout import Block, Layout, stacked
 from rs_factory.design.parts import Element, TextRun
 from rs_factory.design.price_table import entries_of, price_boxes, price_rows
+from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.rosette import rosette
 from rs_factory.design.style import Style
 from rs_factory.errors import Text
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
+from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.header import until
 from rs_factory.videos.render.scenes.scene import Scene
 from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
+_SMALL_NAME = 68
 _OR = Text(" or ", "หรือ")
 _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 
@@ -30,20 +34,40 @@ _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 def table(scene: Scene) -> Layout | None:
     """Give each size or quantity a box or a row."""
     entries = entries_of(scene.product, scene.product.language) if scene.timed.cue.item is None else []
+    timed = scene.timed
+    # Through a long scene, the light steps from the first entry to the last.
+    lit = (
+        round(timed.part * (len(entries) - 1) / (timed.parts - 1))
+        if timed.parts >= len(entries) > 1
+        else None
+    )
 
     def block(style: Style, region: Box) -> list[Element]:
-        boxes = price_boxes(style, entries, region) if (scene.turn - scene.timed.part) % 2 else []
-        return boxes or price_rows(style, entries, region)
+        boxes = price_boxes(style, entries, region, lit) if (scene.turn - timed.part) % 2 else []
+        return boxes or price_rows(style, entries, region, lit)
 
     return (
-        scene.show_cards(stacked((heading(scene), 0.26), *deadline(scene), (block, 1))) if entries else None
+        in_turn(scene, stacked((heading(scene), 0.26), *deadline(scene), (block, 1)), timed.part)
+        if entries
+        else None
     )
+
+
+def in_turn(scene: Scene, block: Block, turn: int) -> Layout | None:
+    """Show the whole product with a table. At every other turn a photo is framed, so that the picture changes."""
+    side, height = scene.card_sides[0], CARD_HEIGHTS[scene.canvas.safe.shape]
+    framed = (
+        on_stage(scene.canvas, scene.picture, block, side=side, pattern="rays", height=height)
+        if turn % 2
+        else None
+    )
+    return framed or scene.show_cards(block)
 
 
 def sticker(scene: Scene) -> Layout | None:
     """Put the price on a rosette, beside the name or, in a column, under it."""
     price = offered(scene).price
-    in_a_column = stacked((heading(scene), 0.4), *deadline(scene), (partial(rosette, price=price), 1))
+    in_a_column = stacked((heading(scene), 0.34), *deadline(scene), (partial(rosette, price=price), 1))
 
     def block(style: Style, region: Box) -> list[Element]:
         if region.width < region.height * 1.2:
@@ -52,10 +76,18 @@ def sticker(scene: Scene) -> Layout | None:
         words = stacked((heading(scene, centred=False), 0.74), *deadline(scene, centred=False))(style, left)
         if not (words and (badge := rosette(style, right, price))):
             return []
+        # A long name is larger above the rosette than beside it.
+        is_small = max(run.size for row in words for run in row.runs) < _SMALL_NAME
+        if (
+            is_small
+            and region.height >= CARD_HEIGHTS[Shape.PORTRAIT]
+            and (column := in_a_column(style, region))
+        ):
+            return column
         down = max(badge[0].box.centre[1] - Box.around(one.box for one in words).centre[1], 0)
         return [*(one.moved(0, down) for one in words), *badge]
 
-    return scene.show(block) if price.options else None
+    return scene.show_cards(block) if price.options else None
 
 
 def giant_digits(scene: Scene) -> Layout | None:
