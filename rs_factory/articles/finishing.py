@@ -80,23 +80,23 @@ def _deliver_files(work: Work, topic: Topic, article: Article) -> Location:
     html, markdown = work.scratch / "page.html", work.scratch / "article.md"
     html.write_text(_page_of(article, topic, work.factory), "utf-8")
     if work.preview:
-        return work.deliver(html, slot="preview", name=f"{name} preview")
+        return work.deliver(html, role="preview", name=f"{name} preview")
     today = datetime.fromtimestamp(work.now(), work.settings.shop.timezone).date()
-    page = _deliver(work, html, slot="page", name=name, folder=f"{today} {name}")
+    page = _deliver(work, html, role="page", name=name, folder=f"{today} {name}")
     heading = "" if article.body.startswith("# ") else f"# {article.title}\n\n"
     markdown.write_text(f"{heading}{article.body}\n", "utf-8")
     others = {markdown.name: markdown, "article.cover.jpg": article.art.file, **article.pictures}
     # Beside the page, which an earlier try may have delivered on another day.
     for file_name, file in others.items():
-        _deliver(work, file, slot=file_name, name=file_name, folder=page.folder)
+        _deliver(work, file, role=file_name, name=file_name, folder=page.folder)
     return page
 
 
-def _deliver(work: Work, file: Path, *, slot: str, name: str, folder: str) -> Location:
+def _deliver(work: Work, file: Path, *, role: str, name: str, folder: str) -> Location:
     """Deliver one file, retrying in place. On a poor line, restarting dozens of Drive uploads would never end."""
     delivery = work.settings.delivery
     seconds = 3 * delivery.timeout_seconds if delivery.provider == "drive" else 0
-    once = partial(work.deliver, file, slot=slot, name=name, folder=folder)
+    once = partial(work.deliver, file, role=role, name=name, folder=folder)
     return keep_trying(once, seconds=seconds, clock=work, longest_pause=30)
 
 

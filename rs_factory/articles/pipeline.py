@@ -19,7 +19,7 @@ from rs_factory.posting.schedule.planning import PostPlanning
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.table import Row
-from rs_factory.upgrades.records import complete_record
+from rs_factory.upgrades.records import complete_record, hold_back_remakes
 
 
 def _provider(name: str, settings: Settings) -> Provider:
@@ -160,5 +160,6 @@ ARTICLES = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
+    migrations=(hold_back_remakes,),
     complete_record=complete_record,
 )

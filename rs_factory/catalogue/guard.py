@@ -39,7 +39,7 @@ def objections(
             found += _changed_brand(used.brand, current.brand)
             said = (*words.written.values(), *words.typed.values(), used.brand.tagline) if words else ()
             if newly_banned("\n".join(said), used.brand, current.brand):
-                found.append(_changed_in_brand("banned_claims"))
+                found.append(_changed_in_brand("banned_claims")._replace(needs_texts=True))
         if used.files != current.files:
             changed = (name for name, version in used.files.items() if current.files[name] != version)
             found += [_changed(name.en, name.th) for name in changed]
@@ -73,9 +73,9 @@ def _changed_cells(used: Facts, current: Facts) -> Iterator[Objection]:
             continue  # it was left out, and still is
         for column in _differences(before, now):
             if _takes_from_its_source(current, column):
-                yield _changed(f"{column} of {source}", f"{column} ของ {source}", is_stated=column in _STATED)
+                yield _changed(f"{column} of {source}", f"{column} ของ {source}", column in _STATED, column)
         if current.is_list and can_be_bought(before) != can_be_bought(now):
-            yield _changed(f"stock of {source}", f"สต็อกของ {source}", is_stated=can_be_bought(before))
+            yield _changed(f"stock of {source}", f"สต็อกของ {source}", can_be_bought(before), "stock")
 
 
 def _takes_from_its_source(facts: Facts, column: str) -> bool:
@@ -118,7 +118,7 @@ def _ended_offers(used: Facts, current: Facts) -> list[Objection]:
     except RowError:
         known = []
     return [
-        _changed(f"the end of {key}'s offer", f"โปรของ {key} หมดแล้ว", is_stated=True)
+        _changed(f"the end of {key}'s offer", f"โปรของ {key} หมดแล้ว", True, "offer_ends")
         if key
         else _changed("the end of the offer", "โปรหมดแล้ว", is_stated=True)
         for key in ended
@@ -145,8 +145,9 @@ def _changed_in_brand(key: str) -> Objection:
     return _changed(f"the brand's {key}", f"{key} ของแบรนด์", is_stated=True)
 
 
-def _changed(subject: str, in_thai: str = "", *, is_stated: bool = False) -> Objection:
-    return Objection(ObjectionKind.CHANGED, subject, Text(subject, in_thai or subject), is_stated)
+def _changed(subject: str, in_thai: str = "", is_stated: bool = False, source_column: str = "") -> Objection:
+    text = Text(subject, in_thai or subject)
+    return Objection(ObjectionKind.CHANGED, subject, text, is_stated, source_column)
 
 
 _SOLD_OUT = Text(

@@ -25,6 +25,10 @@ class Objection(NamedTuple):
     text: Text
     # Whether a post that is already live now says something untrue.
     is_stated: bool = False
+    # For a change in a row that `made_from` names: the column that changed there.
+    source_column: str = ""
+    # For a change that shows only when the row's texts are read.
+    needs_texts: bool = False
 
 
 def of_kind(objections: Iterable[Objection], *kinds: ObjectionKind) -> list[Objection]:

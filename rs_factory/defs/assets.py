@@ -14,7 +14,7 @@ from rs_factory.engine.assets import run_step
 from rs_factory.engine.delivery import address_of
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.reconcile.wording import not_delivered
-from rs_factory.engine.steps import Gate, Slot, Step, Summary
+from rs_factory.engine.steps import FileRole, Gate, Step, Summary
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.work import Work
 from rs_factory.execution.failures import as_dagster_failure
@@ -108,16 +108,18 @@ def _input_summaries(work: Work, inputs: Mapping[str, Value | None]) -> Summary:
     """Gather the name, words and picture, so that the delivering asset's page shows the whole row."""
     summaries = (work.pipeline.step(name).summary(value) for name, value in inputs.items() if value)
     entries = (entry for each in summaries for entry in each.items())
-    return {key: entry for key, entry in entries if key == "picture" or not isinstance(entry, Slot | Path)}
+    return {
+        key: entry for key, entry in entries if key == "picture" or not isinstance(entry, FileRole | Path)
+    }
 
 
 def _delivered_cover(work: Work) -> dict[str, dg.MarkdownMetadataValue]:
     """Dagster hides an embedded picture behind a click, and shows one that the UI's own server can serve."""
-    covers = (slot for link, slot in work.slots.items() if "cover" in slot and "://" not in link)
-    slot = next(covers, None)
+    covers = (role for link, role in work.roles.items() if "cover" in role and "://" not in link)
+    role = next(covers, None)
     return (
-        {"picture": dg.MetadataValue.md(f"![picture]({address_of(work.claim.lease.key, slot)}?small)")}
-        if slot
+        {"picture": dg.MetadataValue.md(f"![picture]({address_of(work.claim.lease.key, role)}?small)")}
+        if role
         else {}
     )
 
@@ -146,14 +148,14 @@ def _origin(work: Work, step: Step) -> Summary:
 
 
 def _metadata_value(
-    work: Work, entry: str | float | Path | Slot
+    work: Work, entry: str | float | Path | FileRole
 ) -> str | float | dg.MarkdownMetadataValue | dg.UrlMetadataValue:
-    if isinstance(entry, Slot):
+    if isinstance(entry, FileRole):
         return dg.MetadataValue.url(
             address_of(work.claim.lease.key, "preview" if work.preview else entry.name)
         )
-    if isinstance(entry, str) and entry in work.slots and "://" not in entry:
-        return dg.MetadataValue.url(address_of(work.claim.lease.key, work.slots[entry]))
+    if isinstance(entry, str) and entry in work.roles and "://" not in entry:
+        return dg.MetadataValue.url(address_of(work.claim.lease.key, work.roles[entry]))
     if isinstance(entry, Path):
         encoded = base64.b64encode(small_jpeg(entry, _PICTURE_SIDE)).decode()
         return dg.MetadataValue.md(f"![picture](data:image/jpeg;base64,{encoded})")

@@ -180,8 +180,8 @@ def _row_metadata(sender: "Sender") -> dict[str, Any]:
         shown[channel.label] = _link_or_state(post, factory.settings)
         if outgoing := content and content.posts.get(channel):
             shown[f"{channel.label} text"] = outgoing.title if outgoing.article else outgoing.text
-            if slot := outgoing.video.shape if outgoing.video else outgoing.article and "page":
-                address = address_of(factory.pipeline.namespace + post.row_id, slot)
+            if role := outgoing.video.shape if outgoing.video else outgoing.article and "page":
+                address = address_of(factory.pipeline.namespace + post.row_id, role)
                 shown[f"{channel.label} file"] = dg.MetadataValue.url(address)
     later = "This is as the run found it. The row's post_status cell has any later change."
     return shown | {"note": later if shown else "The row asks for no post. Type a time in its post_at cell."}

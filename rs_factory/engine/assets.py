@@ -97,13 +97,7 @@ def _is_current(work: Work, step: Step) -> bool:
         return False
     if step.watch and _reads_changed_files(work, step, manifest):
         return False
-    if manifest.inputs_version:
-        unchanged = manifest.inputs_version == _inputs_version(work, step)
-    else:  # it has no version, so it is current until one of its inputs is stored again
-        inputs = (_manifest(work, name) for name in step.inputs)
-        unchanged = not work.claim.order.out_of_date and not any(
-            each and each.inputs_version for each in inputs
-        )
+    unchanged = manifest.inputs_version == _inputs_version(work, step)
     return unchanged or (bool(step.inputs) and _would_be_the_same(work, step))
 
 
@@ -124,8 +118,12 @@ def _would_be_the_same(work: Work, step: Step) -> bool:
 
 
 def _inputs_version(work: Work, step: Step) -> str:
-    manifests = [_manifest(work, name) for name in step.inputs]
-    return fingerprint([each and each.value for each in manifests] or work.claim.order.version)
+    return inputs_version([_manifest(work, name) for name in step.inputs], work.claim.order.version)
+
+
+def inputs_version(inputs: Sequence[Manifest | None], typed_version: str) -> str:
+    """Hash what an asset is made from: its inputs' values or, for the first step, what people have typed."""
+    return fingerprint([each and each.value for each in inputs] or typed_version)
 
 
 def _watched(work: Work, step: Step) -> Sequence[Path]:

@@ -83,8 +83,8 @@ class Pipeline:
     # What `doctor` tries, by name. Each says what it found, or raises.
     checks: Callable[["Factory", Sequence[Row]], Mapping[str, Callable[[], str]]] = lambda *_: {}
     follow_up: FollowUp | None = None
-    # Its migrations, from upgrades/: one that each pass calls with the rows, and one for an incomplete record.
-    upgrade: Callable[["Factory", Sequence[Row]], None] = lambda *_: None
+    # From upgrades/: what the first pass does with the rows, and what completes a record that names no brand.
+    migrations: tuple[Callable[["Factory", Sequence[Row]], None], ...] = ()
     complete_record: Callable[["Factory", str, Record], tuple[Brand, Language] | None] = lambda *_: None
 
     @cached_property
@@ -197,6 +197,14 @@ class Factory:
             for row in rows
             if row["id"]
         }
+
+    def migrate(self, rows: Sequence[Row]) -> None:
+        """Run each migration that has not yet run to its end. Call it under the reconciler's lock."""
+        done = self.ledger.key_values.starting_with("upgrades/")
+        for migration in self.pipeline.migrations:
+            if (key := f"upgrades/{self.pipeline.namespace}{migration.__name__}") not in done:
+                migration(self, rows)
+                self.ledger.key_values.put(key, "done")
 
     def lease_expiry(self) -> float:
         return self.clock.now() + self.settings.queue.lease_seconds

@@ -4,6 +4,7 @@ import functools
 import json
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from rs_factory.catalogue import guard
 from rs_factory.catalogue.facts import BrandFacts, Facts
@@ -20,6 +21,7 @@ from rs_factory.engine.watched_files import UNKNOWN_VERSION, WatchedFiles, have_
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.settings.brands import find_brand, sample_parts
 from rs_factory.sheet.cells import tidy
+from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
 from rs_factory.values import Brand, Status
 
@@ -109,6 +111,15 @@ class FactChecker:
             found.append(_ONLY_A_PREVIEW)  # someone typed done over review, and the file is an older one
         return found
 
+    def examine(
+        self, row_id: str, row: Row, record: Record, sources: Sources, outgoing: Outgoing | None = None
+    ) -> list[Objection]:
+        """Ask the guard about a row outside a pass, after bringing `record` up to its cells and files."""
+        record.read(row, self._columns)
+        self.recover(row_id, record, sources)
+        self.look_at_files(record, sources)
+        return self.objections(row, record, sources, with_words=True, outgoing=outgoing)
+
     def look_at_files(self, record: Record, sources: Sources) -> None:
         """Set `record.changed_files`. This reads the disk, so it is much slower than the other checks."""
         record.changed_files = tuple(
@@ -132,9 +143,28 @@ class FactChecker:
 
     def words_checksum(self, row: Row, record: Record, sources: Sources) -> int:
         """Return a checksum that changes when the row's words must be looked at again."""
-        typed = [record.persons_text(row, column) for column in self._columns.texts]
+        typed, brand = "".join(self._typed(row, record)), self.brands.checksum(sources.brand_of(row))
+        return zlib.crc32(typed.encode("utf-16-le", "replace"), brand + record.is_exposed)
+
+    def typed_version(self, row: Row, record: Record, sources: Sources) -> str:
+        """Return a hash of all that people have typed, and of which offers have ended."""
+        ended = []
+        with suppress(RowError):
+            ended = self.facts(record, sources).ended_offers()
+        return fingerprint([record.facts, sources.rows, self._typed(row, record), *ended])
+
+    def remake_token(self, row: Row, record: Record, sources: Sources, found: Iterable[Objection]) -> str:
+        """Return a hash of the facts as they are now. A remake that failed is not tried again until it changes."""
+        subjects = [each.subject for each in of_kind(found, ObjectionKind.CHANGED)]
+        stated = [
+            {name: text for name, text in cells.items() if name not in LISTING_NAMES}
+            for cells in (record.facts, *sources.rows.values())
+        ]
         brand = self.brands.checksum(sources.brand_of(row))
-        return zlib.crc32("".join(typed).encode("utf-16-le", "replace"), brand + record.is_exposed)
+        return fingerprint([subjects, stated, self._typed(row, record), brand])
+
+    def _typed(self, row: Row, record: Record) -> list[str]:
+        return [record.persons_text(row, column) for column in self._columns.texts]
 
     def facts(self, record: Record, sources: Sources) -> Facts:
         """Return the row's facts as they are now, without its brand and its files."""
@@ -187,16 +217,10 @@ def objections_to_delivery(
     record.made_from = {
         name: tidy(text) if name in columns.texts else text for name, text in made_from.items()
     }
-    record.read(row, columns)
     table = Records(factory.ledger.database, factory.pipeline.source_namespace)
-    sources = stored_sources(
-        table, row_id, row["made_from"], same_table=table.namespace == factory.pipeline.namespace
-    )
-    checker.recover(row_id, record, sources)
-    checker.look_at_files(record, sources)
+    sources = stored_sources(table, row_id, row["made_from"], same_table=factory.pipeline.inherits)
     said = "\n".join((*(made_from.get(name, "") for name in columns.texts), *captions))
-    outgoing = _outgoing(factory, row_id, record, said)
-    return checker.objections(row, record, sources, with_words=True, outgoing=outgoing)
+    return checker.examine(row_id, row, record, sources, _outgoing(factory, row_id, record, said))
 
 
 def _outgoing(factory: Factory, row_id: str, record: Record, words: str) -> Outgoing | None:
@@ -231,11 +255,8 @@ def out_of_date(factory: Factory, rows: Sequence[Row] | None = None) -> dict[str
     for row in known if rows is None else rows:
         if row.status is not Status.DONE or not (record := records.get(row["id"])) or not record.made_from:
             continue
-        record.read(row, factory.pipeline.columns)
         sources = source_rows.of(row["id"], row["made_from"])
-        checker.recover(row["id"], record, sources)
-        checker.look_at_files(record, sources)
-        changed = of_kind(checker.objections(row, record, sources, with_words=True), ObjectionKind.CHANGED)
+        changed = of_kind(checker.examine(row["id"], row, record, sources), ObjectionKind.CHANGED)
         # The ledger does not hold people's texts, only whether the last pass found them changed.
         texts = [name for name in record.changed if rows is None and name in factory.pipeline.columns.texts]
         if subjects := [*(objection.subject for objection in changed), *texts]:

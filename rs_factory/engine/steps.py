@@ -12,7 +12,7 @@ from rs_factory.settings import Settings
 from rs_factory.values import Check, Value
 
 # What a person sees of a value in the Dagster UI. A path is a picture.
-Summary = Mapping[str, "str | float | Path | Slot"]
+Summary = Mapping[str, "str | float | Path | FileRole"]
 
 
 class Provider(NamedTuple):
@@ -44,8 +44,8 @@ class Watch(NamedTuple):
     with_sources: bool = False
 
 
-class Slot(NamedTuple):
-    """A summary's link to the file that was last delivered in this slot."""
+class FileRole(NamedTuple):
+    """A summary's link to the file that was last delivered in this role."""
 
     name: str
 

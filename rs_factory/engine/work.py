@@ -29,8 +29,8 @@ class Work:
     # Set to find out what a step would give, with nothing bought or stored.
     is_dry_run: bool = False
     takes_by_step: dict[str, LedgerTakes] = field(default_factory=dict)
-    # Maps each delivered link to its slot: the file's fixed role in the row, such as its cover.
-    slots: dict[str, str] = field(default_factory=dict)
+    # Maps each delivered link to its role: what the file is to its row, such as "9x16" or "9x16/cover".
+    roles: dict[str, str] = field(default_factory=dict)
     # The version of the brand's facts that the guard found current, just before delivery.
     brand_version: str = ""
 
@@ -65,25 +65,25 @@ class Work:
         self.factory.ledger.purchases.require_room(self.claim, usd, limits, self.now())
         delivery_for(self.settings, self.factory.ledger.key_values, self).check()
 
-    def deliver(self, file: Path, *, slot: str, name: str, folder: str = "") -> Location:
-        """Deliver a file, by default to today's folder or the previews'. A slot keeps its link in a remake."""
+    def deliver(self, file: Path, *, role: str, name: str, folder: str = "") -> Location:
+        """Deliver a file, by default to today's folder or the previews'. A role keeps its link in a remake."""
         today = datetime.fromtimestamp(self.now(), self.settings.shop.timezone).date()
         location = delivery_for(self.settings, self.factory.ledger.key_values, self).deliver(
             file,
-            slot=f"{self.claim.lease.key}/{slot}",
+            role=f"{self.claim.lease.key}/{role}",
             name=name,
             folder=folder or ("previews" if self.preview else str(today)),
             still_ours=self.confirm_lease,
         )
-        self.slots[location.link] = slot
+        self.roles[location.link] = role
         self.log.info("Delivered %s", location.link)
         return location
 
-    def withdraw(self, slot: str) -> bool:
-        """Remove the file in a slot that a remake no longer fills. Return whether the slot was ever used."""
+    def withdraw(self, role: str) -> bool:
+        """Remove the file in a role that a remake no longer fills. Return whether the role was ever used."""
         self.confirm_lease()
         delivery = delivery_for(self.settings, self.factory.ledger.key_values, self)
-        return delivery.withdraw(f"{self.claim.lease.key}/{slot}")
+        return delivery.withdraw(f"{self.claim.lease.key}/{role}")
 
     def finish(
         self,

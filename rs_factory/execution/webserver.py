@@ -67,14 +67,14 @@ def _is_own(request: HTTPConnection) -> bool:
     return not any("mutation" in query for query in request.query_params.getlist("query"))
 
 
-def open_slot(request: Request) -> Response:
-    """Redirect to the file last delivered to a slot, such as `cup/9x16`, in Drive or the output folder."""
-    settings, slot = load_settings(find_home()), request.path_params["slot"]
+def open_role(request: Request) -> Response:
+    """Redirect to the file last delivered to a role, such as `cup/9x16`, in Drive or the output folder."""
+    settings, role = load_settings(find_home()), request.path_params["role"]
     known = Ledger.open(settings.ledger_url).key_values
-    if file_id := known.get(f"drive/{named_id(settings.delivery.drive_folder)}/slot/{slot}"):
+    if file_id := known.get(f"drive/{named_id(settings.delivery.drive_folder)}/slot/{role}"):
         return RedirectResponse(f"https://drive.google.com/file/d/{file_id}/view")
     # By its own name, so that a page finds the pictures beside it.
-    place, small = known.get(f"folder/slot/{slot}"), "?small" if "small" in request.query_params else ""
+    place, small = known.get(f"folder/slot/{role}"), "?small" if "small" in request.query_params else ""
     return RedirectResponse(quote(f"/output/{place}") + small) if place else _not_delivered()
 
 
@@ -82,9 +82,9 @@ def open_file(request: Request) -> Response:
     """Serve a file of the output folder, if the ledger shows that the factory delivered it."""
     settings, place = load_settings(find_home()), request.path_params["place"]
     known = Ledger.open(settings.ledger_url).key_values
-    slot = known.get(f"folder/name/{place.casefold()}")
+    role = known.get(f"folder/name/{place.casefold()}")
     file = settings.home / Path(settings.delivery.folder).expanduser() / place
-    if not slot or known.get(f"folder/slot/{slot}") != place or file.is_symlink() or not file.is_file():
+    if not role or known.get(f"folder/slot/{role}") != place or file.is_symlink() or not file.is_file():
         return _not_delivered()
     if "small" in request.query_params and file.suffix == ".jpg":  # Dagster shows a picture at its own size
         return Response(small_jpeg(file, _SMALL_SIDE), headers=_HEADERS, media_type="image/jpeg")
@@ -95,7 +95,7 @@ def _not_delivered() -> Response:
     return PlainTextResponse("This has not been delivered, or its file was moved.", status_code=404)
 
 
-ROUTES = [Route("/delivered/{slot:path}", open_slot), Route("/output/{place:path}", open_file)]
+ROUTES = [Route("/delivered/{role:path}", open_role), Route("/output/{place:path}", open_file)]
 
 
 def serve(host: str, port: int) -> None:

@@ -100,8 +100,8 @@ class Zernio(UploadClient):
         body = {"filename": f"media{file.suffix}", "contentType": _type_of(file), "size": file.stat().st_size}
         return self.parse(self.call("POST", "/media/presign", json=body), UploadLink)
 
-    def store(self, file: Path, slot: UploadLink) -> None:
-        self.storage.upload("PUT", slot.upload_url, file, {"Content-Type": _type_of(file)})
+    def store(self, file: Path, link: UploadLink) -> None:
+        self.storage.upload("PUT", link.upload_url, file, {"Content-Type": _type_of(file)})
 
     def create(self, key: str, post: dict[str, Any]) -> str:
         """Create a post and return its id, or the id of the one that this key or this very content already made."""

@@ -1,25 +1,56 @@
 """Completes the record of a row that a past release made, from what that release left in the media store.
 
-It runs for a record that names no version of its brand, so it also serves a row whose ledger was lost.
+`complete_record` runs for a record that names no version of its brand, so it also serves a row whose ledger was lost.
 """
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rs_factory.catalogue.notices import without_notices
+from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.catalogue.products import read_product
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.claims import Sources
-from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.ledger.records import Changes, Record
 from rs_factory.engine.steps import Step
 from rs_factory.engine.takes import file_hash
 from rs_factory.engine.watched_files import UNKNOWN_VERSION, WatchedFiles, version_of
 from rs_factory.errors import Language, RowError
+from rs_factory.sheet.table import Row
 from rs_factory.sheet.times import parse_time
 from rs_factory.values import Brand
 
 # A shorter line of knowledge.md could be in a text by chance.
 _SHORTEST_LINE = 12
+
+
+def hold_back_remakes(factory: Factory, rows: Sequence[Row]) -> None:
+    """Mark the free remake as tried where nobody has just edited the row, so that an upgrade posts nothing."""
+    ledger, checker, source_rows = factory.ledger, FactChecker(factory), factory.source_rows(rows)
+    by_id, changes = {row["id"]: row for row in rows}, Changes(ledger.records.queue())
+    for row_id, stored in ledger.records.all().items():
+        if stored.made_from and not stored.brand:
+            row, record = by_id.get(row_id) or Row(0, stored.facts), stored.copy()
+            sources = source_rows.of(row_id, row["made_from"])
+            found = checker.examine(row_id, row, record, sources)
+            if found and not _was_just_edited(stored, record, found):
+                record.remake_tried = checker.remake_token(row, record, sources, found)
+            # The pass tells a renamed or a copied row by the facts that were last read.
+            changes.records[row_id] = replace(record, facts=stored.facts)
+    if changes.records:
+        ledger.records.commit(changes)
+
+
+def _was_just_edited(stored: Record, record: Record, found: list[Objection]) -> bool:
+    """Tell whether a cell, or a source's price, has changed since the earlier release last looked."""
+    return any(
+        each.source_column == "price" or stored.facts.get(each.subject) != record.facts.get(each.subject)
+        for each in of_kind(found, ObjectionKind.CHANGED)
+        if each.subject not in stored.changed
+    )
 
 
 def complete_record(factory: Factory, row_id: str, record: Record) -> tuple[Brand, Language] | None:

@@ -115,10 +115,10 @@ def deliver(
 def _deliver_cut(work: Work, product: VideoProduct, cut: Cut) -> DeliveredFile:
     version = "preview" if work.preview else cut.shape
     name = f"{product.name[:40].strip()} {product.id} {version}"
-    delivered = work.deliver(cut.file, slot=version, name=f"{name}.mp4")
+    delivered = work.deliver(cut.file, role=version, name=f"{name}.mp4")
     if not work.preview:
         # Beside its video, which an earlier try may have delivered on another day.
-        work.deliver(cut.cover, slot=f"{version}/cover", name=f"{name}.jpg", folder=delivered.folder)
+        work.deliver(cut.cover, role=f"{version}/cover", name=f"{name}.jpg", folder=delivered.folder)
     return DeliveredFile(
         id=product.id,
         product=product.name,

@@ -9,7 +9,7 @@ from pathlib import Path
 from rs_factory.catalogue import facts
 from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.row_inputs import PHOTOS
-from rs_factory.engine.steps import Gate, Provider, Route, Slot, Step, Summary, Watch
+from rs_factory.engine.steps import FileRole, Gate, Provider, Route, Step, Summary, Watch
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.media.fetch import local_files
 from rs_factory.posting.schedule.planning import PostPlanning
@@ -18,8 +18,8 @@ from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.cells import parse_language, picture_format, references
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect
-from rs_factory.upgrades.deliveries import record_deliveries
-from rs_factory.upgrades.records import complete_record
+from rs_factory.upgrades.first_store import record_deliveries, version_assets
+from rs_factory.upgrades.records import complete_record, hold_back_remakes
 from rs_factory.values import Links
 from rs_factory.videos import costs, displays, finishing, ingredients, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
@@ -90,7 +90,7 @@ def _footage_summary(footage: Footage) -> Summary:
 
 def _video_summary(video: Video) -> Summary:
     return {
-        **{f"play {cut.shape}, as delivered": Slot(cut.shape) for cut in video.cuts},
+        **{f"play {cut.shape}, as delivered": FileRole(cut.shape) for cut in video.cuts},
         "picture": video.cuts[0].cover,
         "seconds": round(video.cuts[0].seconds, 1),
         "shapes": ", ".join(cut.shape for cut in video.cuts),
@@ -254,6 +254,6 @@ VIDEOS = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
-    upgrade=record_deliveries,
+    migrations=(record_deliveries, version_assets, hold_back_remakes),
     complete_record=complete_record,
 )

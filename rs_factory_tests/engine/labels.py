@@ -52,7 +52,7 @@ def write(work, label_row: Cells) -> Wording:
 
 def deliver(work, label_row: Cells, wording: Wording) -> Links:
     (file := work.scratch / "label.txt").write_text(label_row.words or wording.text)
-    location = work.deliver(file, slot="label", name=label_row.name)
+    location = work.deliver(file, role="label", name=label_row.name)
     delivered = DeliveredFile(
         id=work.claim.lease.row_id, product=label_row.name, brand="", platform="print", **dict(location)
     )

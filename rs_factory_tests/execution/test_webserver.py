@@ -22,7 +22,7 @@ def browser(quick_shop, monkeypatch):
 def deliver(shop):
     factory = shop.works.factory
     return delivery_for(factory.settings, factory.ledger.key_values, shop.clock).deliver(
-        shop.home / "voice.mp3", slot="cup/9x16", name="ถ้วย #1 100%", folder="today", still_ours=lambda: None
+        shop.home / "voice.mp3", role="cup/9x16", name="ถ้วย #1 100%", folder="today", still_ours=lambda: None
     )
 
 
@@ -36,7 +36,7 @@ def test_a_cover_is_served_small_for_the_rows_page(quick_shop, browser):
     factory, cover = quick_shop.works.factory, quick_shop.home / "cover.jpg"
     Image.new("RGB", (1920, 1080)).save(cover)
     delivery_for(factory.settings, factory.ledger.key_values, quick_shop.clock).deliver(
-        cover, slot="cup/16x9/cover", name="Cup.jpg", folder="today", still_ours=lambda: None
+        cover, role="cup/16x9/cover", name="Cup.jpg", folder="today", still_ours=lambda: None
     )
     reply = browser.get(address_of("cup", "16x9/cover") + "?small")
     assert Image.open(io.BytesIO(reply.content)).width == 420

@@ -106,6 +106,17 @@ def test_the_upgrade_changes_no_true_row_and_each_planned_post_goes_once_at_its_
     assert (upgraded.charges, take_keys(shop.home)) == ((0, 0, 0, 0), bought)
 
 
+def test_the_migrations_rewrite_no_asset_and_hold_back_only_the_row_that_was_already_stale(upgraded):
+    shop, factory = upgraded.shop, upgraded.topics.products.factory
+    before = {file: file.read_bytes() for file in shop.home.glob(".state/media/*/*.json")}
+
+    factory.migrate(factory.open_sheet().read())
+
+    assert before
+    assert {file: file.read_bytes() for file in before} == before
+    assert [row_id for row_id, each in factory.ledger.records.all().items() if each.remake_tried] == ["stale"]
+
+
 def test_remaking_what_the_release_made_buys_nothing(upgraded):
     shop, topics = upgraded.shop, upgraded.topics
     scripts = {row_id: shop.row(row_id)["script"] for row_id in ("live", "sizes", "offer")}

@@ -9,7 +9,10 @@ import pytest
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.storage.files import FolderFiles
+from rs_factory.engine.storage.store import Store
 from rs_factory.videos.posts import POSTS
+from rs_factory_tests.faults.rows import run_only
+from rs_factory_tests.harness.in_process import GRAPH
 from rs_factory_tests.release.shop import unpack_release
 
 
@@ -57,6 +60,32 @@ def test_the_first_releases_deliveries_are_recorded_once_though_a_pass_is_killed
     assert recorded() == ["done", "template"]
     for row_id in recorded():
         (post,) = POSTS.content(shop.works.factory, row_id, {}, shop.home).posts.values()
-        assert post.file.read_bytes() == (shop.home / shop.row(row_id)["drive_link"]).read_bytes()
+        assert post.video.file.read_bytes() == (shop.home / shop.row(row_id)["drive_link"]).read_bytes()
     with mock.patch.object(FolderFiles, "listing", side_effect=AssertionError):
         assert shop.works.make_a_pass().planned
+
+
+def test_only_the_unchanged_rows_of_the_first_release_get_versions_though_a_pass_is_killed(quick_shop):
+    shop, save = unpack_release(quick_shop), Store.save_manifest
+    shop.type("template", price="999")
+
+    def versions(row_id):
+        manifests = (shop.works.factory.store.manifest(row_id, name) for name in GRAPH)
+        return {bool(manifest.inputs_version) for manifest in manifests}
+
+    def save_and_die(store, row_id, name, manifest):
+        save(store, row_id, name, manifest)
+        if name == "voiceover":
+            raise KeyboardInterrupt
+
+    with mock.patch.object(Store, "save_manifest", save_and_die), pytest.raises(KeyboardInterrupt):
+        shop.works.make_a_pass()
+    assert versions("done") == {True, False}
+
+    shop.works.make_a_pass()
+
+    assert (versions("done"), versions("template")) == ({True}, {False})
+    (failure,) = run_only(shop, "template", "video", "drive_link").failures
+    assert "no longer agree with the row: product" in failure.text.en
+    assert run_only(shop, "done", "video", "drive_link").phase == "succeeded"
+    assert shop.charges == (0, 0, 0)

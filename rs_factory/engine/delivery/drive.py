@@ -31,18 +31,18 @@ class DriveDelivery:
         self._settings, self._key_values, self._clock = settings, key_values, clock
 
     def deliver(
-        self, file: Path, *, slot: str, name: str, folder: str, still_ours: Callable[[], None]
+        self, file: Path, *, role: str, name: str, folder: str, still_ours: Callable[[], None]
     ) -> Location:
         shop = ShopFolder(self._settings, self._key_values, self._clock)
         name = file_name(name, file)
-        folder = self._key_values.remember(f"drive/{shop.top.id}/folder-of/{slot}", safe_name(folder))
+        folder = self._key_values.remember(f"drive/{shop.top.id}/folder-of/{role}", safe_name(folder))
         with file.open("rb") as stream:
             checksum = hashlib.file_digest(stream, "md5").hexdigest()
             content = UploadContent(
                 stream, mimetypes.guess_type(name)[0] or "application/octet-stream", still_ours
             )
 
-            mark = {"slot": fingerprint(slot)}
+            mark = {"slot": fingerprint(role)}
             subfolder = cache(lambda: shop.subfolder(folder, still_ours))
 
             def choose_id() -> str:
@@ -57,15 +57,15 @@ class DriveDelivery:
             def create(file_id: str) -> None:
                 shop.files.create(subfolder(), {"id": file_id, "name": name, "appProperties": mark}, content)
 
-            remote = shop.ensure(f"slot/{slot}", choose_id, create)
+            remote = shop.ensure(f"slot/{role}", choose_id, create)
             if remote.md5_checksum != checksum:
                 remote = self._rewrite(shop.files, remote, content)
         if remote.md5_checksum != checksum:
             raise PassingError("The file reached Google Drive damaged.", "ไฟล์ที่ส่งขึ้น Google Drive ไม่สมบูรณ์")
         return Location(link=remote.web_view_link, folder=folder)
 
-    def withdraw(self, slot: str) -> bool:
-        return ShopFolder(self._settings, self._key_values, self._clock).trash(f"slot/{slot}")
+    def withdraw(self, role: str) -> bool:
+        return ShopFolder(self._settings, self._key_values, self._clock).trash(f"slot/{role}")
 
     def check(self) -> str:
         shop = ShopFolder(self._settings, self._key_values, self._clock)

@@ -24,15 +24,15 @@ class FolderDelivery:
         self._key_values = key_values
 
     def deliver(
-        self, file: Path, *, slot: str, name: str, folder: str, still_ours: Callable[[], None]
+        self, file: Path, *, role: str, name: str, folder: str, still_ours: Callable[[], None]
     ) -> Location:
         digest = sha256_of(file)
         # Recorded before the copy, so that after a crash the file is still known for ours.
-        self._key_values.remember(f"folder/content/{slot}/{digest}", "ours")
+        self._key_values.remember(f"folder/content/{role}/{digest}", "ours")
         with self._plain_errors():
-            target = self._target(slot, PurePosixPath(safe_name(folder), file_name(name, file)))
+            target = self._target(role, PurePosixPath(safe_name(folder), file_name(name, file)))
             # In the root, so that no date folder appears before its first file does.
-            prefix = f"{hashlib.sha256(slot.encode()).hexdigest()[:16]}-"
+            prefix = f"{hashlib.sha256(role.encode()).hexdigest()[:16]}-"
             if not _holds(target, digest):
                 _copy_whole(file, self._root, prefix, target, still_ours)
             for left_by_a_killed_try in self._root.glob(f".{prefix}*.part"):
@@ -40,9 +40,9 @@ class FolderDelivery:
         link = target.relative_to(self._home) if target.is_relative_to(self._home) else target
         return Location(link=link.as_posix(), folder=target.parent.name)
 
-    def withdraw(self, slot: str) -> bool:
-        relative = self._key_values.get(f"folder/slot/{slot}")
-        if relative and not self._is_someone_elses(self._root / relative, slot):
+    def withdraw(self, role: str) -> bool:
+        relative = self._key_values.get(f"folder/slot/{role}")
+        if relative and not self._is_someone_elses(self._root / relative, role):
             with self._plain_errors():
                 (self._root / relative).unlink(missing_ok=True)
         return bool(relative)
@@ -54,28 +54,28 @@ class FolderDelivery:
                 trial.write(b"0")
         return f"files go to {self._root}"
 
-    def _target(self, slot: str, preferred: PurePosixPath) -> Path:
-        key = f"folder/slot/{slot}"
-        relative = self._key_values.get(key) or self._key_values.remember(key, self._reserve(preferred, slot))
-        if self._is_someone_elses(self._root / relative, slot):
+    def _target(self, role: str, preferred: PurePosixPath) -> Path:
+        key = f"folder/slot/{role}"
+        relative = self._key_values.get(key) or self._key_values.remember(key, self._reserve(preferred, role))
+        if self._is_someone_elses(self._root / relative, role):
             beside = PurePosixPath(relative).with_name(preferred.name)
-            relative = self._key_values.replace(key, relative, self._reserve(beside, slot))
+            relative = self._key_values.replace(key, relative, self._reserve(beside, role))
         return self._root / relative
 
-    def _reserve(self, preferred: PurePosixPath, slot: str) -> str:
-        """Reserve the first of "name", "name (2)"... that no file and no other slot has."""
+    def _reserve(self, preferred: PurePosixPath, role: str) -> str:
+        """Reserve the first of "name", "name (2)"... that no file and no other role has."""
         numbered = (preferred.with_stem(f"{preferred.stem} ({n})") if n > 1 else preferred for n in count(1))
         return next(
             relative
             for relative in map(str, numbered)
             if not os.path.lexists(self._root / relative)
             # Windows and macOS take "Cup" and "cup" for one name.
-            and self._key_values.remember(f"folder/name/{relative.casefold()}", slot) == slot
+            and self._key_values.remember(f"folder/name/{relative.casefold()}", role) == role
         )
 
-    def _is_someone_elses(self, target: Path, slot: str) -> bool:
+    def _is_someone_elses(self, target: Path, role: str) -> bool:
         if target.is_file():
-            return self._key_values.get(f"folder/content/{slot}/{sha256_of(target)}") is None
+            return self._key_values.get(f"folder/content/{role}/{sha256_of(target)}") is None
         return target.is_dir()
 
     @contextmanager
@@ -101,7 +101,7 @@ def _copy_whole(file: Path, root: Path, prefix: str, target: Path, still_ours: C
             target.parent.mkdir(exist_ok=True)
             _replace(part, target)
     except FileNotFoundError as error:
-        # A racing delivery of this slot finished first, and swept our part away.
+        # A racing delivery of this role finished first, and swept our part away.
         if not _holds(target, sha256_of(file)):
             raise PassingError(
                 "The file was moved while it was being saved.", "ไฟล์ถูกย้ายระหว่างที่กำลังบันทึก"

@@ -58,8 +58,6 @@ class Order(Value):
     post_code: str = ""
     # A hash of all that people have typed.
     version: str = ""
-    # Whether that has changed since the last delivery. It judges a stored asset that has no `inputs_version`.
-    out_of_date: bool = False
     # The moment at which the guard judged its offers.
     at: float = 0
     # Why the run must stop before it makes anything.

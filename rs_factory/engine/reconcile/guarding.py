@@ -8,7 +8,6 @@ from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.taps import review_of
 from rs_factory.engine.takes import fingerprint
-from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
@@ -25,9 +24,8 @@ def check_rows(observed: Observed, plan: Plan, options: PassOptions) -> None:
     for row_id, row in plan.rows.items():
         if not (record := plan.records[row_id]).made_from:
             continue
-        sources, is_upgraded = plan.sources(observed, row), not record.brand
-        if is_upgraded:
-            checker.recover(row_id, record, sources)
+        sources = plan.sources(observed, row)
+        checker.recover(row_id, record, sources)
         is_urgent = row_id == options.about_to_post or (observed.taps and record.status is Status.REVIEW)
         if row.number % turns == turn or options.test_pause_now or is_urgent:
             checker.look_at_files(record, sources)
@@ -44,22 +42,13 @@ def check_rows(observed: Observed, plan: Plan, options: PassOptions) -> None:
         plan.objections[row_id] = found
         if with_words:
             record.words_checked = 0 if _needs_text_check(found, record) else checksum
-        if is_upgraded and not _was_just_edited(observed.records.get(row_id, record), record, found):
-            record.remake_tried = remake_token(observed, plan, row_id)  # an upgrade posts nothing
         _stop_at_review(observed, plan, row, record)
 
 
 def _needs_text_check(found: list[Objection], record: Record) -> bool:
     """Tell whether any objection would be missed by a check that skips the row's texts."""
     kinds = (ObjectionKind.UNTRUE, ObjectionKind.DOUBTFUL) if record.is_exposed else (ObjectionKind.UNTRUE,)
-    return any(each.kind in kinds or each.subject.endswith("banned_claims") for each in found)
-
-
-def _was_just_edited(stored: Record, record: Record, found: list[Objection]) -> bool:
-    """Tell whether a cell, or a source's price, has changed since the earlier release last looked."""
-    subjects = {each.subject for each in of_kind(found, ObjectionKind.CHANGED)} - set(stored.changed)
-    is_edited = any(stored.facts.get(subject) != record.facts.get(subject) for subject in subjects)
-    return is_edited or any(subject.startswith("price of ") for subject in subjects)
+    return any(each.kind in kinds or each.needs_texts for each in found)
 
 
 def _stop_at_review(observed: Observed, plan: Plan, row: Row, record: Record) -> None:
@@ -99,17 +88,8 @@ def rows_to_remake(observed: Observed, plan: Plan) -> list[str]:
 
 
 def remake_token(observed: Observed, plan: Plan, row_id: str) -> str:
-    """Return a hash of the facts as they are now. A remake that failed is not tried again until it changes."""
     row, record = plan.rows[row_id], plan.records[row_id]
-    sources = plan.sources(observed, row)
-    subjects = [each.subject for each in of_kind(plan.objections[row_id], ObjectionKind.CHANGED)]
-    typed = [record.persons_text(row, column) for column in observed.columns.texts]
-    brand = observed.checker.brands.checksum(sources.brand_of(row))
-    stated = [
-        {name: text for name, text in cells.items() if name not in LISTING_NAMES}
-        for cells in (record.facts, *sources.rows.values())
-    ]
-    return fingerprint([subjects, stated, typed, brand])
+    return observed.checker.remake_token(row, record, plan.sources(observed, row), plan.objections[row_id])
 
 
 def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
@@ -128,10 +108,9 @@ def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
             record.told = news
             name = plan.rows[row_id][observed.columns.title] or plan.rows[row_id]["made_from"]
             said.append(f"{' '.join(name[:80].split())} ({row_id})\n{_why(observed, record, reasons)}")
-    if (more := len(said) - _MOST_IN_AN_ALERT) > 0:
-        said[_MOST_IN_AN_ALERT:] = [observed.say(wording.and_more(more))]
     if said:
-        plan.announce("outdated", fingerprint([observed.now, said]), observed.now, message="\n\n".join(said))
+        message = observed.say_first(_MOST_IN_AN_ALERT, said, wording.and_more)
+        plan.announce("outdated", fingerprint([observed.now, said]), observed.now, message=message)
 
 
 def _why(observed: Observed, record: Record, reasons: list[Objection]) -> str:

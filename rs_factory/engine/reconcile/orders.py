@@ -1,7 +1,6 @@
 """Decides what a run is to do: which texts it uses as they stand, and whether it is a preview."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, of_kind
 from rs_factory.engine.factory import Pipeline
@@ -11,8 +10,6 @@ from rs_factory.engine.planned import is_free
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import ClaimRequest, Observed, Plan
 from rs_factory.engine.reconcile.post_codes import give_code
-from rs_factory.engine.takes import fingerprint
-from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
@@ -51,9 +48,7 @@ def order_for(
         or (not approved and (reviewed or record.status is Status.REVIEW)),
         sources=sources,
         post_code=give_code(observed, plan, row_id),
-        version=_version(observed, plan, row, record),
-        out_of_date=bool(changes)
-        or any(each.subject in texts for each in of_kind(found, ObjectionKind.CHANGED)),
+        version=observed.checker.typed_version(row, record, sources),
         at=observed.now,
         refusal=wording.mend_then_ask(in_words(stops)) if stops and delivers else None,
         doubts={doubt.subject: doubt.text for doubt in doubts},
@@ -88,18 +83,8 @@ def _texts(
     """Return the texts that are to be used as they stand."""
     typed = {column: record.persons_text(row, column) for column in pipeline.columns.texts}
     # A title outlasts a change to a product in another table.
-    own = [change for change in changes if pipeline.inherits or " of " not in change.subject]
+    own = [change for change in changes if pipeline.inherits or not change.source_column]
     # Mending a word of the main text is no reason to rewrite the others.
     if keeps_ours or (typed[pipeline.columns.texts[0]] and record.made_from and not own):
         typed = {column: record.due.get(column, row[column]) for column in typed}
     return {column: text for column, text in typed.items() if text}
-
-
-def _version(observed: Observed, plan: Plan, row: Row, record: Record) -> str:
-    """Return a hash of all that people have typed, and of which offers have ended."""
-    sources = plan.sources(observed, row)
-    typed = [record.persons_text(row, column) for column in observed.columns.texts]
-    ended = []
-    with suppress(RowError):
-        ended = observed.checker.facts(record, sources).ended_offers()
-    return fingerprint([record.facts, sources.rows, typed, *ended])

@@ -72,9 +72,11 @@ class Store:
             value=fields,
         )
         # The manifest goes last, so it never names a file that is not there.
-        self.files.put(
-            f"{self.namespace}{row_id}/{name}.json", io.BytesIO(manifest.model_dump_json(indent=1).encode())
-        )
+        self.save_manifest(row_id, name, manifest)
+
+    def save_manifest(self, row_id: str, name: str, manifest: Manifest) -> None:
+        content = io.BytesIO(manifest.model_dump_json(indent=1).encode())
+        self.files.put(f"{self.namespace}{row_id}/{name}.json", content)
 
     def load(
         self, row_id: str, name: str, kind: type[V], scratch: Path, *, previews: bool = True

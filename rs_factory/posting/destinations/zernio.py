@@ -79,10 +79,10 @@ class ThroughZernio(AccountDestination[posting.ZernioAccount]):
             if handle[name] and self._api.storage.serves(handle[name]):
                 continue
             # An address that got no file is not used again: it lasts only an hour.
-            slot = self._api.presign(file)
-            handle.save(**{name: slot.public_url})
+            link = self._api.presign(file)
+            handle.save(**{name: link.public_url})
             try:
-                self._api.store(file, slot)
+                self._api.store(file, link)
             except PauseError as error:  # the storage never saw our key, so that is not at fault
                 raise self._api.vendor.busy(error.detail) from None
 

@@ -260,6 +260,5 @@ class _Planner:
         for alert in self.alerts:
             by_outage[alert.kind, alert.outage].append(alert.words)
         for (kind, outage), said in by_outage.items():
-            if (more := len(said) - _MOST_IN_AN_ALERT) > 0:
-                said[_MOST_IN_AN_ALERT:] = [self.observed.say(wording.and_more(more))]
-            self.plan.announce(kind, outage or fingerprint([now, said]), now, message="\n\n".join(said))
+            message = self.observed.say_first(_MOST_IN_AN_ALERT, said, wording.and_more)
+            self.plan.announce(kind, outage or fingerprint([now, said]), now, message=message)

@@ -45,7 +45,7 @@ def deliver_slides(work: Work, product: VideoProduct, pictures: Pictures) -> lis
     for number, slide in enumerate(pictures.slides, 1):
         delivered = work.deliver(
             slide.file,
-            slot=f"{version}/{number if number > 1 else 'cover'}",
+            role=f"{version}/{number if number > 1 else 'cover'}",
             name=f"{name} {number:02}.jpg",
             folder=files[0].folder if files else "",
         )

@@ -31,7 +31,7 @@ class Shop:
     def deliver(self, content=b"first", **changes):
         file = self.home / f"cut-{next(self._numbers)}.mp4"
         file.write_bytes(content)
-        usual = {"slot": "cup-1/9x16", "name": "Cup.mp4", "folder": DATE, "still_ours": lambda: None}
+        usual = {"role": "cup-1/9x16", "name": "Cup.mp4", "folder": DATE, "still_ours": lambda: None}
         return self.delivery.deliver(file, **usual | changes)
 
 
@@ -141,10 +141,10 @@ def test_a_run_that_lost_its_lease_changes_nothing(shop):
 
 
 def test_racing_runs_make_one_folder_and_one_file_a_slot(shop):
-    slots = ["a", "b", "a", "b", "a", "b"]
-    with ThreadPoolExecutor(len(slots)) as pool:
-        links = list(pool.map(lambda slot: shop.deliver(slot.encode(), slot=slot).link, slots))
-    assert [shop.read(link).decode() for link in links] == slots
+    roles = ["a", "b", "a", "b", "a", "b"]
+    with ThreadPoolExecutor(len(roles)) as pool:
+        links = list(pool.map(lambda role: shop.deliver(role.encode(), role=role).link, roles))
+    assert [shop.read(link).decode() for link in links] == roles
     assert (len(set(links)), len(shop.paths())) == (2, 3)
 
 

@@ -56,7 +56,7 @@ def each_request_of_a_delivery(shop):
     for number in range(shop.server.count()):
         yield number
         day = f"day-{number}"
-        link = until_it_passes(lambda day=day: shop.deliver(slot=day, folder=day)).link
+        link = until_it_passes(lambda day=day: shop.deliver(role=day, folder=day)).link
         assert [path for path in shop.paths() if path.split("/")[0] == day] == [day, f"{day}/Cup.mp4"]
         assert shop.read(link) == b"first"
 

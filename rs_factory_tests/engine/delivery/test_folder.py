@@ -19,7 +19,7 @@ def test_a_link_is_a_posix_path_from_the_factory_folder(shop):
 
 def test_names_that_differ_only_in_case_get_files_of_their_own(shop):
     shop.deliver()
-    assert shop.deliver(slot="cup-2/9x16", name="CUP.mp4").link == f"output/{DATE}/CUP (2).mp4"
+    assert shop.deliver(role="cup-2/9x16", name="CUP.mp4").link == f"output/{DATE}/CUP (2).mp4"
 
 
 def test_a_video_that_a_person_edited_in_place_is_kept(shop):
