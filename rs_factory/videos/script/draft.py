@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter
 
 from rs_factory.catalogue.claims import PublicFacts
+from rs_factory.engine.drafting import CUT_OFF, Reply
 from rs_factory.errors import RowError, Text
 from rs_factory.text import banned_claims, clean, clean_line, detect, numbers
 from rs_factory.text.headlines import LONGEST_HEADLINE, is_warning, keeps_the_sense, width, without_full_stop
 from rs_factory.upgrades.first_draft import FIRST_DRAFT_SECONDS, FirstDraft
 from rs_factory.upgrades.price_keys import spelling
-from rs_factory.values import Value
 from rs_factory.videos.script import post
 from rs_factory.videos.script.claims import public_facts
 from rs_factory.videos.script.cues import (
@@ -42,7 +42,6 @@ REMEDY = Text(
     "Type a script in the script cell, or put script in the redo cell, then set the status to pending.",
     "กรุณาพิมพ์บทพูดเองในช่องบทพูด หรือใส่ script ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
 )
-_CUT_OFF = Text("it was cut off for being far too long", "ข้อความยาวเกินไปจนถูกตัด")
 _MALFORMED = Text("it was not a complete script in the form asked for", "บทพูดไม่ครบตามรูปแบบที่กำหนด")
 
 
@@ -70,15 +69,9 @@ class Draft(BaseModel):
 _ANY_DRAFT: TypeAdapter[Draft | FirstDraft] = TypeAdapter(Draft | FirstDraft)
 
 
-class ScriptReply(Value):
-    """One paid reply as it came, good or bad, so that it is never bought again."""
-
-    text: str
-    stop_reason: str
-    explanation: str = ""
+class ScriptReply(Reply):
     # False in a draft from before its writer was told of sales on sizes, ranges and quantities.
     told_every_offer: bool = False
-    model: str
 
 
 @dataclass(frozen=True)
@@ -102,12 +95,8 @@ def judge(reply: ScriptReply, product: VideoProduct) -> Script | RejectedDraft:
             "ข้อมูลยาวเกินกว่าที่ Claude จะอ่านได้ กรุณาย่อรายละเอียดสินค้าหรือไฟล์ knowledge.md ของแบรนด์ "
             "แล้วตั้งสถานะเป็น รอทำ",
         )
-    if reply.stop_reason != "end_turn":
-        return RejectedDraft("", [_CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED])
-    try:
-        draft = _ANY_DRAFT.validate_json(reply.text)
-    except ValidationError:
-        return RejectedDraft("", [_MALFORMED])
+    if not (draft := reply.read(_ANY_DRAFT)):
+        return RejectedDraft("", [CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED])
     spoken = (draft.hook, draft.body, draft.call_to_action)
     if not all(any(map(str.isalnum, clean(part))) for part in (*spoken, draft.post_text)):
         return RejectedDraft(reply.text, [_MALFORMED])

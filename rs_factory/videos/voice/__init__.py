@@ -1,53 +1,58 @@
 """Turns a script into speech, with the time of every word."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Language
 from rs_factory.settings import Settings
 from rs_factory.videos.values import Script, VideoProduct, Voiceover
-from rs_factory.videos.voice.elevenlabs import ElevenLabsNarrator
-from rs_factory.videos.voice.google import GoogleNarrator
-from rs_factory.videos.voice.local import LocalNarrator
+from rs_factory.videos.voice.paid import usd_to_say
 from rs_factory.videos.voice.recording import own_recording
+from rs_factory.videos.voice.transcript import Transcript
+
+# About a minute of speech in either language, with its numbers spelled out.
+_USUAL_CHARACTERS = 1000
 
 
-class Narrator(Protocol):
-    def narrate(self, script: Script, product: VideoProduct, takes: Takes, scratch: Path) -> Voiceover: ...
+class Provider(Protocol):
+    """A module of this package, named as voice.provider names it. It is imported only when it is used."""
 
-    def usual_usd(self, product: VideoProduct) -> float:
-        """Return the most that a script not yet written should cost to speak."""
+    def narrate(
+        self, transcript: Transcript, settings: Settings, takes: Takes, scratch: Path
+    ) -> Voiceover: ...
 
-    def check(self, languages: Collection[Language]) -> str:
+    def check(self, settings: Settings, languages: Collection[Language]) -> str:
         """Describe the provider's state at no cost, or raise an error that names the remedy."""
 
 
-def narrator_for(settings: Settings) -> Narrator:
-    narrators: dict[str, Callable[[Settings], Narrator]] = {
-        "local": LocalNarrator,
-        "elevenlabs": ElevenLabsNarrator,
-        "google": GoogleNarrator,
-    }
-    return _RecordingFirst(settings, narrators[settings.voice.provider](settings))
+@dataclass(frozen=True)
+class Narrator:
+    """Uses the row's own recording if it has one, and otherwise the shop's provider."""
 
-
-class _RecordingFirst:
-    """A narrator that uses the row's own recording if it has one, whatever the provider."""
-
-    def __init__(self, settings: Settings, otherwise: Narrator) -> None:
-        self._settings = settings
-        self._otherwise = otherwise
+    settings: Settings
 
     def narrate(self, script: Script, product: VideoProduct, takes: Takes, scratch: Path) -> Voiceover:
         scratch.mkdir(parents=True, exist_ok=True)
+        transcript = Transcript(script, product)
         if product.voice:
-            return own_recording(script, product, scratch, self._settings)
-        return self._otherwise.narrate(script, product, takes, scratch)
+            return own_recording(transcript, self.settings, scratch)
+        return self._provider().narrate(transcript, self.settings, takes, scratch)
 
     def usual_usd(self, product: VideoProduct) -> float:
-        return 0 if product.voice else self._otherwise.usual_usd(product)
+        """Return the most that a script not yet written should cost to speak."""
+        is_free = product.voice or self.settings.voice.provider == "local"
+        return 0 if is_free else usd_to_say(_USUAL_CHARACTERS, self.settings)
 
     def check(self, languages: Collection[Language]) -> str:
-        return self._otherwise.check(languages)
+        return self._provider().check(self.settings, languages)
+
+    def _provider(self) -> Provider:
+        return cast(Provider, import_module(f"{__name__}.{self.settings.voice.provider}"))
+
+
+def narrator_for(settings: Settings) -> Narrator:
+    return Narrator(settings)

@@ -1,17 +1,21 @@
 """Buys speech from ElevenLabs, in one paid call for the whole script."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from pathlib import Path
 
 from rs_factory.engine.takes import Quote, Takes
 from rs_factory.errors import FactoryError, Language, NoAnswer, RowError, SetupError, Text
 from rs_factory.media.probe import probe
+from rs_factory.services.elevenlabs import NeedsPaidPlan, NoSuchVoice, TooLong, connect
+from rs_factory.services.http import Rejected
 from rs_factory.settings import Settings
-from rs_factory.videos.values import Script, VideoProduct, Voiceover
+from rs_factory.videos.values import Voiceover
 from rs_factory.videos.voice.alignment import character_times
+from rs_factory.videos.voice.elevenlabs_check import check_voices, sole_voice
 from rs_factory.videos.voice.estimate import spread
-from rs_factory.videos.voice.transcript import USUAL_CHARACTERS, Speech, Transcript
+from rs_factory.videos.voice.paid import usd_to_say
+from rs_factory.videos.voice.speech_detection import stretches_in_file
+from rs_factory.videos.voice.transcript import Speech, Transcript
 
 # A withdrawn voice. A blank voice.voice_id once meant it, so it stands for "blank" in the keys of takes.
 _FORMER_DEFAULT = "JBFqnCBsd6RMkjVDRZzb"
@@ -26,120 +30,95 @@ class _NotStored(Exception):
     pass
 
 
-class ElevenLabsNarrator:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._voice = settings.voice
+def narrate(transcript: Transcript, settings: Settings, takes: Takes, scratch: Path) -> Voiceover:
+    transcript.require_words()
+    text, language, brand = transcript.text, transcript.product.language, transcript.product.brand
+    voice_id = brand.voice_id or settings.voice.voice_id
+    inputs = {"text": text, "language": language, "voice_id": voice_id or _FORMER_DEFAULT}
+    # Every shop has to leave the former default, which must not make it buy its catalogue again.
+    former = inputs | {"voice_id": _FORMER_DEFAULT}
+    has_left_it = not brand.voice_id and inputs != former
+    is_kept = has_left_it and not _is_stored(inputs, takes) and _is_stored(former, takes)
+    quote = Quote("elevenlabs", usd_to_say(len(text), settings), former if is_kept else inputs)
+    speech = takes.reuse_or_buy(
+        quote, Speech, lambda: (_buy(text, language, voice_id, settings, scratch / "voice.mp3"), quote.usd)
+    )
+    return transcript.voiceover(speech, synthetic=True, notes=(_KEPT,) if is_kept else ())
 
-    def narrate(self, script: Script, product: VideoProduct, takes: Takes, scratch: Path) -> Voiceover:
-        transcript = Transcript(script, product)
-        text, voice_id = transcript.text, product.brand.voice_id or self._voice.voice_id
-        transcript.require_words()
-        inputs = {"text": text, "language": product.language, "voice_id": voice_id or _FORMER_DEFAULT}
-        # Every shop has to leave the former default, which must not make it buy its catalogue again.
-        former = inputs | {"voice_id": _FORMER_DEFAULT}
-        is_kept = (
-            not product.brand.voice_id
-            and inputs != former
-            and not _is_stored(inputs, takes)
-            and _is_stored(former, takes)
-        )
-        quote = Quote("elevenlabs", self._usd(len(text)), former if is_kept else inputs)
-        speech = takes.reuse_or_buy(
-            quote, Speech, lambda: (self._buy(text, product.language, voice_id, scratch), quote.usd)
-        )
-        return transcript.voiceover(speech, synthetic=True, notes=(_KEPT,) if is_kept else ())
 
-    def usual_usd(self, product: VideoProduct) -> float:
-        return self._usd(USUAL_CHARACTERS)
+def check(settings: Settings, languages: Collection[Language]) -> str:
+    with connect(settings) as api:
+        spoken, _ = api.model()
+        for language in languages:
+            if language not in spoken:
+                remedy = _lacks(settings.voice.model, language)
+                raise SetupError(f"{remedy.en}.", remedy.th)
+        return check_voices(api, settings, languages)
 
-    def check(self, languages: Collection[Language]) -> str:
-        from rs_factory.services.elevenlabs import connect
-        from rs_factory.videos.voice.elevenlabs_check import check_voices
 
-        with connect(self._settings) as api:
-            spoken, _ = api.model()
-            for language in languages:
-                if language not in spoken:
-                    remedy = self._lacks(language)
-                    raise SetupError(f"{remedy.en}.", remedy.th)
-            return check_voices(api, self._settings, languages)
-
-    def _usd(self, characters: int) -> float:
-        return characters * self._voice.usd_per_thousand_characters / 1000
-
-    def _buy(self, text: str, language: Language, voice_id: str, scratch: Path) -> Speech:
-        from rs_factory.services.elevenlabs import TooLong, connect
-        from rs_factory.videos.voice.elevenlabs_check import sole_voice
-
-        with self._plain_errors(voice_id), connect(self._settings) as api:
+def _buy(text: str, language: Language, voice_id: str, settings: Settings, file: Path) -> Speech:
+    """Buy the speech. A refusal becomes an error that names the cell or the setting to change."""
+    try:
+        with connect(settings) as api:
             spoken, longest = api.model()
             # The service would not refuse: it would charge for nonsense.
             if language not in spoken:
-                remedy = self._lacks(language)
+                remedy = _lacks(settings.voice.model, language)
                 raise RowError(
                     f"{remedy.en}, then set the status to pending.", f"{remedy.th} แล้วตั้งสถานะเป็น รอทำ"
                 )
             if longest and len(text) > longest:
                 raise TooLong("", detail=f"{len(text)} characters, and the model takes {longest}")
-            if not (voice_id := voice_id or sole_voice(api)):
-                raise self._no_voice("", "", unpaid=False)
-            audio, alignment = api.speak(text, language, voice_id)
-        file = scratch / "voice.mp3"
-        file.write_bytes(audio)
-        return _timed(file, text, alignment, f"ElevenLabs {self._voice.model} {voice_id}")
+            if not (chosen := voice_id or sole_voice(api)):
+                raise _no_voice("", settings)
+            audio, alignment = api.speak(text, language, chosen)
+    except NoSuchVoice as error:
+        raise _no_voice(voice_id, settings, error.detail, unpaid=isinstance(error, NeedsPaidPlan)) from None
+    except TooLong as error:
+        raise RowError(
+            "The script is too long for ElevenLabs. Shorten it, then set the status to pending.",
+            "บทพูดยาวเกินกว่าที่ ElevenLabs รับได้ กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+            detail=error.detail,
+        ) from None
+    except Rejected as error:
+        raise RowError(
+            "ElevenLabs would not speak this script. Change it, then set the status to pending.",
+            "ElevenLabs ไม่รับบทพูดนี้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ",
+            detail=error.detail,
+        ) from None
+    file.write_bytes(audio)
+    return _timed(file, text, alignment, f"ElevenLabs {settings.voice.model} {chosen}")
 
-    @contextmanager
-    def _plain_errors(self, voice_id: str) -> Iterator[None]:
-        """Turn a refusal from ElevenLabs into an error that names the cell or the setting to change."""
-        from rs_factory.services.elevenlabs import NeedsPaidPlan, NoSuchVoice, TooLong
-        from rs_factory.services.http import Rejected
 
-        try:
-            yield
-        except NoSuchVoice as error:
-            raise self._no_voice(voice_id, error.detail, unpaid=isinstance(error, NeedsPaidPlan)) from None
-        except TooLong as error:
-            raise RowError(
-                "The script is too long for ElevenLabs. Shorten it, then set the status to pending.",
-                "บทพูดยาวเกินกว่าที่ ElevenLabs รับได้ กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
-                detail=error.detail,
-            ) from None
-        except Rejected as error:
-            raise RowError(
-                "ElevenLabs would not speak this script. Change it, then set the status to pending.",
-                "ElevenLabs ไม่รับบทพูดนี้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ",
-                detail=error.detail,
-            ) from None
-
-    def _no_voice(self, voice_id: str, detail: str, *, unpaid: bool) -> FactoryError:
-        en = f"ElevenLabs has no voice {voice_id} for this account."
-        th = f"บัญชี ElevenLabs นี้ไม่มีเสียง {voice_id}"
-        if not voice_id:
-            en, th = "No ElevenLabs voice is chosen.", "ยังไม่ได้เลือกเสียงของ ElevenLabs"
-        elif unpaid:
-            en = f"The voice {voice_id} needs a paid ElevenLabs plan."
-            th = f"เสียง {voice_id} ใช้ได้เฉพาะแพ็กเกจเสียเงินของ ElevenLabs"
-        if voice_id == self._voice.voice_id:
-            return SetupError(
-                f"{en} Set voice.voice_id in factory.toml to one that rs-factory doctor lists.",
-                f"{th} กรุณารันคำสั่ง rs-factory doctor เพื่อดูรายชื่อเสียง แล้วตั้ง voice.voice_id ใน factory.toml",
-                detail=detail,
-            )
-        # One brand's mistake must not pause the others.
-        return RowError(
-            f"{en} Correct voice_id in the brand's brand.toml, then set the status to pending.",
-            f"{th} กรุณาแก้ voice_id ใน brand.toml ของแบรนด์นี้ แล้วตั้งสถานะเป็น รอทำ",
+def _no_voice(voice_id: str, settings: Settings, detail: str = "", *, unpaid: bool = False) -> FactoryError:
+    en = f"ElevenLabs has no voice {voice_id} for this account."
+    th = f"บัญชี ElevenLabs นี้ไม่มีเสียง {voice_id}"
+    if not voice_id:
+        en, th = "No ElevenLabs voice is chosen.", "ยังไม่ได้เลือกเสียงของ ElevenLabs"
+    elif unpaid:
+        en = f"The voice {voice_id} needs a paid ElevenLabs plan."
+        th = f"เสียง {voice_id} ใช้ได้เฉพาะแพ็กเกจเสียเงินของ ElevenLabs"
+    if voice_id == settings.voice.voice_id:
+        return SetupError(
+            f"{en} Set voice.voice_id in factory.toml to one that rs-factory doctor lists.",
+            f"{th} กรุณารันคำสั่ง rs-factory doctor เพื่อดูรายชื่อเสียง แล้วตั้ง voice.voice_id ใน factory.toml",
             detail=detail,
         )
+    # One brand's mistake must not pause the others.
+    return RowError(
+        f"{en} Correct voice_id in the brand's brand.toml, then set the status to pending.",
+        f"{th} กรุณาแก้ voice_id ใน brand.toml ของแบรนด์นี้ แล้วตั้งสถานะเป็น รอทำ",
+        detail=detail,
+    )
 
-    def _lacks(self, language: Language) -> Text:
-        model, name = self._voice.model, _LANGUAGES[language]
-        return Text(
-            f"The ElevenLabs model {model} does not speak {name.en}. "
-            "Set voice.model to one that does, such as eleven_v3",
-            f"โมเดล {model} ของ ElevenLabs พูด{name.th}ไม่ได้ กรุณาตั้งค่า voice.model เป็นโมเดลที่พูดได้ เช่น eleven_v3",
-        )
+
+def _lacks(model: str, language: Language) -> Text:
+    name = _LANGUAGES[language]
+    return Text(
+        f"The ElevenLabs model {model} does not speak {name.en}. "
+        "Set voice.model to one that does, such as eleven_v3",
+        f"โมเดล {model} ของ ElevenLabs พูด{name.th}ไม่ได้ กรุณาตั้งค่า voice.model เป็นโมเดลที่พูดได้ เช่น eleven_v3",
+    )
 
 
 def _is_stored(inputs: object, takes: Takes) -> bool:
@@ -154,8 +133,6 @@ def _is_stored(inputs: object, takes: Takes) -> bool:
 
 
 def _timed(file: Path, text: str, alignment: object, speaker: str) -> Speech:
-    from rs_factory.videos.voice.speech_detection import stretches_in_file
-
     try:
         sound = probe(file, Text("The voice", "เสียงพากย์"), want="sound")
     except RowError as error:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from rs_factory.errors import Language, SetupError
 from rs_factory.services.elevenlabs import Api, NoSuchVoice, Subscription, VoiceInfo
 from rs_factory.settings import Settings
-from rs_factory.videos.voice.chosen import chosen_voices
+from rs_factory.videos.voice.paid import chosen_voices
 
 _HOW = "To choose one, set voice.voice_id in factory.toml, or voice_id in a brand.toml, to its id."
 _NONE = "The account has no voice that it can use: design or add one under Voices at elevenlabs.io."

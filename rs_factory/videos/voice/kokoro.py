@@ -5,11 +5,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from rs_factory.errors import RowError, SetupError, Text
+from rs_factory.media.fetch.web import download
 from rs_factory.settings import Settings, sections
-from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.onnx import loading
-from rs_factory.videos.voice.phrases import phrases
-from rs_factory.videos.voice.transcript import Span, Speech, is_sounded
+from rs_factory.videos.voice.track import Track
+from rs_factory.videos.voice.transcript import Speech, is_sounded, phrases
 
 RELEASE = "https://github.com/awslabs/FastThaiG2P/releases/download/v0.3.0"
 FILES = ("kokoro_thai.onnx", "thai_som.npy", "config.json")
@@ -18,13 +18,9 @@ _SETTING = "voice.thai_model"
 _LABEL = Text("The Thai voice", "เสียงพากย์ภาษาไทย")
 # The model takes 510 phonemes a call, and a letter gives at most about four.
 _LONGEST_PHRASE = 120
-_PAUSE_SECONDS = 0.25
 
 
 def speak(text: str, file: Path, settings: Settings) -> Speech:
-    from rs_factory.videos.voice.speech_detection import stretches
-    from rs_factory.videos.voice.wav import WavWriter
-
     _require_package()
     model, voicepack, config = _model_files(settings)
     with loading(_SETTING):
@@ -33,24 +29,18 @@ def speak(text: str, file: Path, settings: Settings) -> Speech:
 
         voice = TTS(model, voicepack, config)
         voice.generate("สวัสดี")  # another model's files load, and fail only when used
-    wav = WavWriter(voice.sample_rate)
-    times: list[Span] = []
+    track = Track(voice.sample_rate)
     for phrase in phrases(text, "th", _LONGEST_PHRASE):
-        at, heard = wav.seconds, []
-        if any(map(is_sounded, phrase)):
-            try:
-                samples = voice.generate(phrase.strip())
-            except ValueError as error:
-                raise RowError(
-                    f'The Thai voice cannot say "{phrase.strip()}". '
-                    "Reword it, then set the status to pending.",
-                    f'เสียงพากย์ภาษาไทยอ่าน "{phrase.strip()}" ไม่ได้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ',
-                    detail=str(error),
-                ) from error
-            heard = [(at + start, at + end) for start, end in stretches(samples, voice.sample_rate)]
-            wav.add(samples, then_pause=_PAUSE_SECONDS)
-        times += spread(phrase, heard or [(at, wav.seconds)])
-    return Speech(audio=wav.save(file), seconds=wav.seconds, times=tuple(times), speaker="Thai Kokoro")
+        try:
+            samples = voice.generate(phrase.strip()) if any(map(is_sounded, phrase)) else None
+        except ValueError as error:
+            raise RowError(
+                f'The Thai voice cannot say "{phrase.strip()}". Reword it, then set the status to pending.',
+                f'เสียงพากย์ภาษาไทยอ่าน "{phrase.strip()}" ไม่ได้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ',
+                detail=str(error),
+            ) from error
+        track.say(phrase, samples)
+    return track.save(file, "Thai Kokoro")
 
 
 def check(settings: Settings) -> str:
@@ -88,8 +78,6 @@ def _missing(settings: Settings) -> list[str]:
 
 def _model_files(settings: Settings) -> list[Path]:
     """Return the model's files, downloaded here, as pythaitts sets no time limit and would send a GITHUB_TOKEN."""
-    from rs_factory.media.fetch.web import download
-
     folder = _folder(settings)
     limits = sections.Fetch(allow_private=settings.fetch.allow_private, timeout_seconds=3600)
     for name in _missing(settings):

@@ -4,17 +4,16 @@ import re
 from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Language, Text
 from rs_factory.settings import Settings
-from rs_factory.videos.values import Script, VideoProduct, Voiceover
-from rs_factory.videos.voice import kokoro, piper
+from rs_factory.videos.values import Voiceover
 from rs_factory.videos.voice.silent import captions_only
 from rs_factory.videos.voice.transcript import Speech, Transcript, is_sounded
 
 _THAI = re.compile("[ก-๛]")
-_ENGINES = {"en": piper, "th": kokoro}
 
 _NO_THAI_VOICE = Text(
     "There is no Thai voice, so the script is shown as captions. For a voice, put a recording in the voice "
@@ -38,41 +37,38 @@ _NOTHING_TO_SAY = Text(
 )
 
 
-class LocalNarrator:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+def narrate(transcript: Transcript, settings: Settings, takes: Takes, scratch: Path) -> Voiceover:
+    language = transcript.product.language
+    # piper would hand Thai letters to espeak, whose Thai nobody can understand.
+    text = _THAI.sub(" ", transcript.text) if language == "en" else transcript.text
+    notes = () if text == transcript.text else (_THAI_LEFT_OUT,)
+    if (why := why_silent(settings, language)) or not any(map(is_sounded, text)):
+        return captions_only(transcript.script, transcript.product, why or next(iter(notes), _NOTHING_TO_SAY))
+    model = settings.voice.english_model if language == "en" else settings.voice.thai_model
+    speech = takes.reuse_or_make(
+        {"text": text, "language": language, "local_voice": model},
+        Speech,
+        lambda: _engine(language).speak(text, scratch / "voice.wav", settings),
+    )
+    return transcript.voiceover(speech, synthetic=True, notes=notes)
 
-    def narrate(self, script: Script, product: VideoProduct, takes: Takes, scratch: Path) -> Voiceover:
-        language, voice = product.language, self._settings.voice
-        if why := why_silent(self._settings, language):
-            return captions_only(script, product, why)
-        transcript = Transcript(script, product)
-        # piper would hand Thai letters to espeak, whose Thai nobody can understand.
-        text = _THAI.sub(" ", transcript.text) if language == "en" else transcript.text
-        notes = () if text == transcript.text else (_THAI_LEFT_OUT,)
-        if not any(map(is_sounded, text)):
-            return captions_only(script, product, notes[0] if notes else _NOTHING_TO_SAY)
-        model = voice.english_model if language == "en" else voice.thai_model
-        speech = takes.reuse_or_make(
-            {"text": text, "language": language, "local_voice": model},
-            Speech,
-            lambda: _ENGINES[language].speak(text, scratch / "voice.wav", self._settings),
-        )
-        return transcript.voiceover(speech, synthetic=True, notes=notes)
 
-    def usual_usd(self, product: VideoProduct) -> float:
-        return 0
-
-    def check(self, languages: Collection[Language]) -> str:
-        return "; ".join(f"{language}: {self._found(language)}" for language in sorted(languages))
-
-    def _found(self, language: Language) -> str:
-        if not why_silent(self._settings, language):
-            return str(_ENGINES[language].check(self._settings))
+def check(settings: Settings, languages: Collection[Language]) -> str:
+    def found(language: Language) -> str:
+        if not why_silent(settings, language):
+            return str(_engine(language).check(settings))
         return "captions only, " + ("piper is not installed" if language == "en" else "no voice is set")
+
+    return "; ".join(f"{language}: {found(language)}" for language in sorted(languages))
 
 
 def why_silent(settings: Settings, language: Language) -> Text | None:
     if language == "th":
         return None if settings.voice.thai_model else _NO_THAI_VOICE
     return None if find_spec("piper") else _NO_ENGLISH_VOICE
+
+
+def _engine(language: Language) -> ModuleType:
+    from rs_factory.videos.voice import kokoro, piper
+
+    return piper if language == "en" else kokoro

@@ -13,37 +13,30 @@ from rs_factory.errors import PassingError, SetupError
 from rs_factory.settings import Settings
 from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.onnx import loading
-from rs_factory.videos.voice.phrases import phrases
-from rs_factory.videos.voice.transcript import Span, Speech, is_sounded
+from rs_factory.videos.voice.track import Track
+from rs_factory.videos.voice.transcript import Span, Speech, is_sounded, phrases
 
 if TYPE_CHECKING:
     from piper import AudioChunk, PiperVoice
 
-    from rs_factory.videos.voice.wav import WavWriter
-
 _REPOSITORY = "rhasspy/piper-voices"
 _NAME = re.compile(r"(?P<locale>(?P<family>[a-z]{2,3})_[A-Z]{2})-(?P<speaker>\w+)-(?P<quality>\w+)")
 _SETTING = "voice.english_model"
-_PAUSE_SECONDS = 0.25
 # Memory grows with a sentence's length: 1,500 characters with no full stop took 2 GB.
 _LONGEST_PHRASE = 250
 
 
 def speak(text: str, file: Path, settings: Settings) -> Speech:
-    from rs_factory.videos.voice.wav import WavWriter
-
     model, config = model_files(settings)
     with loading(_SETTING):
         from piper import PiperVoice
 
         voice = PiperVoice.load(model, config, include_alignments=True)
-    wav = WavWriter(voice.config.sample_rate)
+    track = Track(voice.config.sample_rate)
     # piper reads whatever stands in double brackets as phonemes.
-    parts = phrases(re.sub(r"[\[\]]", " ", text), "en", _LONGEST_PHRASE)
-    times = [span for part in parts for span in _say(part, voice, wav)]
-    return Speech(
-        audio=wav.save(file), seconds=wav.seconds, times=tuple(times), speaker=f"piper {model.stem}"
-    )
+    for phrase in phrases(re.sub(r"[\[\]]", " ", text), "en", _LONGEST_PHRASE):
+        track.times += _say(phrase, voice, track)
+    return track.save(file, f"piper {model.stem}")
 
 
 def check(settings: Settings) -> str:
@@ -109,21 +102,17 @@ def _no_such_voice(name: str) -> SetupError:
     )
 
 
-def _say(line: str, voice: PiperVoice, wav: WavWriter) -> list[Span]:
-    """Add the line to the wav, a sentence at a time, and return the time of each character."""
+def _say(line: str, voice: PiperVoice, track: Track) -> list[Span]:
+    """Add the line to the track, a sentence at a time, and return the time of each character."""
     from piper import SynthesisConfig
 
-    from rs_factory.videos.voice.speech_detection import stretches
-
-    began = wav.seconds
+    began = track.seconds
     phonemes: list[tuple[str, Span]] = []
     heard: list[Span] = []
     sentences = voice.synthesize(line, SynthesisConfig(normalize_audio=False), include_alignments=True)
     for sentence in sentences if any(map(is_sounded, line)) else ():
-        at, samples = wav.seconds, sentence.audio_float_array
-        phonemes += _timed_phonemes(sentence, at)
-        heard += [(at + start, at + end) for start, end in stretches(samples, sentence.sample_rate)]
-        wav.add(samples, then_pause=_PAUSE_SECONDS)
+        phonemes += _timed_phonemes(sentence, track.seconds)
+        heard += track.add(sentence.audio_float_array)
     return _by_phonemes(line, phonemes, voice) if phonemes else spread(line, heard or [(began, began)])
 
 

@@ -6,7 +6,7 @@ from rs_factory.engine.row_inputs import cell_fetcher
 from rs_factory.errors import RowError, Text
 from rs_factory.media.probe import probe
 from rs_factory.settings import Settings
-from rs_factory.videos.values import Script, VideoProduct, Voiceover
+from rs_factory.videos.values import VideoProduct, Voiceover
 from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.transcript import Span, Speech, Transcript
 
@@ -20,12 +20,11 @@ _CAPTIONS_MAY_DIFFER = Text(
 )
 
 
-def own_recording(script: Script, product: VideoProduct, scratch: Path, settings: Settings) -> Voiceover:
-    file, seconds, stretches = fetch_recording(product, scratch, settings)
-    transcript = Transcript(script, product)
+def own_recording(transcript: Transcript, settings: Settings, scratch: Path) -> Voiceover:
+    file, seconds, stretches = fetch_recording(transcript.product, scratch, settings)
     times = tuple(spread(transcript.text, stretches))
     speech = Speech(audio=file, seconds=seconds, times=times, speaker="recording")
-    notes = () if product.script else (_CAPTIONS_MAY_DIFFER,)
+    notes = () if transcript.product.script else (_CAPTIONS_MAY_DIFFER,)
     return transcript.voiceover(speech, synthetic=False, notes=notes)
 
 

@@ -1,18 +1,17 @@
 """Spells a script out for a voice, and maps the times of that text back to the words that are shown."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from rs_factory.errors import RowError, Text
-from rs_factory.text import speech_notes, spoken_words
-from rs_factory.values import MediaFile, Value
+from rs_factory.errors import Language, RowError, Text
+from rs_factory.text import speech_notes, spoken_words, words
+from rs_factory.values import Brand, MediaFile, Value
 from rs_factory.videos.values import Script, VideoProduct, Voiceover, Word
 
 # A start and an end, in seconds.
 Span = tuple[float, float]
-# About a minute of speech in either language, with its numbers spelled out.
-USUAL_CHARACTERS = 1000
 
 
 class Speech(Value):
@@ -25,8 +24,7 @@ class Speech(Value):
     speaker: str
 
 
-@dataclass(frozen=True)
-class _Piece:
+class _Piece(NamedTuple):
     shown: str
     line: int
     characters: range
@@ -36,7 +34,7 @@ class Transcript:
     def __init__(self, script: Script, product: VideoProduct) -> None:
         self._pieces: list[_Piece] = []
         self.text = ""
-        self._script, self._product = script, product
+        self.script, self.product = script, product
         for number, line in enumerate(script.lines):
             self.text += "\n" if number else ""
             for shown, spoken in spoken_words(line, product.language, product.brand):
@@ -52,7 +50,7 @@ class Transcript:
 
     def voiceover(self, speech: Speech, *, synthetic: bool, notes: tuple[Text, ...] = ()) -> Voiceover:
         if synthetic:
-            notes += speech_notes(self._script.lines, self._product.language, self._product.brand)
+            notes += speech_notes(self.script.lines, self.product.language, self.product.brand)
         return Voiceover(
             audio=speech.audio,
             seconds=speech.seconds,
@@ -64,16 +62,32 @@ class Transcript:
 
     def words(self, times: Sequence[Span], seconds: float) -> tuple[Word, ...]:
         """Time the shown words, in order and inside the audio. An unspoken piece, such as a dash, takes no time."""
-        words, end = [], 0.0
+        timed, end = [], 0.0
         for piece in self._pieces:
             heard = [times[index] for index in piece.characters if is_sounded(self.text[index])]
             first, last = (heard[0][0], heard[-1][1]) if heard else (end, end)
             start = min(max(round(first, 3), end), seconds)
             end = min(max(round(last, 3), start), seconds)
-            words.append(Word(text=piece.shown, line=piece.line, start=start, end=end))
-        return tuple(words)
+            timed.append(Word(text=piece.shown, line=piece.line, start=start, end=end))
+        return tuple(timed)
 
 
 def is_sounded(character: str) -> bool:
     """Return whether a character is a letter, a digit, or a mark such as a Thai vowel."""
     return unicodedata.category(character)[0] in "LNM"
+
+
+def phrases(text: str, language: Language, longest: int) -> list[str]:
+    """Cut text into parts for one breath: at line ends, else at spaces, else between words. Nothing is lost."""
+    found = []
+    for line in text.splitlines(keepends=True):
+        phrase = ""
+        for clause in re.findall(r"\s*\S+\s*|\s+", line):
+            fits = len(clause) <= longest
+            for part in [clause] if fits else words(clause, language, Brand(key="", name="")):
+                if phrase and len(phrase + part) > longest:
+                    found.append(phrase)
+                    phrase = ""
+                phrase += part
+        found.append(phrase)
+    return found

@@ -1,6 +1,6 @@
 import pytest
 
-from rs_factory.videos.voice.phrases import phrases
+from rs_factory.videos.voice.transcript import phrases
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "a fine gold cup "), ("th", "โล่รางวัลพร้อมสลักชื่อ")])
