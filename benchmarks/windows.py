@@ -26,11 +26,8 @@ def main() -> None:
             files.extractall(old, filter="data")
         subprocess.run([sys.executable, "-m", "compileall", "-q", old / "rs_factory"], check=True)
         _measure(wine.CHECKOUT, Path(folder) / "first")  # compiles the packages, for both
-        before, then, after = (
-            _measure(code, Path(folder) / str(number))
-            for number, code in enumerate((wine.CHECKOUT, old, wine.CHECKOUT))
-        )
-    for name, (wall, cpu) in {"now": before, "version 0.1.0": then, "now, again": after}.items():
+        then, now = _measure(old, Path(folder) / "then"), _measure(wine.CHECKOUT, Path(folder) / "now")
+    for name, (wall, cpu) in {"version 0.1.0": then, "now": now}.items():
         print(f"{name:<14} {wall:6.1f} s ({wall / then[0]:4.0%})   {cpu:6.1f} CPU s ({cpu / then[1]:4.0%})")
 
 
@@ -47,7 +44,7 @@ def _measure(code: Path, home: Path) -> tuple[float, float]:
     with subprocess.Popen([*program, "run"], env=environment, **_SILENT) as run:
         while run.poll() is None:
             used |= _cpu_seconds()
-            time.sleep(0.1)
+            time.sleep(0.2)
     seconds = time.perf_counter() - began
     assert (run.returncode, len(list(home.glob("output/*/*.mp4")))) == (0, 1)
     return seconds, sum(used.values()) - sum(used_before.values())

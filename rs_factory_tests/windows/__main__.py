@@ -36,7 +36,7 @@ def main(arguments):
         failed = [
             part
             for part in named or PARTS
-            if wine.python("-X", "utf8", "-m", "pytest", "-q", *PARTS[part], *arguments[len(named) :])
+            if wine.python("-m", "pytest", "-q", *PARTS[part], *arguments[len(named) :], PYTHONUTF8="1")
         ]
     return f"Failed under Wine: {', '.join(failed)}" if failed else 0
 
