@@ -5,7 +5,9 @@ from __future__ import annotations
 import errno
 import os
 import re
+import sys
 from difflib import SequenceMatcher
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,10 +30,11 @@ _LONGEST_PHRASE = 250
 
 def speak(text: str, file: Path, settings: Settings) -> Speech:
     model, config = model_files(settings)
+    espeak = _espeak_data()
     with loading(_SETTING):
         from piper import PiperVoice
 
-        voice = PiperVoice.load(model, config, include_alignments=True)
+        voice = PiperVoice.load(model, config, espeak_data_dir=espeak, include_alignments=True)
     track = Track(voice.config.sample_rate)
     # piper reads whatever stands in double brackets as phonemes.
     for phrase in phrases(re.sub(r"[\[\]]", " ", text), "en", _LONGEST_PHRASE):
@@ -47,6 +50,21 @@ def check(settings: Settings) -> str:
 def model_files(settings: Settings) -> list[Path]:
     """Return the model and its config. The network is not used once they are on this machine."""
     return _files_here(settings) or _downloaded(settings.voice.english_model)
+
+
+def _espeak_data() -> str:
+    """Name piper's own data folder. On Windows, espeak ends the process at a path with a Thai user's name in it."""
+    folder = str(distribution("piper-tts").locate_file("piper/espeak-ng-data"))
+    if sys.platform == "win32":
+        import win32api
+
+        if not (folder := win32api.GetShortPathName(folder)).isascii():
+            raise SetupError(
+                "The English voice needs rs_factory installed in a folder whose path has only English letters.",
+                "เสียงพากย์ภาษาอังกฤษใช้ได้เมื่อติดตั้ง rs_factory ไว้ในโฟลเดอร์ที่ชื่อเป็นอักษรอังกฤษเท่านั้น",
+                detail=folder,
+            )
+    return folder
 
 
 def _files_here(settings: Settings) -> list[Path]:
