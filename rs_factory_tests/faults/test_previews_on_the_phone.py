@@ -66,8 +66,10 @@ def test_slides_come_in_order_and_a_replaced_photo_makes_their_buttons_stale(sho
     assert [content for *_, content in shop.telegram.files()] == attached(shop) == delivered(shop)
     assert list(shop.telegram.previews()[0].buttons) == ["Approve", "Another take", "Skip"]
     shop.photo("cup.png", tint=(0, 0, 200))
+    # So many rows that a pass looks at the files of only some.
+    shop._save([*shop.rows(), *({"id": f"draft{number}", "product": "Cup"} for number in range(400))])
     shop.telegram.tap("Approve")
-    shop.works.run()
+    shop.works.make_a_pass(launch=True)
     assert (shop.row("a")["status"], "changed nothing" in shop.telegram.answers()[0]) == ("review", True)
 
 
@@ -117,6 +119,16 @@ def test_a_service_that_refuses_the_file_still_gets_the_alert_with_a_link_that_w
     assert (arrived["attachments"], shop.telegram.files()) == ([], [])
     for text in (shop.telegram.previews()[0].text, arrived["message"]):
         assert text.endswith(f"Open it here: {link}\n{LEFT_OUT}")
+
+
+def test_a_service_that_takes_no_files_is_told_where_to_look(shop, monkeypatch):
+    monkeypatch.setattr("apprise.plugins.custom_json.NotifyJSON.attachment_support", False)  # as for LINE
+    hook = shop.enter_context(Webhook())
+    shop.configure(alerts={"urls": [hook.address().get_secret_value()]}, shop={"language": "th"})
+    Topics(shop).make(made_from="cup")
+    (arrived,) = (request.json() for request in hook.requests)
+    assert arrived["attachments"] == []
+    assert arrived["message"].endswith(f"ไฟล์อยู่ในคอมพิวเตอร์ของโรงงาน ที่ {shop.home / 'output/previews'}")
 
 
 def test_a_file_is_not_sent_again_when_only_its_text_failed(shop):
