@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from rs_factory.articles.art import buy_picture
-from rs_factory.articles.draft import TEMPLATE, draft_for, require_passed
+from rs_factory.articles.draft import draft_for, require_passed
 from rs_factory.articles.draft.duplicates import ArticleIndex
-from rs_factory.articles.draft.gate import run_gate
-from rs_factory.articles.draft.model import ModelWriter
+from rs_factory.articles.draft.gate import TEMPLATE
+from rs_factory.articles.draft.model import first_draft_usd
 from rs_factory.articles.research import research_for
 from rs_factory.articles.values import ArticleDraft, Research, Topic
 from rs_factory.engine.costs import NotBought, PricingTakes
@@ -39,21 +39,19 @@ def price_to_finish(factory: Factory, topic: Topic, scratch: Path) -> float:
     def takes(step: str) -> PricingTakes:
         return PricingTakes(StoredTakes(factory, topic.id, step, scratch), bill)
 
-    def write(research: Research) -> None:
-        def judge(draft: ArticleDraft) -> ArticleDraft:
-            return run_gate(draft, topic, research, ArticleIndex(factory, topic, is_dry_run=True).register)
-
-        with suppress(NotBought):
-            draft = draft_for(topic, research, settings, takes("draft"), judge)
-            if draft.author == TEMPLATE:  # a model's drafts may be about to be asked for anew
-                require_passed(draft)
-
     if not topic.body:
         try:
-            write(research_for(topic, settings, takes("research")))
+            research = research_for(topic, settings, takes("research"))
         except NotBought:
-            if settings.draft.provider != TEMPLATE:
-                bill.append(ModelWriter(settings).first_draft_usd(topic, Research()))
+            bill.append(
+                0 if settings.draft.provider == TEMPLATE else first_draft_usd(topic, Research(), settings)
+            )
+        else:
+            with suppress(NotBought):
+                index = ArticleIndex(factory, topic, is_dry_run=True)
+                draft = draft_for(topic, research, settings, takes("draft"), index.register)
+                if draft.author == TEMPLATE:  # a model's drafts may be about to be asked for anew
+                    require_passed(draft)
     if settings.art.provider == "fal":
         with suppress(NotBought):
             buy_picture(topic, settings, takes("art"), factory.clock, scratch)
@@ -70,4 +68,4 @@ def choices(factory: Factory, row_id: str, scratch: Path) -> Choices | None:
     to_finish = price_to_finish(factory, topic.model_copy(update={"body": draft.body}), scratch)
     if topic.body or factory.settings.draft.provider == TEMPLATE:
         return Choices(to_finish)
-    return Choices(to_finish, ("draft",), ModelWriter(factory.settings).first_draft_usd(topic, research))
+    return Choices(to_finish, ("draft",), first_draft_usd(topic, research, factory.settings))

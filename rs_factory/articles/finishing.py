@@ -11,7 +11,7 @@ from urllib.parse import quote
 from rs_factory.articles.costs import price_to_finish
 from rs_factory.articles.draft import require_passed
 from rs_factory.articles.page.blocks import Blocks
-from rs_factory.articles.page.extras import with_extras
+from rs_factory.articles.page.extras import content_of
 from rs_factory.articles.page.markdown import Body, is_safe_link
 from rs_factory.articles.values import Art, Article, ArticleDraft, Topic, picture_name, thumbnail_name
 from rs_factory.catalogue.links import RowLinks
@@ -175,7 +175,6 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
     import fontpkg_prompt
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    body = Body(article.body)
     sources = {name: _data_uri(file, "image/jpeg") for name, file in article.pictures.items()}
     links = RowLinks(topic.post_code, topic.brand.contacts, topic.items)
     templates = Environment(
@@ -184,11 +183,9 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
     return templates.get_template("page.html.j2").render(
         article=article,
         brand=topic.brand,
-        description=body.description,
+        description=Body(article.body).description,
         cover=_data_uri(article.art.file, "image/jpeg"),
-        content="\n".join(
-            with_extras(Blocks(sources, links).of(body), article, factory, topic.id, embeds=False)
-        ),
+        content="\n".join(content_of(article, Blocks(sources, links), factory, topic.id, embeds=False)),
         fonts={
             weight: _data_uri(fontpkg_prompt.ROOT / f"files/Prompt-{style}.ttf", "font/ttf")
             for weight, style in ((400, "Regular"), (600, "SemiBold"))

@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from rs_factory.articles import art, costs, draft, finishing, research, snapshot
-from rs_factory.articles.art import fal_jobs
 from rs_factory.articles.columns import COLUMNS, topics_table
 from rs_factory.articles.draft.gate import CHECKS
-from rs_factory.articles.draft.model import ModelWriter
+from rs_factory.articles.draft.model import model_of
 from rs_factory.articles.posts import POSTS
 from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory, Pipeline
@@ -71,15 +70,15 @@ def _check_draft(settings: Settings) -> str:
         if settings.draft.review
         else "Drafts are used unread, as draft.review is off."
     )
-    return f"{ModelWriter(settings).check()} {waits}"
+    return f"{model_of(settings).check()} {waits}"
 
 
 def _check_art(factory: Factory) -> str:
-    art = factory.settings.art
-    if art.provider == "cover":
+    chosen = factory.settings.art
+    if chosen.provider == "cover":
         return "a cover in the brand's theme"
-    fal_jobs(factory.settings, factory.clock).check_key(art.text_endpoint)
-    return f"fal accepts the key; a picture costs about ${art.usd_per_picture:.2f}"
+    art.fal_jobs(factory.settings, factory.clock).check_key(chosen.text_endpoint)
+    return f"fal accepts the key; a picture costs about ${chosen.usd_per_picture:.2f}"
 
 
 _STEPS = (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rs_factory.articles.finishing import DELIVERED
 from rs_factory.articles.page.blocks import Blocks
-from rs_factory.articles.page.extras import with_extras
+from rs_factory.articles.page.extras import content_of
 from rs_factory.articles.page.markdown import Body
 from rs_factory.articles.page.videos import addresses_of, embeds_of, true_videos
 from rs_factory.articles.values import Article
@@ -23,16 +23,13 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
     """Build the post. Videos and related articles are looked up now, as they may be newer than the article."""
     if not (article := factory.store.load(row_id, DELIVERED, Article, scratch)):
         return None
-    body, sources = Body(article.body), {name: file.name for name, file in article.pictures.items()}
+    body = Body(article.body)
+    renderer = Blocks({name: file.name for name, file in article.pictures.items()}, links_of(factory, row_id))
     category = (_CATEGORY if article.products else _WITHOUT_PRODUCTS)[article.language]
     videos = (post for posts in true_videos(factory, article.products).values() for post in posts)
     page = PostArticle(
         slug=article.slug,
-        html="\n\n".join(
-            with_extras(
-                Blocks(sources, links_of(factory, row_id)).of(body), article, factory, row_id, embeds=True
-            )
-        ),
+        html="\n\n".join(content_of(article, renderer, factory, row_id, embeds=True)),
         featured=PostPicture(file=article.art.file, alt=article.art.alt),
         category=factory.settings.articles.category or category,
         tags=article.tags,

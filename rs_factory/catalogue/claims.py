@@ -18,11 +18,11 @@ from rs_factory.catalogue.price_owners import PriceOwners
 from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.catalogue.senses import Amount, clause_of
-from rs_factory.catalogue.terms import Term, measures_in, percents_in, periods_in
+from rs_factory.catalogue.terms import terms_in
 from rs_factory.settings.sample_brand import is_sample_name
 from rs_factory.text import clean, numbers, typed_numbers
+from rs_factory.text.forbidden import repeated_notes
 from rs_factory.text.months import long_date
-from rs_factory.text.private_notes import repeated_notes
 from rs_factory.text.sentences import sentences_of
 from rs_factory.values import Brand
 
@@ -65,7 +65,7 @@ class PublicFacts:
             # A sentence copied from the facts is trusted, unless it has no subject and so could mean anything.
             if sentence in given.sentences and subject_words(sentence):
                 continue
-            for words, is_true in (*self._amounts(sentence, about, given), *given.terms(sentence)):
+            for words, is_true in (*self._amounts(sentence, about, given), *given.checked_terms(sentence)):
                 wrong += [] if is_true else [words]
                 derived |= numbers(words) if is_true else set()
             promises += given.promises(sentence, text)
@@ -90,8 +90,8 @@ class PublicFacts:
         People know more than their cells do, so a figure that the facts are silent on is not among them.
         """
         given = self._parsed_for(None)
-        units = {(each.unit, *each.topics[:1]) for each in _terms_in(given.sentences)}
-        said = _terms_in(sentences_of(clean(text)))
+        units = {(each.unit, *each.topics[:1]) for each in given.terms}
+        said = terms_in(sentences_of(clean(text)))
         found = (each.words for each in said if (each.unit, *each.topics[:1]) in units)
         return [words for words in dict.fromkeys(found) if not numbers(words) <= given.numbers]
 
@@ -138,11 +138,6 @@ class PublicFacts:
             *(each.url for each in goods),
         )
         return "\n".join((*of_goods, *ends, *self.lines, *of_brand, *brand.hashtags, *links))
-
-
-def _terms_in(sentences: Iterable[str]) -> Iterator[Term]:
-    for sentence in sentences:
-        yield from (*measures_in(sentence), *periods_in(sentence), *percents_in(sentence))
 
 
 def _price_cell_gives(price: Price, said: Amount, lead: str, beside: list[Amount]) -> bool:

@@ -12,7 +12,7 @@ from rs_factory.catalogue.money import may_be_same_currency
 from rs_factory.catalogue.price_owners import PriceOwners
 from rs_factory.catalogue.products import Product
 from rs_factory.catalogue.senses import INCLUDED, Amount, amounts_in, clause_of
-from rs_factory.catalogue.terms import Term, dates_in, measures_in, percents_in, periods_in
+from rs_factory.catalogue.terms import Term, dates_in, measures_in, percents_in, periods_in, terms_in
 from rs_factory.text import clean, detect, numbers
 from rs_factory.text.numerals import NUMBER, value_of
 from rs_factory.text.sentences import sentences_of
@@ -70,14 +70,15 @@ class ParsedFacts:
                 return True
         return False
 
-    def terms(self, sentence: str) -> Iterator[tuple[str, bool]]:
+    def checked_terms(self, sentence: str) -> Iterator[tuple[str, bool]]:
+        """Yield each period, percentage, date and measure of a sentence, and whether the facts give it."""
         for period in periods_in(sentence):
             # "One day" and "in a minute" are figures of speech, unless they are the length of something.
             if period.topics or numbers(period.words) != {1}:
-                yield period.words, any(_is_same_period(period, each, sentence) for each in self._periods)
+                yield period.words, any(_is_same_period(period, each, sentence) for each in self.terms)
         for percent in percents_in(sentence):
             is_a_saving = percent.high in self.savings and percent.topics in ((), ("off",))
-            is_given = any(_is_same_percent(percent, each, sentence) for each in self._percents)
+            is_given = any(_is_same_percent(percent, each, sentence) for each in self.terms)
             yield percent.words, is_a_saving or is_given
         for day in dates_in(sentence):
             yield day.words, (day.high, day.unit) in self._measures
@@ -117,12 +118,8 @@ class ParsedFacts:
         return [(amount, fact) for fact in self.sentences for amount in amounts_in(fact)]
 
     @cached_property
-    def _periods(self) -> list[Term]:
-        return [period for fact in self.sentences for period in periods_in(fact)]
-
-    @cached_property
-    def _percents(self) -> list[Term]:
-        return [percent for fact in self.sentences for percent in percents_in(fact)]
+    def terms(self) -> list[Term]:
+        return terms_in(self.sentences)
 
     @cached_property
     def _measures(self) -> set[tuple[Decimal, str]]:
@@ -160,7 +157,7 @@ def _is_same_period(said: Term, given: Term, sentence: str) -> bool:
 
 
 def _is_same_percent(said: Term, given: Term, sentence: str) -> bool:
-    if said.high != given.high or ("off" in said.topics) != ("off" in given.topics):
+    if given.unit != "%" or said.high != given.high or ("off" in said.topics) != ("off" in given.topics):
         return False
     return not given.topics or bool(set(given.topics) & set(said.topics or materials_in(sentence)))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from rs_factory.catalogue.objections import Objection, ObjectionKind
 from rs_factory.errors import Text
-from rs_factory.text.private_notes import repeated_notes
+from rs_factory.text.forbidden import repeated_notes
 
 
 @dataclass(frozen=True)

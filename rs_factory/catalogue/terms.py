@@ -1,7 +1,7 @@
 """Reads the figures that a sentence gives with a unit: its periods, percentages, measures and dates."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -63,6 +63,10 @@ class Term(NamedTuple):
     unit: str
     # The likeliest first.
     topics: tuple[str, ...] = ()
+
+
+def terms_in(sentences: Iterable[str]) -> list[Term]:
+    return [term for one in sentences for term in (*measures_in(one), *periods_in(one), *percents_in(one))]
 
 
 def periods_in(sentence: str) -> Iterator[Term]:

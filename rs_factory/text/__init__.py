@@ -1,7 +1,7 @@
 """Cleans Thai and English text, finds where a line may break, and gives its spoken form."""
 
-from rs_factory.text.claims import banned_claims
 from rs_factory.text.cleaning import clean, clean_line, plain_name, plain_text, without_emoji, without_markup
+from rs_factory.text.forbidden import banned_claims
 from rs_factory.text.notes import cleaning_notes, speech_notes
 from rs_factory.text.numerals import numbers, typed_numbers
 from rs_factory.text.thai import detect

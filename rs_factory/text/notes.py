@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from rs_factory.errors import Language, Text
 from rs_factory.text.cleaning import crossed_out, plain_name
-from rs_factory.text.spoken.readings import readings
-from rs_factory.text.spoken.voicing import SILENT, is_sign
+from rs_factory.text.spoken.readings import SILENT, is_sign, readings
 from rs_factory.values import Brand
 
 # Between two figures, a slash may be a date, a fraction or a choice, and a comma a decimal point or a list.

@@ -7,8 +7,7 @@ from itertools import accumulate, pairwise
 from rs_factory.errors import Language
 from rs_factory.text import thai
 from rs_factory.text.months import MONTHS
-from rs_factory.text.spoken.readings import Reading, readings, whole_word
-from rs_factory.text.spoken.voicing import say
+from rs_factory.text.spoken.readings import Reading, readings, say, whole_word
 from rs_factory.values import Brand
 
 # The pace of spoken text, in which numbers are spelled out.

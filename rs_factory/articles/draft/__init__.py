@@ -1,20 +1,17 @@
 """Writes the article's title and body, from a person's text, a model's draft or the shop's facts."""
 
 import re
-from collections.abc import Callable
 
 from rs_factory.articles.draft.duplicates import ArticleIndex
-from rs_factory.articles.draft.gate import PERSON, TEMPLATE, run_gate
+from rs_factory.articles.draft.gate import PERSON, TEMPLATE, FindDuplicate, run_gate
 from rs_factory.articles.draft.guide import write_guide
-from rs_factory.articles.draft.model import ModelWriter
+from rs_factory.articles.draft.model import buy_draft
 from rs_factory.articles.values import ArticleDraft, Research, Topic
 from rs_factory.engine.takes import Takes
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.text import plain_name
-
-__all__ = ["PERSON", "TEMPLATE", "draft_for", "require_passed", "write_draft"]
 
 _ADD_FACTS = Text(
     "Change the topic, its facts or its products, or type a body, then set the status to pending.",
@@ -29,27 +26,23 @@ def write_draft(work: Work, topic: Topic, research: Research) -> ArticleDraft:
     """The title and the body, measured by the gate."""
     index = ArticleIndex(work.factory, topic, is_dry_run=work.is_dry_run)
 
-    def judge(draft: ArticleDraft) -> ArticleDraft:
+    def find_duplicate(text: str, keep: bool | None) -> str:
         work.confirm_lease()
-        return run_gate(draft, topic, research, index.register)
+        return index.register(text, keep)
 
     if topic.body:
         return _typed(topic, research, index)
-    draft = draft_for(topic, research, work.settings, work.takes("draft"), judge)
+    draft = draft_for(topic, research, work.settings, work.takes("draft"), find_duplicate)
     title = _one_line(topic.title) or draft.title
     return draft.model_copy(update={"title": title, "notes": (*research.notes, *draft.notes)})
 
 
 def draft_for(
-    topic: Topic,
-    research: Research,
-    settings: Settings,
-    takes: Takes,
-    judge: Callable[[ArticleDraft], ArticleDraft],
+    topic: Topic, research: Research, settings: Settings, takes: Takes, find_duplicate: FindDuplicate
 ) -> ArticleDraft:
     if settings.draft.provider == TEMPLATE:
-        return judge(write_guide(topic, research))
-    return ModelWriter(settings).write(topic, research, takes, judge)
+        return run_gate(write_guide(topic, research), topic, research, find_duplicate)
+    return buy_draft(topic, research, settings, takes, find_duplicate)
 
 
 def require_passed(draft: ArticleDraft) -> None:
@@ -66,11 +59,7 @@ def _typed(topic: Topic, research: Research, index: ArticleIndex) -> ArticleDraf
     heading = re.match(r"# +(.+)", topic.body)
     title = _one_line(topic.title) or (heading and plain_name(heading[1])) or topic.subject
     draft = run_gate(
-        ArticleDraft(title=title, body=topic.body, author=PERSON),
-        topic,
-        research,
-        index.register,
-        binding=False,
+        ArticleDraft(title=title, body=topic.body, author=PERSON), topic, research, index.register
     )
     notes = (
         Text(f"The body was used as typed, but {why.en}.", f"ใช้เนื้อหาตามที่พิมพ์ไว้ แต่{why.th}")

@@ -2,32 +2,25 @@
 
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter
 
-from rs_factory.articles.draft.outline import Outline, as_markdown
-from rs_factory.articles.draft.prices import offer_of
+from rs_factory.articles.draft.gate import FindDuplicate, run_gate
+from rs_factory.articles.draft.outline import Outline, as_markdown, offer_of
 from rs_factory.articles.research.own_facts import nothing_to_say
 from rs_factory.articles.values import ArticleDraft, Research, Topic
+from rs_factory.engine.drafting import CUT_OFF, Model, Reply
 from rs_factory.engine.takes import Quote, Takes
 from rs_factory.errors import RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.text import clean_line, plain_text
-from rs_factory.values import Brand, Check, Value
-
-if TYPE_CHECKING:
-    from rs_factory.services.anthropic import Claude
-    from rs_factory.services.gemini import Gemini
+from rs_factory.values import Brand, Check
 
 # A long Thai article and the thinking before it.
 _MAX_OUTPUT_TOKENS = 12_000
-# What a service wraps around the messages and the schema.
-_FRAMING_TOKENS = 1000
 # Gemini's usual model, and its dollars per million tokens read and written.
 _GEMINI = ("gemini-3.8-flash", 1.5, 7.5)
 _DESCRIBED = {"id", "name", "description"}
@@ -35,101 +28,59 @@ _MARKUP = re.compile(r"</?[A-Za-z!][^<>]*>|\]\(")
 _DISCLOSURE = Text(
     "This article was drafted with AI from the shop's own information.", "บทความนี้ร่างด้วย AI จากข้อมูลของร้าน"
 )
-_CUT_OFF = Text("it was cut off for being far too long", "ข้อความยาวเกินไปจนถูกตัด")
 _MALFORMED = Text("it was not a whole article in the form asked for", "บทความไม่ครบตามรูปแบบที่กำหนด")
 _HAS_MARKUP = Text(
     "it had HTML or Markdown links where plain text was asked for", "มีโค้ด HTML หรือลิงก์ปนมาในข้อความ"
 )
 
 
-class Reply(Value):
-    """One paid reply as it came, good or bad, so that it is never bought again."""
+def model_of(settings: Settings) -> Model:
+    """Return the model that [draft] chooses. What it leaves out is Gemini's usual, or else as in [script]."""
+    draft, script = settings.draft, settings.script
+    claude = script.model, script.usd_per_million_input_tokens, script.usd_per_million_output_tokens
+    usual, read, written = _GEMINI if draft.provider == "gemini" else claude
+    name = draft.model or usual
+    read = read if draft.usd_per_million_input_tokens is None else draft.usd_per_million_input_tokens
+    written = written if draft.usd_per_million_output_tokens is None else draft.usd_per_million_output_tokens
+    return Model(
+        settings,
+        draft.provider,
+        name,
+        "draft.model",
+        read,
+        written,
+        Outline,
+        _MAX_OUTPUT_TOKENS,
+        _declined(name),
+    )
 
-    text: str
-    stop_reason: str
-    explanation: str = ""
-    model: str
+
+def buy_draft(
+    topic: Topic, research: Research, settings: Settings, takes: Takes, find_duplicate: FindDuplicate
+) -> ArticleDraft:
+    """Return the first draft that passes, or else the last."""
+    model, brief = model_of(settings), _brief(topic, research)
+    # Prices are laid out afresh each time. A stored draft that names an old one fails the gate.
+    products = [
+        item.model_dump(include=_DESCRIBED) | {"description": item.pasted_description or item.description}
+        for item in topic.items
+    ]
+    # Neither the prompt nor the model is in the key: an upgrade must buy nothing again.
+    key = brief | {"products": products, "brand": _brand_fields(topic.brand.for_take_key())}
+    for number in range(1, settings.draft.max_drafts + 1):
+        request = _prompt(), json.dumps(brief, ensure_ascii=False)
+        quote = Quote(model.provider, model.most_usd(*request), {"brief": key, "draft": number})
+        reply = takes.reuse_or_buy(quote, Reply, partial(model.buy, *request))
+        draft = _draft_from(reply, topic)
+        draft = draft if draft.problems else run_gate(draft, topic, research, find_duplicate)
+        if not draft.problems:
+            break
+        brief |= {"rejected_draft": reply.text, "rejected_because": [why.en for why in draft.problems]}
+    return draft
 
 
-@dataclass(frozen=True)
-class ModelWriter:
-    settings: Settings
-
-    def write(
-        self, topic: Topic, research: Research, takes: Takes, judge: Callable[[ArticleDraft], ArticleDraft]
-    ) -> ArticleDraft:
-        """Return the first draft that passes, or else the last."""
-        brief = _brief(topic, research)
-        # Prices are laid out afresh each time. A stored draft that names an old one fails the gate.
-        key = brief | {
-            "products": [
-                item.model_dump(include=_DESCRIBED)
-                | {"description": item.pasted_description or item.description}
-                for item in topic.items
-            ],
-            "brand": _brand_fields(topic.brand.for_take_key()),
-        }
-        rejected: dict[str, object] = {}
-        for number in range(1, self.settings.draft.max_drafts + 1):
-            message = json.dumps(brief | rejected, ensure_ascii=False)
-            # Neither the prompt nor the model is in the key: an upgrade must buy nothing again.
-            quote = Quote(
-                self.settings.draft.provider, self._most_usd(message), {"brief": key, "draft": number}
-            )
-            reply = takes.reuse_or_buy(quote, Reply, partial(self._buy, message))
-            draft = _draft_from(reply, topic)
-            draft = draft if draft.problems else judge(draft)
-            if not draft.problems:
-                break
-            rejected = {"rejected_draft": reply.text, "rejected_because": [why.en for why in draft.problems]}
-        return draft
-
-    def first_draft_usd(self, topic: Topic, research: Research) -> float:
-        return self._most_usd(json.dumps(_brief(topic, research), ensure_ascii=False))
-
-    def check(self) -> str:
-        return self._service().check()
-
-    def _buy(self, message: str) -> tuple[Reply, float]:
-        from rs_factory.services.http import Rejected
-
-        service = self._service()
-        try:
-            answer = service.ask(Outline, system=_prompt(), message=message, max_tokens=_MAX_OUTPUT_TOKENS)
-        except Rejected as error:
-            raise _declined(service.model, error.detail) from None
-        reply = Reply(
-            text=answer.text,
-            stop_reason=answer.stop_reason,
-            explanation=answer.explanation,
-            model=service.model,
-        )
-        return reply, self._usd(answer.input_tokens, answer.output_tokens)
-
-    def _service(self) -> "Claude | Gemini":
-        settings, model = self.settings, self.settings.draft.model
-        if settings.draft.provider == "gemini":
-            from rs_factory.services.gemini import Gemini
-
-            return Gemini(settings, model or _GEMINI[0])
-        from rs_factory.services.anthropic import Claude
-
-        return Claude(settings, model or settings.script.model, "draft.model")
-
-    def _most_usd(self, message: str) -> float:
-        # No token is shorter than a byte.
-        read = len((_prompt() + message + json.dumps(Outline.model_json_schema())).encode())
-        return self._usd(read + _FRAMING_TOKENS, _MAX_OUTPUT_TOKENS)
-
-    def _usd(self, read: int, written: int) -> float:
-        draft, script = self.settings.draft, self.settings.script
-        claude = (script.usd_per_million_input_tokens, script.usd_per_million_output_tokens)
-        usual = _GEMINI[1:] if draft.provider == "gemini" else claude
-        given = (draft.usd_per_million_input_tokens, draft.usd_per_million_output_tokens)
-        reading, writing = (
-            rate if rate is not None else other for rate, other in zip(given, usual, strict=True)
-        )
-        return (read * reading + written * writing) / 1e6
+def first_draft_usd(topic: Topic, research: Research, settings: Settings) -> float:
+    return model_of(settings).most_usd(_prompt(), json.dumps(_brief(topic, research), ensure_ascii=False))
 
 
 def _prompt() -> str:
@@ -145,7 +96,7 @@ def _brief(topic: Topic, research: Research) -> dict[str, Any]:
         "facts": plain_text(topic.facts),
         "products": [
             item.model_dump(include=_DESCRIBED)
-            | {"price": item.price.shown(topic.language), "offer": offer_of(item, topic.language)}
+            | {"price": item.price.shown(topic.language), "offer": offer_of(item, item.price, topic.language)}
             for item in topic.items
         ],
         "brand": _brand_fields(topic.brand),
@@ -167,13 +118,10 @@ def _draft_from(reply: Reply, topic: Topic) -> ArticleDraft:
         return ArticleDraft(title="", body="", author=reply.model, checks=(check,), problems=(why,))
 
     if reply.stop_reason in ("refusal", "model_context_window_exceeded"):
-        raise _declined(reply.model, reply.explanation or reply.stop_reason)
-    if reply.stop_reason != "end_turn":
-        return unusable(_CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED)
-    try:
-        raw = Outline.model_validate_json(reply.text)
-    except ValidationError:
-        return unusable(_MALFORMED)
+        why = _declined(reply.model)
+        raise RowError(why.en, why.th, detail=reply.explanation or reply.stop_reason)
+    if not (raw := reply.read(TypeAdapter(Outline))):
+        return unusable(CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED)
     if _MARKUP.search(raw.model_dump_json()):
         return unusable(_HAS_MARKUP)
     outline = Outline.model_validate(_cleaned(raw.model_dump()))
@@ -195,10 +143,9 @@ def _cleaned(value: Any) -> Any:
     return list(map(_cleaned, value)) if isinstance(value, list) else clean_line(value)
 
 
-def _declined(model: str, detail: str) -> RowError:
-    return RowError(
+def _declined(model: str) -> Text:
+    return Text(
         f"{model} would not write this article. Change the topic or its facts, or type a body, "
         "then set the status to pending.",
         f"{model} ไม่รับเขียนบทความนี้ กรุณาแก้หัวข้อหรือข้อเท็จจริง หรือพิมพ์เนื้อหาเอง แล้วตั้งสถานะเป็น รอทำ",
-        detail=detail,
     )

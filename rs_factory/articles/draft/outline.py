@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from datetime import time
 from itertools import compress, groupby
+from urllib.parse import quote
 
 from pydantic import BaseModel, Field
 
-from rs_factory.articles.draft.prices import link_of, price_of, until
 from rs_factory.articles.values import PRICE_HEADING, Topic, picture_name, thumbnail_name
+from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
+from rs_factory.text.months import long_date
 
 _TABLE = Text("Prices at a glance", "เทียบแบบและราคา")
 _NO_PRICES = Text("At a glance", "สินค้าที่แนะนำ")
@@ -17,6 +20,9 @@ _COLUMNS = (Text("Photo", "รูป"), Text("Product", "สินค้า"), P
 _PRICE = Text("Price:", "ราคา")
 _SIZE, _QUANTITY = Text("Size", "ขนาด"), Text("Quantity", "จำนวน")
 _USUALLY = Text("Was", "ราคาปกติ")
+_WAS = Text("was {}", "จากปกติ {}")
+_UNTIL = Text("until {}", "ถึงวันที่ {}")
+_AT = Text(" at {:%H:%M}", " เวลา {:%H:%M} น.")
 _HOLDS = Text("These prices hold {}.", "ราคานี้{}")
 _SEE_IT = Text("See it in the shop", "ดูสินค้าในร้าน")
 _ASK_US = Text("Ask us", "สอบถามราคา")
@@ -110,7 +116,7 @@ def _products(outline: Outline, topic: Topic) -> Iterator[str]:
         (item,) = topic.items
         yield from _product_section(item, 2, blurbs.get(item.id, []), topic)
         yield from _options(item, language) or [_table(topic, with_photos=False) if priced else ""]
-        yield _link_to(item, language)
+        yield item.url and _linked_to(_SEE_IT[language], item.url)
     elif topic.items:
         yield _heading(2, (_TABLE if priced else _NO_PRICES)[language])
         yield _table(topic, with_photos=any(item.photo for item in topic.items))
@@ -129,19 +135,38 @@ def _product_section(item: Product, level: int, prose: list[str], topic: Topic) 
     return [_heading(level, item.name), picture, *prose]
 
 
+def offer_of(item: Product, price: Price, language: Language) -> str:
+    """Write what a product's price was, and until when it holds."""
+    old = price.shown_old(language)
+    parts = old and _WAS[language].format(old), _until(item, language)
+    return Text(", ", " ")[language].join(filter(None, parts))
+
+
+def _until(item: Product, language: Language) -> str:
+    if not item.offer_ends or not item.last_day or item.price.kind in ("none", "ask"):
+        return ""
+    hour = "" if item.offer_ends.time() == time.min else _AT[language].format(item.offer_ends)
+    return _UNTIL[language].format(long_date(item.last_day, language)) + hour
+
+
+def _price_of(item: Product, language: Language) -> str:
+    """Write the price in a few words, with its offer. Several sizes become a range."""
+    span = item.price.span()
+    shown, offer = span.shown(language), offer_of(item, span, language)
+    return f"{shown} ({offer})" if offer else shown
+
+
 def _price_line(item: Product, language: Language) -> str:
-    price = price_of(item, language)
+    price = _price_of(item, language)
     if item.price.options:
         return _bold(f"{_PRICE[language]} {price}")
     return _bold(price) if re.search(r"\d", item.price.typed) else ""
 
 
-def _link_to(item: Product, language: Language) -> str:
-    return item.url and _linked_to(_SEE_IT[language], item.url)
-
-
 def _linked_to(words: str, url: str) -> str:
-    return f"[{_escaped(words)}]({link_of(url)})" if url else _escaped(words)
+    # No character of the address may end the link, or a table's cell.
+    address = quote(url, safe="%/:?#=&@+,;~!$*'")
+    return f"[{_escaped(words)}]({address})" if url else _escaped(words)
 
 
 def _table(topic: Topic, *, with_photos: bool) -> str:
@@ -150,7 +175,7 @@ def _table(topic: Topic, *, with_photos: bool) -> str:
     for item in topic.items:
         photo = f"![{_escaped(item.name)}]({thumbnail_name(item)})" if item.photo else ""
         rows.append(
-            [photo, _linked_to(item.name, item.url), _escaped(price_of(item, language) or _ASK_US[language])]
+            [photo, _linked_to(item.name, item.url), _escaped(_price_of(item, language) or _ASK_US[language])]
         )
     return _grid(rows, shown=(with_photos, True, _is_priced(topic)))
 
@@ -167,7 +192,7 @@ def _options(item: Product, language: Language) -> list[str]:
         for row, old in zip(rows, olds, strict=True)
     ]
     header = [column[language] for column in (first, _COLUMNS[-1], _USUALLY)]
-    ends = until(item, language)
+    ends = _until(item, language)
     return [
         _grid([header, *cells], shown=(bool(rows[0].label), True, price.on_sale())),
         ends and _escaped(_HOLDS[language].format(ends)),

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from urllib.parse import urlsplit
 
-from rs_factory.articles.page.blocks import link
+from rs_factory.articles.page.blocks import Blocks, link
+from rs_factory.articles.page.markdown import Body
 from rs_factory.articles.page.videos import MOST_VIDEOS, files_on_the_site, true_videos
 from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory
@@ -27,10 +28,11 @@ _MOST_RELATED, _MOST_VISITED = 3, 9
 _RELATED_SCORE = 0.2
 
 
-def with_extras(
-    body: list[str], article: Article, factory: Factory, row_id: str, *, embeds: bool
+def content_of(
+    article: Article, renderer: Blocks, factory: Factory, row_id: str, *, embeds: bool
 ) -> list[str]:
-    """Add videos before the last section, which says how to order, and related articles after it."""
+    """Render the body, with videos before its last section, which says how to order, and related articles after."""
+    body = renderer.of(Body(article.body))
     last = max(
         (at for at, each in enumerate(body) if each.startswith("<!-- wp:heading -->")), default=len(body)
     )

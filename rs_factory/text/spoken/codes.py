@@ -5,12 +5,20 @@ import re
 from rs_factory.errors import Language, Text
 from rs_factory.text import thai
 from rs_factory.text.numerals import NUMBER, PHONE
-from rs_factory.text.spoken.abbreviations import ABBREVIATIONS, ADDRESS_SIGNS, LETTERS_IN_THAI
 from rs_factory.text.spoken.numbers import join, say_digits, say_number
 from rs_factory.text.spoken.quantities import say_unit
 from rs_factory.text.spoken.rule import START, Rule, Said
 from rs_factory.text.spoken.units import MEASURE, TO, UNIT
 
+_ADDRESS_SIGNS = {
+    "@": Text(" at ", " แอด "),
+    ".": Text(" dot ", " ดอท "),
+    "/": Text(" slash ", " สแลช "),
+    "_": Text(" underscore ", " ขีดล่าง "),
+    "-": Text(" dash ", " ขีด "),
+}
+_THAI_LETTER_NAMES = "เอ บี ซี ดี อี เอฟ จี เอช ไอ เจ เค แอล เอ็ม เอ็น โอ พี คิว อาร์ เอส ที ยู วี ดับเบิลยู เอ็กซ์ วาย แซด"
+_LETTERS_IN_THAI = dict(zip("ABCDEFGHIJKLMNOPQRSTUVWXYZ", _THAI_LETTER_NAMES.split(), strict=True))
 _ENGLISH_IN_THAI = dict(enumerate("วัน ทู ทรี โฟร์ ไฟว์ ซิกซ์ เซเว่น เอท ไนน์ เท็น".split(), 1))  # noqa: SIM905
 # Letters after a figure that may be a unit, a scale or part of a name: 500G, 1.5M, 30s, 250ct.
 _UNCLEAR = re.compile(r"\d{3,}[a-z]{2,3}|\d{2,}[Gs]|(?!3M)[\d.]+M")
@@ -21,13 +29,13 @@ def _phone(match: re.Match[str], language: Language) -> str:
     if len(groups) == 1:
         groups = [groups[0][:-7], groups[0][-7:-4], groups[0][-4:]]
     said = [say_digits(group, language) for group in groups if group]
-    plus = ABBREVIATIONS[r"\+"][language] if match[0].startswith("+") else ""
+    plus = Text(" plus ", "บวก")[language] if match[0].startswith("+") else ""
     return plus + (" " if language == "th" else ", ").join(said)
 
 
 def _address(match: re.Match[str], language: Language) -> str:
     def say(part: re.Match[str]) -> str:
-        sign = ADDRESS_SIGNS.get(part[0])
+        sign = _ADDRESS_SIGNS.get(part[0])
         return sign[language] if sign else f" {say_digits(part[0], language)} "
 
     return re.sub(r"\d+|[@./_-]", say, re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", match[0]))
@@ -49,7 +57,7 @@ def _code(match: re.Match[str], language: Language) -> Said:
 
 def _letters(typed: str, language: Language) -> str:
     # An English voice takes a lone A for the article, and says "uh".
-    names = LETTERS_IN_THAI if language == "th" else {"A": "eigh"}
+    names = _LETTERS_IN_THAI if language == "th" else {"A": "eigh"}
     return join([names.get(letter, letter) for letter in typed.upper()], language)
 
 

@@ -1,12 +1,13 @@
-"""Says the sign before a number: minus, under, over, about."""
+"""Says signs and abbreviations, and the sign before a number: minus, under, over, about."""
 
 import re
 
 from rs_factory.errors import Language, Text
+from rs_factory.text.months import MONTHS
 from rs_factory.text.numerals import NUMBER
 from rs_factory.text.spoken.quantities import IS_AMOUNT, IS_MONEY
 from rs_factory.text.spoken.rule import Rule, Said, fixed, follows, precedes
-from rs_factory.text.spoken.units import TO
+from rs_factory.text.spoken.units import BY, TO
 
 _MINUS = Text("minus ", "ลบ")
 _DEGREES = rf"{NUMBER}(?: ?(?:to|ถึง|[-–~]) ?[-−+]?{NUMBER})? ?(?:[°º˚℃℉]|degrees?|องศา|[CF]\b|dB)"
@@ -14,6 +15,46 @@ _DEGREES = rf"{NUMBER}(?: ?(?:to|ถึง|[-–~]) ?[-−+]?{NUMBER})? ?(?:[°�
 _OF_A_WHOLE = r"100|[\d.]+ ?% ?(?:[a-zก-ฮเ-ไ])"
 _OF_A_SALE = r"[\d.]+ ?% ?(?:today|now|on|for|this|until|when|with|all|sale|ทุก|วันนี้|ทั้ง|เฉพาะ|เมื่อ|ถึง)"
 _AFTER_FIGURE = r"\d ?(?:[A-Za-z]{1,3}|[°º˚℃℉%\"][CF]?|[ก-๎]{1,5}\.?)? ?"
+
+# Regular expressions, tried in order.
+_ABBREVIATIONS = {
+    # Only after a day: alone, ก.พ. is also the Civil Service Commission.
+    **{
+        rf"(?:(?<=\d)|(?<=\d )){re.escape(month.abbreviation)}": Text(f"{month.en} ", month.th)
+        for month in MONTHS
+    },
+    r"หจก\.?": Text("Limited Partnership ", "ห้างหุ้นส่วนจำกัด"),
+    r"บมจ\.?": Text("Public Company ", "บริษัทมหาชนจำกัด"),
+    r"บจก\.?": Text("Company ", "บริษัทจำกัด"),
+    r"จก\.": Text("Limited ", "จำกัด"),
+    r"กทม\.?": Text("Bangkok ", "กรุงเทพมหานคร"),
+    r"พ\.ศ\.": Text("B E ", "พอศอ"),
+    r"ค\.ศ\.": Text("A D ", "คอศอ"),
+    r"โทร\.": Text("call ", "โทร"),
+    "ฯลฯ": Text("and so on", "และอื่นอื่น"),
+    r"\bCo\.,? ?Ltd\b": Text("Company Limited", "จำกัด"),
+    r"\b[Tt]el\b\.?": Text("telephone", "โทร"),
+    r"(?:\bNo\. ?|#)(?=\d)": Text("number ", "นัมเบอร์"),
+    r"(?<![A-Za-z])LINE(?![A-Za-z])": Text("Line", "ไลน์"),
+    "&": Text(" and ", "และ"),
+    r"\+": Text(" plus ", "บวก"),
+    "=": Text(" equals ", "เท่ากับ"),
+    "×|(?<= )x(?= [ก-ฮเ-ไ])|(?<=[^A-Za-z] )X(?= [ก-ฮเ-ไ])": BY,
+    r"\bw/(?= )": Text("with", "พร้อม"),
+    r"\b[Aa]pprox\b\.?": Text("approximately", "ประมาณ"),
+    "%": Text(" percent ", "เปอร์เซ็นต์"),
+    "฿": Text(" baht ", "บาท"),
+    "@": Text(" at ", " แอด "),
+    r"\$": Text(" dollars ", "ดอลลาร์"),
+    "€": Text(" euros ", "ยูโร"),
+    "£": Text(" pounds ", "ปอนด์"),
+    "°": Text(" degrees ", "องศา"),
+    "÷": Text(" divided by ", "หาร"),
+    r"[Øø⌀∅](?= ?\d)": Text("diameter ", "เส้นผ่านศูนย์กลาง"),
+    "№": Text("number ", "นัมเบอร์"),
+    r"\b[Ww]/[Oo]\b": Text("without", "ไม่มี"),
+    r"\bw/(?=[A-Za-z\d])": Text("with ", "พร้อม"),
+}
 
 
 def _minus(match: re.Match[str], language: Language) -> str | Said | None:
@@ -64,4 +105,5 @@ RULES = (
     Rule(rf"[-−–](?={IS_AMOUNT})", _minus),
     # An arrow is not "equals".
     fixed("(?<![-=])[-=]++>+|(?<!<)<++[-=]++", Text(" ", " ")),
+    *(fixed(typed, said) for typed, said in _ABBREVIATIONS.items()),
 )

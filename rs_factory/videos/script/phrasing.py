@@ -50,9 +50,10 @@ class Phrasing:
         filled = _BLANK.sub(lambda blank: _spaced_for(facts[blank[1]], blank), pattern)
         return re.sub(r"(?<=[.!?])[.?]$", "", filled) if detect(filled) == "en" else filled
 
-    def pick(self, choices: Sequence[Text], **facts: str) -> str:
-        """Fill one of the usable wordings, or return blank if there is none."""
-        usable = [line for choice in choices if (line := self.fill(choice, **facts))]
+    def pick(self, *groups: Sequence[Text], **facts: str) -> str:
+        """Fill one wording of the first group that has a usable one, or return blank if none has."""
+        filled = ([line for choice in group if (line := self.fill(choice, **facts))] for group in groups)
+        usable = next(filter(None, filled), list[str]())
         if self.terse:
             return min(usable, key=len, default="")
         return usable[self.turn % len(usable)] if usable else ""

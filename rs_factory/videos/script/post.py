@@ -1,4 +1,4 @@
-"""Fits a caption and its hashtags to the strictest platform, so that one text can be posted anywhere."""
+"""Writes a post's text, and fits any to the strictest platform, so that one text can be posted anywhere."""
 
 import re
 import unicodedata
@@ -7,13 +7,52 @@ from collections.abc import Iterable
 from rs_factory.errors import Text
 from rs_factory.posting.channels import channel_of
 from rs_factory.posting.limits import length
-from rs_factory.text import without_markup
+from rs_factory.text import banned_claims, without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
 from rs_factory.values import Platform
+from rs_factory.videos.script import wording
+from rs_factory.videos.script.lines import sentences
+from rs_factory.videos.script.phrasing import Phrasing
+from rs_factory.videos.script.price_lines import posted_price
+from rs_factory.videos.values import VideoProduct
 
 MOST_CHARACTERS = 2200  # TikTok and Instagram
 MOST_HASHTAGS = 5  # Instagram
 _LONGEST_HASHTAG = 60
+_DESCRIPTION_CHARACTERS = 1200
+
+
+def post_text(product: VideoProduct, hook: str) -> str:
+    """Write a post text from the facts. A line with a banned claim is left out, so no typed script fails for it."""
+    brand, language = product.brand, product.language
+    description, room = [], _DESCRIPTION_CHARACTERS // (2 if product.items else 1)
+    for line in without_markup(product.description).splitlines():
+        kept = [line] if len(line) <= room else sentences(line, product)
+        description.append(" ".join(part for part in kept if (room := room - len(part) - 1) >= -1))
+    contacts = (
+        wording.CONTACT_LABELS[kind][language].format(contact=contact)
+        for kind, contact in brand.contacts
+        if contact
+    )
+    # Without its hook, a variant's post would be its source's word for word.
+    leads = (product.hook or product.variant_of) and hook.rstrip(".") != product.name
+    lines = [
+        hook if leads else "",
+        product.testimonial.posted if product.testimonial else "",
+        product.name,
+        *description,
+        *(line for item in product.items for line in posted_price(item.price, language, name=item.name)),
+        *posted_price(product.price, language),
+        Phrasing(product, 0).offer_end(),
+        brand.call_to_action,
+        product.url,
+        *contacts,
+    ]
+    return fit(
+        "\n".join(line for line in lines if not banned_claims(line, brand)),
+        [tag for tag in brand.hashtags or [brand.name] if not banned_claims(tag, brand)],
+        product.platforms,
+    )
 
 
 def fit(caption: str, hashtags: Iterable[str], platforms: Iterable[Platform] = ()) -> str:

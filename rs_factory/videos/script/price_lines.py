@@ -1,7 +1,6 @@
 """Puts a price of any kind into words: the lines that a script says, and those of a post."""
 
 import re
-from collections.abc import Sequence
 
 from rs_factory.catalogue.prices import Price, PriceRow, labelled
 from rs_factory.errors import Language, Text
@@ -25,13 +24,11 @@ def said_price(phrasing: Phrasing) -> str:
         return as_sentence(clean(price.shown(language)))
     if price.kind in ("sizes", "tiers") and (lines := _option_lines(phrasing)):
         return "\n".join(lines)
-    reduced: Sequence[Text] = wording.REDUCED_PRICES
-    usual: Sequence[Text] = wording.PRICES
-    facts = _facts(price.span(), language)
     if price.kind == "from":
-        reduced, usual = wording.REDUCED_STARTING_PRICES, wording.STARTING_PRICES
         facts = _facts(price.model_copy(update={"kind": "exact", "typed": ""}), language)
-    said = phrasing.pick(reduced, **facts) or phrasing.pick(usual, **facts)
+        said = phrasing.pick(wording.REDUCED_STARTING_PRICES, wording.STARTING_PRICES, **facts)
+    else:
+        said = phrasing.pick(wording.REDUCED_PRICES, wording.PRICES, **_facts(price.span(), language))
     return said or as_sentence(clean(_with_label(price.span(), language)))
 
 
@@ -43,8 +40,7 @@ def said_item(name: str, price: Price, phrasing: Phrasing) -> str:
         return f"{as_sentence(name)}\n{as_sentence(shown)}"
     if price.kind == "from":
         return phrasing.pick(wording.STARTING_ITEMS, name=name, price=shown)
-    facts = {"name": name} | _facts(price, language)
-    line = phrasing.pick(wording.REDUCED_ITEMS, **facts) or phrasing.pick(wording.ITEMS, **facts)
+    line = phrasing.pick(wording.REDUCED_ITEMS, wording.ITEMS, name=name, **_facts(price, language))
     return line or as_sentence(f"{name} {shown}".strip())
 
 
@@ -90,9 +86,7 @@ def _listed(phrasing: Phrasing) -> str:
         _OR[language].join(shown.replace(" / ", ", ").rsplit(", ", 1))
         for shown in (price.shown(language), price.shown_old(language))
     )
-    return phrasing.pick(wording.REDUCED_PRICES, price=now, old_price=old) or phrasing.pick(
-        wording.PRICES, price=now
-    )
+    return phrasing.pick(wording.REDUCED_PRICES, wording.PRICES, price=now, old_price=old)
 
 
 def _option_line(row: PriceRow, phrasing: Phrasing) -> str:
@@ -103,7 +97,7 @@ def _option_line(row: PriceRow, phrasing: Phrasing) -> str:
         label = f"For {label}"
     facts = {"label": label, "price": row.amount, "old_price": row.was}
     plain = wording.NUMBERED_OPTIONS if label[-1].isdigit() else wording.OPTIONS
-    return as_sentence(phrasing.pick(wording.REDUCED_OPTIONS, **facts) or phrasing.pick(plain, **facts))
+    return as_sentence(phrasing.pick(wording.REDUCED_OPTIONS, plain, **facts))
 
 
 def _with_label(price: Price, language: Language) -> str:

@@ -32,8 +32,8 @@ from rs_factory.videos.script.length import seconds_to_say, speech_range
 from rs_factory.videos.script.lines import as_sentence, sayable
 from rs_factory.videos.script.openings import openings, rotated, seed
 from rs_factory.videos.script.phrasing import Phrasing
+from rs_factory.videos.script.post import post_text
 from rs_factory.videos.script.price_lines import MOST_SAID, said_item, said_price
-from rs_factory.videos.script.template_post import post_text
 from rs_factory.videos.values import Cue, Script, VideoProduct
 
 _LEFT_OUT = Text(

@@ -6,7 +6,6 @@ from rs_factory.videos.script import post
 from rs_factory.videos.script.claims import public_facts
 from rs_factory.videos.script.cues import cued_lines, cues_for, hook_cue, offer_cue
 from rs_factory.videos.script.lines import script_lines
-from rs_factory.videos.script.template_post import post_text
 from rs_factory.videos.values import Cue, Script, VideoProduct
 
 # What TikTok and Shorts take from every account.
@@ -39,7 +38,7 @@ def script(product: VideoProduct, last: Script | None) -> Script:
             "กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
         )
     lines = script_lines(text, product)
-    typed = Script(lines=lines, post_text=post_text(product, product.hook or lines[0]), author="sheet")
+    typed = Script(lines=lines, post_text=post.post_text(product, product.hook or lines[0]), author="sheet")
     cues = _with_earlier_cues(typed, last, product)
     notes = (*_number_notes(Text("The script", "บทพูด"), text, product), *_item_notes(cues, product))
     if product.testimonial and all(cue.role != "quote" for cue in cues):

@@ -1,13 +1,28 @@
-"""Finds the lines of a brand's private notes that a text repeats."""
+"""Finds in a text what a brand forbids: its banned claims, and the wording of its private notes."""
 
 import re
 import unicodedata
 
+from rs_factory.text.cleaning import clean
 from rs_factory.text.sentences import split_at_every_stop
+from rs_factory.values import Brand
 
 # Letters in a row that nobody writes by chance: about eight words, or a shorter line whole.
 _COPIED_RUN, _SHORTEST_LINE = 36, 20
 _LIST_MARK = re.compile(r"^(?:[-*+•]|\d{1,2}[.)]) +")
+
+
+def banned_claims(text: str, brand: Brand) -> list[str]:
+    text = clean(text)
+    return [claim for claim in brand.banned_claims if (pattern := _pattern(claim)) and pattern.search(text)]
+
+
+def _pattern(claim: str) -> re.Pattern[str] | None:
+    """Match a claim in any case, spacing or hyphenation, but not "best" in "asbestos" or "No. 1" in "No. 12"."""
+    if not (letters := re.sub(r"[\s-]", "", clean(claim))):
+        return None
+    edge = r"(?!(?<=[A-Za-z])[A-Za-z]|(?<=\d)\d)"
+    return re.compile(edge + r"[\s-]*".join(map(re.escape, letters)) + edge, re.IGNORECASE)
 
 
 def repeated_notes(text: str, knowledge: str, public: str) -> list[str]:
