@@ -94,7 +94,7 @@ def shining(moves: Motion, delay: float = 0.45) -> Motion:
     """Add a band of light that crosses the element once."""
 
     def pose(seconds: float) -> Pose:
-        share = (seconds - delay) / 0.9
+        share = (seconds - delay) / 0.7
         return replace(moves(seconds), shine=share) if 0 < share < 1 else moves(seconds)
 
     return pose
@@ -104,7 +104,8 @@ def drift(seed: float, *, twinkles: bool) -> Motion:
     """Sway through a few poses, each of which is drawn only once."""
 
     def pose(seconds: float) -> Pose:
-        steps = 3 if twinkles else 8
+        # Between its steps a frame is the one before it, and is not drawn again.
+        steps, seconds = (3, seconds // 0.125 * 0.125) if twinkles else (8, seconds // (1 / 12) / 12)
         swing = round(math.cos(math.pi * seconds / (1.2 + seed % 0.6) + seed) * steps) / steps
         if twinkles:
             return Pose(scale=0.7 + 0.3 * swing, opacity=0.62 + 0.37 * swing)

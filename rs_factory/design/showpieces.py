@@ -42,7 +42,7 @@ def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern =
     faint = replace(run, colours=(canvas.style.palette.stress,), outline=0, depth=0)
     pitch = run.ink.height + run.size * 0.22
     echoes = [replace(faint, opacity=0.17 - 0.04 * n).moved(0, pitch * (n + 1)) for n in range(3)]
-    sinking = Element.of("decor", echoes).moving(lambda seconds: Pose(down=2 * round(seconds * 12)))
+    sinking = Element.of("decor", echoes).moving(lambda seconds: Pose(down=round(36 * min(seconds, 1.6))))
     # It does not grow, which would hide more of the word.
     rising = product.moving(motion.shining(motion.slide(down=420), 0.9))
     return staged(canvas, [*[sinking] * (pattern == "plain"), *division.words, rising], box, pattern)
@@ -66,7 +66,7 @@ def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     product = body_at(canvas.style, cutout, box)
     left = max(region.left - product.box.left, 0) if division.side == "left" else frame.width * 0.2
     product = product.moved(left, max(region.top - product.box.top, 0))
-    product = product.moving(motion.shining(motion.push_in(2.5, motion.slide(across=500))))
+    product = product.moving(motion.shining(motion.push_in(1.7, motion.slide(across=500))))
     return staged(canvas, [product, *division.words], product.box.intersection(frame), "beam")
 
 
@@ -83,7 +83,7 @@ def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     product = body_at(canvas.style, cutout, box)
     across = max(region.left - product.box.left, 0) * (division.side == "left")
     product = product.moved(across, region.top - product.box.top)
-    product = product.moving(motion.shining(motion.push_in(2.5, motion.slide(down=300)), 0.8))
+    product = product.moving(motion.shining(motion.push_in(1.7, motion.slide(down=300))))
     return staged(canvas, [product, *division.words], region, "plain")
 
 
@@ -147,7 +147,7 @@ def _in_a_ring(canvas: Canvas, crop: crops.Crop, circle: Box) -> list[Element]:
     photo = Element("product", (crop.bitmap(circle, outlines.ellipse(circle)),), circle)
     # It is there at once, so that no frame is without a picture.
     grows = motion.pop(-0.08)
-    return [Element("decor", ring, circle).moving(grows), photo.moving(motion.push_in(2.5, grows))]
+    return [Element("decor", ring, circle).moving(grows), photo.moving(motion.push_in(1.7, grows))]
 
 
 def _beside_or_under(canvas: Canvas, block: Block) -> Division | None:

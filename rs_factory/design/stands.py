@@ -45,10 +45,8 @@ def body_at(style: Style, picture: Picture, box: Box, *, reflected: float = 0) -
             replace(halo, colour=WHITE, spread=14),
         ]
     elif palette.is_dark:
-        is_lost = contrast(picture.colour, palette.glow) < 2
-        behind = [
-            replace(halo, colour=mixed(palette.glow, WHITE, 0.55), blur=40, opacity=0.8 if is_lost else 0.2)
-        ]
+        glow = replace(halo, colour=mixed(palette.glow, WHITE, 0.55), blur=32, opacity=0.8)
+        behind = [glow] * (contrast(picture.colour, palette.glow) < 1.6)
     else:
         behind = [replace(halo.moved(8, 12), colour=palette.deep, blur=12, opacity=0.3)]
     behind += [replace(body, effect="reflection", spread=reflected, opacity=0.36)] * bool(reflected)

@@ -24,7 +24,10 @@ LOOP_ENCODERS: dict[tuple[str, Content], tuple[str, str]] = {
 FORMAT_ENCODERS = LOOP_ENCODERS | {
     ("fast", "clip"): ("ultrafast", f"{_FAST}:qp=24:ipratio=2"),
     # Long runs of B-frames save about what CABAC would, and without it a file is quicker to encode and to check.
-    ("fast", "still"): ("ultrafast", f"{_CLEAN}:bframes=7:subme=1:qp=21:ipratio=2:pbratio=2"),
+    ("fast", "still"): (
+        "ultrafast",
+        f"{_CLEAN}:bframes=7:b-pyramid=none:subme=1:qp=21:ipratio=2:pbratio=2.2",
+    ),
 }
 
 

@@ -96,6 +96,7 @@ class _ScenePainter:
         self._patches: dict[Element, Patch] = {}
         self._masks: dict[Element, Pixels] = {}
         self._stamps: dict[Element, dict[Pose, Stamp]] = {}
+        self._solid: tuple[list[tuple[Element, Pose]], Pixels] | None = None
         self._last: tuple[list[Pose], Pixels] | None = None
 
     def frame(self, number: int) -> Pixels:
@@ -103,12 +104,20 @@ class _ScenePainter:
         poses = [element.motion(number / self._fps) if element.motion else AT_REST for element in elements]
         if self._last and self._last[0] == poses and not self._playback:
             return self._last[1]
-        frame = self._backdrop.copy()
+        # Particles lie clear of all else, so they go on last, and what has not moved is kept beneath them.
+        pairs = [pair for pair in zip(elements, poses, strict=True) if pair[1].opacity > 0]
+        solid = [pair for pair in pairs if pair[0].kind != "particle"]
+        if self._solid is None or self._solid[0] != solid or self._playback:
+            self._solid = solid, self._laid(self._backdrop, solid, number)
+        particles = [pair for pair in pairs if pair[0].kind == "particle"]
+        self._last = poses, self._laid(self._solid[1], particles, number) if particles else self._solid[1]
+        return self._last[1]
+
+    def _laid(self, under: Pixels, posed: list[tuple[Element, Pose]], number: int) -> Pixels:
+        frame = under.copy()
         planes = split(frame, self._size)
-        for element, pose in zip(elements, poses, strict=True):
-            if pose.opacity > 0:
-                self._lay(element, pose, number, planes)
-        self._last = poses, frame
+        for element, pose in posed:
+            self._lay(element, pose, number, planes)
         return frame
 
     def _lay(self, element: Element, pose: Pose, number: int, planes: Sequence[Pixels]) -> None:

@@ -151,7 +151,7 @@ def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> 
 def _usual_motion(element: Element, delay: float, length: float, *, enters: bool) -> motion.Motion:
     if element.kind == "product":
         if not element.window:
-            return motion.push_in(length, motion.rise() if enters else motion.still)
+            return motion.push_in(length * 0.7, motion.rise() if enters else motion.still)
         entrance = motion.punch if enters else motion.still
         return entrance if element.window.picture.filmed else motion.push_in(length, entrance)
     if element.kind == "price":
