@@ -19,7 +19,7 @@ _SHEETS_SECONDS = 180
 
 
 def recall(factory: Factory, kind: str) -> Memory:
-    return Memory.model_validate_json(factory.ledger.key_values.get(f"import/{kind}") or "{}")
+    return factory.ledger.key_values.load(f"import/{kind}", Memory) or Memory()
 
 
 def catalogue_of(factory: Factory, listings: Iterable[Listing], currency: str) -> Catalogue:

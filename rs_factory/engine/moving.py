@@ -40,11 +40,7 @@ def move(factory: Factory) -> Iterator[str]:
 
 
 def _has_work(ledger: Ledger) -> bool:
-    with ledger.database.reading() as connection:
-        return any(
-            connection.execute(table.select().limit(1)).first()
-            for table in (tables.purchases, tables.records)
-        )
+    return any(ledger.database.rows(table.select().limit(1)) for table in (tables.purchases, tables.records))
 
 
 def _move_store(factory: Factory, ledger: Ledger) -> Iterator[str]:

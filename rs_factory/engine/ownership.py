@@ -39,8 +39,9 @@ class Ownership:
     def __init__(self, factory: Factory, sheet: Sheet) -> None:
         self._factory, self._sheet, self._renewed = factory, sheet, False
         self._key = f"{factory.pipeline.namespace}sheet-stamp"
-        stored = factory.ledger.key_values.get(self._key)
-        self._stamps = _Stamps.model_validate_json(stored) if stored else _Stamps(ledger=secrets.token_hex(4))
+        self._stamps = factory.ledger.key_values.load(self._key, _Stamps) or _Stamps(
+            ledger=secrets.token_hex(4)
+        )
 
     def require(self, rows: Sequence[Row]) -> None:
         stamp, ours = self._sheet.stamp(), self._stamps
@@ -117,12 +118,9 @@ def _require_same_store(factory: Factory) -> None:
 
 def holds_purchases(files: Files, ledger: Ledger) -> bool | None:
     """Tell whether `files` has any of the takes last bought. Return None if nothing was bought."""
-    settled = [each for each in ledger.purchases.since(0) if each.state is PurchaseState.SETTLED][
-        -_TAKES_LOOKED_FOR:
-    ]
-    return (
-        any(files.read(f"{each.lease.key}/takes/{each.take}.json") for each in settled) if settled else None
-    )
+    settled = [each for each in ledger.purchases.since(0) if each.state is PurchaseState.SETTLED]
+    names = [f"{each.lease.key}/takes/{each.take}.json" for each in settled[-_TAKES_LOOKED_FOR:]]
+    return any(map(files.read, names)) if names else None
 
 
 def _not_moved() -> SetupError:

@@ -1,13 +1,12 @@
 """Reads the ledger's posts, and builds the statements with which a pass changes them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 
-from rs_factory.engine.ledger.database import Database
+from rs_factory.engine.ledger.database import Database, StoredRow
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.ledger.tables import in_namespace, post_requests, posts
 from rs_factory.posting.channels import Channel
@@ -31,9 +30,8 @@ class PostLog:
             (sa.or_(columns.news > 0, columns.plan_at <= now), UNSETTLED), else_=columns.checksum
         )
         query = sa.select(columns.row_key, checksum).where(in_namespace(post_requests, self.namespace))
-        with self.database.reading() as connection:
-            skip = len(self.namespace)
-            return {key[skip:]: value for key, value in connection.execute(query).all()}
+        skip = len(self.namespace)
+        return {key[skip:]: value for key, value in self.database.rows(query)}
 
     def rows(self, row_ids: Collection[str]) -> dict[str, RowPosts]:
         found = {row_id: RowPosts() for row_id in row_ids}
@@ -58,11 +56,8 @@ class PostLog:
     def times_taken(self, since: float) -> list[tuple[str, Channel, Booking]]:
         """Return every pipeline's bookings with their row keys, since pipelines share a site's slots."""
         query = sa.select(posts.c.row_key, posts.c.channel, posts.c.booking).where(posts.c.at >= since)
-        with self.database.reading() as connection:
-            return [
-                (key, Channel(channel), Booking.model_validate_json(booking))
-                for key, channel, booking in connection.execute(query)
-            ]
+        stored = self.database.rows(query)
+        return [(key, Channel(name), Booking.model_validate_json(booking)) for key, name, booking in stored]
 
     def to_count(self, now: float) -> list[PostRecord]:
         """Return the posts whose views are due to be counted, the newest first."""
@@ -76,8 +71,7 @@ class PostLog:
             .group_by(posts.c.row_key)
             .order_by("first", posts.c.row_key)
         )
-        with self.database.reading() as connection:
-            return {key.removeprefix(self.namespace): at <= now for key, at in connection.execute(query)}
+        return {key.removeprefix(self.namespace): at <= now for key, at in self.database.rows(query)}
 
     def _posts(self, *conditions: sa.ColumnElement[bool]) -> Iterator[PostRecord]:
         for stored in self._select(posts, *conditions):
@@ -91,11 +85,8 @@ class PostLog:
                 stored.held_until if stored.holder else 0,
             )
 
-    def _select(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> list[sa.Row[*tuple[Any, ...]]]:
-        with self.database.reading() as connection:
-            return list(
-                connection.execute(table.select().where(in_namespace(table, self.namespace), *conditions))
-            )
+    def _select(self, table: sa.Table, *conditions: sa.ColumnElement[bool]) -> Sequence[StoredRow]:
+        return self.database.rows(table.select().where(in_namespace(table, self.namespace), *conditions))
 
 
 _OF_ROW = post_requests.c.row_key == sa.bindparam("key")

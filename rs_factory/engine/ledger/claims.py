@@ -1,11 +1,10 @@
 """Stores leases on rows. The reconciler opens and closes them, and a run starts and renews its own."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 
-from rs_factory.engine.ledger.database import Database
+from rs_factory.engine.ledger.database import Database, StoredRow
 from rs_factory.engine.ledger.tables import claims, split_key
 from rs_factory.errors import LeaseLost, Text
 from rs_factory.sheet.table import Row
@@ -110,17 +109,12 @@ class Claims:
         return [claim for claim in self.of_every_pipeline() if claim.lease.namespace == self.namespace]
 
     def of_every_pipeline(self) -> list[Claim]:
-        with self.database.reading() as connection:
-            return [_claim(row) for row in connection.execute(claims.select().order_by(claims.c.row_key))]
+        return [_claim(row) for row in self.database.rows(claims.select().order_by(claims.c.row_key))]
 
     def of_run(self, run_id: str) -> Claim:
-        with self.database.reading() as connection:
-            row = connection.execute(
-                claims.select().where(claims.c.run_id == run_id, ~claims.c.stopped)
-            ).first()
-        if row is None:
+        if not (held := self.database.rows(claims.select().filter_by(run_id=run_id, stopped=False))):
             raise _lost()
-        return _claim(row)
+        return _claim(held[0])
 
     def start(self, lease: Lease, run_id: str, expires_at: float) -> bool:
         """Give a claim to the run that was launched for it. Only the first run to ask gets it."""
@@ -151,13 +145,8 @@ class Claims:
             fence(connection, lease)
 
     def _change(self, lease: Lease, *conditions: sa.ColumnElement[bool], **values: object) -> bool:
-        # One statement that commits by itself, so a run frozen in mid-heartbeat holds no lock.
-        with self.database.reading() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            return (
-                connection.execute(claims.update().where(_held(lease), *conditions).values(values)).rowcount
-                == 1
-            )
+        update = claims.update().where(_held(lease), *conditions).values(values)
+        return self.database.change_without_lock(update)
 
 
 def fence(connection: sa.Connection, lease: Lease) -> None:
@@ -178,10 +167,6 @@ def open_claim(connection: sa.Connection, claim: Claim) -> None:
     )
 
 
-def close_claim(connection: sa.Connection, lease: Lease) -> None:
-    connection.execute(claims.delete().where(claims.c.row_key == lease.key))
-
-
 def _held(lease: Lease) -> sa.ColumnElement[bool]:
     return sa.and_(claims.c.row_key == lease.key, claims.c.attempt == lease.attempt, ~claims.c.stopped)
 
@@ -190,7 +175,7 @@ def _lost() -> LeaseLost:
     return LeaseLost("This run no longer holds its row, so it stops here.")
 
 
-def _claim(row: sa.Row[*tuple[Any, ...]]) -> Claim:
+def _claim(row: StoredRow) -> Claim:
     return Claim(
         lease=Lease.of_key(row.row_key, row.attempt),
         order=Order.model_validate_json(row.work_order),

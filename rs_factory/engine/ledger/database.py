@@ -2,14 +2,18 @@
 
 import functools
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any, TypeVar
 
 import filelock
 import sqlalchemy as sa
 
 from rs_factory.errors import PassingError, SetupError, explained
+
+T = TypeVar("T")
+StoredRow = sa.Row[*tuple[Any, ...]]
 
 SCHEMA_VERSION = "0003"
 _WAIT_SECONDS = 45
@@ -37,15 +41,27 @@ class Database:
         else:
             self.engine = _postgres_engine(url, os.getpid())
 
-    @contextmanager
-    def reading(self) -> Iterator[sa.Connection]:
-        with self._connect() as connection:
-            yield connection
+    def rows(self, query: sa.Executable) -> Sequence[StoredRow]:
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def scalar(self, query: sa.Select[T]) -> T | None:
+        with self.reading() as connection:
+            return connection.execute(query).scalar()
+
+    def change(self, statement: sa.Executable) -> None:
+        with self.writing() as connection:
+            connection.execute(statement)
+
+    def change_without_lock(self, update: sa.Update) -> bool:
+        """Run an update that commits by itself, so that a run frozen in mid-heartbeat holds no lock."""
+        with self.reading() as connection:
+            return connection.execution_options(isolation_level="AUTOCOMMIT").execute(update).rowcount > 0
 
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """Open a write transaction. Writers take turns, so what one reads stays true until it commits."""
-        with self._connect() as connection:
+        with self.reading() as connection:
             if self._sqlite_lock:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
@@ -66,7 +82,7 @@ class Database:
             with held:
                 yield
         else:
-            with self._connect() as connection:
+            with self.reading() as connection:
                 connection.detach()  # closing it is what frees the lock
                 connection.exec_driver_sql(f"SET lock_timeout = '{_WAIT_SECONDS}s'")
                 connection.execute(sa.select(sa.func.pg_advisory_lock(_RECONCILER_LOCK)))
@@ -85,7 +101,7 @@ class Database:
         )
         with self.reconciler_lock():
             if self._sqlite_lock:
-                with self._connect() as connection:
+                with self.reading() as connection:
                     connection.exec_driver_sql("PRAGMA journal_mode = WAL")
             with self.writing() as connection:
                 settings.attributes["connection"] = connection
@@ -97,13 +113,13 @@ class Database:
                     ) from None
 
     def _version(self) -> str | None:
-        with self._connect() as connection:
+        with self.reading() as connection:
             if not sa.inspect(connection).has_table("ledger_version"):
                 return None
             return connection.exec_driver_sql("SELECT version_num FROM ledger_version").scalar()
 
     @contextmanager
-    def _connect(self) -> Iterator[sa.Connection]:
+    def reading(self) -> Iterator[sa.Connection]:
         try:
             with explained(self._folder), self.engine.connect() as connection:
                 yield connection
@@ -151,3 +167,10 @@ def insert_new(connection: sa.Connection, table: sa.Table, **values: object) -> 
         return False
     connection.execute(table.insert().values(values))
     return True
+
+
+def upsert(connection: sa.Connection, table: sa.Table, **values: object) -> None:
+    """Insert, or else update the row that has this primary key. Safe only inside `writing`."""
+    if not insert_new(connection, table, **values):
+        same = (column == values[column.key] for column in table.primary_key)
+        connection.execute(table.update().where(*same).values(values))

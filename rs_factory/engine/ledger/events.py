@@ -76,8 +76,7 @@ class Events:
     def between(self, start: float, end: float) -> list[Event]:
         """Return every pipeline's events in a period, oldest first."""
         query = sa.select(events.c.event).where(events.c.at.between(start, end)).order_by(events.c.at)
-        with self.database.reading() as connection:
-            return [Event.model_validate_json(text) for text in connection.execute(query).scalars()]
+        return [Event.model_validate_json(row.event) for row in self.database.rows(query)]
 
     def next_to_announce(self, now: float, *, again_at: float) -> Event | None:
         """Hand one event to one caller. It comes up again at `again_at` unless it is marked as announced."""
@@ -99,8 +98,7 @@ class Events:
         return {key: Tap.model_validate_json(stored[key]) for key in sorted(stored)}
 
     def mark_announced(self, event: Event) -> None:
-        with self.database.writing() as connection:
-            connection.execute(events.update().where(events.c.key == event.key).values(alert_at=None))
+        self.database.change(events.update().filter_by(key=event.key).values(alert_at=None))
 
 
 def add_event(connection: sa.Connection, event: Event) -> None:

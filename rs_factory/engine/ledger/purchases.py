@@ -4,13 +4,12 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
 import sqlalchemy as sa
 
 from rs_factory.engine.ledger.budget import Limits, Spent, period_starts, require_room, set_aside
 from rs_factory.engine.ledger.claims import Claim, Claims, Lease, fence
-from rs_factory.engine.ledger.database import Database
+from rs_factory.engine.ledger.database import Database, StoredRow
 from rs_factory.engine.ledger.records import Records
 from rs_factory.engine.ledger.tables import in_namespace, made_from_the_same, purchases
 from rs_factory.engine.takes import Quote, RemoteJob
@@ -90,8 +89,7 @@ class Purchases:
             .where(in_namespace(purchases, self.namespace))
             .group_by(purchases.c.row_key)
         )
-        with self.database.reading() as connection:
-            return {key.removeprefix(self.namespace): usd for key, usd in connection.execute(query)}
+        return {key.removeprefix(self.namespace): usd for key, usd in self.database.rows(query)}
 
     def require_room(self, claim: Claim, usd: float, limits: Limits, now: float) -> None:
         others_wait = limits.is_shared and self._others_wait(now)
@@ -117,9 +115,8 @@ class Purchases:
             fence(connection, claim.lease)
             if seen is not None:
                 same = self._same(claim.lease.row_id, take, shared=True)
-                if connection.execute(
-                    sa.select(purchases.c.id).where(same, _SPENT, purchases.c.id.not_in(seen))
-                ).first():
+                unseen = purchases.select().where(same, _SPENT, purchases.c.id.not_in(seen))
+                if connection.execute(unseen).first():
                     return None
             require_room(quote.usd, _spent(connection, claim, limits, now, others_wait=others_wait), limits)
             intent = purchases.insert().values(
@@ -138,11 +135,8 @@ class Purchases:
     ) -> None:
         """Update a purchase. No lease is needed: a payment must be recorded whoever holds the row now."""
         values = {"state": state, "usd": usd, "job": job and json.dumps(job)}
-        change = purchases.update().where(purchases.c.id == purchase)
-        with self.database.writing() as connection:
-            connection.execute(
-                change.values({key: value for key, value in values.items() if value is not None})
-            )
+        given = {key: value for key, value in values.items() if value is not None}
+        self.database.change(purchases.update().filter_by(id=purchase).values(given))
 
     def _others_wait(self, now: float) -> bool:
         """Tell whether another pipeline has rows running, paused, or waiting for a run slot."""
@@ -160,18 +154,14 @@ class Purchases:
 
     def _where(self, *conditions: sa.ColumnElement[bool]) -> list[Purchase]:
         query = purchases.select().where(*conditions).order_by(purchases.c.id)
-        with self.database.reading() as connection:
-            return [_purchase(row) for row in connection.execute(query)]
+        return [_purchase(row) for row in self.database.rows(query)]
 
 
 def _spent(
     connection: sa.Connection, claim: Claim, limits: Limits, now: float, *, others_wait: bool
 ) -> Spent:
     def total(*conditions: sa.ColumnElement[bool]) -> float:
-        return (
-            connection.execute(sa.select(sa.func.sum(purchases.c.usd)).where(_SPENT, *conditions)).scalar()
-            or 0
-        )
+        return connection.scalar(sa.select(sa.func.sum(purchases.c.usd)).where(_SPENT, *conditions)) or 0
 
     day, month = period_starts(now, limits.zone)
     ours = in_namespace(purchases, claim.lease.namespace)
@@ -201,15 +191,8 @@ def _spent(
     )
 
 
-def _purchase(row: sa.Row[*tuple[Any, ...]]) -> Purchase:
-    job = json.loads(row.job) if row.job else None
+def _purchase(row: StoredRow) -> Purchase:
+    lease, job = Lease.of_key(row.row_key, row.attempt), json.loads(row.job) if row.job else None
     return Purchase(
-        row.id,
-        Lease.of_key(row.row_key, row.attempt),
-        row.take,
-        row.provider,
-        PurchaseState(row.state),
-        row.usd,
-        job,
-        row.made_at,
+        row.id, lease, row.take, row.provider, PurchaseState(row.state), row.usd, job, row.made_at
     )

@@ -7,10 +7,11 @@ from operator import attrgetter
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from rs_factory.engine.ledger.claims import Claim, Lease, close_claim, open_claim
-from rs_factory.engine.ledger.database import Database, insert_new
+from rs_factory.engine.ledger.claims import Claim, Lease, open_claim
+from rs_factory.engine.ledger.database import Database, insert_new, upsert
 from rs_factory.engine.ledger.events import Event, add_event
-from rs_factory.engine.ledger.tables import in_namespace, key_values, records, redos
+from rs_factory.engine.ledger.key_values import KeyValues
+from rs_factory.engine.ledger.tables import claims, in_namespace, key_values, records, redos
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Row
@@ -171,23 +172,15 @@ class Records:
         )
 
     def _where(self, *conditions: sa.ColumnElement[bool]) -> dict[str, Record]:
-        with self.database.reading() as connection:
-            # SQLite can hand over its UTF-8 as it is, which spares a large ledger a decode and an encode.
-            on_sqlite = connection.dialect.name == "sqlite"
-            record = sa.cast(records.c.record, sa.LargeBinary) if on_sqlite else records.c.record
-            parse = _RECORD.validator.validate_json
-            stored = connection.execute(
-                sa.select(records.c.row_key, record).where(in_namespace(records, self.namespace), *conditions)
-            )
-            skip = len(self.namespace)
-            return {key[skip:]: parse(text) for key, text in stored}
+        # SQLite can hand over its UTF-8 as it is, which spares a large ledger a decode and an encode.
+        on_sqlite = self.database.engine.dialect.name == "sqlite"
+        record = sa.cast(records.c.record, sa.LargeBinary) if on_sqlite else records.c.record
+        query = sa.select(records.c.row_key, record).where(in_namespace(records, self.namespace), *conditions)
+        parse, skip = _RECORD.validator.validate_json, len(self.namespace)
+        return {key[skip:]: parse(text) for key, text in self.database.rows(query)}
 
     def queue(self) -> QueueState:
-        with self.database.reading() as connection:
-            text = connection.execute(
-                sa.select(key_values.c.value).where(key_values.c.key == self.namespace + _QUEUE_KEY)
-            ).scalar()
-        return QueueState.model_validate_json(text or "{}")
+        return KeyValues(self.database).load(self.namespace + _QUEUE_KEY, QueueState) or QueueState()
 
     def others_queues(self) -> dict[str, QueueState]:
         """Return the other pipelines' queue states, by namespace."""
@@ -196,21 +189,14 @@ class Records:
             sa.or_(key == _QUEUE_KEY, key.endswith(f".{_QUEUE_KEY}") & ~key.contains("/")),
             key != self.namespace + _QUEUE_KEY,
         )
-        with self.database.reading() as connection:
-            return {
-                name.removesuffix(_QUEUE_KEY): QueueState.model_validate_json(text)
-                for name, text in connection.execute(query)
-            }
+        stored = self.database.rows(query)
+        return {name.removesuffix(_QUEUE_KEY): QueueState.model_validate_json(text) for name, text in stored}
 
     def commit(self, changes: Changes) -> None:
         with self.database.writing() as connection:
-            gone = (self.namespace + _QUEUE_KEY, *changes.taps)
-            connection.execute(key_values.delete().where(key_values.c.key.in_(gone)))
-            connection.execute(
-                key_values.insert().values(
-                    key=self.namespace + _QUEUE_KEY, value=changes.queue.model_dump_json()
-                )
-            )
+            queue = changes.queue.model_dump_json()
+            upsert(connection, key_values, key=self.namespace + _QUEUE_KEY, value=queue)
+            connection.execute(key_values.delete().where(key_values.c.key.in_(changes.taps)))
             if changes.records:
                 stored = [
                     {
@@ -224,7 +210,7 @@ class Records:
                 )
                 connection.execute(records.insert(), stored)
             for lease in changes.closed:
-                close_claim(connection, lease)
+                connection.execute(claims.delete().filter_by(row_key=lease.key))
             for claim in changes.opened:
                 open_claim(connection, claim)
             for row_id, step, asked_by in changes.redos:

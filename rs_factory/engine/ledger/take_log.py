@@ -22,11 +22,9 @@ class TakeLog:
     namespace: str
 
     def number(self, row_id: str, step: str) -> int:
-        asked = sa.select(sa.func.count()).where(
-            redos.c.row_key == self.namespace + row_id, redos.c.step == step
+        return 1 + len(
+            self.database.rows(redos.select().filter_by(row_key=self.namespace + row_id, step=step))
         )
-        with self.database.reading() as connection:
-            return 1 + connection.execute(asked).scalar_one()
 
     def ask_for_new(self, lease: Lease, step: str, asked_by: str) -> None:
         with self.database.writing() as connection:
@@ -35,30 +33,22 @@ class TakeLog:
 
     def catch_up(self, row_id: str, step: str, number: int) -> None:
         """Make `number` the step's take, if the ledger has forgotten the requests that led to it."""
-        forgotten = range(self.number(row_id, step), number)
+        forgotten, key = range(self.number(row_id, step), number), self.namespace + row_id
         with self.database.writing() as connection:
             for each in forgotten:
-                insert_new(
-                    connection,
-                    redos,
-                    row_key=self.namespace + row_id,
-                    step=step,
-                    asked_by=f"recovered {each}",
-                )
+                insert_new(connection, redos, row_key=key, step=step, asked_by=f"recovered {each}")
 
     def note_use(self, lease: Lease, step: str, take: str, now: float) -> None:
         use = {"row_key": lease.key, "take": take, "attempt": lease.attempt, "used_at": now}
         with self.database.writing() as connection:
             fence(connection, lease)
             if not insert_new(connection, take_uses, step=step, delivered=False, **use):
-                same = (take_uses.c.row_key == lease.key, take_uses.c.take == take)
-                connection.execute(take_uses.update().where(*same).values(use))
+                connection.execute(take_uses.update().filter_by(row_key=lease.key, take=take).values(use))
 
     def note_delivery(self, lease: Lease) -> None:
         with self.database.writing() as connection:
             fence(connection, lease)
-            change = take_uses.update().where(take_uses.c.row_key == lease.key)
-            connection.execute(change.values(delivered=_IS_LATEST))
+            connection.execute(take_uses.update().filter_by(row_key=lease.key).values(delivered=_IS_LATEST))
 
     def alike(self, take: str) -> list[tuple[str, str]]:
         """Return the row ids and takes that are made from the same inputs, the last used first."""
@@ -69,12 +59,7 @@ class TakeLog:
         return self._where(~take_uses.c.delivered, ~_IS_LATEST, take_uses.c.used_at <= unused_since)
 
     def forget(self, row_id: str, take: str) -> None:
-        with self.database.writing() as connection:
-            connection.execute(
-                take_uses.delete().where(
-                    take_uses.c.row_key == self.namespace + row_id, take_uses.c.take == take
-                )
-            )
+        self.database.change(take_uses.delete().filter_by(row_key=self.namespace + row_id, take=take))
 
     def _where(self, *conditions: sa.ColumnElement[bool]) -> list[tuple[str, str]]:
         query = (
@@ -82,5 +67,4 @@ class TakeLog:
             .where(in_namespace(take_uses, self.namespace), *conditions)
             .order_by(take_uses.c.used_at.desc())
         )
-        with self.database.reading() as connection:
-            return [(key.removeprefix(self.namespace), take) for key, take in connection.execute(query)]
+        return [(key.removeprefix(self.namespace), take) for key, take in self.database.rows(query)]

@@ -16,8 +16,7 @@ class LastRows(BaseModel):
 
 
 def last_rows(factory: Factory) -> LastRows | None:
-    stored = factory.ledger.key_values.get(_key(factory))
-    known = LastRows.model_validate_json(stored) if stored else None
+    known = factory.ledger.key_values.load(_key(factory), LastRows)
     return known if known and known.source == factory.table.source else None
 
 

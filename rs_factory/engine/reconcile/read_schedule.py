@@ -136,8 +136,7 @@ def must_wait_for_sources(factory: Factory) -> bool:
 
 
 def _last_pass(factory: Factory, namespace: str) -> _LastPass | None:
-    stored = factory.ledger.key_values.get(f"{namespace}last-pass")
-    return _LastPass.model_validate_json(stored) if stored else None
+    return factory.ledger.key_values.load(f"{namespace}last-pass", _LastPass)
 
 
 def _wanted_key(namespace: str) -> str:

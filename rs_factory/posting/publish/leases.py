@@ -29,10 +29,7 @@ class PostLeases:
         """Extend this run's unexpired leases. An expired one stays so, as a pass may have moved its post."""
         standing = (posts.c.due_at.is_not(None), posts.c.held_until > self._factory.clock.now())
         renewal = posts.update().where(posts.c.holder == self._holder, *standing)
-        # One statement that commits by itself, so a run frozen in mid-heartbeat holds no lock.
-        with self._database.reading() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
-            connection.execute(renewal.values(held_until=self._factory.lease_expiry()))
+        self._database.change_without_lock(renewal.values(held_until=self._factory.lease_expiry()))
 
     def save(self, post: PostRecord, progress: Progress, **more: float) -> None:
         stored = progress.model_dump_json(exclude_defaults=True)
@@ -65,7 +62,5 @@ class PostLeases:
 
 def end_pauses(factory: Factory) -> None:
     """Let waiting posts retry now, since the person who ran the command may have fixed an account."""
-    with factory.ledger.database.writing() as connection:
-        connection.execute(
-            posts.update().where(posts.c.holder.is_(None), posts.c.held_until > 0).values(held_until=0)
-        )
+    waiting = posts.update().where(posts.c.holder.is_(None), posts.c.held_until > 0)
+    factory.ledger.database.change(waiting.values(held_until=0))
