@@ -7,6 +7,7 @@ import tempfile
 import uuid
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -36,10 +37,7 @@ _LEAST_FREE_BYTES = 1_000_000_000
 
 
 def google_account(settings: Settings, tables: Sequence[Table]) -> str:
-    from google.auth.exceptions import GoogleAuthError
-    from google.auth.transport.requests import Request
-
-    from rs_factory.services.google.sign_in import account_name, credentials, sign_in_error
+    from rs_factory.services.google.sign_in import access_token, account_name, credentials, refusal_of_sign_in
 
     try:
         account = account_name(settings)
@@ -48,10 +46,7 @@ def google_account(settings: Settings, tables: Sequence[Table]) -> str:
         if settings.google.service_account or settings.delivery.provider == "drive" or online:
             raise
         return "not signed in, which only a Google Sheet, Drive or a bucket needs"
-    try:
-        credentials(settings).refresh(Request())
-    except GoogleAuthError as error:
-        raise sign_in_error(error, settings) from None
+    access_token(credentials(settings), partial(refusal_of_sign_in, settings))
     return f"share sheets, folders and photos with {account}"
 
 

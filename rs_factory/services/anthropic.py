@@ -13,7 +13,7 @@ from anthropic.types import ImageBlockParam, Message, ModelInfo, TextBlockParam
 from pydantic import BaseModel
 
 from rs_factory.errors import FactoryError, PauseError, Text
-from rs_factory.services.answers import ModelAnswer
+from rs_factory.services.answers import ModelAnswer, blames_the_model, wrong_model
 from rs_factory.services.http import Vendor
 from rs_factory.settings import Settings
 
@@ -79,11 +79,11 @@ class Claude:
         if not (isinstance(model, ModelInfo) and model.id):
             raise ANTHROPIC.no_answer("the reply was not a model")
         if model.lifecycle == "retired":
-            raise self._wrong_model("the model is retired")
+            raise wrong_model(self.model, self.setting, "the model is retired")
         for need in ("structured_outputs", "image_input", "effort"):
             support = getattr(model.capabilities, need, None)
             if support and not support.supported:
-                raise self._wrong_model(f"the model lacks {need}")
+                raise wrong_model(self.model, self.setting, f"the model lacks {need}")
         if model.lifecycle == "deprecated":
             when = f"on {model.retires_at:%Y-%m-%d}" if model.retires_at else "soon"
             return f"The key works, but {model.id} retires {when}: change {self.setting} before then."
@@ -126,17 +126,9 @@ class Claude:
                 "Workspaces) ที่ script.workspace_id ใน factory.toml หรือสร้างคีย์ใหม่สำหรับ workspace เดียว",
                 detail=detail,
             )
-        # A model that cannot take our request would fail every row alike.
-        if status == 404 or (status == 400 and re.search("(?i)not support", said)):
-            return self._wrong_model(detail)
+        if blames_the_model(status, said):
+            return wrong_model(self.model, self.setting, detail)
         return ANTHROPIC.refusal(status, detail)
-
-    def _wrong_model(self, detail: str) -> PauseError:
-        return PauseError(
-            f"The model {self.model} cannot be used. Choose another {self.setting} in factory.toml.",
-            f"ใช้โมเดล {self.model} ไม่ได้ กรุณาตั้ง {self.setting} ใน factory.toml เป็นรุ่นปัจจุบัน",
-            detail=detail,
-        )
 
 
 def _is_out_of_credit(error: anthropic.APIStatusError, said: str) -> bool:

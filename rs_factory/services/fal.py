@@ -1,6 +1,7 @@
 """Calls fal's queue, for any endpoint. Each call is sent once, and only ever to the configured host."""
 
 import uuid
+from contextlib import suppress
 from typing import TypeVar
 from urllib.parse import quote
 
@@ -66,7 +67,7 @@ class FalQueue(Client):
 
     def result(self, job: Job, model: type[M]) -> M | None:
         """Return a job's result, or None while it runs. Raise JobFailed only if fal says that the job failed."""
-        status = self.parse(self._require_success(self.get(self._url(job) + "/status")), _Status)
+        status = self.fetch(_Status, self._url(job) + "/status")
         if status.status != "COMPLETED":
             return None
         failure = self.redact(" ".join(str(why) for why in (status.error_type, status.error) if why))[:300]
@@ -75,21 +76,17 @@ class FalQueue(Client):
         if not reply.is_success and (failure or reply.status_code in (422, _CANCELLED)):
             raise JobFailed(self._why_it_failed(reply, failure))
         try:
-            return self.parse(self._require_success(reply), model)
+            return self.parse(self.accepted(reply), model)
         except PassingError as error:
             raise error if reply.status_code == 429 else NoResult(reply.status_code, error.detail) from None
 
     def cancel(self, job: Job) -> None:
-        reply = self.put(self._url(job) + "/cancel")
-        if reply.status_code not in (400, 404):  # the job has ended, or is forgotten
-            self._require_success(reply)
+        self.accepted(self.put(self._url(job) + "/cancel"), 400, 404)  # the job has ended, or is forgotten
 
     def check_key(self, endpoint: str) -> None:
         """Check the key by asking after a job that does not exist. Only a good key is told that it is not found."""
-        try:
+        with suppress(NotFound):
             self.result({"endpoint": endpoint, "request_id": str(uuid.UUID(int=0))}, _Status)
-        except NotFound:
-            return
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         detail = self.detail(reply)
@@ -108,9 +105,9 @@ class FalQueue(Client):
         except (AttributeError, LookupError, TypeError, ValueError):
             return reply.text
 
-    def _require_success(self, reply: httpx.Response) -> httpx.Response:
+    def accepted(self, reply: httpx.Response, *also: int) -> httpx.Response:
         """Return a successful reply, or raise. A rejected query is a passing fault, since the job may be fine."""
-        if reply.is_success:
+        if reply.is_success or reply.status_code in also:
             return reply
         error = self.refusal(reply)
         raise FAL.busy(error.detail) if isinstance(error, Rejected) else error

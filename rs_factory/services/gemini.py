@@ -13,7 +13,7 @@ from google.genai import errors, types
 from pydantic import BaseModel, ValidationError
 
 from rs_factory.errors import FactoryError, PauseError, Text
-from rs_factory.services.answers import ModelAnswer
+from rs_factory.services.answers import ModelAnswer, blames_the_model, wrong_model
 from rs_factory.services.http import Vendor
 from rs_factory.settings import Settings
 
@@ -98,11 +98,6 @@ class Gemini:
                 "โควตา Gemini ของวันนี้หมดแล้ว กรุณารอพรุ่งนี้ หรือเพิ่มโควตาใน Google AI Studio",
                 detail=detail,
             )
-        # A model that cannot take our request would fail every row alike.
-        if status == 404 or (status == 400 and re.search("(?i)not support", said)):
-            return PauseError(
-                f"The model {self.model} cannot be used. Choose another draft.model in factory.toml.",
-                f"ใช้โมเดล {self.model} ไม่ได้ กรุณาตั้ง draft.model ใน factory.toml เป็นรุ่นปัจจุบัน",
-                detail=detail,
-            )
+        if blames_the_model(status, said):
+            return wrong_model(self.model, "draft.model", detail)
         return GEMINI.refusal(status, detail)

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import httpx
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
 
 from rs_factory.errors import FactoryError, NoAnswer, NotFound, PassingError, PauseError, RowError, Text
 
@@ -26,6 +27,12 @@ _TOP_UP = Text("Top it up.", "กรุณาเติมเครดิต")
 
 # Loading the certificates takes 30 ms, which each new client would spend again.
 tls_context = functools.cache(httpx.create_ssl_context)
+
+
+class CamelCase(BaseModel):
+    """A reply whose fields the vendor spells in camel case."""
+
+    model_config = ConfigDict(frozen=True, alias_generator=to_camel)
 
 
 class Rejected(RowError):
@@ -108,8 +115,8 @@ class Vendor:
 class Client(httpx.Client):
     """An HTTP client that never sends twice, and follows no redirect, which would take the key along.
 
-    `get` and `post` return a reply of any status; `call` returns only a success. A vendor's client overrides
-    `error_text` and `refusal` where it has more to tell.
+    `get` and `post` return a reply of any status; `call` returns only a success, and `fetch` parses that. A vendor's
+    client overrides `error_text` and `refusal` where it has more to tell.
     """
 
     def __init__(self, vendor: Vendor, redact: Callable[[str], str], **options: Any) -> None:
@@ -124,8 +131,14 @@ class Client(httpx.Client):
             raise self.vendor.lost(error, detail, writes=method != "GET") from None
 
     def call(self, method: str, url: str, **options: Any) -> httpx.Response:
-        reply = self.request(method, url, **options)
-        if not reply.is_success:
+        return self.accepted(self.request(method, url, **options))
+
+    def fetch(self, model: type[M], url: str, method: str = "GET", **options: Any) -> M:
+        return self.parse(self.call(method, url, **options), model)
+
+    def accepted(self, reply: httpx.Response, *also: int) -> httpx.Response:
+        """Return a reply that is a success or has one of these statuses. Raise the refusal of any other."""
+        if not (reply.is_success or reply.status_code in also):
             raise self.refusal(reply)
         return reply
 

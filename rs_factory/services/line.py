@@ -7,8 +7,7 @@ import httpx
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import FactoryError, NotFound, PauseError, RowError
-from rs_factory.services.http import Vendor
-from rs_factory.services.uploading import UploadClient
+from rs_factory.services.uploading import AccountClient
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Line
 
@@ -60,13 +59,9 @@ def quota_spent(detail: str) -> PauseError:
     )
 
 
-class LineApi(UploadClient):
+class LineApi(AccountClient):
     def __init__(self, settings: Settings, section: Line) -> None:
-        vendor = Vendor("LINE", section.token_env)
-        headers = {"Authorization": f"Bearer {vendor.checked(settings.key(section.token_env))}"}
-        super().__init__(
-            vendor, settings, section.timeout_seconds, base_url=section.base_url, headers=headers
-        )
+        super().__init__("LINE", section.token_env, settings, section)
 
     def validate(self, messages: Messages) -> None:
         self.call("POST", "/message/validate/broadcast", json={"messages": messages})
@@ -82,28 +77,24 @@ class LineApi(UploadClient):
         return str(reply.headers[header])
 
     def name(self) -> str:
-        return self.parse(self.call("GET", "/info"), _Bot).name
+        return self.fetch(_Bot, "/info").name
 
-    def quota(self) -> tuple[int, int] | None:
-        """Return how many messages are left this month and how many a month has, or None if there is no limit."""
-        quota = self.parse(self.call("GET", "/message/quota"), _Quota)
+    def messages_left(self) -> int | None:
+        """Return how many messages are left this month, or None if there is no limit."""
+        quota = self.fetch(_Quota, "/message/quota")
         if quota.type != "limited":
             return None
-        return quota.value - self.parse(
-            self.call("GET", "/message/quota/consumption"), _Usage
-        ).used, quota.value
+        return quota.value - self.fetch(_Usage, "/message/quota/consumption").used
 
     def audience(self, day: date) -> Audience:
         """Return whom a broadcast would have reached that day, as far as LINE has counted them."""
         try:
-            reply = self.call("GET", "/insight/followers", params={"date": f"{day:%Y%m%d}"})
+            return self.fetch(Audience, "/insight/followers", params={"date": f"{day:%Y%m%d}"})
         except (NotFound, RowError):
             return Audience()
-        return self.parse(reply, Audience)
 
     def insight(self, request_id: str) -> Insight:
-        reply = self.call("GET", "/insight/message/event", params={"requestId": request_id})
-        return self.parse(reply, Insight)
+        return self.fetch(Insight, "/insight/message/event", params={"requestId": request_id})
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         return quota_spent(self.detail(reply)) if "monthly limit" in reply.text else super().refusal(reply)

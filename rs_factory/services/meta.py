@@ -8,8 +8,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from rs_factory.errors import FactoryError, PassingError, PauseError, RowError
-from rs_factory.services.http import Vendor
-from rs_factory.services.uploading import LimitReached, UploadClient
+from rs_factory.services.uploading import AccountClient, LimitReached
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Meta
 
@@ -68,31 +67,26 @@ class _Debugged(BaseModel):
     data: Token
 
 
-class Graph(UploadClient):
+class Graph(AccountClient):
     def __init__(self, name: str, settings: Settings, section: Meta) -> None:
-        vendor = Vendor(name, section.token_env)
-        self._token = vendor.checked(settings.key(section.token_env))
-        self._user_token = (
-            settings.key(section.user_token_env) if section.user_token_env in settings.keys else ""
-        )
-        headers = {"Authorization": f"Bearer {self._token}"}
-        super().__init__(
-            vendor, settings, section.timeout_seconds, base_url=section.base_url, headers=headers
-        )
+        super().__init__(name, section.token_env, settings, section)
+        self._user_token = settings.keys.get(section.user_token_env)
 
     def read(self, path: str, model: type[M], **query: str) -> M:
         try:
-            return self.parse(self.call("GET", path, params=query), model)
+            return self.fetch(model, path, params=query)
         except RowError:
             # Some accounts show their containers and links only to the person who made the Page's token.
             if self._user_token:
-                headers = {"Authorization": f"Bearer {self.vendor.checked(self._user_token)}"}
+                headers = {
+                    "Authorization": f"Bearer {self.vendor.checked(self._user_token.get_secret_value())}"
+                }
                 with suppress(PauseError):
-                    return self.parse(self.call("GET", path, params=query, headers=headers), model)
+                    return self.fetch(model, path, params=query, headers=headers)
             raise
 
     def write(self, path: str, model: type[M], **form: object) -> M:
-        return self.parse(self.call("POST", path, data=form), model)
+        return self.fetch(model, path, "POST", data=form)
 
     def send_bytes(self, address: str, file: Path, start: int) -> None:
         size = str(file.stat().st_size)

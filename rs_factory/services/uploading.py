@@ -9,6 +9,7 @@ import httpx
 from rs_factory.errors import PassingError
 from rs_factory.services.http import Client, Vendor, is_busy
 from rs_factory.settings import Settings
+from rs_factory.settings.posting import Line, Meta, ZernioKey
 
 # httpx logs each address, and an upload's address lets its holder replace the file.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -57,3 +58,13 @@ class UploadClient(Client):
         if is_busy(status):
             raise self.vendor.busy(f"HTTP {status}")
         return status < 300 and "html" not in kind
+
+
+class AccountClient(UploadClient):
+    """The client of a brand's account, whose token is in the variable `key_env`."""
+
+    def __init__(self, name: str, key_env: str, settings: Settings, section: Meta | Line | ZernioKey) -> None:
+        vendor = Vendor(name, key_env)
+        self._token = vendor.checked(settings.key(key_env))
+        signed = {"Authorization": f"Bearer {self._token}"}
+        super().__init__(vendor, settings, section.timeout_seconds, base_url=section.base_url, headers=signed)

@@ -25,25 +25,26 @@ _VISIT_SECONDS = 15
 _LONGEST_TITLE, _LONGEST_ALT = 150, 300
 
 
-class SitePost(BaseModel):
+class _Words(BaseModel):
+    title: str = Field(validation_alias=AliasPath("title", "raw"))
+    content: str = Field(validation_alias=AliasPath("content", "raw"))
+    excerpt: str = Field("", validation_alias=AliasPath("excerpt", "raw"))
+
+
+class SitePost(_Words):
     id: int
     status: str
     slug: str
     link: str
     modified_gmt: str | None
-    title: str = Field(validation_alias=AliasPath("title", "raw"))
-    content: str = Field(validation_alias=AliasPath("content", "raw"))
-    excerpt: str = Field("", validation_alias=AliasPath("excerpt", "raw"))
+    # Ledgers hold a hash of the words and of these three, in this order.
     featured_media: int = 0
     categories: list[int] = []
     tags: list[int] = []
 
 
-class Revision(BaseModel):
+class Revision(_Words):
     author: int
-    title: str = Field(validation_alias=AliasPath("title", "raw"))
-    content: str = Field(validation_alias=AliasPath("content", "raw"))
-    excerpt: str = Field("", validation_alias=AliasPath("excerpt", "raw"))
 
 
 class Media(BaseModel):
@@ -79,14 +80,11 @@ def media_slug(file: Path) -> str:
 
 class Site(UploadClient):
     def __init__(self, settings: Settings, section: WordPress) -> None:
-        auth = (section.user, settings.key(section.password_env))
-        super().__init__(
+        vendor, auth = (
             Vendor("WordPress", section.password_env),
-            settings,
-            section.timeout_seconds,
-            auth=auth,
-            headers=_AGENT,
+            (section.user, settings.key(section.password_env)),
         )
+        super().__init__(vendor, settings, section.timeout_seconds, auth=auth, headers=_AGENT)
         self._url = section.url
 
     def me(self) -> User:
@@ -96,44 +94,35 @@ class Site(UploadClient):
         return self._get(f"posts/{post_id}", SitePost)
 
     def post_called(self, slug: str) -> SitePost | None:
-        return next(iter(self._get("posts", RootModel[list[SitePost]], slug=slug, status="any").root), None)
+        return next(iter(self._list("posts", SitePost, slug=slug, status="any")), None)
 
     def posts_with(self, token: str) -> list[SitePost]:
         """Find the posts whose content has this word, oldest first. The trash is not searched."""
-        query = {"search": token, "status": "any", "orderby": "id", "order": "asc"}
-        return [
-            post
-            for post in self._get("posts", RootModel[list[SitePost]], **query).root
-            if token in post.content
-        ]
+        found = self._list("posts", SitePost, search=token, status="any", orderby="id", order="asc")
+        return [post for post in found if token in post.content]
 
     def own_revisions(self, post_id: int) -> list[Revision]:
         """List the versions of a post that this user saved. A site may keep none."""
-        revisions, me = self._get(f"posts/{post_id}/revisions", RootModel[list[Revision]]).root, self.me()
+        revisions, me = self._list(f"posts/{post_id}/revisions", Revision), self.me()
         return [each for each in revisions if each.author == me.id]
 
     def write_post(self, post_id: int | None, fields: dict[str, Any]) -> SitePost:
-        return self.parse(self.call("POST", self._route(f"posts/{post_id or ''}"), json=fields), SitePost)
+        return self.fetch(SitePost, self._route(f"posts/{post_id or ''}"), "POST", json=fields)
 
     def has_unsaved_edits(self, post: SitePost) -> bool:
-        saves = self._get(f"posts/{post.id}/autosaves", RootModel[list[_Autosave]]).root
+        saves = self._list(f"posts/{post.id}/autosaves", _Autosave)
         return any(save.modified_gmt >= (post.modified_gmt or "") for save in saves)
 
     def comment_count(self, post_id: int) -> int | None:
-        total = self.call("GET", self._route("comments", post=str(post_id), per_page="1")).headers.get(
-            "X-WP-Total"
-        )
-        return int(total) if total else None
+        reply = self.call("GET", self._route("comments", post=str(post_id), per_page="1"))
+        return int(total) if (total := reply.headers.get("X-WP-Total")) else None
 
     def media(self, file: Path, title: str, alt: str = "", *, slug: str = "") -> Media:
         """Find the file in the media library, or upload it."""
         slug = slug or media_slug(file)
-        if found := self._get("media", RootModel[list[Media]], slug=slug, context="view").root:
+        if found := self._list("media", Media, slug=slug, context="view"):
             return found[0]
-        name, kind = (
-            slug + file.suffix.lower(),
-            mimetypes.guess_type(file.name)[0] or "application/octet-stream",
-        )
+        name, kind = slug + file.suffix.lower(), mimetypes.guess_type(file)[0] or "application/octet-stream"
         fields = {
             "slug": slug,
             "title": as_html(title[:_LONGEST_TITLE]),
@@ -146,7 +135,7 @@ class Site(UploadClient):
             # ModSecurity's usual rules take a file only in a form.
             if reply.is_client_error and (reply.status_code == 413 or refusals.is_blocked(reply)):
                 reply = self.post(self._route("media"), data=fields, files={"file": (name, content, kind)})
-        return self.parse(self._accepted(reply), Media)
+        return self.parse(self.accepted(reply), Media)
 
     def media_address(self, media_id: int) -> str:
         """Return a media file's URL, or blank if it has been deleted."""
@@ -158,9 +147,7 @@ class Site(UploadClient):
     def term(self, kind: Literal["categories", "tags"], name: str) -> int | None:
         """Return a category's or tag's id, creating it if it is new, or None if this user may not create it."""
         written = html.escape(name, quote=False)
-        for term in self._get(
-            kind, RootModel[list[_Term]], search=written, per_page="100", context="view"
-        ).root:
+        for term in self._list(kind, _Term, search=written, per_page="100", context="view"):
             if html.unescape(term.name).casefold() == name.casefold():
                 return term.id
         reply = self.post(self._route(kind), json={"name": written})
@@ -168,10 +155,7 @@ class Site(UploadClient):
             return int(refusals.error_in(reply)["data"]["term_id"])
         if code and reply.status_code in (400, 403) and not refusals.is_blocked(reply):
             return None
-        return self.parse(self._accepted(reply), _Term).id
-
-    def call(self, method: str, url: str, **options: Any) -> httpx.Response:
-        return self._accepted(self.request(method, url, **options))
+        return self.parse(self.accepted(reply), _Term).id
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         code, detail, status = refusals.code_of(reply), self.detail(reply), reply.status_code
@@ -197,10 +181,10 @@ class Site(UploadClient):
             return f"moved to {reply.headers.get('Location', '').partition('?')[0]}"
         return str(refusals.error_in(reply).get("message") or reply.reason_phrase)
 
-    def _accepted(self, reply: httpx.Response) -> httpx.Response:
-        if not reply.is_success or refusals.is_blocked(reply):
+    def accepted(self, reply: httpx.Response, *also: int) -> httpx.Response:
+        if refusals.is_blocked(reply):
             raise self.refusal(reply)
-        return reply
+        return super().accepted(reply, *also)
 
     def _passwords_are_off(self) -> bool:
         """Return whether the API's public index shows that application passwords are off. False if it is unreadable."""
@@ -215,6 +199,9 @@ class Site(UploadClient):
         if "html" in reply.headers.get("Content-Type", ""):
             raise self.refusal(reply)
         return self.parse(reply, model)
+
+    def _list(self, path: str, model: type[M], **query: str) -> list[M]:
+        return self._get(path, RootModel[list[model]], **query).root  # type: ignore[valid-type]
 
     def _route(self, path: str, **query: str) -> str:
         """Return a route's URL in the form that works with any permalinks. /wp-json/ needs pretty ones."""

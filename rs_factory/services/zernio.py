@@ -8,33 +8,28 @@ from pathlib import Path
 from typing import Any
 
 import httpx
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field
-from pydantic.alias_generators import to_camel
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from rs_factory.errors import FactoryError, PauseError
-from rs_factory.services.http import Vendor
-from rs_factory.services.uploading import UploadClient
+from rs_factory.services.http import CamelCase
+from rs_factory.services.uploading import AccountClient, UploadClient
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import ZernioKey
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-
-
-class UploadLink(_Model):
+class UploadLink(CamelCase):
     upload_url: str
     public_url: str
 
 
-class Target(_Model):
+class Target(CamelCase):
     status: str = ""
     platform_post_url: str | None = None
     error_message: str | None = None
     error_category: str | None = None
 
 
-class ZernioPost(_Model):
+class ZernioPost(CamelCase):
     id: str = Field(alias="_id")
     status: str
     platforms: list[Target] = Field(min_length=1)
@@ -86,19 +81,15 @@ def disconnected(detail: str) -> PauseError:
     )
 
 
-class Zernio(UploadClient):
+class Zernio(AccountClient):
     def __init__(self, settings: Settings, section: ZernioKey) -> None:
-        vendor = Vendor("Zernio", section.key_env)
-        headers = {"Authorization": f"Bearer {vendor.checked(settings.key(section.key_env))}"}
-        super().__init__(
-            vendor, settings, section.timeout_seconds, base_url=section.base_url, headers=headers
-        )
+        super().__init__("Zernio", section.key_env, settings, section)
         # The storage belongs to someone else, who must not see the key.
-        self.storage = UploadClient(vendor, settings, section.timeout_seconds)
+        self.storage = UploadClient(self.vendor, settings, section.timeout_seconds)
 
     def presign(self, file: Path) -> UploadLink:
         body = {"filename": f"media{file.suffix}", "contentType": _type_of(file), "size": file.stat().st_size}
-        return self.parse(self.call("POST", "/media/presign", json=body), UploadLink)
+        return self.fetch(UploadLink, "/media/presign", "POST", json=body)
 
     def store(self, file: Path, link: UploadLink) -> None:
         self.storage.upload("PUT", link.upload_url, file, {"Content-Type": _type_of(file)})
@@ -112,24 +103,16 @@ class Zernio(UploadClient):
         return self.parse(reply, _Created).id
 
     def job(self, job_id: str) -> ZernioPost:
-        return self.parse(self.call("GET", f"/posts/{job_id}"), _One).post
+        return self.fetch(_One, f"/posts/{job_id}").post
 
     def remove(self, job_id: str) -> bool:
         """Remove a post that is not published, and return whether it is gone."""
-        reply = self.request("DELETE", f"/posts/{job_id}")
-        if not reply.is_success and reply.status_code not in (400, 404):
-            raise self.refusal(reply)
-        return reply.status_code != 400
+        return self.accepted(self.delete(f"/posts/{job_id}"), 400, 404).status_code != 400
 
     def jobs_since(self, account_id: str, day: date) -> Iterator[ZernioPost]:
+        query = {"accountId": account_id, "fromDate": day.isoformat(), "limit": "100"}
         for number in count(1):
-            query = {
-                "accountId": account_id,
-                "fromDate": day.isoformat(),
-                "page": str(number),
-                "limit": "100",
-            }
-            page = self.parse(self.call("GET", "/posts", params=query), _Page)
+            page = self.fetch(_Page, "/posts", params=query | {"page": str(number)})
             yield from page.posts
             if number >= page.pages:
                 return
@@ -138,18 +121,16 @@ class Zernio(UploadClient):
         reply = self.get("/analytics", params={"postId": job_id})
         if reply.status_code in (202, 402):  # not counted yet, or not in the plan
             return {}
-        if not reply.is_success:
-            raise self.refusal(reply)
-        return self.parse(reply, _Analytics).analytics or {}
+        return self.parse(self.accepted(reply), _Analytics).analytics or {}
 
     def accounts(self) -> list[Connected]:
-        return self.parse(self.call("GET", "/accounts"), _Accounts).accounts
+        return self.fetch(_Accounts, "/accounts").accounts
 
     def health(self, account_id: str) -> Health:
         reply = self.get(f"/accounts/{account_id}/health")
-        if not reply.is_success:
-            raise disconnected(self.detail(reply)) if reply.status_code in (400, 404) else self.refusal(reply)
-        return self.parse(reply, Health)
+        if reply.status_code in (400, 404):
+            raise disconnected(self.detail(reply))
+        return self.parse(self.accepted(reply), Health)
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         return disconnected(self.detail(reply)) if reply.status_code == 403 else super().refusal(reply)

@@ -83,13 +83,12 @@ class Facebook(meta.PageDestination):
             raise JobFailed(UploadFailed("Facebook", "the unpublished photos have expired"))
         for number, picture in enumerate(post.pictures):
             if not handle[f"photo {number}"]:
-                photo = self._graph.call(
-                    "POST",
-                    f"{self.section.page_id}/photos",
-                    data={"published": False, "alt_text_custom": picture.alt},
-                    files={"source": ("picture.jpg", picture.file.read_bytes())},
+                form = {"published": False, "alt_text_custom": picture.alt}
+                files = {"source": ("picture.jpg", picture.file.read_bytes())}
+                photo = self._graph.fetch(
+                    meta.Created, f"{self.section.page_id}/photos", "POST", data=form, files=files
                 )
-                handle.save(**{f"photo {number}": self._graph.parse(photo, meta.Created).id})
+                handle.save(**{f"photo {number}": photo.id})
 
     def publish(self, post: Post, handle: Handle) -> None:
         if not post.video:

@@ -1,7 +1,7 @@
 """Finds, lists, uploads, downloads and removes files in Google Drive."""
 
 import io
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -9,15 +9,14 @@ from typing import Any, BinaryIO, Literal
 from urllib.parse import quote
 
 import httpx
-from google.auth.exceptions import GoogleAuthError
-from google.auth.transport.requests import Request
-from pydantic import AliasPath, BaseModel, ConfigDict, Field
+from pydantic import AliasPath, BaseModel, Field
 from pydantic.alias_generators import to_camel
 
 from rs_factory.errors import FactoryError, NotFound, PassingError
 from rs_factory.polling import Clock, keep_trying, wait_for
 from rs_factory.services.google.drive_errors import DRIVE, Forbidden, IdTaken, refusal
-from rs_factory.services.google.sign_in import credentials, sign_in_error
+from rs_factory.services.google.sign_in import access_token, credentials, refusal_of_sign_in
+from rs_factory.services.http import CamelCase
 from rs_factory.services.uploading import UNFINISHED, UploadClient, bytes_arrived
 from rs_factory.settings import Settings
 
@@ -29,16 +28,12 @@ _FILES = "/drive/v3/files"
 _ALL_DRIVES = {"supportsAllDrives": "true"}
 
 
-class _Reply(BaseModel):
-    model_config = ConfigDict(frozen=True, alias_generator=to_camel)
-
-
-class Shortcut(_Reply):
+class Shortcut(CamelCase):
     target_id: str
     target_resource_key: str | None = None
 
 
-class File(_Reply):
+class File(CamelCase):
     id: str
     name: str
     mime_type: str
@@ -56,7 +51,7 @@ _FIELDS = ",".join(map(to_camel, File.model_fields))
 _WHOLE_FILE = _ALL_DRIVES | {"fields": _FIELDS}
 
 
-class _Page(_Reply):
+class _Page(CamelCase):
     files: list[File]
     next_page_token: str | None = None
 
@@ -79,34 +74,23 @@ class UploadContent:
     guard: Callable[[], None] = lambda: None
 
 
-class _SignIn(httpx.Auth):
-    """Adds the token to a request, and sends it once more with a new token after a 401."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings, self._credentials = settings, credentials(settings)
-
-    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
-        reply = yield self._signed(request)
-        if reply.status_code == 401:
-            self._credentials.token = None
-            yield self._signed(request)
-
-    def _signed(self, request: httpx.Request) -> httpx.Request:
-        try:
-            if not self._credentials.valid:
-                self._credentials.refresh(partial(Request(), timeout=self._settings.delivery.timeout_seconds))
-        except GoogleAuthError as error:
-            raise sign_in_error(error, self._settings) from None
-        request.headers["Authorization"] = f"Bearer {self._credentials.token}"
-        return request
-
-
 class _Api(UploadClient):
     def __init__(self, settings: Settings) -> None:
-        section, self._settings = settings.delivery, settings
         super().__init__(
-            DRIVE, settings, section.timeout_seconds, base_url=section.base_url, auth=_SignIn(settings)
+            DRIVE, settings, settings.delivery.timeout_seconds, base_url=settings.delivery.base_url
         )
+        self._settings, self._credentials = settings, credentials(settings)
+
+    def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
+        """Sign a request, and send it once more with a new token after a 401."""
+        refused = partial(refusal_of_sign_in, self._settings)
+        for _ in range(2):
+            token = access_token(self._credentials, refused, self._settings.delivery.timeout_seconds)
+            request.headers["Authorization"] = f"Bearer {token}"
+            if (reply := super().send(request, **options)).status_code != 401:
+                break
+            self._credentials.token = None
+        return reply
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         return refusal(reply, self._settings)
@@ -148,10 +132,8 @@ class _Upload:
         reply = self.api.put(
             self.address, content=piece, headers={"Content-Range": f"bytes {span}/{self.size}"}
         )
-        if reply.is_success:
+        if self.api.accepted(reply, UNFINISHED).is_success:
             return self.api.parse(reply, File)
-        if reply.status_code != UNFINISHED:
-            raise self.api.refusal(reply)
         self.is_in_doubt, self.arrived = False, bytes_arrived(reply)
         return None
 
@@ -161,17 +143,18 @@ class DriveFiles:
         self._settings, self._clock, self._api = settings, clock, _Api(settings)
 
     def new_id(self) -> str:
-        return self._api.parse(self._api.call("GET", f"{_FILES}/generateIds", params={"count": 1}), _NewId).id
+        return self._api.fetch(_NewId, f"{_FILES}/generateIds", params={"count": 1}).id
 
     def free_bytes(self) -> int | None:
         """Return the account's free space, or None if it has no limit."""
-        reply = self._api.call("GET", "/drive/v3/about", params={"fields": "storageQuota"})
-        quota = self._api.parse(reply, _Quota)
+        quota = self._api.fetch(_Quota, "/drive/v3/about", params={"fields": "storageQuota"})
         return None if quota.limit is None else quota.limit - quota.usage
 
     def find(self, file_id: str, key: str | None = None, *, patience: float = 0) -> File | None:
         """Find a file, or return None if Drive still answers 404 after `patience` seconds. An outage raises."""
-        look = partial(self._file, "GET", _path(file_id), headers=_key_header(file_id, key))
+        look = partial(
+            self._api.fetch, File, _path(file_id), params=_WHOLE_FILE, headers=_key_header(file_id, key)
+        )
         try:
             return keep_trying(look, seconds=patience, clock=self._clock, longest_pause=10)
         except NotFound:
@@ -191,7 +174,7 @@ class DriveFiles:
         }
         found, key = [], _key_header(folder.id, folder.resource_key)
         while True:
-            page = self._api.parse(self._api.call("GET", _FILES, params=query, headers=key), _Page)
+            page = self._api.fetch(_Page, _FILES, params=query, headers=key)
             found += page.files
             if not page.next_page_token:
                 return found
@@ -201,7 +184,7 @@ class DriveFiles:
         body, key = fields | {"parents": [folder.id]}, _key_header(folder.id, folder.resource_key)
         if content:
             return self._upload("POST", _FILES, content, key, body)
-        return self._file("POST", _FILES, headers=key, json=body)
+        return self._api.fetch(File, _FILES, "POST", params=_WHOLE_FILE, headers=key, json=body)
 
     def rewrite(self, file: File, content: UploadContent) -> File:
         return self._upload("PATCH", _path(file.id), content, {}, None)
@@ -233,15 +216,10 @@ class DriveFiles:
             reply = self._api.get(path, params=query, headers=headers, follow_redirects=True)
             if reply.status_code == 416 and not have:  # the file is empty
                 return
-            if not reply.is_success:
-                raise self._api.refusal(reply)
-            have += into.write(reply.content)
+            have += into.write(self._api.accepted(reply).content)
             after_each_piece()
             total = reply.headers.get("Content-Range", "").rpartition("/")[2]
             size = int(total) if total.isdecimal() else have
-
-    def _file(self, method: str, path: str, **options: Any) -> File:
-        return self._api.parse(self._api.call(method, path, params=_WHOLE_FILE, **options), File)
 
     def _upload(
         self, method: str, path: str, content: UploadContent, key: dict[str, str], body: object

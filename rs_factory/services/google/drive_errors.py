@@ -37,7 +37,7 @@ def no_room(settings: Settings, detail: str) -> PauseError:
 
 
 def refusal(reply: httpx.Response, settings: Settings) -> FactoryError:
-    status, (reason, message) = reply.status_code, _said(reply)
+    status, (reason, message) = reply.status_code, reason_and_message(reply)
     detail = f"{status} {reason}: {message}"
     if status == 409 or reason == "fileIdNotUsable":
         return IdTaken("The file is already in Google Drive.", "มีไฟล์นี้ใน Google Drive แล้ว", detail=detail)
@@ -70,7 +70,8 @@ def refusal(reply: httpx.Response, settings: Settings) -> FactoryError:
     )
 
 
-def _said(reply: httpx.Response) -> tuple[str, str]:
+def reason_and_message(reply: httpx.Response) -> tuple[str, str]:
+    """Read an error in the form that Drive and YouTube share."""
     try:
         error = reply.json()["error"]
         return str(error["errors"][0]["reason"]), str(error.get("message", reply.reason_phrase))

@@ -2,6 +2,7 @@
 
 import json
 import webbrowser
+from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -83,11 +84,30 @@ def account_name(settings: Settings) -> str:
     return str(_stored_login(settings)["email"])
 
 
+def access_token(account: Credentials, refused: Callable[[str], FactoryError], seconds: float = 0) -> str:
+    """Return an access token, which is fetched if there is none or it has expired."""
+    from google.auth.transport.requests import Request
+
+    try:
+        if not account.valid:
+            account.refresh(partial(Request(), timeout=seconds))
+    except GoogleAuthError as error:
+        raise _token_error(error, refused) from None
+    return str(account.token)
+
+
 def sign_in_error(error: GoogleAuthError, settings: Settings) -> FactoryError:
     """Translate a failed token call into the factory's error."""
+    return _token_error(error, partial(refusal_of_sign_in, settings))
+
+
+def _token_error(error: GoogleAuthError, refused: Callable[[str], FactoryError]) -> FactoryError:
     if isinstance(error, TransportError) or error.retryable:
         return Vendor("Google sign-in").busy(str(error))
-    detail = str(error.args[0]) if error.args else ""
+    return refused(str(error.args[0]) if error.args else "")
+
+
+def refusal_of_sign_in(settings: Settings, detail: str) -> PauseError:
     if key := settings.google.service_account:
         return PauseError(
             "Google refused the service account's key. "

@@ -3,7 +3,7 @@
 import re
 
 import httpx
-from pydantic import Base64Bytes, BaseModel, Field, ValidationError
+from pydantic import AliasPath, Base64Bytes, BaseModel, Field, ValidationError
 
 from rs_factory.errors import FactoryError, NotFound, PauseError
 from rs_factory.services.http import Client, Rejected, Vendor
@@ -28,17 +28,9 @@ class _Voices(BaseModel):
     voices: list[_Voice]
 
 
-class _Reason(BaseModel):
-    reason: str = ""
-
-
-class _Status(BaseModel):
-    message: str = ""
-    details: list[_Reason] = []
-
-
 class _Failure(BaseModel):
-    error: _Status
+    message: str = Field(validation_alias=AliasPath("error", "message"))
+    details: list[dict[str, object]] = Field([], validation_alias=AliasPath("error", "details"))
 
 
 class TextToSpeech(Client):
@@ -53,7 +45,7 @@ class TextToSpeech(Client):
 
     def voices(self) -> set[str]:
         """Return the names of Google's voices. The call is free."""
-        return {voice.name for voice in self.parse(self.call("GET", "/v1/voices"), _Voices).voices}
+        return {voice.name for voice in self.fetch(_Voices, "/v1/voices").voices}
 
     def speak(self, text: str, voice: str, rate: int) -> bytes:
         """Return the text spoken as a 16-bit mono WAV file. A voice's name starts with its locale."""
@@ -62,14 +54,16 @@ class TextToSpeech(Client):
             "voice": {"languageCode": voice[:5], "name": voice},
             "audioConfig": {"audioEncoding": "LINEAR16", "sampleRateHertz": rate},
         }
-        return self.parse(self.call("POST", "/v1/text:synthesize", json=body), _Audio).content
+        return self.fetch(_Audio, "/v1/text:synthesize", "POST", json=body).content
 
     def error_text(self, reply: httpx.Response) -> str:
         try:
-            status = _Failure.model_validate_json(reply.content).error
+            failure = _Failure.model_validate_json(reply.content)
         except ValidationError:
             return reply.text
-        return " ".join([*(detail.reason for detail in status.details if detail.reason), status.message])
+        return " ".join(
+            [*(str(each["reason"]) for each in failure.details if "reason" in each), failure.message]
+        )
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         said, detail = self.error_text(reply), self.detail(reply)

@@ -1,18 +1,18 @@
 """Calls YouTube's Data API in plain HTTP, since the SDK cannot resume an upload that another process began."""
 
 import re
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
-from google.auth.exceptions import GoogleAuthError
-from google.auth.transport.requests import Request
-from pydantic import BaseModel, ConfigDict
-from pydantic.alias_generators import to_camel
+from pydantic import BaseModel
 
 from rs_factory.errors import FactoryError, NotFound, PauseError, RowError
-from rs_factory.services.google.youtube_sign_in import credentials, refused, sign_in_error
-from rs_factory.services.http import Vendor
+from rs_factory.services.google.drive_errors import reason_and_message
+from rs_factory.services.google.sign_in import access_token
+from rs_factory.services.google.youtube_sign_in import credentials, refused
+from rs_factory.services.http import CamelCase, Vendor
 from rs_factory.services.uploading import UNFINISHED, UploadClient, bytes_arrived
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import YouTube
@@ -23,30 +23,26 @@ _SWITCHED_OFF = ("accessNotConfigured", "SERVICE_DISABLED")
 _CLOSED = re.compile("(account|channel)(Closed|Suspended)", re.IGNORECASE)
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel)
-
-
-class VideoStatus(_Model):
+class VideoStatus(CamelCase):
     upload_status: str = ""
     privacy_status: str = ""
     failure_reason: str = ""
     rejection_reason: str = ""
 
 
-class Statistics(_Model):
+class Statistics(CamelCase):
     view_count: int | None = None
     like_count: int | None = None
     comment_count: int | None = None
 
 
-class Snippet(_Model):
+class Snippet(CamelCase):
     title: str = ""
     tags: list[str] = []
     resource_id: dict[str, str] = {}
 
 
-class Resource(_Model):
+class Resource(CamelCase):
     id: str = ""
     snippet: Snippet = Snippet()
     status: VideoStatus = VideoStatus()
@@ -95,9 +91,7 @@ class YouTubeApi(UploadClient):
             start = bytes_arrived(reply)
             headers = {"Content-Type": "video/mp4", "Content-Range": f"bytes {start}-{size - 1}/{size}"}
             reply = self.upload("PUT", address, file, headers, start)
-        if not reply.is_success:
-            raise self.refusal(reply)
-        return self.parse(reply, _Uploaded).id
+        return self.parse(self.accepted(reply), _Uploaded).id
 
     def set_status(self, video_id: str, status: dict[str, Any]) -> None:
         self.call(
@@ -154,20 +148,12 @@ class YouTubeApi(UploadClient):
         return refused(self._brand, detail) if reply.status_code in (401, 403) else super().refusal(reply)
 
     def error_text(self, reply: httpx.Response) -> str:
-        try:
-            error = reply.json()["error"]
-            return f"{error['errors'][0]['reason']}: {error['message']}"
-        except (LookupError, TypeError, ValueError):
-            return reply.reason_phrase
+        return ": ".join(filter(None, reason_and_message(reply)))
 
     def _list(self, kind: str, **query: str) -> list[Resource]:
-        return self.parse(self.call("GET", f"/youtube/v3/{kind}", params=query), _Items).items
+        return self.fetch(_Items, f"/youtube/v3/{kind}", params=query).items
 
     def _signed(self, request: httpx.Request) -> httpx.Request:
-        try:
-            if not self._credentials.valid:
-                self._credentials.refresh(Request())
-        except GoogleAuthError as error:
-            raise sign_in_error(error, self._brand) from None
-        request.headers["Authorization"] = f"Bearer {self._credentials.token}"
+        token = access_token(self._credentials, partial(refused, self._brand))
+        request.headers["Authorization"] = f"Bearer {token}"
         return request

@@ -5,12 +5,10 @@ import shlex
 from pathlib import Path
 
 from google.auth.credentials import Credentials
-from google.auth.exceptions import GoogleAuthError, TransportError
 
-from rs_factory.errors import FactoryError, PauseError
+from rs_factory.errors import PauseError
 from rs_factory.files import write_whole
 from rs_factory.services.google.sign_in import LOGIN_FIELDS, ask_for_consent, person, read_object
-from rs_factory.services.http import Vendor
 from rs_factory.settings import Settings
 
 _SCOPE = "https://www.googleapis.com/auth/youtube.force-ssl"
@@ -40,12 +38,6 @@ def credentials(settings: Settings, brand: str) -> Credentials:
 
 def lapses_at(settings: Settings, brand: str) -> float | None:
     return read_object(_file(settings, brand)).get("lapses_at")
-
-
-def sign_in_error(error: GoogleAuthError, brand: str) -> FactoryError:
-    if isinstance(error, TransportError) or error.retryable:
-        return Vendor("Google sign-in").busy(str(error))
-    return refused(brand, str(error.args[0]) if error.args else "")
 
 
 def refused(brand: str, detail: str) -> PauseError:
