@@ -24,21 +24,32 @@ app = typer.Typer(
     rich_markup_mode=None,  # the rich layout shows a flag as if it took a <bool>
 )
 
-Home = Annotated[
-    Path | None,
-    typer.Option(
-        "--home", help="The factory folder. Default: RS_FACTORY_HOME, or ./factory.", show_default=False
-    ),
-]
-Port = Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")]
+
+def _or_given_earlier(context: typer.Context, home: Path | None) -> Path | None:
+    """Let --home stand before the command's name as well as after it."""
+    return home or (context.parent.params["home"] if context.parent else None)
 
 
-def _date_option(name: str, meaning: str) -> Any:
-    return typer.Option(name, formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help=meaning, show_default=False)
+def _flag(name: str, meaning: str) -> Any:
+    return typer.Option(name, help=meaning)
+
+
+def _value(metavar: str, meaning: str, *names: str, **options: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=meaning, show_default=False, **options)
+
+
+def _date(name: str, meaning: str) -> Any:
+    return _value("YYYY-MM-DD", meaning, name, formats=["%Y-%m-%d"])
 
 
 def _day(typed: datetime | None) -> date | None:
     return typed.date() if typed else None
+
+
+_HOME = "The factory folder. Default: RS_FACTORY_HOME, or ./factory."
+Home = Annotated[Path | None, typer.Option("--home", help=_HOME, callback=_or_given_earlier)]
+Port = Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")]
+Yes = Annotated[bool, _flag("--yes", "Do not ask first.")]
 
 
 class RedoStep(StrEnum):
@@ -70,42 +81,32 @@ def main() -> None:
 
 
 @app.callback()
-def _before_the_command(context: typer.Context, home: Home = None) -> None:
-    context.obj = home
+def _before_the_command(home: Home = None) -> None:
+    pass
 
 
 @app.command()
 def init(
-    context: typer.Context,
     folder: Annotated[Path | None, typer.Argument(metavar="DIR", help="Where to make it.")] = None,
-    sheet: Annotated[str, typer.Option(metavar="LINK", help="A Google Sheet or Airtable base to use.")] = "",
-    topics: Annotated[
-        str, typer.Option(metavar="FILE|LINK", help="Turn articles on, with this table of topics.")
-    ] = "",
+    sheet: Annotated[str, _value("LINK", "A Google Sheet or Airtable base to use.")] = "",
+    topics: Annotated[str, _value("FILE|LINK", "Turn articles on, with this table of topics.")] = "",
     home: Home = None,
 ) -> None:
     """Make a factory folder from the sample. Nothing is overwritten."""
     from rs_factory.cli.init import init_factory
 
-    init_factory(folder or home or context.obj, sheet, topics)
+    init_factory(folder or home, sheet, topics)
 
 
 @app.command()
 def brand(
-    context: typer.Context,
     key: Annotated[str, typer.Argument(metavar="KEY", help="Its folder in brands/, such as my-shop.")],
-    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The shop's name.")] = None,
-    phone: Annotated[
-        str | None, typer.Option(metavar="NUMBER", help='Its phone. "" removes a contact.')
-    ] = None,
-    line: Annotated[str | None, typer.Option(metavar="ID", help="Its LINE id.")] = None,
-    website: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Its website.")] = None,
-    logo: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Its logo, which gives the colours.")
-    ] = None,
-    language: Annotated[
-        str | None, typer.Option(metavar="th|en", help="Of the messages in the sheet.")
-    ] = None,
+    name: Annotated[str | None, _value("TEXT", "The shop's name.")] = None,
+    phone: Annotated[str | None, _value("NUMBER", 'Its phone. "" removes a contact.')] = None,
+    line: Annotated[str | None, _value("ID", "Its LINE id.")] = None,
+    website: Annotated[str | None, _value("ADDRESS", "Its website.")] = None,
+    logo: Annotated[str | None, _value("FILE", "Its logo, which gives the colours.")] = None,
+    language: Annotated[str | None, _value("th|en", "Of the messages in the sheet.")] = None,
     home: Home = None,
 ) -> None:
     """Set up your own brand in place of the sample, or change it. Asks for what is missing."""
@@ -119,16 +120,13 @@ def brand(
         "logo": logo,
         "language": language,
     }
-    set_up_brand(
-        home or context.obj, key, {option: typed for option, typed in options.items() if typed is not None}
-    )
+    set_up_brand(home, key, {option: typed for option, typed in options.items() if typed is not None})
 
 
 @app.command()
 def login(
-    context: typer.Context,
     youtube: Annotated[
-        str | None, typer.Option(metavar="BRAND", help="Sign in to this brand's YouTube channel instead.")
+        str | None, _value("BRAND", "Sign in to this brand's YouTube channel instead.")
     ] = None,
     home: Home = None,
 ) -> None:
@@ -136,32 +134,31 @@ def login(
     from rs_factory.cli.login import sign_in, sign_in_to_youtube
 
     if youtube is None:
-        sign_in(home or context.obj)
+        sign_in(home)
     else:
-        sign_in_to_youtube(home or context.obj, youtube)
+        sign_in_to_youtube(home, youtube)
 
 
 @app.command()
-def doctor(context: typer.Context, home: Home = None) -> None:
+def doctor(home: Home = None) -> None:
     """Check all that is configured, and say how to mend what fails. Spends nothing."""
     from rs_factory.cli.doctor import examine
 
-    raise typer.Exit(examine(home or context.obj))
+    raise typer.Exit(examine(home))
 
 
 @app.command()
-def run(context: typer.Context, home: Home = None) -> None:
+def run(home: Home = None) -> None:
     """Work through the queue. Exits with 0 all well, 1 a row failed or the queue is paused, 2 could not start."""
     from rs_factory.cli.run import work_through_queue
 
-    raise typer.Exit(work_through_queue(home or context.obj))
+    raise typer.Exit(work_through_queue(home))
 
 
 @app.command()
 def up(
-    context: typer.Context,
     port: Port = 3000,
-    log: Annotated[Path | None, typer.Option(metavar="FILE", help="Add what it prints to this file.")] = None,
+    log: Annotated[Path | None, _value("FILE", "Add what it prints to this file.")] = None,
     home: Home = None,
 ) -> None:
     """Run unattended: watch the sheet, and serve the Dagster UI."""
@@ -169,75 +166,65 @@ def up(
         sys.stdout = sys.stderr = log.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
     from rs_factory.cli.up import stay_up
 
-    stay_up(home or context.obj, port)
+    stay_up(home, port)
 
 
 @app.command()
 def autostart(
-    context: typer.Context,
-    remove: Annotated[bool, typer.Option("--remove", help="Stop it, and start it no more.")] = False,
+    remove: Annotated[bool, _flag("--remove", "Stop it, and start it no more.")] = False,
     port: Port = 3000,
     home: Home = None,
 ) -> None:
     """Run `up` in the background, now and whenever the computer starts."""
     from rs_factory.cli.autostart import set_autostart
 
-    set_autostart(home or context.obj, port, remove=remove)
+    set_autostart(home, port, remove=remove)
 
 
 @app.command()
 def status(
-    context: typer.Context,
-    as_json: Annotated[bool, typer.Option("--json", help="One object a row, for programs.")] = False,
+    as_json: Annotated[bool, _flag("--json", "One object a row, for programs.")] = False,
     home: Home = None,
 ) -> None:
     """Show rows and spending. Changes nothing."""
     from rs_factory.cli.status import show_status
 
-    show_status(home or context.obj, as_json=as_json)
+    show_status(home, as_json=as_json)
 
 
 @app.command()
 def plan(
-    context: typer.Context,
-    days: Annotated[
-        int | None,
-        typer.Option(min=1, max=92, metavar="N", help="Default: plan.days_ahead.", show_default=False),
-    ] = None,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show the rows and their cost, and write nothing.")
-    ] = False,
+    days: Annotated[int | None, _value("N", "Default: plan.days_ahead.", min=1, max=92)] = None,
+    dry_run: Annotated[bool, _flag("--dry-run", "Show the rows and their cost, and write nothing.")] = False,
     home: Home = None,
 ) -> None:
     """Fill the coming days' free slots with rows, for each brand that has [plan]."""
     from rs_factory.cli.plan import plan_posts
 
-    plan_posts(home or context.obj, days, dry_run=dry_run)
+    plan_posts(home, days, dry_run=dry_run)
 
 
 @app.command()
-def calendar(context: typer.Context, home: Home = None) -> None:
+def calendar(home: Home = None) -> None:
     """Show the coming two weeks of posts, with the free slots. Changes nothing."""
     from rs_factory.cli.calendar import show_calendar
 
-    raise typer.Exit(show_calendar(home or context.obj))
+    raise typer.Exit(show_calendar(home))
 
 
 @app.command()
 def themes(
-    context: typer.Context,
     product: Annotated[str, typer.Argument(metavar="[ID]", help="Default: the first row with a photo.")] = "",
     home: Home = None,
 ) -> None:
     """Draw one product in every theme and format, on one picture. Spends nothing."""
     from rs_factory.cli.themes import show_themes
 
-    show_themes(home or context.obj, product)
+    show_themes(home, product)
 
 
 @app.command()
 def redo(
-    context: typer.Context,
     product: Annotated[str, typer.Argument(metavar="ID")],
     step: RedoStep,
     home: Home = None,
@@ -245,22 +232,17 @@ def redo(
     """Make a new take of one step, and of what depends on it. This may cost money."""
     from rs_factory.cli.run import work_through_queue
 
-    raise typer.Exit(work_through_queue(home or context.obj, redo=(product, (step.value,))))
+    raise typer.Exit(work_through_queue(home, redo=(product, (step.value,))))
 
 
 @app.command()
 def backfill(
-    context: typer.Context,
-    brand: Annotated[str, typer.Option(metavar="NAME", help="Only this brand's rows.")] = "",
-    since: Annotated[datetime | None, _date_option("--since", "Only rows finished on or after.")] = None,
-    until: Annotated[datetime | None, _date_option("--until", "Only rows finished on or before.")] = None,
-    ids: Annotated[
-        list[str] | None, typer.Option("--id", metavar="ID", help="Only this row. Repeatable.")
-    ] = None,
-    out_of_date: Annotated[
-        bool, typer.Option("--out-of-date", help="Only rows whose cells or files changed.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    brand: Annotated[str, _value("NAME", "Only this brand's rows.")] = "",
+    since: Annotated[datetime | None, _date("--since", "Only rows finished on or after.")] = None,
+    until: Annotated[datetime | None, _date("--until", "Only rows finished on or before.")] = None,
+    ids: Annotated[list[str] | None, _value("ID", "Only this row. Repeatable.", "--id")] = None,
+    out_of_date: Annotated[bool, _flag("--out-of-date", "Only rows whose cells or files changed.")] = False,
+    yes: Yes = False,
     home: Home = None,
 ) -> None:
     """Remake rows that are done, as a Dagster backfill. Shows the count and the cost, and asks first."""
@@ -268,36 +250,27 @@ def backfill(
     from rs_factory.engine.remaking import Choice
 
     choice = Choice(ids or (), brand, _day(since), _day(until), out_of_date)
-    raise typer.Exit(backfill_rows(home or context.obj, choice, agreed=yes))
+    raise typer.Exit(backfill_rows(home, choice, agreed=yes))
 
 
 @app.command("import")
 def import_files(
-    context: typer.Context,
     files: Annotated[
         list[str],
         typer.Argument(
             metavar="URL|FILE...", help="A WooCommerce or Shopify shop, or its export as CSV or xlsx."
         ),
     ],
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Show what would change. Write nothing.")
-    ] = False,
-    queue: Annotated[
-        bool, typer.Option("--queue", help="Set the rows to pending, after showing the cost.")
-    ] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before queueing.")] = False,
-    currency: Annotated[
-        str, typer.Option(metavar="CODE", help="Of prices that name none, such as USD.")
-    ] = "",
-    brand: Annotated[str, typer.Option(metavar="NAME", help="The brand of the new rows.")] = "",
+    dry_run: Annotated[bool, _flag("--dry-run", "Show what would change. Write nothing.")] = False,
+    queue: Annotated[bool, _flag("--queue", "Set the rows to pending, after showing the cost.")] = False,
+    yes: Annotated[bool, _flag("--yes", "Do not ask before queueing.")] = False,
+    currency: Annotated[str, _value("CODE", "Of prices that name none, such as USD.")] = "",
+    brand: Annotated[str, _value("NAME", "The brand of the new rows.")] = "",
     whole: Annotated[
-        bool | None,
-        typer.Option("--whole/--partial", help="Whether products that the export lacks have left the shop."),
+        bool | None, _flag("--whole/--partial", "Whether products that the export lacks have left the shop.")
     ] = None,
     columns: Annotated[
-        list[str] | None,
-        typer.Option("--column", metavar="NAME=HEADER", help='As in "product=Item name". Repeatable.'),
+        list[str] | None, _value("NAME=HEADER", 'As in "product=Item name". Repeatable.', "--column")
     ] = None,
     home: Home = None,
 ) -> None:
@@ -305,24 +278,22 @@ def import_files(
     from rs_factory.cli.importing import ImportOptions, import_catalogue
 
     request = ImportOptions(files, columns or (), currency, brand, queue, dry_run, yes, whole)
-    import_catalogue(home or context.obj, request)
+    import_catalogue(home, request)
 
 
 @app.command()
 def report(
-    context: typer.Context,
-    day: Annotated[datetime | None, _date_option("--date", "The day to report on. Default: today.")] = None,
+    day: Annotated[datetime | None, _date("--date", "The day to report on. Default: today.")] = None,
     home: Home = None,
 ) -> None:
     """Write the day's note and gallery, and the weekly page, now."""
     from rs_factory.cli.report import write_report
 
-    raise typer.Exit(write_report(home or context.obj, _day(day)))
+    raise typer.Exit(write_report(home, _day(day)))
 
 
 @app.command()
 def clean(
-    context: typer.Context,
     days: Annotated[
         int, typer.Option(min=0, max=36_500, help="Keep what is newer than this many days.")
     ] = 30,
@@ -331,30 +302,29 @@ def clean(
     """Remove old takes, runs and partitions. What a current result needs is kept."""
     from rs_factory.cli.clean import clean_up
 
-    clean_up(home or context.obj, days)
+    clean_up(home, days)
 
 
 @app.command("take-over")
 def take_over_sheet(
-    context: typer.Context,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
     home: Home = None,
 ) -> None:
     """Make the sheet this factory's. For after a lost ledger, or in place of another factory."""
     from rs_factory.cli.take_over import take_over
 
-    take_over(home or context.obj, agreed=yes)
+    take_over(home, agreed=yes)
 
 
 @app.command()
-def move(context: typer.Context, home: Home = None) -> None:
+def move(home: Home = None) -> None:
     """Copy the ledger and media store to their new places. Set those in the settings first."""
     from rs_factory.cli.start import ready_shop
     from rs_factory.cli.up import is_up
     from rs_factory.engine import moving
     from rs_factory.settings import find_home
 
-    factory = ready_shop(find_home(home or context.obj)).main
+    factory = ready_shop(find_home(home)).main
     if is_up(factory.settings.state):
         raise SetupError("Stop `rs-factory up` first.")
     for line in moving.move(factory):
@@ -364,11 +334,10 @@ def move(context: typer.Context, home: Home = None) -> None:
 
 @app.command()
 def worker(
-    context: typer.Context,
     slots: Annotated[int, typer.Option(min=1, help="Steps that this machine takes at once.")] = 4,
     home: Home = None,
 ) -> None:
     """Take steps from the cluster's queue. Needs the cluster extra and settings."""
     from rs_factory.cli.worker import take_steps
 
-    take_steps(home or context.obj, slots)
+    take_steps(home, slots)

@@ -1,6 +1,5 @@
 """`rs-factory backfill`: chooses finished rows, says what remaking them costs, asks, and runs them to the end."""
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +9,7 @@ import typer
 
 from rs_factory.cli.run_loop import PipelineQueue, RunLoop
 from rs_factory.cli.start import read_tables, ready_shop
+from rs_factory.cli.terminal import counted, require_yes, warn_of_budget
 from rs_factory.cli.up import is_up
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.claims import Claim
@@ -39,13 +39,8 @@ def backfill_rows(home_option: Path | None, choice: Choice, *, agreed: bool) -> 
     chosen = {factory.pipeline.name: [row for row, _ in found.priced] for factory, found in estimates}
     if not any(chosen.values()):
         return int(bool(with_rows))
-    if sum(found.usd for _, found in estimates) > (per_day := shop.settings.budget.per_day):
-        typer.echo(f"That is above a day's budget of ${per_day:.2f}: some will wait as pending.")
-    try:
-        if not agreed and not (sys.stdin.isatty() and typer.confirm("Go ahead?")):
-            raise SetupError("Nothing was started. To go ahead without being asked, add --yes.")
-    except typer.Abort:
-        raise KeyboardInterrupt from None
+    warn_of_budget(sum(found.usd for _, found in estimates), shop.settings.budget.per_day)
+    require_yes("Go ahead?", "Nothing was started.", agreed=agreed)
     return remake(shop, chosen)
 
 
@@ -67,12 +62,10 @@ def _show(found: Estimate, factory: Factory) -> None:
         typer.echo(f"        and {more} more")
     for row, reason in found.left_out:
         typer.echo(f"skipped {_name(row, title)}: {reason}")
-    count = len(found.priced)
-    typer.echo(
-        f"{count} {title}{'s' * (count != 1)} to remake, for about ${found.usd:.2f}."
-        if count
-        else f"There is no finished {title} to remake."
-    )
+    if found.priced:
+        typer.echo(f"{counted(len(found.priced), title)} to remake, for about ${found.usd:.2f}.")
+    else:
+        typer.echo(f"There is no finished {title} to remake.")
 
 
 def _name(row: Row, title: str) -> str:
@@ -144,9 +137,8 @@ class _BackfillLoop(RunLoop):
             return 1
         self.progress.catch_up(pauses=False)
         endings = {event.row_id: event.kind for event in self.progress.told.values()}
-        self.backfill.end(
-            all_well=(all_well := all(endings.get(id_, "failed") != "failed" for id_ in self.row_ids))
-        )
+        all_well = all(endings.get(row_id, "failed") != "failed" for row_id in self.row_ids)
+        self.backfill.end(all_well=all_well)
         if unfinished := [row_id for row_id in self.row_ids if row_id not in endings]:
             self.progress.say(
                 "not made", f" {', '.join(unfinished)}. Any that now say pending are in the queue.", "yellow"

@@ -12,7 +12,6 @@ from rs_factory.posting.schedule.post_at import show_day, show_weekday
 from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.report.calendar import CalendarEntry, gather_calendar
 from rs_factory.report.words import WORDS, state_of
-from rs_factory.settings import find_home
 
 _STYLES = {
     StatusWord.POSTED: "green",
@@ -24,7 +23,7 @@ _STYLES = {
 
 def show_calendar(home_option: Path | None) -> int:
     """Print the calendar, and return the exit code."""
-    shop = open_shop(find_home(home_option))
+    shop = open_shop(home_option)
     for factory in (each for each in shop if each.allowance):
         rows_to_show(factory)  # Airtable's calls are rationed, so its rows are cached: this refreshes them
     calendar, language = gather_calendar(shop), shop.settings.shop.language

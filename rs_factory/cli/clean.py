@@ -11,7 +11,6 @@ from rs_factory.engine.factory import Shop
 from rs_factory.engine.outside_record import remove_abandoned_takes
 from rs_factory.execution.history import remove_leftovers, remove_partitions, remove_runs
 from rs_factory.execution.instance import open_instance
-from rs_factory.settings import find_home
 
 _DAY = 86_400
 _DAILY_KEEP_DAYS = 30
@@ -19,7 +18,7 @@ _LAST_CLEANED_KEY = "cleaned-at"
 
 
 def clean_up(home_option: Path | None, days: int) -> None:
-    shop = open_shop(find_home(home_option))
+    shop = open_shop(home_option)
     cutoff = shop.clock.now() - days * _DAY
     # The takes go first, since on a full disk Dagster's history cannot be changed.
     cleaned = _clean_store(shop, cutoff, keep_bought=False)

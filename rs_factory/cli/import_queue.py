@@ -7,7 +7,7 @@ import typer
 
 from rs_factory.catalogue.imports.plan import ImportPlan
 from rs_factory.catalogue.stock import is_available
-from rs_factory.cli.import_summary import counted
+from rs_factory.cli.terminal import counted, warn_of_budget
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import RowError, SetupError
 from rs_factory.videos.estimates import usual_costs
@@ -39,6 +39,5 @@ def ids_to_queue(factory: Factory, plan: ImportPlan) -> set[str]:
         f"{counted(len(ready), 'video')} to queue, for about ${len(ready) * each:,.2f}: ${each:.2f} each, "
         f"estimated from up to {_ROWS_PRICED} of them without fetching their photos."
     )
-    if len(ready) * each > (per_day := factory.settings.budget.per_day):
-        typer.echo(f"That is above a day's budget of ${per_day:.2f}: some will wait as pending.")
+    warn_of_budget(len(ready) * each, factory.settings.budget.per_day)
     return {cells["id"] for cells in ready}

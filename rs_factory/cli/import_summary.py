@@ -1,6 +1,7 @@
 """Prints the summary of `rs-factory import`."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from pathlib import Path
 
 import typer
@@ -8,6 +9,7 @@ import typer
 from rs_factory.catalogue.imports.export import Export
 from rs_factory.catalogue.imports.plan import ImportPlan
 from rs_factory.catalogue.imports.products import SOLD_OUT, Catalogue
+from rs_factory.cli.terminal import counted
 from rs_factory.sheet.cells import trimmed
 from rs_factory.sheet.table import Edit, Row
 
@@ -25,11 +27,9 @@ _DOUBTS = {
 
 
 def show_export(file: Path, export: Export) -> None:
-    kind = f"a {export.layout.name} export" if export.layout.prefix else "a table"
     columns = "; ".join(f"{name} from {header}" for name, header in export.fields.items())
-    typer.echo(
-        f"{file.name} is {kind}." if export.layout.prefix else f"{file.name} is {kind}, with {columns}."
-    )
+    kind = f"a {export.layout.name} export" if export.layout.prefix else f"a table, with {columns}"
+    typer.echo(f"{file.name} is {kind}.")
     if export.unread_tabs:
         typer.echo(
             f"Only one tab was read. To import another ({', '.join(export.unread_tabs)}), save it by itself."
@@ -105,10 +105,7 @@ def _change(edit: Edit) -> str:
 
 
 def _before_and_after(old: str, new: str) -> str:
-    differ_at = next(
-        (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new))
-    )
-    start = max(0, differ_at - 20)
+    start = max(0, len(commonprefix([old, new])) - 20)
     return " -> ".join(f'"{"…" * bool(start)}{_short(text[start:], 40)}"' for text in (old, new))
 
 
@@ -119,7 +116,3 @@ def _name(row: Row) -> str:
 def _short(text: str, most: int) -> str:
     text = " ".join(trimmed(text).split())
     return text if len(text) <= most else f"{text[:most]}…"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -19,6 +19,7 @@ from rs_factory.catalogue.imports.plan import ImportPlan, Origin, make_plan
 from rs_factory.catalogue.money import currency_named
 from rs_factory.cli import import_summary as summary
 from rs_factory.cli.import_queue import ids_to_queue
+from rs_factory.cli.terminal import asking, confirmed, require_yes
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import out_of_date
@@ -26,10 +27,8 @@ from rs_factory.engine.importing import catalogue_of, recall, write_import
 from rs_factory.engine.live_shop import NOTHING_WITHDRAWN, brands_with_shops, fetch_listings
 from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
-from rs_factory.settings import find_home
 from rs_factory.settings.brands import brand_named
 from rs_factory.settings.posting import site_address
-from rs_factory.settings.web_shop import web_shop_of
 from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
@@ -49,7 +48,7 @@ class ImportOptions:
 
 
 def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
-    factory = open_shop(find_home(home_option)).main
+    factory = open_shop(home_option).main
     stated = request.currency and _currency_code(request.currency)
     brand = brand_named(factory.settings, request.brand).path.name if request.brand else ""
     read = _read_shop if any(map(_is_address, request.sources)) else _read_files
@@ -74,7 +73,7 @@ def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
         and (missing := make_plan(catalogue, sheet.read(), memory, origin).missing)
     ):
         summary.show_missing(missing)
-        origin = replace(origin, is_whole=_confirmed("Have they left the shop?"))
+        origin = replace(origin, is_whole=confirmed("Have they left the shop?"))
     if request.dry_run or request.queue:
         plan = make_plan(catalogue, rows := sheet.read(), memory, origin)
         summary.show_plan(plan, _out_of_date(factory, rows, plan), in_detail=request.dry_run)
@@ -82,8 +81,7 @@ def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
         if request.dry_run:
             typer.echo("This was a dry run: nothing was written.")
             return
-        if to_queue and not (request.agreed or _confirmed("Go ahead?")):
-            raise SetupError("Nothing was imported. To go ahead without being asked, add --yes.")
+        require_yes("Go ahead?", "Nothing was imported.", agreed=request.agreed or not to_queue)
     typer.echo(f"Writing to {factory.table.source}", err=True)
     try:
         before, plan = write_import(factory, catalogue, origin, to_queue)
@@ -109,7 +107,7 @@ def _read_shop(factory: Factory, request: ImportOptions) -> tuple[list[Listing],
         raise SetupError(f"Nothing was imported: {error}.") from None
     for folder in brands_with_shops(factory.settings):
         with suppress(RowError):
-            if (shop := web_shop_of(folder)) and shop.url == url and brand in ("", folder.path.name):
+            if (shop := folder.read_web_shop()) and shop.url == url and brand in ("", folder.path.name):
                 brand, currency = folder.path.name, currency or shop.currency
     typer.echo(f"Reading {url}", err=True)
     try:
@@ -152,12 +150,10 @@ def _asked_currency() -> str:
             "Nothing says what currency the prices are in, so nothing was imported. "
             "Run it again with --currency THB for baht, or with another code, such as --currency USD."
         )
-    try:
+    with asking():
         return _currency_code(
             typer.prompt("What currency are its prices in? Type THB for baht, or USD, EUR...")
         )
-    except typer.Abort:
-        raise KeyboardInterrupt from None
 
 
 def _currency_code(typed: str) -> str:
@@ -181,10 +177,3 @@ def _out_of_date(factory: Factory, rows: Sequence[Row], plan: ImportPlan) -> lis
     # Of a row that a person marked as done, nothing is known but what it held until now.
     known = {row_id for row_id, record in factory.ledger.records.all().items() if record.made_from}
     return [row for row in done if row["id"] in changed or (row.number in edited and row["id"] not in known)]
-
-
-def _confirmed(question: str) -> bool:
-    try:
-        return sys.stdin.isatty() and typer.confirm(question)
-    except typer.Abort:
-        raise KeyboardInterrupt from None

@@ -11,8 +11,9 @@ from rs_factory.articles.sample import write_sample_topics
 from rs_factory.defs.pipelines import PIPELINES
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import SetupError
-from rs_factory.files import read_text, write_whole
+from rs_factory.files import read_text
 from rs_factory.settings import Settings, find_home, load_settings
+from rs_factory.settings.brand_editing import save
 from rs_factory.settings.starter import copy_sample
 from rs_factory.sheet import Allowance
 from rs_factory.sheet.table import Table
@@ -57,7 +58,7 @@ def _use(settings: Settings, table: Table, done: str) -> None:
     file = settings.home / "factory.toml"
     document = tomlkit.parse(read_text(file))
     document.setdefault(table.section, {})["source"] = table.source
-    write_whole(file, tomlkit.dumps(document).encode(), mode=file.stat().st_mode & 0o777)
+    save(file, document)
     typer.echo(f"{done} factory.toml names this sheet.")
     if getattr(load_settings(settings.home), table.section).source != table.source:
         raise SetupError(

@@ -4,13 +4,12 @@ from pathlib import Path
 
 import typer
 
-from rs_factory.cli.import_summary import counted
+from rs_factory.cli.terminal import counted
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine import live_shop
 from rs_factory.errors import SetupError
 from rs_factory.planner.shell import run_planner
 from rs_factory.posting.schedule.post_at import show_day, show_weekday
-from rs_factory.settings import find_home
 
 _OFF = """No brand has [plan], so nothing is planned. To begin, add this to brands/<brand>/brand.toml:
 
@@ -19,7 +18,7 @@ per_week = { facebook = 7, tiktok = 4, line = 1 }"""
 
 
 def plan_posts(home_option: Path | None, days: int | None, *, dry_run: bool) -> None:
-    shop = open_shop(find_home(home_option))
+    shop = open_shop(home_option)
     if not dry_run and live_shop.is_due(shop.main):
         for trouble in live_shop.read_shops(shop.main)[1]:
             typer.echo(trouble, err=True)

@@ -6,18 +6,17 @@ from pathlib import Path
 import typer
 
 from rs_factory.defs.build import build_definitions
+from rs_factory.defs.daily import REPORT_JOB, config_for
 from rs_factory.defs.pipelines import open_shop
-from rs_factory.defs.report import REPORT_JOB, config_for
 from rs_factory.errors import SetupError
 from rs_factory.execution.failures import step_failure
 from rs_factory.execution.instance import open_instance
-from rs_factory.settings import find_home
 
 QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
 def write_report(home_option: Path | None, day: date | None) -> int:
-    factory = open_shop(find_home(home_option)).main
+    factory = open_shop(home_option).main
     job = build_definitions(factory.settings.home).resolve_job_def(REPORT_JOB)
     with open_instance(factory) as instance:
         result = job.execute_in_process(config_for(day) | QUIET, instance, raise_on_error=False)

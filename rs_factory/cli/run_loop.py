@@ -3,7 +3,6 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 
 from rs_factory.cli.posts import Sending
 from rs_factory.cli.progress import ProgressPrinter
@@ -151,9 +150,7 @@ class RunLoop:
         elif state.pause_reason:
             self.progress.say("paused", f"{outcome.queued} rows are waiting. {state.pause_reason}", "yellow")
         elif outcome.queued and settings.queue.pace_seconds:
-            due = datetime.fromtimestamp(
-                state.last_start + settings.queue.pace_seconds, settings.shop.timezone
-            )
+            due = settings.local(state.last_start + settings.queue.pace_seconds)
             self.progress.say(
                 "waiting", f"{outcome.queued} rows. At the set pace the next is due {due:%d %b %H:%M}."
             )

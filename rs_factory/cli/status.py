@@ -20,7 +20,6 @@ from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.reconcile.last_rows import last_rows, rows_to_show
 from rs_factory.errors import RowError
-from rs_factory.settings import find_home
 from rs_factory.sheet.cells import parse_platforms
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.table import Row
@@ -30,7 +29,7 @@ _STYLES = {"done": "green", "error": "red", "processing": "blue", "review": "cya
 
 
 def show_status(home_option: Path | None, *, as_json: bool) -> None:
-    tables = read_tables(open_shop(find_home(home_option)), rows_to_show)
+    tables = read_tables(open_shop(home_option), rows_to_show)
     shop = Shop(factory for factory, _ in tables)
     # Opening a ledger that is not there would make one.
     has_ledger = shop.settings.database_url or shop.settings.ledger_file.exists()
@@ -46,7 +45,7 @@ def show_status(home_option: Path | None, *, as_json: bool) -> None:
         counts = Counter(row["status"] or "draft" for row in rows) + Counter({"out of date": len(changed)})
         console.print(", ".join(f"{count} {status}" for status, count in counts.items()) or "No rows.")
         if (allowance := factory.allowance) and (known := last_rows(factory)):
-            read_at = datetime.fromtimestamp(known.at, factory.settings.shop.timezone)
+            read_at = factory.settings.local(known.at)
             console.print(f"As read on {read_at:%d %b at %H:%M}. {allowance.summary()}")
     if as_json:
         typer.echo(json.dumps(objects, ensure_ascii=False, indent=1))

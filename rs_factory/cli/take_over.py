@@ -1,24 +1,22 @@
 """`rs-factory take-over`: makes the sheet this factory's, on purpose."""
 
 import re
-import sys
 from pathlib import Path
 
 import typer
 
+from rs_factory.cli.terminal import require_yes
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.outside_record import OutsideRecord
 from rs_factory.engine.ownership import Ownership
 from rs_factory.engine.reconcile.quota import sheet_within_quota
-from rs_factory.errors import SetupError
-from rs_factory.settings import find_home
 
 _TAKE = re.compile(r"([\w-]+)/takes/(\w+)-(\d+)-\w+\.json")
 
 
 def take_over(home_option: Path | None, *, agreed: bool) -> None:
-    shop = open_shop(find_home(home_option))
+    shop = open_shop(home_option)
     for factory in shop:
         stored = _recover_takes(factory)
         worked_on = (
@@ -32,8 +30,7 @@ def take_over(home_option: Path | None, *, agreed: bool) -> None:
     typer.echo(
         "Any other factory that uses the sheet will stop. What was spent on another computer counts in no budget."
     )
-    if not agreed and not (sys.stdin.isatty() and typer.confirm("Take over?")):
-        raise SetupError("Nothing was taken over. To go ahead without being asked, add --yes.")
+    require_yes("Take over?", "Nothing was taken over.", agreed=agreed)
     for factory in shop:
         with factory.ledger.database.reconciler_lock():
             (sheet := sheet_within_quota(factory)).read()

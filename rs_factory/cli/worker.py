@@ -8,12 +8,11 @@ from rs_factory.defs.build import build_definitions
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.errors import SetupError
 from rs_factory.execution.instance import open_instance
-from rs_factory.settings import find_home
 
 
 def take_steps(home_option: Path | None, slots: int) -> None:
     with suppress(KeyboardInterrupt):
-        shop = open_shop(find_home(home_option))
+        shop = open_shop(home_option)
         if not shop.settings.cluster.broker_url.get_secret_value():
             raise SetupError(
                 "A worker needs cluster.broker_url. On one machine, `rs-factory up` needs no worker."

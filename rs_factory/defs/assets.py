@@ -116,12 +116,9 @@ def _input_summaries(work: Work, inputs: Mapping[str, Value | None]) -> Summary:
 def _delivered_cover(work: Work) -> dict[str, dg.MarkdownMetadataValue]:
     """Dagster hides an embedded picture behind a click, and shows one that the UI's own server can serve."""
     covers = (role for link, role in work.roles.items() if "cover" in role and "://" not in link)
-    role = next(covers, None)
-    return (
-        {"picture": dg.MetadataValue.md(f"![picture]({address_of(work.claim.lease.key, role)}?small)")}
-        if role
-        else {}
-    )
+    if not (role := next(covers, None)):
+        return {}
+    return {"picture": dg.MetadataValue.md(f"![picture]({address_of(work.claim.lease.key, role)}?small)")}
 
 
 def _left_to_do(work: Work) -> Summary:

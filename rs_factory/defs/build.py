@@ -7,12 +7,10 @@ from pathlib import Path
 import dagster as dg
 
 from rs_factory.defs.assets import build_assets
-from rs_factory.defs.live_shop import build_live_shop
+from rs_factory.defs.daily import build_live_shop, build_plan, build_report
 from rs_factory.defs.overview import build_overview
 from rs_factory.defs.pipelines import PIPELINES
-from rs_factory.defs.plan import build_plan
 from rs_factory.defs.posting import build_posting
-from rs_factory.defs.report import build_report
 from rs_factory.defs.resources import NothingToStore, media_io_manager, work_resource
 from rs_factory.defs.sensors import build_sensors
 from rs_factory.engine.factory import Pipeline, Shop

@@ -8,13 +8,14 @@ from collections.abc import Mapping, Sequence
 import dagster as dg
 
 from rs_factory.defs.assets import UP_TO_DATE
+from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory, Pipeline, Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.takes import fingerprint
 from rs_factory.execution.checks import report_check
 from rs_factory.execution.dagster_compat import cached_instance, is_preview
-from rs_factory.settings import Settings, load_settings
+from rs_factory.settings import Settings
 from rs_factory.values import Status
 
 _SECONDS = 29
@@ -30,10 +31,7 @@ def build_overview(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Defi
         """Keeps the overview and the up_to_date check true."""
         if is_preview(context) or time.time() < float(context.cursor or 0):
             return dg.SensorResult(skip_reason="Nothing was looked at.")
-        seconds = sum(
-            refresh(each, cached_instance(context))
-            for each in Shop.of(load_settings(settings.home), pipelines)
-        )
+        seconds = sum(refresh(each, cached_instance(context)) for each in open_shop(settings.home, pipelines))
         return dg.SensorResult(
             skip_reason="The overview is current.", cursor=str(time.time() + seconds * _REST_RATIO)
         )

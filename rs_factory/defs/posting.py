@@ -4,12 +4,12 @@ import json
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import dagster as dg
 
+from rs_factory.defs.daily import own_job, result_or_failure, scheduled
 from rs_factory.engine.delivery import address_of
 from rs_factory.engine.factory import Factory, Pipeline, Shop
 from rs_factory.errors import FactoryError
@@ -41,12 +41,10 @@ def build_posting(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Defin
     assets, sending_jobs, schedules = [], [], []
     for factory, source in sources_of(Shop.of(settings, pipelines)):
         assets.append(posts := _posts_asset(factory, source))
-        # In the run's own process, so that it waits for no render slot and for no worker of a cluster.
-        sending_jobs.append(dg.define_asset_job(source.job, [posts], executor_def=dg.in_process_executor))
+        sending_jobs.append(own_job(source.job, posts))
         if source.results_asset:
             assets.append(results := _results_asset(factory, source))
-            job = dg.define_asset_job(source.results_job, [results], executor_def=dg.in_process_executor)
-            schedules.append(_results_schedule(factory, source, job))
+            schedules.append(_results_schedule(factory, source, own_job(source.results_job, results)))
     sensors = [_posts_sensor(settings, pipelines, sending_jobs)] if sending_jobs else []
     jobs = [*sending_jobs, *(schedule.job for schedule in schedules)]
     return dg.Definitions(assets=assets, jobs=jobs, sensors=sensors, schedules=schedules)
@@ -81,13 +79,10 @@ def _posts_asset(built: Factory, source: PostSource) -> dg.AssetsDefinition:
             with heartbeat(factory, renew):
                 worked = sender.run()
             metadata = _row_metadata(sender)
-        if failed := [
+        failed = ", ".join(
             post.channel.label for post in worked if post.state in GIVEN_UP or post.progress.trouble
-        ]:
-            raise dg.Failure(
-                f"Not posted: {', '.join(failed)}. See post_status.", metadata, allow_retries=False
-            )
-        return dg.MaterializeResult(metadata=metadata)
+        )
+        return result_or_failure(metadata, failed and f"Not posted: {failed}. See post_status.")
 
     return posts
 
@@ -151,13 +146,7 @@ def _posts_sensor(
 
 
 def _results_schedule(factory: Factory, source: PostSource, job: Any) -> dg.ScheduleDefinition:
-    @dg.schedule(
-        name=f"{source.results_asset}_schedule",
-        job=job,
-        cron_schedule="40 * * * *",
-        execution_timezone=factory.settings.shop.timezone.key,
-        default_status=dg.DefaultScheduleStatus.RUNNING,
-    )
+    @scheduled(job, "40 * * * *", factory.settings, name=f"{source.results_asset}_schedule")
     def schedule() -> dg.RunRequest | dg.SkipReason:
         """Hourly, so that no day is missed by a PC that is off at night. Each post has its own interval."""
         due = PostLog(factory.ledger.database, factory.pipeline.namespace).to_count(factory.clock.now())
@@ -197,5 +186,5 @@ def _link_or_state(post: PostRecord, settings: Settings) -> str | dg.UrlMetadata
         return word_for(post, held=False).value.en
     if post.booking.at is None:
         return "not planned"
-    at = show_time(datetime.fromtimestamp(post.booking.at, settings.shop.timezone), "en")
+    at = show_time(settings.local(post.booking.at), "en")
     return f"planned for {at}" if post.booking.ready else f"not ready to go at {at}"

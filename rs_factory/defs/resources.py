@@ -5,11 +5,11 @@ from pathlib import Path
 
 import dagster as dg
 
+from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.assets import load_asset, save_asset
-from rs_factory.engine.factory import Pipeline, Shop
+from rs_factory.engine.factory import Pipeline
 from rs_factory.engine.work import Work
 from rs_factory.execution.failures import as_dagster_failure
-from rs_factory.settings import load_settings
 from rs_factory.values import Value
 
 
@@ -17,7 +17,7 @@ def work_resource(home: Path, pipelines: Sequence[Pipeline]) -> dg.ResourceDefin
     @dg.resource(description="The run's claim, the ledger, the media store and a scratch folder.")
     def work(context: dg.InitResourceContext) -> Iterator[Work]:
         assert context.run is not None
-        shop = Shop.of(load_settings(home), pipelines)
+        shop = open_shop(home, pipelines)
         claim = shop.ledger.claims.of_run(context.run.run_id)
         (factory,) = (each for each in shop if each.pipeline.namespace == claim.lease.namespace)
         factory.sweep_scratch()

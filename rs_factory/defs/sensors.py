@@ -5,14 +5,15 @@ from typing import Any
 
 import dagster as dg
 
-from rs_factory.engine.factory import Factory, Pipeline, Shop
+from rs_factory.defs.pipelines import open_shop
+from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.reconcile.last_rows import rows_to_count
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.requests import QUEUED
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.execution.dagster_compat import cached_instance, is_preview
 from rs_factory.execution.runs import DagsterRuns, tags_for
-from rs_factory.settings import Settings, load_settings
+from rs_factory.settings import Settings
 
 _ENDINGS = {
     "run_failure_sensor": dg.DagsterRunStatus.FAILURE,
@@ -45,7 +46,7 @@ def build_sensors(
     @dg.sensor(jobs=jobs, minimum_interval_seconds=tick_seconds(settings), default_status=running)
     def sheet_sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         """Reads the sheet, writes back what has ended, and starts the rows whose turn it is."""
-        shop = Shop.of(load_settings(settings.home), pipelines)
+        shop = open_shop(settings.home, pipelines)
         if is_preview(context):
             return dg.SensorResult(skip_reason=" ".join(["A preview changes nothing.", *map(_preview, shop)]))
         runs = DagsterRuns(cached_instance(context), daemon_is_up=True)
@@ -75,7 +76,7 @@ def build_sensors(
         return dg.SensorResult(requests, skip_reason=None if requests else " ".join(reasons))
 
     def write_ending(context: dg.RunStatusSensorContext) -> None:
-        for factory in Shop.of(load_settings(settings.home), pipelines):
+        for factory in open_shop(settings.home, pipelines):
             if any(claim.run_id == context.dagster_run.run_id for claim in factory.ledger.claims.all()):
                 reconcile(factory, DagsterRuns(context.instance, daemon_is_up=True), PassOptions())
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from functools import partial
 from logging import Logger
 from pathlib import Path
@@ -202,7 +201,7 @@ class LedgerTakes:
         return f"bought{by} on {self._when(purchase.made_at)} for {_usd(purchase.usd)}"
 
     def _when(self, moment: float) -> str:
-        return f"{datetime.fromtimestamp(moment, self._factory.settings.shop.timezone):%Y-%m-%d %H:%M}"
+        return f"{self._factory.settings.local(moment):%Y-%m-%d %H:%M}"
 
     def _note_spending(self, take: str, provider: str, usd: float) -> None:
         self.spent += usd

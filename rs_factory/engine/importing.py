@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
-from datetime import datetime
 
 from rs_factory.catalogue.imports.listings import Listing
 from rs_factory.catalogue.imports.memory import Memory
@@ -23,7 +22,7 @@ def recall(factory: Factory, kind: str) -> Memory:
 
 
 def catalogue_of(factory: Factory, listings: Iterable[Listing], currency: str) -> Catalogue:
-    prices = Prices(datetime.fromtimestamp(factory.clock.now(), factory.settings.shop.timezone), currency)
+    prices = Prices(factory.settings.local(factory.clock.now()), currency)
     return make_catalogue(listings, prices, factory.table.columns, MAX_PHOTOS)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 
 from rs_factory.catalogue.imports.listings import row_ids
 from rs_factory.catalogue.imports.offers import shop_currency
@@ -17,7 +16,6 @@ from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
-from rs_factory.settings.web_shop import web_shop_of
 
 _READ = "shop-read/"
 NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
@@ -88,7 +86,7 @@ def fetch_listings(factory: Factory, url: str, brand: str) -> tuple[ShopRead, Or
 
 def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Origin]:
     """Read the shop of a brand that has one, and settle its currency."""
-    shop = web_shop_of(folder)
+    shop = folder.read_web_shop()
     assert shop
     read, origin = fetch_listings(factory, shop.url, folder.path.name)
     currency = shop_currency(read.listings, shop.currency, recall(factory, origin.kind), origin.brand)
@@ -102,5 +100,5 @@ def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Ori
 
 
 def _today(factory: Factory, folder: BrandFolder) -> str:
-    today = datetime.fromtimestamp(factory.clock.now(), factory.settings.shop.timezone).date()
+    today = factory.settings.local(factory.clock.now()).date()
     return f"{today} {fingerprint(repr(folder.file.shop))}"

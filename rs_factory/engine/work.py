@@ -4,7 +4,6 @@ import logging
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 
 from rs_factory.engine.buying import LedgerTakes, not_free
@@ -67,7 +66,7 @@ class Work:
 
     def deliver(self, file: Path, *, role: str, name: str, folder: str = "") -> Location:
         """Deliver a file, by default to today's folder or the previews'. A role keeps its link in a remake."""
-        today = datetime.fromtimestamp(self.now(), self.settings.shop.timezone).date()
+        today = self.settings.local(self.now()).date()
         location = delivery_for(self.settings, self.factory.ledger.key_values, self).deliver(
             file,
             role=f"{self.claim.lease.key}/{role}",

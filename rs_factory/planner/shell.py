@@ -20,7 +20,6 @@ from rs_factory.planner.settings import ARTICLES, PlanSettings, read_plan
 from rs_factory.planner.values import Decisions, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel, times_for
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
-from rs_factory.settings.web_shop import web_shop_of
 from rs_factory.sheet.cells import tidy
 from rs_factory.sheet.table import Edit
 from rs_factory.values import Status
@@ -42,7 +41,7 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
     for folder in brand_folders(settings):
         try:
             if (brand := read_brand(folder)).file.plan is not None:
-                web_shop_of(brand)  # with a mistake there, the products are no longer kept true
+                brand.read_web_shop()  # with a mistake there, the products are no longer kept true
                 plan = read_plan(settings, brand)
                 line = brand.file.post.line if plan.platforms(Channel.LINE) else None
                 plans.append((brand, plan, estimates.broadcasts(settings, line, now.date())))

@@ -13,7 +13,6 @@ from rs_factory.engine.live_shop import brands_with_shops, tell
 from rs_factory.engine.reconcile.editing import sheet_to_edit
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings.brands import BrandFolder
-from rs_factory.settings.web_shop import web_shop_of
 from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Edit
 
@@ -52,7 +51,7 @@ def count_orders(shop: Shop) -> list[str]:
 
 def recent_orders(factory: Factory, folder: BrandFolder, since: date) -> list[tuple[str, str]] | None:
     """Read the day and code of a brand's orders, or return None if it has no key."""
-    settings, shop = factory.settings, web_shop_of(folder)
+    settings, shop = factory.settings, folder.read_web_shop()
     if not shop or not {shop.key_env, shop.secret_env} & settings.keys.keys():
         return None
     key = f"{settings.key(shop.key_env)}:{settings.key(shop.secret_env)}"

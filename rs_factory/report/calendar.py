@@ -83,7 +83,7 @@ class ListedPost:
 
 def gather_calendar(shop: Shop) -> Calendar:
     settings = shop.settings
-    now = datetime.fromtimestamp(shop.clock.now(), settings.shop.timezone)
+    now = settings.local(shop.clock.now())
     posts: list[ListedPost] = []
     hindrances: list[Hindrance] = []
     used: dict[str, set[Channel]] = defaultdict(set)
@@ -135,7 +135,7 @@ def entries_of(posts: Iterable[ListedPost], settings: Settings) -> list[Calendar
         in_order = sorted((each.post for each in group), key=lambda post: list(Channel).index(post.channel))
         entries.append(
             CalendarEntry(
-                at=datetime.fromtimestamp(group[0].at, settings.shop.timezone),
+                at=settings.local(group[0].at),
                 brand=in_order[0].booking.brand,
                 channels=tuple(post.channel for post in in_order),
                 word=word,
@@ -159,21 +159,17 @@ def _foresee(
     """Update `rows` with what has been typed since the last pass, and return what holds their posts up."""
     foreseen, plan = foresee_posts(factory, source, [each.post for each in others])
     rows |= foreseen
-    title = factory.pipeline.columns.title
-    names = {row_id: row.request.name for row_id, row in rows.items() if row.request}
-    return [
-        Hindrance(
-            name=names.get(row_id) or row[title] or row_id,
-            row_id=row_id,
-            channels=tuple(channels),
-            reason=reason,
-        )
-        for row_id, row in plan.rows.items()
-        if plan.records[row_id].status is not Status.CANCELLED
-        for reason, channels in status_cell.hindrances(
-            plan.follow_up_cells.get(row_id, {}).get("post_status", row["post_status"])
-        ).items()
-    ]
+    hindrances = []
+    for row_id, row in plan.rows.items():
+        request = rows[row_id].request if row_id in rows else None
+        name = (request and request.name) or row[factory.pipeline.columns.title] or row_id
+        cell = plan.follow_up_cells.get(row_id, {}).get("post_status", row["post_status"])
+        if plan.records[row_id].status is not Status.CANCELLED:
+            for reason, channels in status_cell.hindrances(cell).items():
+                hindrances.append(
+                    Hindrance(name=name, row_id=row_id, channels=tuple(channels), reason=reason)
+                )
+    return hindrances
 
 
 def _free_slots(

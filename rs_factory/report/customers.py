@@ -96,11 +96,8 @@ def by_format(outcomes: Sequence[Outcome]) -> Ranking:
     if len(large) < 2 or sum(each.customers for each in large) < LEAST_CUSTOMERS:
         return Ranking(tallies, "too_few")
     first, second = ([math.log1p(row.customers) for row in each.rows] for each in large)
-    return (
-        Ranking(tallies, "leads", large[0].label)
-        if is_ahead(first, second)
-        else Ranking(tallies, "too_close")
-    )
+    leads = is_ahead(first, second)
+    return Ranking(tallies, "leads", large[0].label) if leads else Ranking(tallies, "too_close")
 
 
 def _tallies(outcomes: Sequence[Outcome], label: Callable[[Outcome], str]) -> list[Tally]:

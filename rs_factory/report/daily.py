@@ -69,7 +69,7 @@ def publish(day: Day, settings: Settings, key_values: KeyValues, clock: Clock) -
         problem = settings.redact(f"{error.text[language]} {error.detail}".strip())
         apprise.send(settings.alerts.urls, WORDS["no_doc"][language], f"{problem}\n{note}")
         return write_note(problem)
-    key_values.replace(link_key, key_values.get(link_key) or "", link)
+    key_values.put(link_key, link)
     return write_note()
 
 

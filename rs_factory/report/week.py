@@ -87,12 +87,8 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         # A post can go out a day after its time.
         rows = log.rows({post.row_id for post in log.between(first - 2 * _DAY_SECONDS, end)})
         # These posts' time has come, so one that is not ready is held.
-        held = {
-            (row_id, key)
-            for row_id in rows
-            for key, post in rows[row_id].posts.items()
-            if not post.booking.ready
-        }
+        every = (post for row in rows.values() for post in row.posts.values())
+        held = {(post.row_id, post.channel) for post in every if not post.booking.ready}
         posts = list(listed(rows, factory.pipeline.noun, held))
         due += [each for each in posts if start <= each.at < min(end, now + 1)]
         for at, post in _counted(factory, posts) if source.results_asset else ():
@@ -101,7 +97,7 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
             counted += [post] * (start <= at < end)
     days: dict[date, Counter[Channel]] = {last_day - timedelta(n): Counter() for n in reversed(range(DAYS))}
     for each in (each for each in due if each.post.state in OUT):
-        days[datetime.fromtimestamp(each.at, zone).date()][each.post.channel] += 1
+        days[settings.local(each.at).date()][each.post.channel] += 1
     week = Week(
         days=days,
         made=_made(shop, start, end),
@@ -122,40 +118,32 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
 
 def _counted(factory: Factory, posts: Sequence[ListedPost]) -> Iterator[tuple[float, CountedPost]]:
     """Yield the posts whose views are known, with their times. A video's cost is shared among those posts only."""
-    costs, zone = factory.ledger.purchases.cost_by_row(), factory.settings.shop.timezone
-    records = factory.ledger.records.all()
-    shares = Counter(each.post.row_id for each in posts if each.post.counts.views is not None)
-    for each in posts:
-        post, counts = each.post, each.post.counts
-        if counts.views is not None:
-            yield (
-                each.at,
-                CountedPost(
-                    row_id=post.row_id,
-                    name=each.name
-                    if each.name != post.row_id
-                    else product_name(factory, records[post.row_id]),
-                    code=records[post.row_id].post_code,
-                    channel=post.channel,
-                    hour=datetime.fromtimestamp(each.at, zone).hour,
-                    days_out=(factory.clock.now() - each.at) / _DAY_SECONDS,
-                    views=counts.views,
-                    likes=counts.likes,
-                    comments=counts.comments,
-                    usd=costs.get(post.row_id, 0) / shares[post.row_id],
-                    link=post.link,
-                    traits=post.progress.traits,
-                ),
-            )
+    costs, records = factory.ledger.purchases.cost_by_row(), factory.ledger.records.all()
+    known = [each for each in posts if each.post.counts.views is not None]
+    shares = Counter(each.post.row_id for each in known)
+    for each in known:
+        post, record = each.post, records[each.post.row_id]
+        counted = CountedPost(
+            row_id=post.row_id,
+            name=each.name if each.name != post.row_id else product_name(factory, record),
+            code=record.post_code,
+            channel=post.channel,
+            hour=factory.settings.local(each.at).hour,
+            days_out=(factory.clock.now() - each.at) / _DAY_SECONDS,
+            usd=costs.get(post.row_id, 0) / shares[post.row_id],
+            link=post.link,
+            traits=post.progress.traits,
+            **post.counts.model_dump(exclude={"clicks"}),
+        )
+        yield each.at, counted
 
 
 def _made(shop: Shop, start: float, end: float) -> list[MadeRow]:
     """Return what was finished in the period. A row that was remade counts once."""
     nouns = {each.pipeline.namespace: each.pipeline.noun for each in shop}
-    zone = shop.settings.shop.timezone
     last = {
         (event.namespace, event.row_id): MadeRow(
-            at=datetime.fromtimestamp(event.at, zone),
+            at=shop.settings.local(event.at),
             name=event.files[0].product or event.name,
             noun=event.noun or nouns[event.namespace],
             link=event.files[0].link,

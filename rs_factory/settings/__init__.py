@@ -4,6 +4,7 @@ import io
 import os
 import re
 import tomllib
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, get_args
 from urllib.parse import quote, unquote
@@ -15,7 +16,6 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 from rs_factory.errors import PauseError, SetupError
 from rs_factory.files import read_text
 from rs_factory.settings import sections
-from rs_factory.settings.articles import Art, Articles, Draft, Research
 from rs_factory.settings.mistakes import first_mistake
 from rs_factory.settings.posting import secret_variables
 
@@ -52,10 +52,10 @@ class Settings(sections.Section):
     footage: sections.Footage = sections.Footage()
     cutouts: sections.Cutouts = sections.Cutouts()
     video: sections.Video = sections.Video()
-    articles: Articles = Articles()
-    research: Research = Research()
-    draft: Draft = Draft()
-    art: Art = Art()
+    articles: sections.Articles = sections.Articles()
+    research: sections.Research = sections.Research()
+    draft: sections.Draft = sections.Draft()
+    art: sections.Art = sections.Art()
     delivery: sections.Delivery = sections.Delivery()
     google: sections.Google = sections.Google()
     storage: sections.Storage = sections.Storage()
@@ -118,6 +118,10 @@ class Settings(sections.Section):
         providers = (self.research.provider, self.draft.provider, self.art.provider)
         articles_buy = bool(self.articles.source) and providers != ("facts", "template", "cover")
         return articles_buy and bool(self.needed_keys)
+
+    def local(self, moment: float) -> datetime:
+        """Return seconds since 1970 as the time on the shop's clock."""
+        return datetime.fromtimestamp(moment, self.shop.timezone)
 
     def key(self, name: str) -> str:
         if name not in self.keys:

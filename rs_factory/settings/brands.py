@@ -12,7 +12,7 @@ from rs_factory.errors import Language, RowError, Text
 from rs_factory.files import read_text
 from rs_factory.settings import Settings
 from rs_factory.settings.mistakes import first_mistake
-from rs_factory.settings.posting import Posting
+from rs_factory.settings.posting import Posting, WebShop
 from rs_factory.settings.sample_brand import (
     is_sample_contact,
     is_sample_line,
@@ -106,6 +106,17 @@ class BrandFolder:
     @property
     def music(self) -> str:
         return self.file.music or ("music" if self._tracks() else "")
+
+    def read_web_shop(self) -> WebShop | None:
+        """Read the [shop] section, which is checked only now, so that a mistake in it stops no row."""
+        try:
+            return None if self.file.shop is None else WebShop.model_validate(self.file.shop)
+        except ValidationError as error:
+            file, mistake = f"brands/{self.path.name}/brand.toml", first_mistake(error, WebShop, "shop")
+            raise RowError(
+                f"{file} has a mistake, so the shop is not read. {mistake}",
+                f"ไฟล์ {file} มีข้อผิดพลาด ระบบจึงไม่อ่านข้อมูลร้าน กรุณาแก้ไข {mistake}",
+            ) from None
 
     def track_called(self, typed: str) -> str:
         """Return the path of the track in music/ that a cell names, with or without its suffix, or else blank."""

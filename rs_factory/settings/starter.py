@@ -4,10 +4,11 @@ import os
 import secrets
 import shutil
 from pathlib import Path
+from typing import get_args
 
 from rs_factory.errors import SetupError
 from rs_factory.files import write_whole
-from rs_factory.settings import HOME_VARIABLE, find_home
+from rs_factory.settings import HOME_VARIABLE, KeyName, find_home
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the sample inside the package; a checkout has it alongside.
@@ -17,18 +18,9 @@ SAMPLE_TOPICS = "topics.csv"
 # Names the factory's record outside its folder. It moves with the folder, and a new factory gets a new one.
 ID_FILE = ".state/factory-id"
 _BRAND = "brands/example/brand.toml"
-_KEYS = """\
-# Needed only for the providers that factory.toml chooses.
-ANTHROPIC_API_KEY=
-ELEVENLABS_API_KEY=
-GOOGLE_TTS_API_KEY=
-FAL_KEY=
-GEMINI_API_KEY=
-DATAFORSEO_LOGIN=
-DATAFORSEO_PASSWORD=
-AIRTABLE_API_KEY=
-TELEGRAM_BOT_TOKEN=
-"""
+_KEYS = "# Needed only for the providers that factory.toml chooses.\n" + "".join(
+    f"{name}=\n" for name in get_args(KeyName)
+)
 
 
 def copy_sample(home: Path) -> list[Path]:

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from PIL import Image, ImageDraw
 
-from rs_factory.cli import checkup
+from rs_factory.cli.doctor import check_brand
 from rs_factory.design.colours import WHITE, contrast, from_hex, to_hls
 from rs_factory.design.logo_look import look_of
 from rs_factory.errors import SetupError
@@ -107,7 +107,7 @@ def test_a_copy_of_the_sample_keeps_only_what_the_shop_wrote(home):
     typed(home, "init")
     assert sorted(path.name for path in folder.iterdir()) == ["brand.toml", "public.md"]
     assert "We bake daily." in (folder / "public.md").read_text()
-    assert "sample" not in checkup.brand(load_settings(home), folder, [[]])
+    assert "sample" not in check_brand(load_settings(home), folder, [[]])
 
 
 def test_a_terminal_is_asked_for_what_is_missing_until_the_answer_will_do(home, logo):
@@ -170,6 +170,6 @@ def test_doctor_fails_a_brand_that_posts_and_has_anything_of_the_samples(home, k
     )
     if fails:
         with pytest.raises(SetupError, match=said):
-            checkup.brand(load_settings(home), folder, tables)
+            check_brand(load_settings(home), folder, tables)
     else:
-        assert "sample's" in checkup.brand(load_settings(home), folder, tables)
+        assert "sample's" in check_brand(load_settings(home), folder, tables)

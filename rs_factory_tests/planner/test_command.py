@@ -4,10 +4,10 @@ import dagster as dg
 import pytest
 from typer.testing import CliRunner
 
-from rs_factory.cli import checkup
 from rs_factory.cli.app import app
+from rs_factory.cli.doctor import check_brand
+from rs_factory.defs.daily import build_plan
 from rs_factory.defs.pipelines import PIPELINES
-from rs_factory.defs.plan import build_plan
 from rs_factory.defs.resources import NothingToStore
 from rs_factory.errors import SetupError
 from rs_factory_tests.planner.test_rows import planned, stock
@@ -38,7 +38,7 @@ def test_the_command_says_how_to_begin_and_a_mistake_in_shop_plans_nothing(shop)
 def test_doctor_names_a_mistake_in_the_plan(shop):
     shop.brand(plan={"rest_days": -1})
     with pytest.raises(SetupError, match=r"plan\.rest_days"):
-        checkup.brand(shop.settings, shop.home / "brands/example", [])
+        check_brand(shop.settings, shop.home / "brands/example", [])
 
 
 def test_an_address_and_a_plan_are_enough_to_fill_the_days(shop):

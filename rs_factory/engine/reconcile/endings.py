@@ -1,7 +1,5 @@
 """Closes the claims whose runs are over, and says what each ending means for its row."""
 
-from datetime import datetime
-
 from rs_factory.catalogue.mends import mended, mends
 from rs_factory.engine.ledger.claims import Claim, Result
 from rs_factory.engine.ledger.events import EventKind
@@ -72,7 +70,7 @@ class Ending:
         record.shown_doubts = tuple(self.claim.order.doubts)
         cells = dict(result.model_extra or {})
         if status is Status.DONE:
-            finished = datetime.fromtimestamp(observed.now, observed.settings.shop.timezone)
+            finished = observed.settings.local(observed.now)
             cells[observed.columns.link] = "\n".join(file.link for file in result.files)
             cells["finished_at"] = f"{finished:%Y-%m-%d %H:%M:%S}"
             record.unpublished = tuple(dict.fromkeys(record.unpublished + result.files))

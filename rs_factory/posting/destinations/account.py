@@ -1,7 +1,7 @@
 """Holds what every destination that posts to a brand's account is made from."""
 
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -38,4 +38,4 @@ class AccountDestination(Generic[A]):
         return PublicFiles(self.settings, self.brand.file.post)
 
     def _day_of(self, moment: float) -> date:
-        return datetime.fromtimestamp(moment, self.settings.shop.timezone).date()
+        return self.settings.local(moment).date()

@@ -98,7 +98,7 @@ class RowPlan:
         if request.passed and request.when.kind == "now":
             return wording.COPIED_NOW
         if request.passed:
-            at = datetime.fromtimestamp(request.when.at, self.observed.settings.shop.timezone)
+            at = self.observed.settings.local(request.when.at)
             return wording.passed(at, whole_day=request.when.kind == "day")
         if self.record.status in AT_REST:
             return wording.AT_REST
@@ -132,7 +132,7 @@ class RowPlan:
 
     @property
     def _now(self) -> datetime:
-        return datetime.fromtimestamp(self.observed.now, self.observed.settings.shop.timezone)
+        return self.observed.settings.local(self.observed.now)
 
     def _look_again_at_midnight(self) -> None:
         """A post that is still being tried when a quiet day begins must stop."""

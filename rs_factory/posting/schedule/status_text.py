@@ -88,7 +88,7 @@ def alerts_of_a_shared_id(observed: Observed, request: Request, unsent: Iterable
         promised, news = post.booking.promised, f"overdue/{post.booking.request}"
         if promised and observed.now - promised >= LATE_SECONDS and post.booking.told != news:
             post.booking = post.booking.model_copy(update={"told": news})
-            was_due = wording.overdue(datetime.fromtimestamp(promised, observed.settings.shop.timezone))
+            was_due = wording.overdue(observed.settings.local(promised))
             said = map(observed.say, (wording.SHARED_ID, was_due))
             line = status_cell.line(post.channel, StatusWord.HELD, observed.settings.shop.language, *said)
             alerts.append(Alert(f"{request.name[:80]} ({post.row_id})\n{line}"))
@@ -177,4 +177,4 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
 
 
 def _local(plan: RowPlan, at: float) -> datetime:
-    return datetime.fromtimestamp(at, plan.observed.settings.shop.timezone)
+    return plan.observed.settings.local(at)

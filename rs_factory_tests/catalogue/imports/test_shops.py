@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from rs_factory.defs.live_shop import build_live_shop
+from rs_factory.defs.daily import build_live_shop
 from rs_factory.defs.pipelines import PIPELINES
 from rs_factory.defs.resources import NothingToStore
 from rs_factory.engine import live_shop
