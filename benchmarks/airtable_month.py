@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from logging import getLogger
 from pathlib import Path
 
-from rs_factory.engine.reconcile.last_rows import rows_to_count
+from rs_factory.engine.reconcile.read_schedule import rows_to_count
 from rs_factory.posting.results import collect_results
 from rs_factory_tests.sheet.airtable.office import AirtableOffice
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 _NO_ROOM_BYTES = 1_000_000
 
@@ -33,7 +33,12 @@ class FactoryError(Exception):
         self.detail = detail
 
     def __str__(self) -> str:
-        return f"{self.text.en} ({self.detail})" if self.detail else self.text.en
+        return self.with_detail().en
+
+    def with_detail(self, most: int | None = None) -> Text:
+        """Return the text, followed by at most so many characters of the detail."""
+        detail = f" ({self.detail[:most]})" if self.detail else ""
+        return Text(self.text.en + detail, self.text.th + detail)
 
 
 class PassingError(FactoryError):
@@ -50,6 +55,11 @@ class NotFound(PassingError):
 
 class RowError(FactoryError):
     """This row cannot be made until a person changes something. Other rows go on."""
+
+    @classmethod
+    def to_mend(cls, en: str, th: str, *, detail: str = "") -> Self:
+        """Build the error from a text that ends in its remedy, and add how to start the row again."""
+        return cls(f"{en}, then set the status to pending.", f"{th} แล้วตั้งสถานะเป็น รอทำ", detail=detail)
 
 
 class MaybeCharged(RowError):

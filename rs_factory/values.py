@@ -3,7 +3,7 @@
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 from urllib.parse import quote
 
 from pydantic import (
@@ -33,6 +33,9 @@ MediaFile = Annotated[Path, BeforeValidator(_from_stored_name), PlainSerializer(
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True)
+
+    def replace(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
 
 
 class Status(StrEnum):

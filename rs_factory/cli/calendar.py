@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rs_factory.defs.pipelines import open_shop
-from rs_factory.engine.reconcile.last_rows import rows_to_show
+from rs_factory.engine.reconcile.read_schedule import rows_to_show
 from rs_factory.errors import Language
 from rs_factory.posting.schedule.post_at import show_day, show_weekday
 from rs_factory.posting.schedule.status_cell import StatusWord

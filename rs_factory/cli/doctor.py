@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import cast
 
 from rich.console import Console
-from rich.text import Text
+from rich.text import Text as Styled
 
 from rs_factory.cli.start import check_cluster
 from rs_factory.defs.pipelines import open_shop
@@ -54,7 +54,9 @@ def examine(home_option: Path | None) -> int:
         verdict = ("ok      ", "green") if passed else ("FAILED  ", "red")
         if passed and "Warning:" in finding:
             verdict = ("warning ", "yellow")
-        console.print(Text.assemble(verdict, f"{name:<14} ", " ".join(shop.settings.redact(finding).split())))
+        console.print(
+            Styled.assemble(verdict, f"{name:<14} ", " ".join(shop.settings.redact(finding).split()))
+        )
     console.print(
         f"{failures} failed. Nothing was bought." if failures else "All is well. Nothing was bought."
     )

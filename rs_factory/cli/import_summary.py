@@ -105,7 +105,7 @@ def _change(edit: Edit) -> str:
 
 
 def _before_and_after(old: str, new: str) -> str:
-    start = max(0, len(commonprefix([old, new])) - 20)
+    start = max(0, len(commonprefix([old, new])) - 20)  # noqa: RUF071  # these are no paths
     return " -> ".join(f'"{"…" * bool(start)}{_short(text[start:], 40)}"' for text in (old, new))
 
 

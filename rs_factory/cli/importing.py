@@ -23,8 +23,14 @@ from rs_factory.cli.terminal import asking, confirmed, require_yes
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import out_of_date
-from rs_factory.engine.importing import catalogue_of, recall, write_import
-from rs_factory.engine.live_shop import NOTHING_WITHDRAWN, brands_with_shops, fetch_listings
+from rs_factory.engine.live_shop import (
+    NOTHING_WITHDRAWN,
+    brands_with_shops,
+    catalogue_of,
+    fetch_listings,
+    recall,
+    write_import,
+)
 from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
 from rs_factory.settings.brands import brand_named

@@ -24,7 +24,7 @@ class Sending:
         self, factory: Factory, source: PostSource, instance: dg.DagsterInstance, progress: ProgressPrinter
     ) -> None:
         self.factory, self._source, self._instance, self._progress = factory, source, instance, progress
-        self._log = PostLog(factory.ledger.database, factory.pipeline.namespace)
+        self._log = PostLog.of(factory)
         self._job = cache(job_named)
         self._runs: Counter[tuple[str, float]] = Counter()
         self._counted = not source.results_asset

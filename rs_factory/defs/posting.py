@@ -132,7 +132,7 @@ def _posts_sensor(
         requests = []
         for factory, source in sources:
             namespace = factory.pipeline.namespace
-            due = PostLog(factory.ledger.database, namespace).due(now)
+            due = PostLog.of(factory).due(now)
             for sends, most in ((True, _MOST_SENDING), (False, _MOST_CHECKING)):
                 # A row that was just checked need not wait to be sent.
                 keys = {f"{namespace}{row_id} {sends}": row_id for row_id in due if due[row_id] is sends}
@@ -149,7 +149,7 @@ def _results_schedule(factory: Factory, source: PostSource, job: Any) -> dg.Sche
     @scheduled(job, "40 * * * *", factory.settings, name=f"{source.results_asset}_schedule")
     def schedule() -> dg.RunRequest | dg.SkipReason:
         """Hourly, so that no day is missed by a PC that is off at night. Each post has its own interval."""
-        due = PostLog(factory.ledger.database, factory.pipeline.namespace).to_count(factory.clock.now())
+        due = PostLog.of(factory).to_count(factory.clock.now())
         return dg.RunRequest() if due else dg.SkipReason("No post is due to be counted.")
 
     return schedule

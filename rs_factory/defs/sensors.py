@@ -7,8 +7,8 @@ import dagster as dg
 
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory, Pipeline
-from rs_factory.engine.reconcile.last_rows import rows_to_count
 from rs_factory.engine.reconcile.models import PassOptions
+from rs_factory.engine.reconcile.read_schedule import rows_to_count
 from rs_factory.engine.reconcile.requests import QUEUED
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.execution.dagster_compat import cached_instance, is_preview

@@ -75,7 +75,7 @@ class Brands:
         public = local_public_text(settings, folder) if self._uses_public else None
         facts = BrandFacts.of(
             folder.in_language(language, public=public or ""), language, with_public=public is not None
-        ).model_copy(update={"sample_parts": tuple(sample_parts(folder, language))})
+        ).replace(sample_parts=tuple(sample_parts(folder, language)))
         # The guard skips the comparison when it is handed the same object twice.
         return self._versions.get(fingerprint(facts), facts)
 

@@ -1,24 +1,31 @@
-"""Keeps the sheet in step with the shop that each brand names under [shop]."""
+"""Writes a shop's catalogue to the sheet: for `rs-factory import`, and daily for each brand that has [shop]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
-from rs_factory.catalogue.imports.listings import row_ids
+from rs_factory.catalogue.imports.listings import Listing, row_ids
+from rs_factory.catalogue.imports.memory import Memory
 from rs_factory.catalogue.imports.offers import shop_currency
-from rs_factory.catalogue.imports.plan import ImportPlan, Origin
+from rs_factory.catalogue.imports.plan import ImportPlan, Origin, make_plan
+from rs_factory.catalogue.imports.prices import Prices
+from rs_factory.catalogue.imports.products import Catalogue, make_catalogue
 from rs_factory.catalogue.imports.shops import ShopRead, read_shop
 from rs_factory.catalogue.imports.shops.site import Site
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.importing import catalogue_of, recall, write_import
 from rs_factory.engine.ledger.events import Event
+from rs_factory.engine.ownership import sheet_to_edit
+from rs_factory.engine.row_inputs import MAX_PHOTOS
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
+from rs_factory.sheet.table import Row
 
 _READ = "shop-read/"
 NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
+# Sheets gives up on a request after this long, and one with thousands of rows may need it.
+_SHEETS_SECONDS = 180
 
 
 def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
@@ -102,3 +109,30 @@ def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Ori
 def _today(factory: Factory, folder: BrandFolder) -> str:
     today = factory.settings.local(factory.clock.now()).date()
     return f"{today} {fingerprint(repr(folder.file.shop))}"
+
+
+def recall(factory: Factory, kind: str) -> Memory:
+    return factory.ledger.key_values.load(f"import/{kind}", Memory) or Memory()
+
+
+def catalogue_of(factory: Factory, listings: Iterable[Listing], currency: str) -> Catalogue:
+    prices = Prices(factory.settings.local(factory.clock.now()), currency)
+    return make_catalogue(listings, prices, factory.table.columns, MAX_PHOTOS)
+
+
+def write_import(
+    factory: Factory, catalogue: Catalogue, origin: Origin, to_queue: Set[str] = frozenset()
+) -> tuple[Sequence[Row], ImportPlan]:
+    """Write all that the catalogue changes, or nothing. Return the rows as they were, and the plan."""
+    with sheet_to_edit(_with_long_timeout(factory)) as (sheet, rows):
+        plan = make_plan(catalogue, rows, recall(factory, origin.kind), origin)
+        queued = plan.with_pending(to_queue)
+        sheet.write_all([*queued.updates, *queued.withdrawals], queued.new_rows)
+        factory.ledger.key_values.put(f"import/{origin.kind}", plan.memory.model_dump_json())
+    return rows, plan
+
+
+def _with_long_timeout(factory: Factory) -> Factory:
+    sheet = factory.settings.sheet
+    sheet = sheet.model_copy(update={"timeout_seconds": max(sheet.timeout_seconds, _SHEETS_SECONDS)})
+    return replace(factory, settings=factory.settings.model_copy(update={"sheet": sheet}))

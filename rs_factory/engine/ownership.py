@@ -7,11 +7,13 @@ that the ledger does not know was made by another factory, or by this one before
 import math
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.purchases import PurchaseState
+from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.storage.files import Files
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.sheet.table import Row, Sheet
@@ -72,7 +74,7 @@ class Ownership:
         self._factory.ledger.key_values.put(STORE_KEY, self._factory.settings.storage.root)
 
     def _keep(self, **stamps: str) -> None:
-        self._stamps = self._stamps.model_copy(update=stamps)
+        self._stamps = self._stamps.replace(**stamps)
         self._factory.ledger.key_values.put(self._key, self._stamps.model_dump_json())
 
     def _shows_unknown_work(self, rows: Sequence[Row]) -> bool:
@@ -130,3 +132,18 @@ def _not_moved() -> SetupError:
         "ของที่เคยทำไว้ไม่อยู่ในฐานข้อมูลหรือที่เก็บไฟล์ที่ตั้งค่าใหม่ ระบบจึงไม่เริ่มงาน "
         "หากต้องการย้ายมา ให้รันคำสั่ง rs-factory move หากต้องการทำต่อโดยไม่ย้าย ให้รัน rs-factory take-over",
     )
+
+
+@contextmanager
+def sheet_to_edit(factory: Factory) -> Iterator[tuple[Sheet, list[Row]]]:
+    """Yield the factory's own sheet and its rows under the reconciler's lock. No pass runs meanwhile, so be quick."""
+    with factory.ledger.database.reconciler_lock():
+        yield read_to_edit(factory)
+
+
+def read_to_edit(factory: Factory) -> tuple[Sheet, list[Row]]:
+    """Do the same for a caller that holds the lock already, and so for a second table."""
+    sheet = sheet_within_quota(factory)
+    rows = sheet.read()
+    Ownership(factory, sheet).require(rows)
+    return sheet, rows

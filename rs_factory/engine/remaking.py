@@ -84,9 +84,7 @@ def _finished(settings: Settings, rows: Sequence[Row], source_rows: SourceRows, 
             raise SetupError(
                 f'There is no usable brand "{choice.brand}". `rs-factory doctor` lists the brands.'
             )
-        brands = [
-            row["brand"] or source_rows.of(row["id"], row["made_from"]).inherited("brand") for row in done
-        ]
+        brands = [source_rows.of(row["id"], row["made_from"]).brand_of(row) for row in done]
         folders = {typed: _folder(find_brand, settings, typed) for typed in set(brands)}
         done = [row for row, brand in zip(done, brands, strict=True) if folders[brand] == wanted]
     return done

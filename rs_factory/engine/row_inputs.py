@@ -47,9 +47,9 @@ def fetch_photos(settings: Settings, cell: str, scratch: Path) -> tuple[Path, ..
     for reference in cells.references(cell):
         for photo in fetcher.fetch(reference, _photo_label(len(photos) + 1), scratch, kind="image"):
             if len(photos) == MAX_PHOTOS:
-                raise RowError(
-                    f"There are more than {MAX_PHOTOS} photos. Keep the best, then set the status to pending.",
-                    f"มีรูปมากกว่า {MAX_PHOTOS} รูป กรุณาเลือกเฉพาะรูปที่ดีที่สุด แล้วตั้งสถานะเป็น รอทำ",
+                raise RowError.to_mend(
+                    f"There are more than {MAX_PHOTOS} photos. Keep the best",
+                    f"มีรูปมากกว่า {MAX_PHOTOS} รูป กรุณาเลือกเฉพาะรูปที่ดีที่สุด",
                 )
             photos.append(photo)
             check_image(photo, _photo_label(len(photos)))
@@ -89,10 +89,9 @@ def _joined(files: list[Path], label: Text) -> str:
     # No character takes more than four bytes, so a huge file is refused unread.
     is_huge = any(file.stat().st_size > 4 * (MAX_KNOWLEDGE_CHARACTERS + 1) for file in files)
     if is_huge or len(text := "\n\n".join(map(_text_of, files))) > MAX_KNOWLEDGE_CHARACTERS:
-        raise RowError(
-            f"{label.en} is over {MAX_KNOWLEDGE_CHARACTERS:,} characters. "
-            "Shorten it, then set the status to pending.",
-            f"{label.th}ยาวเกิน {MAX_KNOWLEDGE_CHARACTERS:,} ตัวอักษร กรุณาย่อให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} is over {MAX_KNOWLEDGE_CHARACTERS:,} characters. Shorten it",
+            f"{label.th}ยาวเกิน {MAX_KNOWLEDGE_CHARACTERS:,} ตัวอักษร กรุณาย่อให้สั้นลง",
         )
     return "\n".join(text.splitlines())
 
@@ -101,8 +100,8 @@ def _text_of(file: Path) -> str:
     try:
         return read_text(file)
     except UnicodeDecodeError as error:
-        raise RowError(
-            f"The brand's {file.name} cannot be read. Save it as UTF-8 text, then set the status to pending.",
-            f"อ่านไฟล์ {file.name} ของแบรนด์ไม่ได้ กรุณาบันทึกเป็นข้อความ UTF-8 แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"The brand's {file.name} cannot be read. Save it as UTF-8 text",
+            f"อ่านไฟล์ {file.name} ของแบรนด์ไม่ได้ กรุณาบันทึกเป็นข้อความ UTF-8",
             detail=str(error),
         ) from None

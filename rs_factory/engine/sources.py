@@ -76,30 +76,29 @@ def check_sources(order: Order, *, needed: bool) -> tuple[Text, ...]:
     """Raise if `made_from` cannot be followed. A cell that names no row may be the shop's own, so only gets a note."""
     sources = order.sources
     if sources.circular:
-        raise RowError(
-            "made_from leads back to this row. Take out the id that does so, then set the status to pending.",
-            "ช่อง made_from วนกลับมาที่แถวนี้ กรุณาระบุเฉพาะแถวที่ไม่ได้ทำมาจากแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "made_from leads back to this row. Take out the id that does so",
+            "ช่อง made_from วนกลับมาที่แถวนี้ กรุณาระบุเฉพาะแถวที่ไม่ได้ทำมาจากแถวนี้",
         )
     if len(sources.rows) > MOST_SOURCES:
-        raise RowError(
-            f"made_from names more than {MOST_SOURCES} rows. Keep the best, then set the status to pending.",
-            f"ช่อง made_from ระบุเกิน {MOST_SOURCES} แถว กรุณาเลือกเฉพาะที่ดีที่สุด แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"made_from names more than {MOST_SOURCES} rows. Keep the best",
+            f"ช่อง made_from ระบุเกิน {MOST_SOURCES} แถว กรุณาเลือกเฉพาะที่ดีที่สุด",
         )
     if sources.collections:
         name = sources.collections[0]
-        raise RowError(
+        raise RowError.to_mend(
             f'made_from names "{name}", which is itself made from several rows. '
-            "Copy its made_from cell into this row, then set the status to pending.",
-            f'ช่อง made_from ระบุ "{name}" ซึ่งทำมาจากหลายแถวอยู่แล้ว '
-            "กรุณาคัดลอกช่อง made_from ของแถวนั้นมาใส่แทน แล้วตั้งสถานะเป็น รอทำ",
+            "Copy its made_from cell into this row",
+            f'ช่อง made_from ระบุ "{name}" ซึ่งทำมาจากหลายแถวอยู่แล้ว กรุณาคัดลอกช่อง made_from ของแถวนั้นมาใส่แทน',
         )
     if not sources.missing:
         return ()
     word = sources.missing[0][:64]
     if sources.rows or needed:
-        raise RowError(
-            f'made_from names "{word}", but no row has that id. Correct it, then set the status to pending.',
-            f'ช่อง made_from ระบุ "{word}" แต่ไม่มีแถวที่ใช้รหัสนี้ กรุณาแก้ไข แล้วตั้งสถานะเป็น รอทำ',
+        raise RowError.to_mend(
+            f'made_from names "{word}", but no row has that id. Correct it',
+            f'ช่อง made_from ระบุ "{word}" แต่ไม่มีแถวที่ใช้รหัสนี้ กรุณาแก้ไข',
         )
     return (
         Text(

@@ -125,9 +125,9 @@ class FalJobs:
 
     def _rejected(self, error: Rejected) -> RowError:
         label, remedy = self.output.label, self.output.remedy
-        return RowError(
-            f"fal would not make {label.en} for this row. {remedy.en}, then set the status to pending.",
-            f"fal ไม่รับสร้าง{label.th} ให้แถวนี้ {remedy.th} แล้วตั้งสถานะเป็น รอทำ",
+        return RowError.to_mend(
+            f"fal would not make {label.en} for this row. {remedy.en}",
+            f"fal ไม่รับสร้าง{label.th} ให้แถวนี้ {remedy.th}",
             detail=error.detail,
         )
 

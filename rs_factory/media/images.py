@@ -97,23 +97,20 @@ def _read(path: Path, longest_side: int, label: Text) -> Image:
             image.getexif()[0x0112] = file.getexif().get(0x0112, 1)
             return _in_srgb(ImageOps.exif_transpose(image), file.info.get("icc_profile"))
     except Image.DecompressionBombError as error:
-        raise RowError(
-            f"{label.en} has more than {MAX_MEGAPIXELS} megapixels. "
-            "Save a smaller copy, then set the status to pending.",
-            f"{label.th} ใหญ่เกิน {MAX_MEGAPIXELS} ล้านพิกเซล กรุณาย่อรูป แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} has more than {MAX_MEGAPIXELS} megapixels. Save a smaller copy",
+            f"{label.th} ใหญ่เกิน {MAX_MEGAPIXELS} ล้านพิกเซล กรุณาย่อรูป",
             detail=str(error),
         ) from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         if path.is_file() and (kind := unsupported_format(path)):
-            raise RowError(
-                f"{label.en} is in a format that is not supported ({kind}). "
-                "Save it as JPEG or PNG, then set the status to pending.",
-                f"{label.th} เป็นไฟล์ชนิดที่ระบบไม่รองรับ ({kind}) กรุณาบันทึกเป็น JPEG หรือ PNG แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"{label.en} is in a format that is not supported ({kind}). Save it as JPEG or PNG",
+                f"{label.th} เป็นไฟล์ชนิดที่ระบบไม่รองรับ ({kind}) กรุณาบันทึกเป็น JPEG หรือ PNG",
             ) from None
-        raise RowError(
-            f"{label.en} is damaged, or is not a picture. "
-            "Use a JPEG, PNG, WebP or HEIC file, then set the status to pending.",
-            f"{label.th} เสียหาย หรือไม่ใช่ไฟล์รูปภาพ กรุณาใช้ไฟล์ JPEG, PNG, WebP หรือ HEIC แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} is damaged, or is not a picture. Use a JPEG, PNG, WebP or HEIC file",
+            f"{label.th} เสียหาย หรือไม่ใช่ไฟล์รูปภาพ กรุณาใช้ไฟล์ JPEG, PNG, WebP หรือ HEIC",
             detail=str(error).replace(str(path), path.name),
         ) from None
 

@@ -88,9 +88,9 @@ def probe(path: Path, label: Text, *, want: Literal["clip", "sound"]) -> MediaIn
             return replace(info, seconds=_length(container, container.streams[info.stream]))
     except _Unusable as unusable:
         remedy = _CONVERT[want] if isinstance(unusable, _Unsupported) else _REPLACE
-        raise RowError(
-            f"{label.en} {unusable.fault.en}. {remedy.en}, then set the status to pending.",
-            f"{label.th} {unusable.fault.th} {remedy.th} แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} {unusable.fault.en}. {remedy.en}",
+            f"{label.th} {unusable.fault.th} {remedy.th}",
             detail=unusable.detail,
         ) from None
 

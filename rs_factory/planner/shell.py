@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from rs_factory.engine.factory import Shop
+from rs_factory.engine.ownership import read_to_edit
 from rs_factory.engine.planned import MINDED_KEY
-from rs_factory.engine.reconcile.editing import read_to_edit
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError, Text
 from rs_factory.planner import estimates

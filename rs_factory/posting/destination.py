@@ -14,8 +14,6 @@ from rs_factory.posting.limits import Limits
 from rs_factory.posting.post import Post
 from rs_factory.values import Value
 
-# How long `prepare` waits for a service to process an upload, before it asks to be called again.
-PROCESSING_SECONDS = 360
 # Set in a handle whose page was found on the site, until that page has been compared with the row.
 ADOPTED = "adopted"
 

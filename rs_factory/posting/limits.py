@@ -33,13 +33,13 @@ class Limits:
         """Return the post with the media that the network takes: a cover for a video, or fewer pictures."""
         if post.video and not self.video:
             cover = PostPicture(file=post.video.cover, alt=post.title)
-            return post.model_copy(update={"video": None, "pictures": (cover,)})
+            return post.replace(video=None, pictures=(cover,))
         if not 0 < self.pictures < len(post.pictures):
             return post
         # The first slide draws the eye, and the last says how to order.
         first, *middle, last = post.pictures
         most = int(self.pictures)
-        return post.model_copy(update={"pictures": (first, *middle[: most - 2], last)[:most]})
+        return post.replace(pictures=(first, *middle[: most - 2], last)[:most])
 
     def objections(self, name: str, post: Post) -> Iterator[Text]:
         """Say what the network of that name would reject, and what to change."""

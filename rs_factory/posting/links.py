@@ -44,7 +44,7 @@ def with_links(post: Post, channel: Channel, links: RowLinks) -> Post:
         return post
     language = detect(ADDRESS.sub("", post.text)) if post.video else post.language
     url = links.products[0].url if len(links.products) == 1 else post.url
-    pictures = (each.model_copy(update={"url": links.carried(each.url, channel)}) for each in post.pictures)
+    pictures = (each.replace(url=links.carried(each.url, channel)) for each in post.pictures)
     text = _caption(post.text, channel, links, language)
     shown = (*links.contacts.links().values(), *_address_pattern(links).findall(text))
     changes = {"text": text, "language": language, "code": links.code, "pictures": tuple(pictures)}

@@ -10,7 +10,7 @@ from rs_factory.catalogue.imports.shops.woocommerce import coded_orders
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.live_shop import brands_with_shops, tell
-from rs_factory.engine.reconcile.editing import sheet_to_edit
+from rs_factory.engine.ownership import sheet_to_edit
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings.brands import BrandFolder
 from rs_factory.sheet.counts import read_count

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.database import Database, StoredRow
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.ledger.tables import in_namespace, post_requests, posts
@@ -22,6 +23,10 @@ _KEYS_AT_ONCE = 5000  # SQLite bounds the values in one statement
 class PostLog:
     database: Database
     namespace: str
+
+    @classmethod
+    def of(cls, factory: Factory) -> "PostLog":
+        return cls(factory.ledger.database, factory.pipeline.namespace)
 
     def checksums(self, now: float) -> dict[str, int]:
         """Return the checksum of every row that has a request. It is all that an idle pass reads."""

@@ -37,7 +37,7 @@ class RowResults:
 def results_by_row(factory: Factory) -> dict[str, RowResults]:
     """Return the results of each row that has any, deleted rows included. Only the ledger is read."""
     orders, counts = orders_by_code(factory.ledger.key_values), defaultdict(list)
-    for post in PostLog(factory.ledger.database, factory.pipeline.namespace).between(0):
+    for post in PostLog.of(factory).between(0):
         counts[post.row_id].append(post.counts)
     found = {
         row_id: RowResults(
@@ -64,7 +64,7 @@ def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord
     settings, now, leases = factory.settings, factory.clock.now(), PostLeases(factory)
     reads: Counter[tuple[str, Channel]] = Counter()
     counted = []
-    for post in PostLog(factory.ledger.database, factory.pipeline.namespace).to_count(now):
+    for post in PostLog.of(factory).to_count(now):
         account = post.booking.brand, post.channel
         if reads[account] >= _MOST_READS or post.progress.entry is None:
             continue

@@ -89,7 +89,7 @@ def gather_calendar(shop: Shop) -> Calendar:
     used: dict[str, set[Channel]] = defaultdict(set)
     trouble = ""
     for factory, source in sources_of(shop):
-        log = PostLog(factory.ledger.database, factory.pipeline.namespace)
+        log = PostLog.of(factory)
         rows = log.rows({post.row_id for post in log.between((now - _IN_USE).timestamp())})
         hindered: list[Hindrance] = []
         try:

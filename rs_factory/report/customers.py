@@ -62,7 +62,7 @@ def gather_outcomes(shop: Shop, end: float) -> list[Outcome]:
 def _outcomes(factory: Factory, start: float, end: float) -> Iterator[Outcome]:
     results, pipeline = results_by_row(factory), factory.pipeline
     noun = pipeline.noun[factory.settings.shop.language]
-    posts = PostLog(factory.ledger.database, pipeline.namespace).between(start, end)
+    posts = PostLog.of(factory).between(start, end)
     traits = {post.row_id: post.progress.traits for post in posts if post.sent_at or post.link}
     for row_id, record in factory.ledger.records.all().items():
         brought = results.get(row_id, RowResults())

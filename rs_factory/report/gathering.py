@@ -9,7 +9,7 @@ from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.ledger.purchases import Purchase
-from rs_factory.engine.reconcile.last_rows import rows_to_count
+from rs_factory.engine.reconcile.read_schedule import rows_to_count
 from rs_factory.errors import FactoryError
 from rs_factory.posting.schedule.planning import sources_of
 from rs_factory.report.calendar import gather_calendar

@@ -82,7 +82,7 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
     makers: dict[str, Factory] = {}
     memory, coming = PlannerMemory.load(ledger.key_values), set[str]()
     for factory, source in sources_of(shop):
-        log = PostLog(factory.ledger.database, factory.pipeline.namespace)
+        log = PostLog.of(factory)
         coming |= {post.row_id for post in log.between(end, end + DAYS * _DAY_SECONDS)}
         # A post can go out a day after its time.
         rows = log.rows({post.row_id for post in log.between(first - 2 * _DAY_SECONDS, end)})

@@ -79,12 +79,12 @@ class LineApi(AccountClient):
     def name(self) -> str:
         return self.fetch(_Bot, "/info").name
 
-    def messages_left(self) -> int | None:
-        """Return how many messages are left this month, or None if there is no limit."""
+    def quota(self) -> tuple[int, int] | None:
+        """Return how many messages are left this month and how many a month has, or None if there is no limit."""
         quota = self.fetch(_Quota, "/message/quota")
         if quota.type != "limited":
             return None
-        return quota.value - self.fetch(_Usage, "/message/quota/consumption").used
+        return quota.value - self.fetch(_Usage, "/message/quota/consumption").used, quota.value
 
     def audience(self, day: date) -> Audience:
         """Return whom a broadcast would have reached that day, as far as LINE has counted them."""

@@ -206,9 +206,9 @@ def brand_named(settings: Settings, typed: str) -> BrandFolder:
     """Find a brand by its folder or by its name. Blank means the default brand, or the only one."""
     folders = brand_folders(settings)
     if not folders:
-        raise RowError(
-            "The factory has no brand. Make yours with rs-factory brand, then set the status to pending.",
-            "ยังไม่มีแบรนด์ กรุณาสร้างด้วยคำสั่ง rs-factory brand แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "The factory has no brand. Make yours with rs-factory brand",
+            "ยังไม่มีแบรนด์ กรุณาสร้างด้วยคำสั่ง rs-factory brand",
         )
     named = typed or settings.shop.default_brand
     fitting = _folders_called(named, folders) if named else folders
@@ -221,9 +221,9 @@ def brand_named(settings: Settings, typed: str) -> BrandFolder:
     else:
         wrong = Text(f'There is no brand "{named}".', f'ไม่พบแบรนด์ "{named}"')
     known = ", ".join(folder.name for folder in fitting or folders)
-    raise RowError(
-        f"{wrong.en} Type one of the folders in brands/ ({known}), then set the status to pending.",
-        f"{wrong.th} กรุณาพิมพ์ชื่อโฟลเดอร์ใน brands/ ({known}) แล้วตั้งสถานะเป็น รอทำ",
+    raise RowError.to_mend(
+        f"{wrong.en} Type one of the folders in brands/ ({known})",
+        f"{wrong.th} กรุณาพิมพ์ชื่อโฟลเดอร์ใน brands/ ({known})",
     )
 
 
@@ -249,9 +249,9 @@ def read_brand(folder: Path) -> BrandFolder:
         written = tomllib.loads(read_text(file)) if file.exists() else {}
         return BrandFolder(folder, BrandFile.model_validate(written))
     except (ValueError, OSError) as error:
-        raise RowError(
-            f"brands/{folder.name}/brand.toml has a mistake. Mend it, then set the status to pending.",
-            f"ไฟล์ brands/{folder.name}/brand.toml มีข้อผิดพลาด กรุณาแก้ไข แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"brands/{folder.name}/brand.toml has a mistake. Mend it",
+            f"ไฟล์ brands/{folder.name}/brand.toml มีข้อผิดพลาด กรุณาแก้ไข",
             detail=first_mistake(error, BrandFile) if isinstance(error, ValidationError) else str(error),
         ) from None
 

@@ -121,19 +121,17 @@ def _own_knowledge(text: str) -> str:
 def without_sample(brand: Brand, own_name: str) -> Brand:
     """Take all that is the sample's out of a shop's own brand."""
     contacts = Contacts(**{kind: each for kind, each in brand.contacts if not is_sample_contact(each)})
-    own = brand.model_copy(
-        update={
-            "name": own_name if is_sample_name(brand.name) else brand.name,
-            "tagline": "" if is_sample_line(brand.tagline) else brand.tagline,
-            "facts": tuple(fact for fact in brand.facts if not is_sample_line(fact)),
-            "call_to_action": own_call_to_action(brand.call_to_action, contacts.line),
-            "hashtags": own_hashtags(brand.hashtags),
-            "contacts": contacts,
-            "knowledge": _own_knowledge(brand.knowledge),
-            "public": own_text(brand.public),
-        }
+    own = brand.replace(
+        name=own_name if is_sample_name(brand.name) else brand.name,
+        tagline="" if is_sample_line(brand.tagline) else brand.tagline,
+        facts=tuple(fact for fact in brand.facts if not is_sample_line(fact)),
+        call_to_action=own_call_to_action(brand.call_to_action, contacts.line),
+        hashtags=own_hashtags(brand.hashtags),
+        contacts=contacts,
+        knowledge=_own_knowledge(brand.knowledge),
+        public=own_text(brand.public),
     )
-    return brand if own == brand else own.model_copy(update={"as_written": brand})
+    return brand if own == brand else own.replace(as_written=brand)
 
 
 def left_out(brand: Brand) -> dict[str, list[str]]:

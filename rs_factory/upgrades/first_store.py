@@ -32,7 +32,7 @@ def _record(store: Store, row_id: str) -> None:
         return
     synthetic = voiceover["synthetic"] or any(shot["generated"] for shot in footage["shots"])
     value = {"video": video | {"synthetic": synthetic}, "files": files}
-    store.save_manifest(row_id, "delivered", finished[0].model_copy(update={"value": value}))
+    store.save_manifest(row_id, "delivered", finished[0].replace(value=value))
 
 
 def version_assets(factory: Factory, rows: Sequence[Row]) -> None:
@@ -56,5 +56,5 @@ def _version(factory: Factory, row_id: str, typed_version: str) -> None:
     for step in reversed(factory.pipeline.steps):
         manifest, inputs = stored[step.name], [stored[name] for name in step.inputs]
         if manifest and not any(each and each.inputs_version for each in (manifest, *inputs)):
-            versioned = manifest.model_copy(update={"inputs_version": inputs_version(inputs, typed_version)})
+            versioned = manifest.replace(inputs_version=inputs_version(inputs, typed_version))
             factory.store.save_manifest(row_id, step.name, versioned)

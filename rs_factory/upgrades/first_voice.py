@@ -32,4 +32,4 @@ def undelivered_voice(work: Work, lines: Sequence[str], take: int, kind: type[V]
         for purchase in work.factory.ledger.purchases.since(0)
     )
     voice = is_undelivered and store.load(lease.row_id, "voiceover", kind, work.scratch, previews=False)
-    return voice.model_copy(update={"notes": (_KEPT,)}) if voice else None
+    return voice.replace(notes=(_KEPT,)) if voice else None

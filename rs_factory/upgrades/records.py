@@ -81,7 +81,7 @@ def _brand_used(factory: Factory, row_id: str, record: Record) -> tuple[Brand, L
         # Both releases published knowledge.md. The lines that it used must now be in public.md.
         said = "\n".join(record.made_from.get(column, "") for column in factory.pipeline.columns.texts)
         lines = (line for line in brand.knowledge.splitlines() if len(_bare(line)) >= _SHORTEST_LINE)
-        brand = brand.model_copy(update={"public": "\n".join(line for line in lines if _bare(line) in said)})
+        brand = brand.replace(public="\n".join(line for line in lines if _bare(line) in said))
     return brand, snapshot.value["language"]
 
 

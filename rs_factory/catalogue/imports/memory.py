@@ -54,7 +54,7 @@ class Memory(Value):
             brand=new.brand or max((source.brand for source in same), default=""),
         )
         others = [source for source in self.sources if source.ids.isdisjoint(new.ids)]
-        return self.model_copy(update={"sources": (*others, joined)})
+        return self.replace(sources=(*others, joined))
 
     def _sources_of(self, ids: Set[str]) -> list[Source]:
         return [source for source in self.sources if not source.ids.isdisjoint(ids)]

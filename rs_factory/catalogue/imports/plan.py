@@ -134,14 +134,9 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin:
     for product_id, cells in catalogue.products.items():
         if row := found.get(product_id):
             # While a sale goes on, the end that an export gave it still holds.
-            untold = (
-                ()
-                if origin.has_dates or not (cells.get("old_price") and row["old_price"])
-                else ("offer_ends",)
-            )
-            plan.edits.append(
-                merge(product_id, {name: cells[name] for name in cells if name not in untold}, row)
-            )
+            keeps_end = not origin.has_dates and cells.get("old_price") and row["old_price"]
+            told = {name: text for name, text in cells.items() if not (keeps_end and name == "offer_ends")}
+            plan.edits.append(merge(product_id, told, row))
         else:
             filled = {name: text for name, text in cells.items() if text}
             plan.new_rows.append({"id": product_id} | filled | branded)
@@ -159,7 +154,7 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin:
     withdrawals = [merge(product_id, {"stock": WITHDRAWN}, row) for product_id, row in gone.items()]
     plan.withdrawals = [edit for edit in withdrawals if edit.cells]
     source = Source(ids=frozenset(catalogue.ids), currency=origin.currency, brand=origin.brand)
-    plan.memory = memory.with_source(source).model_copy(update={"cells": remembered, "rows": other_ids})
+    plan.memory = memory.with_source(source).replace(cells=remembered, rows=other_ids)
     return plan
 
 

@@ -147,7 +147,7 @@ def _in_currency(typed: str, offer: Offer) -> str:
         return text
     if not reading.entries or parsed(text) is DOUBT:
         return f"{text} {offer.currency}" if re.fullmatch(r"[\d.,\s/–-]+", text) else text
-    return read_price(text).model_copy(update={"currency": offer.currency, "typed": ""}).shown("en")
+    return read_price(text).replace(currency=offer.currency, typed="").shown("en")
 
 
 def _sizes(offers: Sequence[Offer], every: Sequence[Offer]) -> list[_Size]:

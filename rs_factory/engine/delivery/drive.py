@@ -14,7 +14,7 @@ from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import NotFound, PassingError, RowError
 from rs_factory.files import safe_name
-from rs_factory.polling import Clock, Overdue, wait_for
+from rs_factory.polling import Clock, keep_trying
 from rs_factory.services.google.drive import DriveFiles, File, UploadContent
 from rs_factory.services.google.drive_errors import Forbidden, no_room
 from rs_factory.services.google.sign_in import account_name
@@ -47,12 +47,11 @@ class DriveDelivery:
 
             def choose_id() -> str:
                 # A restored ledger has forgotten the file that it delivered. The mark tells that from a person's.
-                ours = (
-                    each
-                    for each in shop.files.children(subfolder(), name=name)
-                    if each.app_properties == mark
+                named = shop.files.children(subfolder(), name=name)
+                return (
+                    next((each.id for each in named if each.app_properties == mark), "")
+                    or shop.files.new_id()
                 )
-                return next((each.id for each in ours), "") or shop.files.new_id()
 
             def create(file_id: str) -> None:
                 shop.files.create(subfolder(), {"id": file_id, "name": name, "appProperties": mark}, content)
@@ -89,23 +88,16 @@ class DriveDelivery:
             return files.rewrite(remote, content)
         except Forbidden as refusal:
             self.check()  # if Drive takes new files, only this row is held up
-            raise RowError(
+            raise RowError.to_mend(
                 f'"{remote.name}" is locked in Google Drive, so it cannot be replaced. '
-                "Unlock it or move it to the trash, then set the status to pending.",
-                f'ไฟล์ "{remote.name}" ใน Google Drive ถูกล็อก จึงเขียนทับไม่ได้ '
-                "กรุณาปลดล็อกหรือย้ายไปถังขยะ แล้วตั้งสถานะเป็น รอทำ",
+                "Unlock it or move it to the trash",
+                f'ไฟล์ "{remote.name}" ใน Google Drive ถูกล็อก จึงเขียนทับไม่ได้ กรุณาปลดล็อกหรือย้ายไปถังขยะ',
                 detail=refusal.detail,
             ) from None
 
     def _remove(self, files: DriveFiles, trial: File) -> None:
-        def removed() -> bool:
-            files.remove(trial)
-            return True
-
-        # The first try is not timed, as one that hung would use up the wait.
-        with suppress(PassingError):
-            removed()
-            return
-        # If it is still there after this, the next check removes it.
-        with suppress(Overdue):
-            wait_for(removed, seconds=FLICKER_SECONDS, clock=self._clock)
+        try:
+            files.remove(trial)  # not timed, as a try that hung would use up the wait
+        except PassingError:
+            with suppress(PassingError):  # if it is still there after this, the next check removes it
+                keep_trying(lambda: files.remove(trial), seconds=FLICKER_SECONDS, clock=self._clock)

@@ -58,11 +58,11 @@ def require_room(usd: float, spent: Spent, budget: Limits) -> None:
 
     if exceeds(spent.row, budget.per_row):
         total, limit = f"${spent.row + usd:.2f}", f"${budget.per_row:.2f}"
-        raise RowError(
+        raise RowError.to_mend(
             f"This {budget.noun.en} would cost up to {total}, above the limit of {limit}. "
-            f"Raise budget.{budget.setting} in factory.toml, then set the status to pending.",
+            f"Raise budget.{budget.setting} in factory.toml",
             f"{budget.noun.th}นี้อาจมีค่าใช้จ่ายถึง {total} ซึ่งเกินวงเงิน {limit} "
-            f"กรุณาเพิ่ม budget.{budget.setting} ใน factory.toml แล้วตั้งสถานะเป็น รอทำ",
+            f"กรุณาเพิ่ม budget.{budget.setting} ใน factory.toml",
         )
     if exceeds(spent.month, budget.per_month):
         raise PauseError(

@@ -133,7 +133,7 @@ class Claims:
 
     def withdraw(self, claim: Claim, back_to: Status) -> None:
         """Revoke the lease of work that is no longer wanted, and send the row back to an earlier status."""
-        order = claim.order.model_copy(update={"returns_to": back_to})
+        order = claim.order.replace(returns_to=back_to)
         self._change(claim.lease, stopped=True, work_order=order.model_dump_json())
 
     def finish(self, lease: Lease, result: Result) -> None:
@@ -165,6 +165,10 @@ def open_claim(connection: sa.Connection, claim: Claim) -> None:
             stopped=False,
         )
     )
+
+
+def close_claim(connection: sa.Connection, lease: Lease) -> None:
+    connection.execute(claims.delete().where(claims.c.row_key == lease.key))
 
 
 def _held(lease: Lease) -> sa.ColumnElement[bool]:

@@ -7,11 +7,11 @@ from operator import attrgetter
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from rs_factory.engine.ledger.claims import Claim, Lease, open_claim
+from rs_factory.engine.ledger.claims import Claim, Lease, close_claim, open_claim
 from rs_factory.engine.ledger.database import Database, insert_new, upsert
 from rs_factory.engine.ledger.events import Event, add_event
 from rs_factory.engine.ledger.key_values import KeyValues
-from rs_factory.engine.ledger.tables import claims, in_namespace, key_values, records, redos
+from rs_factory.engine.ledger.tables import in_namespace, key_values, records, redos
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Row
@@ -210,7 +210,7 @@ class Records:
                 )
                 connection.execute(records.insert(), stored)
             for lease in changes.closed:
-                connection.execute(claims.delete().filter_by(row_key=lease.key))
+                close_claim(connection, lease)
             for claim in changes.opened:
                 open_claim(connection, claim)
             for row_id, step, asked_by in changes.redos:
@@ -219,4 +219,4 @@ class Records:
                 connection.execute(statement, values)
             for event in changes.events:
                 named = {"key": self.namespace + event.key, "namespace": self.namespace}
-                add_event(connection, event.model_copy(update=named))
+                add_event(connection, event.replace(**named))

@@ -6,7 +6,7 @@ from rs_factory.engine.reconcile import notes, wording
 from rs_factory.engine.reconcile.models import Observed, Plan
 from rs_factory.engine.reconcile.post_codes import give_code
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, confirm_writes
-from rs_factory.sheet.cells import parse_redo, tidy
+from rs_factory.sheet.cells import tidy
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import Status
 
@@ -37,11 +37,7 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
     note = notes.rewritten(row["note"], _note(observed, plan, row, record, status), record)
     if note is not None:
         cells["note"] = note
-    if (
-        record.redo_used
-        and (steps := parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words))
-        and set(steps) <= set(record.redo_used)
-    ):
+    if record.redo_used and (steps := observed.redo_steps(row)) and set(steps) <= set(record.redo_used):
         cells["redo"] = ""
     if status is not (row.status or Status.DRAFT):
         cells["status"] = record.status_sent = status
@@ -53,7 +49,7 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
     lines, route = [], observed.pipeline.for_row(row.cells)
     if row.status is None:
         lines.append(observed.say(wording.unknown_status(row["status"], route.noun)))
-    if row["redo"] and not parse_redo(row["redo"], route.redo_words):
+    if row["redo"] and not observed.redo_steps(row):
         lines.append(observed.say(wording.unknown_redo(route.redo_words)))
     elif row["redo"] and not record.redo_used and status in AT_REST:
         lines.append(observed.say(wording.REDO_WAITS))
@@ -77,11 +73,8 @@ def _why_it_waits(observed: Observed, plan: Plan, row_id: str) -> list[str]:
     if row_id in plan.early:
         return [observed.say(wording.WAITS_FOR_ITS_DAY)]
     pause, source = plan.changes.queue.pause_reason, plan.waiting_for.get(row_id)
-    return [
-        observed.say(text)
-        for text in (pause and wording.paused(pause), source and wording.waiting_for(source))
-        if text
-    ]
+    reasons = (pause and wording.paused(pause), source and wording.waiting_for(source))
+    return [observed.say(text) for text in reasons if text]
 
 
 def _objections(observed: Observed, plan: Plan, row_id: str, status: Status) -> list[str]:

@@ -55,13 +55,8 @@ def _stop_at_review(observed: Observed, plan: Plan, row: Row, record: Record) ->
     """Ask about doubtful words that were typed after the row was made, now that they are to go out."""
     found = plan.objections[row["id"]]
     doubts = of_kind(found, ObjectionKind.DOUBTFUL)
-    is_idle = record.status is Status.DONE and row["id"] not in plan.claims
-    if (
-        doubts
-        and is_idle
-        and record.is_exposed
-        and not of_kind(found, ObjectionKind.CHANGED, ObjectionKind.UNTRUE)
-    ):
+    needs_more = of_kind(found, ObjectionKind.CHANGED, ObjectionKind.UNTRUE)
+    if doubts and _is_blocked(plan, row["id"]) and not needs_more:
         record.status, record.shown_doubts = Status.REVIEW, tuple(doubt.subject for doubt in doubts)
         message, name = observed.say(in_words(doubts, "\n")), row[observed.columns.title]
         key = f"{row['id']}/{fingerprint([record.attempt, record.shown_doubts])}"

@@ -33,11 +33,8 @@ class Origins:
     def __init__(self, observed: Observed, by_id: Mapping[str, Sequence[Row]]) -> None:
         self.observed, self.by_id = observed, by_id
         self._columns = columns = observed.columns
-        self._title, self._link, self._tracing_columns = (
-            columns.title,
-            columns.link,
-            (columns.link, *columns.texts),
-        )
+        self._title, self._link = columns.title, columns.link
+        self._tracing_columns = (columns.link, *columns.texts)
         self._given_back: set[str] = set()
 
     def former_id(self, row: Row) -> str | None:
@@ -179,11 +176,8 @@ class Identifier:
 
     def _carry_over(self, record: Record, before: Record) -> None:
         """Copy a record's state to the row's retyped id. Purchases need no copy: they are found by inputs."""
-        record.note_lines, record.remarks, record.remarks_status = (
-            before.note_lines,
-            before.remarks,
-            before.remarks_status,
-        )
+        record.note_lines = before.note_lines
+        record.remarks, record.remarks_status = before.remarks, before.remarks_status
         record.made_from, record.sources, record.watched = before.made_from, before.sources, before.watched
         record.brand, record.made_at, record.unread_facts = before.brand, before.made_at, before.unread_facts
         record.post_code, before.post_code, before.enquiries = before.post_code, "", None

@@ -14,6 +14,7 @@ from rs_factory.engine.reconcile.runs import Run
 from rs_factory.engine.sources import SourceRows
 from rs_factory.errors import Text
 from rs_factory.settings import Settings
+from rs_factory.sheet.cells import parse_redo
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.table import Edit, Row
 
@@ -91,6 +92,10 @@ class Observed:
     def columns(self) -> Columns:
         return self.pipeline.columns
 
+    def redo_steps(self, row: Row) -> Sequence[str]:
+        """Return what a row's redo cell names, which is nothing if it is not understood."""
+        return parse_redo(row["redo"], self.pipeline.for_row(row.cells).redo_words) or ()
+
     def facts(self, row: Row) -> dict[str, str]:
         return self.pipeline.columns.facts_of(row.cells)
 
@@ -151,7 +156,7 @@ class Plan:
         return edits or self.follow_up_is_pressing or bool(changes.opened or changes.closed or changes.events)
 
     def change_queue(self, **fields: object) -> None:
-        self.changes.queue = self.changes.queue.model_copy(update=fields)
+        self.changes.queue = self.changes.queue.replace(**fields)
 
     def announce(self, kind: EventKind, key: str, now: float, **details: object) -> None:
         self.changes.events.append(

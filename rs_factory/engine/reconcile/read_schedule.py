@@ -1,7 +1,7 @@
 """Decides when to read a sheet whose calls are rationed.
 
 A routine pass reads when the next poll is due, or when a plan made from the rows as last read has work in it.
-That plan is never carried out, so nothing is done on old rows.
+That plan is never carried out, so nothing is done on old rows. They serve only for it and for reports.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,12 +10,12 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.reconcile.last_rows import keep_rows, last_rows
 from rs_factory.engine.reconcile.models import PassOptions
+from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, PassingError, PauseError, Text
 from rs_factory.sheet import Allowance
-from rs_factory.sheet.table import Row
+from rs_factory.sheet.table import Row, Sheet
 
 # Trying a row in a paused queue takes the calls of about ten polls.
 _POLLS_BETWEEN_TRIES = 5
@@ -142,3 +142,46 @@ def _last_pass(factory: Factory, namespace: str) -> _LastPass | None:
 def _wanted_key(namespace: str) -> str:
     """Return the key that asks for a fresh read. Its value is the time of the read that is too old."""
     return f"{namespace}read-wanted"
+
+
+class LastRows(BaseModel):
+    source: str
+    at: float
+    rows: list[Row]
+
+
+def last_rows(factory: Factory) -> LastRows | None:
+    known = factory.ledger.key_values.load(_rows_key(factory), LastRows)
+    return known if known and known.source == factory.table.source else None
+
+
+def keep_rows(factory: Factory, rows: Sequence[Row]) -> None:
+    known = LastRows(source=factory.table.source, at=factory.clock.now(), rows=list(rows))
+    factory.ledger.key_values.put(_rows_key(factory), known.model_dump_json())
+
+
+def rows_to_count(factory: Factory, sheet: Sheet | None = None) -> list[Row]:
+    """Return the rows for a report, from the cache if the last poll is recent."""
+    allowance = factory.allowance
+    known = last_rows(factory) if allowance else None
+    if allowance and known and factory.clock.now() - known.at <= allowance.poll_seconds():
+        return known.rows
+    rows = (sheet or sheet_within_quota(factory)).read()
+    if allowance:
+        keep_rows(factory, rows)
+    return rows
+
+
+def rows_to_show(factory: Factory) -> list[Row]:
+    """Return fresh rows for a person to see, or cached ones if the month's calls are running short."""
+    allowance = factory.allowance
+    if allowance and not allowance.is_on_course() and (known := last_rows(factory)):
+        return known.rows
+    rows = factory.open_sheet().read()
+    if allowance:
+        keep_rows(factory, rows)  # so the next pass sees whatever work is in them
+    return rows
+
+
+def _rows_key(factory: Factory) -> str:
+    return f"{factory.pipeline.namespace}last-rows"

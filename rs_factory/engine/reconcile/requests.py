@@ -7,7 +7,6 @@ from rs_factory.engine.ledger.claims import Claim
 from rs_factory.engine.ledger.records import Record, TakenRedo
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, Plan
-from rs_factory.sheet.cells import parse_redo
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
@@ -43,9 +42,7 @@ def take_status(record: Record, status: Status) -> None:
 
 def _ignore_old_redos(observed: Observed, plan: Plan, row: Row, record: Record) -> list[str]:
     """Mark as used the redos that an older copy of the sheet brings back, and return that copy's statuses."""
-    steps = set(parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words) or ()) - set(
-        record.redo_used
-    )
+    steps = set(observed.redo_steps(row)).difference(record.redo_used)
     found = _redos_that_came_back(observed, row, record, running=row["id"] in plan.claims)
     old = [taken for taken in found if steps.intersection(taken.steps)]
     for taken in old:
@@ -85,11 +82,8 @@ def confirm_writes(observed: Observed, row: Row, record: Record) -> None:
 
 def take_redo_cell(observed: Observed, plan: Plan, row_id: str) -> None:
     row, record = plan.rows[row_id], plan.records[row_id]
-    steps = tuple(
-        step
-        for step in parse_redo(row["redo"], observed.pipeline.for_row(row.cells).redo_words) or ()
-        if step in observed.pipeline.step_names and step not in record.redo_used
-    )
+    asked = (step for step in observed.redo_steps(row) if step in observed.pipeline.step_names)
+    steps = tuple(step for step in asked if step not in record.redo_used)
     if steps and not redo(observed, plan, row_id, steps):
         record.redo_used += steps
         _remember_redo(observed, row, record, steps)

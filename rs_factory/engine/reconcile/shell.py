@@ -18,11 +18,10 @@ from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.ownership import Ownership
 from rs_factory.engine.planned import MINDED_KEY
-from rs_factory.engine.reconcile.last_rows import rows_to_count
 from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.plan import make_plan, plan_endings
 from rs_factory.engine.reconcile.quota import sheet_within_quota
-from rs_factory.engine.reconcile.read_schedule import ReadSchedule, must_wait_for_sources
+from rs_factory.engine.reconcile.read_schedule import ReadSchedule, must_wait_for_sources, rows_to_count
 from rs_factory.engine.reconcile.requests import QUEUED
 from rs_factory.engine.reconcile.runs import Run, Runs
 from rs_factory.errors import FactoryError, PauseError, RowError, explained, require_free_space
@@ -78,8 +77,7 @@ def rehearse(
 ) -> Plan:
     """Return what a pass would plan now with another follow-up. Nothing is stored or written."""
     rows = rows_to_count(factory, sheet_within_quota(factory)) if rows is None else rows
-    reviews = functools.cache(functools.partial(_reviews, factory))
-    observed = _observe(factory, rows, {}, reviews, lambda: 0)
+    observed = _observe(factory, rows, {}, lambda: 0)
     # New and copied rows join a plan only once they have been edited.
     numbers = itertools.count(1)
     first = make_plan(replace(observed, new_id=lambda: f"new-{next(numbers)}"), PassOptions())
@@ -97,7 +95,6 @@ class _Pass:
         self.rows: list[Row] | None = None
         self.partitions: set[str] = set()
         self.cancelled: set[str] = set()
-        self.reviews = functools.cache(functools.partial(_reviews, factory))
 
     def work(self, options: PassOptions) -> None:
         seen_runs = self._look_at_runs()
@@ -160,7 +157,7 @@ class _Pass:
         lasting = isinstance(trouble, PauseError) or now - since >= self.settings.queue.pause_seconds
         told = trouble is not None and (lasting or queue.sheet_trouble_told)
         state = {"sheet_trouble_since": since if trouble else None, "sheet_trouble_told": told}
-        changes = Changes(queue.model_copy(update=state))
+        changes = Changes(queue.replace(**state))
         if trouble and told and not queue.sheet_trouble_told:
             message = self.settings.redact(f"{trouble.text[self.settings.shop.language]}\n\n{trouble.detail}")
             changes.events.append(
@@ -188,8 +185,7 @@ class _Pass:
         return seen
 
     def _observe(self, rows: Sequence[Row], seen_runs: dict[str, Run]) -> Observed:
-        waiting_runs = self.runs.count_waiting
-        return _observe(self.factory, rows, seen_runs, self.reviews, waiting_runs)
+        return _observe(self.factory, rows, seen_runs, self.runs.count_waiting)
 
     def _plan(self, observed: Observed, options: PassOptions) -> Plan:
         plan = make_plan(observed, options)
@@ -207,7 +203,7 @@ class _Pass:
         if plan.has_pressing_work():
             return True
         asks = plan.changes.queue.model_dump(include={"asks_for", "asks_until"})
-        self._store(observed, replace(plan, changes=Changes(observed.queue.model_copy(update=asks))))
+        self._store(observed, replace(plan, changes=Changes(observed.queue.replace(**asks))))
         self._report(replace(plan, edits=[]), options)
         return False
 
@@ -233,10 +229,8 @@ class _Pass:
         self.outcome.held_up |= plan.held_up
         self.outcome.refusal = self.outcome.refusal or plan.refusal
         due = filter(options.covers, statuses.keys() - plan.early)
-        self.outcome.queued, self.outcome.early = (
-            sum(statuses[each] in QUEUED for each in due),
-            len(plan.early),
-        )
+        self.outcome.queued = sum(statuses[each] in QUEUED for each in due)
+        self.outcome.early = len(plan.early)
         self.cancelled = {row_id for row_id, status in statuses.items() if status is Status.CANCELLED}
 
     def _publish(self, sheet: Sheet, plan: Plan) -> None:
@@ -249,11 +243,7 @@ class _Pass:
 
 
 def _observe(
-    factory: Factory,
-    rows: Sequence[Row],
-    seen_runs: dict[str, Run],
-    reviews: Callable[[str], bool],
-    waiting_runs: Callable[[], int],
+    factory: Factory, rows: Sequence[Row], seen_runs: dict[str, Run], waiting_runs: Callable[[], int]
 ) -> Observed:
     # The time is taken before the claims, and they after the runs: a run seen to have ended has left
     # its result by then, and a lease is never judged by a later clock than the one it was read at.
@@ -271,7 +261,7 @@ def _observe(
         queue=ledger.records.queue(),
         settings=factory.settings,
         pipeline=pipeline,
-        reviews=reviews,
+        reviews=functools.cache(functools.partial(_reviews, factory)),
         checker=FactChecker(factory),
         source_rows=factory.source_rows,
         waiting_runs=waiting_runs,
@@ -302,11 +292,5 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _after(rows: Sequence[Row], landed: Sequence[Edit]) -> list[Row]:
-    edited = {
-        edit.row.number: Row(
-            edit.row.number,
-            {column: text for column, text in {**edit.row.cells, **edit.cells}.items() if text},
-        )
-        for edit in landed
-    }
+    edited = {edit.row.number: edit.after for edit in landed}
     return [edited.get(row.number, row) for row in rows]

@@ -50,10 +50,9 @@ class Fetcher:
 
             files = [download(reference, label, into, kind=kind, limits=self._settings.fetch)]
         if not files:
-            raise RowError(
-                f"{label.en} is a folder with no {kind} files in it. "
-                "Add some or name another folder, then set the status to pending.",
-                f"{label.th} เป็นโฟลเดอร์ที่ไม่มีไฟล์ชนิดที่ใช้ได้ กรุณาเพิ่มไฟล์หรือเปลี่ยนโฟลเดอร์ แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"{label.en} is a folder with no {kind} files in it. Add some or name another folder",
+                f"{label.th} เป็นโฟลเดอร์ที่ไม่มีไฟล์ชนิดที่ใช้ได้ กรุณาเพิ่มไฟล์หรือเปลี่ยนโฟลเดอร์",
             )
         return sorted(files, key=name_order)
 

@@ -107,8 +107,4 @@ def _local_name(file: File) -> str:
 
 
 def _to_fix(label: Text, en: str, th: str, detail: str = "") -> RowError:
-    return RowError(
-        f"{label.en} {en}, then set the status to pending.",
-        f"{label.th} {th} แล้วตั้งสถานะเป็น รอทำ",
-        detail=detail,
-    )
+    return RowError.to_mend(f"{label.en} {en}", f"{label.th} {th}", detail=detail)

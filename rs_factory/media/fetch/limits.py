@@ -6,9 +6,8 @@ from rs_factory.settings import sections
 
 def check_size(size: int, label: Text, limits: sections.Fetch) -> None:
     if size > limits.max_megabytes * 1_000_000:
-        raise RowError(
+        raise RowError.to_mend(
             f"{label.en} is larger than the limit of {limits.max_megabytes:g} MB (fetch.max_megabytes). "
-            "Use a smaller file, then set the status to pending.",
-            f"{label.th} มีขนาดเกิน {limits.max_megabytes:g} MB (fetch.max_megabytes) "
-            "กรุณาใช้ไฟล์ที่เล็กลง แล้วตั้งสถานะเป็น รอทำ",
+            "Use a smaller file",
+            f"{label.th} มีขนาดเกิน {limits.max_megabytes:g} MB (fetch.max_megabytes) กรุณาใช้ไฟล์ที่เล็กลง",
         )

@@ -26,10 +26,10 @@ def copy(
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise
-        raise RowError(
+        raise RowError.to_mend(
             f"{label.en} cannot be read: {typed[:200]}. Check the name, close any program that has the "
-            "file open, then set the status to pending.",
-            f"อ่าน{label.th} ไม่ได้: {typed[:200]} กรุณาตรวจชื่อไฟล์และปิดโปรแกรมที่เปิดไฟล์นี้อยู่ แล้วตั้งสถานะเป็น รอทำ",
+            "file open",
+            f"อ่าน{label.th} ไม่ได้: {typed[:200]} กรุณาตรวจชื่อไฟล์และปิดโปรแกรมที่เปิดไฟล์นี้อยู่",
             detail=error.strerror or "",
         ) from None
 
@@ -54,11 +54,10 @@ def _place(typed: str, label: Text, base: Path, settings: Settings) -> Path:
     if settings.cluster.broker_url.get_secret_value():
         _check_on_every_machine(place, typed, label, settings)
     if not typed or not (place.is_file() or place.is_dir()):
-        raise RowError(
+        raise RowError.to_mend(
             f"{label.en} was not found in the factory folder: {typed}. "
-            "Correct the name (such as photos/cup.jpg) or add the file, then set the status to pending.",
-            f"ไม่พบ{label.th} ในโฟลเดอร์โรงงาน: {typed} "
-            "กรุณาแก้ชื่อไฟล์ (เช่น photos/cup.jpg) หรือเพิ่มไฟล์ แล้วตั้งสถานะเป็น รอทำ",
+            "Correct the name (such as photos/cup.jpg) or add the file",
+            f"ไม่พบ{label.th} ในโฟลเดอร์โรงงาน: {typed} กรุณาแก้ชื่อไฟล์ (เช่น photos/cup.jpg) หรือเพิ่มไฟล์",
         )
     return place
 
@@ -79,21 +78,20 @@ def _check_allowed(path: Path, typed: str, label: Text, settings: Settings) -> N
     hidden = any(part.startswith(".") for part in real.relative_to(home).parts)
     # No media is JSON, and a Google key is, under whatever name it was saved.
     if hidden or real.suffix.lower() == ".json" or _is_secret(real, settings):
-        raise RowError(
-            f"{label.en} names one of the factory's own private files: {typed}. "
-            "Name a media file instead, then set the status to pending.",
-            f"{label.th} ชี้ไปที่ไฟล์ภายในของระบบ: {typed} กรุณาระบุไฟล์สื่อแทน แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} names one of the factory's own private files: {typed}. Name a media file instead",
+            f"{label.th} ชี้ไปที่ไฟล์ภายในของระบบ: {typed} กรุณาระบุไฟล์สื่อแทน",
         )
 
 
 def _check_on_every_machine(path: Path, typed: str, label: Text, settings: Settings) -> None:
     """Refuse a file that not every worker has, or the row's result would depend on which worker took it."""
     if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(settings.home / "brands")):
-        raise RowError(
+        raise RowError.to_mend(
             f"{label.en} is a file on one machine, and this factory runs on several: {typed}. "
-            "Put it in Google Drive and paste its link, then set the status to pending.",
+            "Put it in Google Drive and paste its link",
             f"{label.th} เป็นไฟล์ที่อยู่ในเครื่องเดียว แต่ระบบนี้ทำงานบนหลายเครื่อง: {typed} "
-            "กรุณาอัปโหลดไฟล์ขึ้น Google Drive และวางลิงก์แทน แล้วตั้งสถานะเป็น รอทำ",
+            "กรุณาอัปโหลดไฟล์ขึ้น Google Drive และวางลิงก์แทน",
         )
 
 
@@ -110,9 +108,9 @@ def _is_secret(file: Path, settings: Settings) -> bool:
 
 
 def _outside(typed: str, label: Text) -> RowError:
-    return RowError(
+    return RowError.to_mend(
         f"{label.en} is outside the factory folder: {typed}. Copy it into the factory folder and name it "
-        "from there (such as photos/cup.jpg), then set the status to pending.",
+        "from there (such as photos/cup.jpg)",
         f"{label.th} อยู่นอกโฟลเดอร์โรงงาน: {typed} กรุณาคัดลอกไฟล์เข้ามาในโฟลเดอร์โรงงาน "
-        "และระบุชื่อจากในนั้น (เช่น photos/cup.jpg) แล้วตั้งสถานะเป็น รอทำ",
+        "และระบุชื่อจากในนั้น (เช่น photos/cup.jpg)",
     )

@@ -106,11 +106,11 @@ def download(
             write_whole(file, _body(response, label, limits, deadline))
             return file
     except PrivateAddress as host:
-        raise RowError(
+        raise RowError.to_mend(
             f"{label.en} links to a private address ({host}). Use a public link, or set "
-            "fetch.allow_private = true if that is the shop's own server, then set the status to pending.",
+            "fetch.allow_private = true if that is the shop's own server",
             f"ลิงก์ของ{label.th} ชี้ไปยังเครือข่ายภายใน ({host}) กรุณาใช้ลิงก์สาธารณะ หรือตั้งค่า "
-            "fetch.allow_private = true หากเป็นเครื่องของร้านเอง แล้วตั้งสถานะเป็น รอทำ",
+            "fetch.allow_private = true หากเป็นเครื่องของร้านเอง",
         ) from None
     except (httpx.InvalidURL, UnicodeError):
         raise _unusable(label) from None
@@ -144,11 +144,10 @@ def _body(response: httpx.Response, label: Text, limits: sections.Fetch, deadlin
     for chunk in response.iter_bytes():
         # A page is recognised by its bytes, since some servers call every file text/html.
         if not size and _is_web_page(chunk, response):
-            raise RowError(
+            raise RowError.to_mend(
                 f"{label.en} links to a web page, not to a file. Use a link that downloads the file itself "
-                "with no sign-in, then set the status to pending.",
-                f"ลิงก์ของ{label.th} เป็นหน้าเว็บ ไม่ใช่ตัวไฟล์ "
-                "กรุณาใช้ลิงก์ที่ดาวน์โหลดไฟล์ได้โดยตรงและไม่ต้องเข้าสู่ระบบ แล้วตั้งสถานะเป็น รอทำ",
+                "with no sign-in",
+                f"ลิงก์ของ{label.th} เป็นหน้าเว็บ ไม่ใช่ตัวไฟล์ กรุณาใช้ลิงก์ที่ดาวน์โหลดไฟล์ได้โดยตรงและไม่ต้องเข้าสู่ระบบ",
             )
         size += len(chunk)
         check_size(size, label, limits)
@@ -179,23 +178,22 @@ def _refusal(response: httpx.Response, label: Text) -> FactoryError:
     if response.is_success or is_busy(response.status_code):
         return _incomplete(label, detail)
     if response.status_code in (401, 403):
-        return RowError(
-            f"{label.en} is private, or its link has expired. "
-            "Use a link that anyone can open, then set the status to pending.",
-            f"ลิงก์ของ{label.th} เป็นแบบส่วนตัวหรือหมดอายุแล้ว กรุณาใช้ลิงก์ที่ทุกคนเปิดได้ แล้วตั้งสถานะเป็น รอทำ",
+        return RowError.to_mend(
+            f"{label.en} is private, or its link has expired. Use a link that anyone can open",
+            f"ลิงก์ของ{label.th} เป็นแบบส่วนตัวหรือหมดอายุแล้ว กรุณาใช้ลิงก์ที่ทุกคนเปิดได้",
             detail=detail,
         )
-    return RowError(
-        f"{label.en} was not found at its link. Correct the link, then set the status to pending.",
-        f"ไม่พบ{label.th} ตามลิงก์ที่ให้ไว้ กรุณาแก้ลิงก์ แล้วตั้งสถานะเป็น รอทำ",
+    return RowError.to_mend(
+        f"{label.en} was not found at its link. Correct the link",
+        f"ไม่พบ{label.th} ตามลิงก์ที่ให้ไว้ กรุณาแก้ลิงก์",
         detail=detail,
     )
 
 
 def _unusable(label: Text, detail: str = "") -> RowError:
-    return RowError(
-        f"{label.en} is not a working http or https link. Correct it, then set the status to pending.",
-        f"{label.th} ไม่ใช่ลิงก์ http หรือ https ที่ใช้ได้ กรุณาแก้ลิงก์ แล้วตั้งสถานะเป็น รอทำ",
+    return RowError.to_mend(
+        f"{label.en} is not a working http or https link. Correct it",
+        f"{label.th} ไม่ใช่ลิงก์ http หรือ https ที่ใช้ได้ กรุณาแก้ลิงก์",
         detail=detail,
     )
 

@@ -5,17 +5,8 @@ from contextlib import suppress
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import JobFailed, PauseError, RowError, SetupError, Text
-from rs_factory.polling import Overdue, wait_for
-from rs_factory.posting.destination import (
-    PROCESSING_SECONDS,
-    CannotSay,
-    Counts,
-    Finding,
-    Handle,
-    Live,
-    NotLive,
-    Processing,
-)
+from rs_factory.polling import Overdue
+from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive, Processing
 from rs_factory.posting.destinations import meta
 from rs_factory.posting.destinations.public_files import no_address
 from rs_factory.posting.post import Post, PostVideo
@@ -139,9 +130,8 @@ class Instagram(meta.PageDestination):
             children.append(name)
         for name in children:
             self._await_processing(handle, name)
-        return self._open(
-            post, media_type="CAROUSEL", children=",".join(handle[name] for name in children)
-        ).id
+        ids = ",".join(handle[name] for name in children)
+        return self._open(post, media_type="CAROUSEL", children=ids).id
 
     def _upload(self, post: Post, video: PostVideo, handle: Handle) -> None:
         arrived = 0
@@ -174,12 +164,7 @@ class Instagram(meta.PageDestination):
 
     def _await_processing(self, handle: Handle, name: str = "container") -> None:
         try:
-            wait_for(
-                lambda: self._container(handle, name).status_code != "IN_PROGRESS" or None,
-                seconds=PROCESSING_SECONDS,
-                clock=self.clock,
-                longest_pause=20,
-            )
+            self._wait_until(lambda: self._container(handle, name).status_code != "IN_PROGRESS")
         except Overdue as overdue:
             # After an upload error, a container that is not soon ready stays in progress until it expires.
             if handle["upload_error"] and not handle["fetched"] and not overdue.last_error:

@@ -84,9 +84,9 @@ class Line(AccountDestination[posting.Line]):
 
     def _quota(self) -> tuple[int | None, Audience]:
         """Return the messages left, and how many a broadcast takes."""
-        if (left := self._api.messages_left()) is None:
+        if (quota := self._api.quota()) is None:
             return None, Audience()
-        return left, self._api.audience(self._day_of(self.clock.now()) - timedelta(days=1))
+        return quota[0], self._api.audience(self._day_of(self.clock.now()) - timedelta(days=1))
 
     def _small_copy(self, picture: Path, title: str, alt: str = "") -> str:
         """Give a copy of a picture, in the size that LINE takes, a public address."""

@@ -1,11 +1,10 @@
 """Gives a file a public address, for the services that fetch it instead of taking an upload."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from rs_factory.errors import PauseError, Text
-from rs_factory.files import chunks, write_whole
+from rs_factory.files import sha256_of, write_whole
 from rs_factory.services.http import Vendor
 from rs_factory.services.uploading import UploadClient
 from rs_factory.services.wordpress import Site
@@ -39,9 +38,8 @@ class PublicFiles:
         else:
             url = f"{self._folder.public_url}/{self._copy(file)}"
         # LINE does not look, and would broadcast a video that nobody can play.
-        if not UploadClient(
-            Vendor(url), self.settings, (self.sections.line or posting.Account()).timeout_seconds
-        ).serves(url):
+        timeout = (self.sections.line or posting.Account()).timeout_seconds
+        if not UploadClient(Vendor(url), self.settings, timeout).serves(url):
             raise PauseError(
                 f"The file cannot be fetched from {url}. Check that the folder is public there.",
                 f"เปิดไฟล์ที่ {url} ไม่ได้ กรุณาตรวจว่าโฟลเดอร์นั้นเปิดเป็นสาธารณะ",
@@ -55,16 +53,14 @@ class PublicFiles:
 
     def _copy(self, file: Path) -> str:
         folder = self.settings.home / Path(self._folder.public_folder).expanduser()
-        with file.open("rb") as content:
-            name = hashlib.file_digest(content, "sha256").hexdigest()[:20] + file.suffix.lower()
-            content.seek(0)
-            try:
-                if not (folder / name).exists():
-                    write_whole(folder / name, chunks(content))
-            except OSError as error:
-                raise PauseError(
-                    f"Nothing can be saved in {folder}. Check public_folder in brand.toml.",
-                    f"บันทึกไฟล์ใน {folder} ไม่ได้ กรุณาตรวจ public_folder ใน brand.toml",
-                    detail=str(error.strerror),
-                ) from None
+        name = sha256_of(file)[:20] + file.suffix.lower()
+        try:
+            if not (folder / name).exists():
+                write_whole(folder / name, file.read_bytes())
+        except OSError as error:
+            raise PauseError(
+                f"Nothing can be saved in {folder}. Check public_folder in brand.toml.",
+                f"บันทึกไฟล์ใน {folder} ไม่ได้ กรุณาตรวจ public_folder ใน brand.toml",
+                detail=str(error.strerror),
+            ) from None
         return name

@@ -75,10 +75,7 @@ class WordPress(AccountDestination[posting.WordPress]):
             self._begin(post, handle)
         elif not (found := self._read(handle)) or found.status == "trash":
             # Publishing by id would bring it back from the trash.
-            raise RowError(
-                "Someone has removed the draft on the site.",
-                "มีผู้ลบฉบับร่างบนเว็บไซต์",
-            )
+            raise RowError("Someone has removed the draft on the site.", "มีผู้ลบฉบับร่างบนเว็บไซต์")
 
     def publish(self, post: Post, handle: Handle) -> None:
         if handle[ADOPTED]:

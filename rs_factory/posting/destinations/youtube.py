@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from rs_factory.errors import JobFailed, NotFound, RowError, Text
-from rs_factory.polling import Overdue, wait_for
-from rs_factory.posting.destination import PROCESSING_SECONDS, Counts, Finding, Handle, Live, NotLive
+from rs_factory.polling import Overdue
+from rs_factory.posting.destination import Counts, Finding, Handle, Live, NotLive
 from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.limits import short_title, shorten
 from rs_factory.posting.post import Post
@@ -39,12 +39,7 @@ class YouTube(AccountDestination[posting.YouTube]):
         if post.video and not handle["video"]:
             handle.save(video=self._upload(post, post.video.file, handle))
         try:
-            wait_for(
-                lambda: self._status(handle).upload_status == "processed" or None,
-                seconds=PROCESSING_SECONDS,
-                clock=self.clock,
-                longest_pause=20,
-            )
+            self._wait_until(lambda: self._status(handle).upload_status == "processed")
         except Overdue as overdue:
             if not isinstance(overdue.last_error, NotFound):
                 raise

@@ -71,7 +71,7 @@ class EarlierPosts:
             entry=entry,
         )
         if self._taken_up and self._taken_up.entry.handle.get("key") == entry.handle.get("key"):
-            kept = self._taken_up.model_copy(update={"entry": entry})
+            kept = self._taken_up.replace(entry=entry)
         with suppress(*UNUSABLE):
             write_whole(self._named(kept.name) / self._post.row_id, b"")
             write_whole(self._folder / self._file, kept.model_dump_json().encode())
@@ -123,7 +123,7 @@ class EarlierPosts:
 
     def _candidates(self) -> list[Path]:
         """List the records of this row, and of its namesakes that the ledger does not know on this channel."""
-        post, log = self._post, PostLog(self._factory.ledger.database, self._factory.pipeline.namespace)
+        post, log = self._post, PostLog.of(self._factory)
         namesakes: list[str] = []
         files: list[Path] = []
         with suppress(*UNUSABLE):

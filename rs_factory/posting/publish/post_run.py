@@ -45,13 +45,8 @@ class Sender:
     logger: logging.Logger = field(default_factory=logging.getLogger)
     _contents: dict[str, Content | None] = field(default_factory=dict)
 
-    @cached_property
-    def leases(self) -> PostLeases:
-        return PostLeases(self.factory)
-
-    @cached_property
-    def log(self) -> PostLog:
-        return PostLog(self.factory.ledger.database, self.factory.pipeline.namespace)
+    def __post_init__(self) -> None:
+        self.leases, self.log = PostLeases(self.factory), PostLog.of(self.factory)
 
     def run(self) -> list[PostRecord]:
         """Work on each due post, and return them. One channel's failure is recorded, and stops no other."""
@@ -170,7 +165,7 @@ class _Attempt:
             and entry.state not in OUT
         ):
             # The sheet told of this very doubt, and a person has looked and asked for the post.
-            entry, redos = entry.model_copy(update={"state": State.UNCLEAR}), post.progress.redos
+            entry, redos = entry.replace(state=State.UNCLEAR), post.progress.redos
         self._store(entry, edition=edition, redos=redos, trouble=None)
         return post.state not in (State.PREPARING, State.PUBLISHING)
 
@@ -185,14 +180,12 @@ class _Attempt:
         with self._earlier.alone():
             if self._earlier.has_forgotten():  # a copy of this factory got there first
                 raise _CalledOff
-            self._store(
-                new.model_copy(update={"published_at": self._clock.now()}), edition=self._request.edition
-            )
+            self._store(new.replace(published_at=self._clock.now()), edition=self._request.edition)
 
     def _store(self, new: Entry, **fields: object) -> None:
         was = (self.read() or Entry()).state
         if new.note:
-            new = new.model_copy(update={"note": self._redacted(new.note)})
+            new = new.replace(note=self._redacted(new.note))
         counted = new.state is State.POSTED and was is not State.POSTED and self._sender.source.results_asset
         progress = self._post.progress.model_copy(update={"entry": new, **fields})
         self._sender.leases.save(self._post, progress, **({"count_at": self._clock.now()} if counted else {}))
@@ -200,8 +193,7 @@ class _Attempt:
             self._earlier.keep(new)
 
     def note_trouble(self, error: FactoryError) -> None:
-        detail = f" ({error.detail[:300]})" if error.detail else ""
-        trouble = self._redacted(Text(error.text.en + detail, error.text.th + detail))
+        trouble = self._redacted(error.with_detail(300))
         outage, wrong = "", self._post.progress.page_is_wrong
         if self._page_is_behind():
             wrong = wording.not_updated(trouble)
@@ -229,7 +221,7 @@ class _Attempt:
         shown, wanted = self._post.edition, self._request.edition
         if not (self._post.is_own_page and shown):
             return False
-        return wanted.outdates(shown if words else shown.model_copy(update={"words": wanted.words}))
+        return wanted.outdates(shown if words else shown.replace(words=wanted.words))
 
     def _checked(self) -> Post | None:
         """Return the post to send, or record an objection to it and return None."""
@@ -263,7 +255,7 @@ class _Attempt:
             brand = self._brand.in_language("en")
             row = (self._factory.pipeline.name, self._post.row_id, self._request.first_name)
             known |= {"mark": fingerprint([brand.key, brand.name, *row]), "contacts": brand.contacts}
-        return post.model_copy(update=known)
+        return post.replace(**known)
 
     def _ask_the_guard(self, content: Content) -> list[Objection]:
         """Ask about the stored file itself, of which a new or restored ledger may know nothing."""
@@ -311,7 +303,7 @@ class _Attempt:
         return self._factory.ledger.key_values.get(self._outage_key) or ""
 
     def _save(self, **fields: object) -> None:
-        if (progress := self._post.progress.model_copy(update=fields)) != self._post.progress:
+        if (progress := self._post.progress.replace(**fields)) != self._post.progress:
             self._sender.leases.save(self._post, progress)
 
     def _redacted(self, text: Text) -> Text:

@@ -148,7 +148,7 @@ class _Sending:
         return self._stored or Entry()
 
     def record(self, **changes: object) -> None:
-        new = self.entry.model_copy(update=changes)
+        new = self.entry.replace(**changes)
         self._journal.replace(self._stored, new)
         self._stored = new
 
@@ -212,7 +212,9 @@ class _Sending:
             raise
         except FactoryError as error:
             refusal = error
-            self.record(note=_words(error))  # confirming may take many calls, and must not lose these words
+            self.record(
+                note=error.with_detail()
+            )  # confirming may take many calls, and must not lose these words
         self.confirm(repeat=not isinstance(refusal, RowError))
         if self.entry.state is State.PREPARING and isinstance(refusal, RowError):
             self.record(state=State.FAILED, note=_failure(refusal))
@@ -277,7 +279,7 @@ class _Sending:
             self.record(state=State.FAILED, note=_failure(reason))
             return
         # A person who has mended the account may try before the time. That uses up no restart.
-        note = None if isinstance(reason, PauseError) else _words(reason)
+        note = None if isinstance(reason, PauseError) else reason.with_detail()
         changes: dict[str, object] = {"handle": {}, "note": note}
         if not is_early:
             minutes = max(_RESTART_MINUTES[restarts], _LIMIT_MINUTES * isinstance(reason, LimitReached))
@@ -286,13 +288,8 @@ class _Sending:
         raise reason
 
 
-def _words(error: FactoryError) -> Text:
-    detail = f" ({error.detail})" if error.detail else ""
-    return Text(error.text.en + detail, error.text.th + detail)
-
-
 def _failure(error: FactoryError) -> Text:
-    said = _words(error)
+    said = error.with_detail()
     return Text(
         f"{said.en} To try again, set redo to post.", f"{said.th} หากต้องการลองใหม่ ให้ตั้งช่อง redo เป็น post"
     )

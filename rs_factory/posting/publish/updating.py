@@ -36,7 +36,7 @@ def update(
         return journal.read() or Entry()
 
     def record(**changes: object) -> None:
-        journal.replace(entry(), entry().model_copy(update=changes))
+        journal.replace(entry(), entry().replace(**changes))
 
     def keep(ids: dict[str, str]) -> None:
         # From the first write on, the page may show either version.

@@ -32,22 +32,19 @@ def book(booking: Booking, timing: Timing, slots: Slots) -> tuple[Booking, Text 
         return hold(booking, timing.when), wording.offer_over(last_day(timing.offer_ends))
     wanted = timing.when.at if booking.at is None and timing.when.kind == "day" else booking.at
     if wanted is not None and slots.is_quiet(max(wanted, timing.now)):
-        promised = booking.model_copy(update={"promised": booking.promised or wanted})
+        promised = booking.replace(promised=booking.promised or wanted)
         return hold(promised, timing.when), wording.QUIET
     if booking.at is None and timing.when.kind != "now":
-        return hold(booking, timing.when), wording.DAY_IS_FULL if slots.next_free(
-            timing.now
-        ) else wording.NO_SLOTS
-    return booking.model_copy(update={"ready": timing.made}), None
+        reason = wording.DAY_IS_FULL if slots.next_free(timing.now) else wording.NO_SLOTS
+        return hold(booking, timing.when), reason
+    return booking.replace(ready=timing.made), None
 
 
 def hold(booking: Booking, when: When) -> Booking:
     """Hold a booking. It gives up its slot, and becomes overdue once the promised time has passed."""
     if when.kind == "time":
-        return booking.model_copy(
-            update={"ready": False, "at": when.at, "promised": when.at, "in_slot": False}
-        )
-    return booking.model_copy(update={"ready": False, "at": None, "in_slot": False})
+        return booking.replace(ready=False, at=when.at, promised=when.at, in_slot=False)
+    return booking.replace(ready=False, at=None, in_slot=False)
 
 
 def _lost_its_slot(booking: Booking, timing: Timing, slots: Slots) -> bool:
@@ -71,9 +68,7 @@ def _first_time(booking: Booking, timing: Timing, slots: Slots) -> Booking:
         case "day":
             slot = slots.free_on(when.at, timing.now)
             if slot is None and booking.promised is not None and booking.promised <= timing.now:
-                return _at(
-                    booking, booking.promised, in_slot=False
-                )  # it was held past its slot, so it is late
+                return _at(booking, booking.promised, in_slot=False)  # held past its slot, and so late
             return _at(booking, slot, in_slot=True)
 
 
@@ -83,8 +78,8 @@ def _later_time(booking: Booking, timing: Timing, slots: Slots) -> Booking:
     gap = slots.first_gap(timing.now)
     if gap - (booking.promised or 0) > TOO_LATE_SECONDS and (slot := slots.next_free(timing.now)):
         return _at(booking, slot, in_slot=True)
-    return booking.model_copy(update={"at": gap, "in_slot": False})
+    return booking.replace(at=gap, in_slot=False)
 
 
 def _at(booking: Booking, at: float | None, *, in_slot: bool) -> Booking:
-    return booking.model_copy(update={"at": at, "promised": at, "in_slot": in_slot and at is not None})
+    return booking.replace(at=at, promised=at, in_slot=in_slot and at is not None)

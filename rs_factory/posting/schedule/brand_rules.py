@@ -41,6 +41,6 @@ def rules_of(settings: Settings, typed: str) -> BrandRules:
     except ValidationError as error:
         return BrandRules(mistake=wording.quiet_is_unreadable(first_mistake(error, QuietDays, "plan")))
     except RowError as error:
-        detail = settings.redact(f" ({error.detail})") if error.detail else ""
-        return BrandRules(mistake=Text(error.text.en + detail, error.text.th + detail))
+        said = error.with_detail()
+        return BrandRules(mistake=Text(settings.redact(said.en), settings.redact(said.th)))
     return BrandRules(brand.path.name, brand.file.post, days)

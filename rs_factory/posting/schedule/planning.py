@@ -23,7 +23,6 @@ from rs_factory.posting.schedule.row_plan import RowPlan, withdrawn
 from rs_factory.posting.schedule.slots import GAP_SECONDS, Slots
 from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, cells_to_write, new_alerts
 from rs_factory.posting.source import Embeds, PostSource
-from rs_factory.sheet.cells import parse_redo
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.sheet.times import parse_time
 
@@ -66,7 +65,7 @@ def foresee_posts(
     `others` are the posts foreseen for another pipeline, whose slots are as good as taken. Pass `rows` if
     the sheet has just been read.
     """
-    log, foreseen = PostLog(factory.ledger.database, factory.pipeline.namespace), {}
+    log, foreseen = PostLog.of(factory), {}
 
     def follow_up(observed: Observed, plan: Plan) -> None:
         planner = _Planner(source, factory, observed, plan)
@@ -83,7 +82,7 @@ def foresee_posts(
 
 class _Planner:
     def __init__(self, source: PostSource, factory: Factory, observed: Observed, plan: Plan) -> None:
-        log = PostLog(factory.ledger.database, factory.pipeline.namespace)
+        log = PostLog.of(factory)
         self.source, self.log, self.observed, self.plan = source, log, observed, plan
         self.zone = observed.settings.shop.timezone
         self.known = log.checksums(observed.now)
@@ -144,12 +143,8 @@ class _Planner:
                 parts += self.embeds[row_id].addresses if row_id in self.embeds else ()
             if row_id in self.plan.objections:
                 parts += (objection.text.en for objection in self.plan.objections[row_id])
-            parts += (
-                record.status,
-                str(record.attempt),
-                self._brand(row).version,
-                "+" * (row_id in self.plan.claims),
-            )
+            claimed = "+" * (row_id in self.plan.claims)
+            parts += (record.status, str(record.attempt), self._brand(row).version, claimed)
             checksum = zlib.crc32("\0".join(parts).encode("utf-16-le", "replace"), common)
             if checksum != known.get(row_id) or record.facts != observed.records.get(row_id, record).facts:
                 changed[row_id] = checksum
@@ -160,25 +155,23 @@ class _Planner:
         brand, now = self._brand(row), datetime.fromtimestamp(observed.now, self.zone)
         is_copied = functools.partial(self._is_copied, row_id)
         request = read_request(stored.request, row, record, brand, now, observed.columns.link, is_copied)
-        posts = {channel: replace(post) for channel, post in stored.posts.items()}
-        sources = self.plan.sources(observed, row)
         return RowPlan(
             self.source,
             observed,
             row,
             record,
-            sources,
+            self.plan.sources(observed, row),
             claimed=row_id in self.plan.claims,
             objections=self.plan.objections.get(row_id, []),
             brand=brand,
             request=request,
-            posts=posts,
+            posts={channel: replace(post) for channel, post in stored.posts.items()},
             slots=self.slots,
             embeds=self.embeds.get(row_id, Embeds()),
         )
 
     def _brand(self, row: Row) -> BrandRules:
-        return self.rules(row["brand"] or self.plan.sources(self.observed, row).inherited("brand"))
+        return self.rules(row["brand"] or self.plan.sources(self.observed, row).brand_of(row))
 
     def _queue_position(self, row: RowPlan) -> tuple[int, float, int]:
         """Return a sort key that puts typed times before `next`, and older rows before newer."""
@@ -188,8 +181,7 @@ class _Planner:
 
     def _decide(self, row: RowPlan, stored: RowPosts, checksum: int) -> None:
         row_id, record = row.row["id"], row.record
-        asked = parse_redo(row.row["redo"], self.observed.pipeline.for_row(row.row.cells).redo_words) or ()
-        if redo := REDO in asked and REDO not in record.redo_used:
+        if redo := REDO in self.observed.redo_steps(row.row) and REDO not in record.redo_used:
             record.redo_used += (REDO,)
         row.decide(redo=redo)
         record.is_exposed, record.make_from = row.is_exposed, row.make_from

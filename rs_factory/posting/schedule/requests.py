@@ -39,10 +39,10 @@ def read_request(
     if not row["post_at"] and not brand.mistake:
         auto = brand.post.auto and (request.auto or is_first_run(row, record))
         if (when := _NEXT if auto else None) != request.when:
-            request = request.model_copy(update={"when": when, "number": request.number + 1})
-        request = request.model_copy(update={"auto": auto})
+            request = request.replace(when=when, number=request.number + 1)
+        request = request.replace(auto=auto)
     if record.status in (Status.APPROVED, Status.PENDING):
-        request = request.model_copy(update={"approved": record.status is Status.APPROVED})
+        request = request.replace(approved=record.status is Status.APPROVED)
     return request
 
 
@@ -78,7 +78,7 @@ def _retyped(old: Request, typed: str, now: datetime, is_copied: Callable[[str],
         when, mistake = None, error.text
     read = {"typed": typed, "when": when, "mistake": mistake, "auto": old.auto and not typed}
     if when and when == old.when:
-        return old.model_copy(update=read)
+        return old.replace(**read)
     meant = {
         "number": old.number + 1,
         # A cell that asked for nothing before the upgrade, and has only been reworded, is still the shop's own.

@@ -55,9 +55,7 @@ class RowPlan:
     def decide(self, *, redo: bool) -> None:
         if redo:
             passed = self.request.passed and not means_now(self.row["post_at"])
-            self.request = self.request.model_copy(
-                update={"inherited": False, "passed": passed, "redos": self.request.redos + 1}
-            )
+            self.request = self.request.replace(inherited=False, passed=passed, redos=self.request.redos + 1)
         self._update_request()
         self._adopt_posts_from_status_cell()
         for channel in self.channels:
@@ -81,7 +79,7 @@ class RowPlan:
             if post.state is State.PUBLISHING or (post.state is State.PREPARING and post.booking.ready):
                 self._look_again_at_midnight()
         if not any(post.booking.ready for post in self.posts.values()):
-            self.request = self.request.model_copy(update={"cells": {}})
+            self.request = self.request.replace(cells={})
 
     @cached_property
     def facts(self) -> dict[str, str]:
@@ -181,17 +179,14 @@ class RowPlan:
         embeds = self.embeds.addresses
         version = fingerprint([cells, record.attempt, self.request.redos, self.brand.version, *embeds])
         asks = self.request.when and record.status not in AT_REST
-        described = {
-            "name": self.facts[columns.title],
-            "brand": self.brand.key,
-            "cells": cells,
-            "version": version,
-            "edition": Edition(
-                delivery=record.last_delivered_attempt, words=fingerprint(texts), embeds=embeds
-            ),
-            "first_name": self.request.first_name or (self.facts[columns.title] if asks else ""),
-        }
-        self.request = self.request.model_copy(update=described)
+        self.request = self.request.replace(
+            name=self.facts[columns.title],
+            brand=self.brand.key,
+            cells=cells,
+            version=version,
+            edition=Edition(delivery=record.last_delivered_attempt, words=fingerprint(texts), embeds=embeds),
+            first_name=self.request.first_name or (self.facts[columns.title] if asks else ""),
+        )
 
     def _adopt_posts_from_status_cell(self) -> None:
         copied = self.request.copied_status.split("\n")
@@ -299,7 +294,7 @@ class RowPlan:
             )
 
     def _change(self, post: PostRecord, **fields: object) -> None:
-        post.booking = post.booking.model_copy(update=fields)
+        post.booking = post.booking.replace(**fields)
 
 
 def withdrawn(post: PostRecord, *, keeps_time: bool) -> PostRecord:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
 from rs_factory.engine.ledger.events import EventKind
 from rs_factory.engine.reconcile.models import Observed
@@ -66,14 +65,12 @@ def new_alerts(plan: RowPlan, before: RowPosts) -> list[Alert]:
         elif plan.record.told:  # the guard's alert has named this row
             continue
         elif unsent and promised and now - promised >= LATE_SECONDS and post.leased_until <= now:
-            news, was_due = (
-                f"overdue/{post.booking.request}",
-                plan.observed.say(wording.overdue(_local(plan, promised))),
-            )
+            news = f"overdue/{post.booking.request}"
+            was_due = plan.observed.say(wording.overdue(plan.observed.settings.local(promised)))
         else:
             continue
         if news != post.booking.told:
-            post.booking = post.booking.model_copy(update={"told": news})
+            post.booking = post.booking.replace(told=news)
             words = f"{_heading(plan)}\n{_line(plan, post)} {was_due}".strip()
             alerts.append(Alert(words, post.progress.outage if unsent else ""))
     if (line := _refusal_line(plan)) and _has_just_been_dropped(plan, before):
@@ -87,7 +84,7 @@ def alerts_of_a_shared_id(observed: Observed, request: Request, unsent: Iterable
     for post in unsent:
         promised, news = post.booking.promised, f"overdue/{post.booking.request}"
         if promised and observed.now - promised >= LATE_SECONDS and post.booking.told != news:
-            post.booking = post.booking.model_copy(update={"told": news})
+            post.booking = post.booking.replace(told=news)
             was_due = wording.overdue(observed.settings.local(promised))
             said = map(observed.say, (wording.SHARED_ID, was_due))
             line = status_cell.line(post.channel, StatusWord.HELD, observed.settings.shop.language, *said)
@@ -99,7 +96,7 @@ def _alerts_of_a_page(plan: RowPlan, post: PostRecord) -> list[Alert]:
     """Return an alert when a page becomes wrong, and none while it stays wrong."""
     was_told, is_wrong = post.booking.told == _TOLD_WRONG, bool(post.progress.page_is_wrong)
     if is_wrong != was_told:
-        post.booking = post.booking.model_copy(update={"told": _TOLD_WRONG if is_wrong else ""})
+        post.booking = post.booking.replace(told=_TOLD_WRONG if is_wrong else "")
     if was_told or not is_wrong:
         return []
     return [Alert(f"{_heading(plan)}\n{_line(plan, post)}", post.progress.outage, "wrong_page")]
@@ -135,8 +132,10 @@ def _line(plan: RowPlan, post: PostRecord) -> str:
     if not (described := _described(plan, post)):
         return ""
     word, at, said = described
-    language = plan.observed.settings.shop.language
-    return status_cell.line(post.channel, word, language, *said, at=_local(plan, at) if at else None)
+    settings = plan.observed.settings
+    return status_cell.line(
+        post.channel, word, settings.shop.language, *said, at=settings.local(at) if at else None
+    )
 
 
 def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | None, list[str]] | None:
@@ -169,12 +168,5 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
     if trouble:
         return StatusWord.WAITING, None, trouble
     is_taken = post.channel.limits.pictures or not progress.is_pictures
-    return (
-        StatusWord.PLANNED,
-        at,
-        [] if is_taken and post.channel in plan.brand.accounts else [say(wording.AS_REMINDER)],
-    )
-
-
-def _local(plan: RowPlan, at: float) -> datetime:
-    return plan.observed.settings.local(at)
+    by_account = is_taken and post.channel in plan.brand.accounts
+    return StatusWord.PLANNED, at, [] if by_account else [say(wording.AS_REMINDER)]

@@ -6,7 +6,7 @@ import pytest
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ownership import Ownership
-from rs_factory.engine.reconcile.last_rows import rows_to_show
+from rs_factory.engine.reconcile.read_schedule import rows_to_show
 from rs_factory.errors import PauseError
 from rs_factory.videos.pipeline import VIDEOS
 from rs_factory_tests.posting.office import DAY, HOUR, MINUTE

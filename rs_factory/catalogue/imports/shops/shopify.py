@@ -52,9 +52,8 @@ def listings(site: Site) -> Iterator[Listing]:
     # From the site's root, since a collection has a products.json too, with only its own products.
     link, seen = httpx.URL(site.url).join("/products.json"), set[str]()
     for page in itertools.count(1):
-        if not (
-            products := site.get(link.copy_with(params={"limit": _A_PAGE, "page": page}), _PAGE)[0].products
-        ):
+        products = site.get(link.copy_with(params={"limit": _A_PAGE, "page": page}), _PAGE)[0].products
+        if not products:
             return
         for product in products:
             # Shopify gives no total. A product that comes twice shows that the pages have shifted.
