@@ -65,7 +65,7 @@ def choices(factory: Factory, row_id: str, scratch: Path) -> Choices | None:
     draft = factory.store.load(row_id, "draft", ArticleDraft, scratch)
     if not (topic and research and draft):
         return None
-    to_finish = price_to_finish(factory, topic.model_copy(update={"body": draft.body}), scratch)
+    to_finish = price_to_finish(factory, topic.replace(body=draft.body), scratch)
     if topic.body or factory.settings.draft.provider == TEMPLATE:
         return Choices(to_finish)
     return Choices(to_finish, ("draft",), first_draft_usd(topic, research, factory.settings))

@@ -2,7 +2,6 @@
 
 import base64
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -53,7 +52,7 @@ def deliver(work: Work, topic: Topic, draft: ArticleDraft, art: Art) -> Article:
     file = DeliveredFile(
         id=topic.id, product=draft.title, brand=topic.brand.key, platform=PLATFORM, **dict(page)
     )
-    article = article.model_copy(update={"files": (file,)})
+    article = article.replace(files=(file,))
     notes = [*topic.notes, *draft.notes, *art.notes, *_left_out(body, article, topic)]
     if work.preview:
         notes.insert(0, _invitation_to_review(work, topic, draft, page.link))
@@ -81,7 +80,7 @@ def _deliver_files(work: Work, topic: Topic, article: Article) -> Location:
     html.write_text(_page_of(article, topic, work.factory), "utf-8")
     if work.preview:
         return work.deliver(html, role="preview", name=f"{name} preview")
-    today = datetime.fromtimestamp(work.now(), work.settings.shop.timezone).date()
+    today = work.settings.local(work.now()).date()
     page = _deliver(work, html, role="page", name=name, folder=f"{today} {name}")
     heading = "" if article.body.startswith("# ") else f"# {article.title}\n\n"
     markdown.write_text(f"{heading}{article.body}\n", "utf-8")
@@ -157,7 +156,7 @@ def _left_out(body: Body, article: Article, topic: Topic) -> Iterator[Text]:
 
 
 def _invitation_to_review(work: Work, topic: Topic, draft: ArticleDraft, link: str) -> Text:
-    usd = price_to_finish(work.factory, topic.model_copy(update={"body": draft.body}), work.scratch)
+    usd = price_to_finish(work.factory, topic.replace(body=draft.body), work.scratch)
     cost = (
         Text(f"Its cover will cost about ${usd:.2f}. ", f"ค่าทำภาพปกประมาณ ${usd:.2f} ")
         if usd

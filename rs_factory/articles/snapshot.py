@@ -53,9 +53,8 @@ def read_topic(factory: Factory, row_id: str, order: Order, scratch: Path) -> To
     settings, row = factory.settings, Row(0, order.cells)
     cells.check_cells(row, COLUMNS)
     if not (subject := plain_name(row["topic"]) or plain_name(row["title"])):
-        raise RowError(
-            "The topic cell is empty. Type what the article is about, then set the status to pending.",
-            "ยังไม่ได้ใส่หัวข้อ กรุณาพิมพ์หัวข้อของบทความ แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "The topic cell is empty. Type what the article is about", "ยังไม่ได้ใส่หัวข้อ กรุณาพิมพ์หัวข้อของบทความ"
         )
     # Here the cell has no other use, so an id that is not found is a slip.
     notes = [*check_sources(order, needed=True)]
@@ -121,9 +120,7 @@ def _items(
         with blaming(item.id):
             photos = fetch_photos(settings, "\n".join(cells.references(row["photos"])[:2]), scratch)
         # A draft's take key holds the description in this form.
-        whole = item.model_copy(
-            update={"description": without_markup(row["description"]), "photos": photos[:2]}
-        )
+        whole = item.replace(description=without_markup(row["description"]), photos=photos[:2])
         items.append(with_notices_left_out(whole, brand))
         left_out = (
             *cleaning_notes(description=row["description"], price=row["price"]),

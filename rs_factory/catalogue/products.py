@@ -139,10 +139,9 @@ def available_products(
             products.append(product := named(read_product(row_id, cells, zone).at(now)))
         notes += (in_the_row(row_id, note) for note in product.notes)
     if rows and not products:
-        raise RowError(
-            "Every product in made_from is sold out or cancelled. Name others there, or correct their stock, "
-            "then set the status to pending.",
-            "สินค้าทุกชิ้นในช่อง made_from หมดหรือถูกยกเลิกแล้ว กรุณาระบุสินค้าอื่น หรือแก้สต็อก แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "Every product in made_from is sold out or cancelled. Name others there, or correct their stock",
+            "สินค้าทุกชิ้นในช่อง made_from หมดหรือถูกยกเลิกแล้ว กรุณาระบุสินค้าอื่น หรือแก้สต็อก",
         )
     return products, notes
 
@@ -150,9 +149,8 @@ def available_products(
 def named(product: Product) -> Product:
     """Return the product, or raise RowError if it has no name."""
     if not product.name:
-        raise RowError(
-            "The product cell is empty. Type the product's name, then set the status to pending.",
-            "ยังไม่ได้ใส่ชื่อสินค้า กรุณาพิมพ์ชื่อสินค้า แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "The product cell is empty. Type the product's name", "ยังไม่ได้ใส่ชื่อสินค้า กรุณาพิมพ์ชื่อสินค้า"
         )
     return product
 

@@ -1,11 +1,13 @@
 """`rs-factory import`: read a shop or its exports, say what they change, and write that to the sheet."""
 
+import math
 import re
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import mean
 
 import typer
 
@@ -17,9 +19,9 @@ from rs_factory.catalogue.imports.listings import Listing
 from rs_factory.catalogue.imports.offers import currencies_of, shop_currency
 from rs_factory.catalogue.imports.plan import ImportPlan, Origin, make_plan
 from rs_factory.catalogue.money import currency_named
+from rs_factory.catalogue.stock import is_available
 from rs_factory.cli import import_summary as summary
-from rs_factory.cli.import_queue import ids_to_queue
-from rs_factory.cli.terminal import asking, confirmed, require_yes
+from rs_factory.cli.terminal import asking, confirmed, counted, require_yes, warn_of_budget
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import out_of_date
@@ -38,6 +40,9 @@ from rs_factory.settings.posting import site_address
 from rs_factory.sheet.columns import LISTING_NAMES
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
+from rs_factory.videos.estimates import usual_costs
+
+_ROWS_PRICED = 20
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
     if request.dry_run or request.queue:
         plan = make_plan(catalogue, rows := sheet.read(), memory, origin)
         summary.show_plan(plan, _out_of_date(factory, rows, plan), in_detail=request.dry_run)
-        to_queue = ids_to_queue(factory, plan) if request.queue else set()
+        to_queue = _ids_to_queue(factory, plan) if request.queue else set()
         if request.dry_run:
             typer.echo("This was a dry run: nothing was written.")
             return
@@ -183,3 +188,31 @@ def _out_of_date(factory: Factory, rows: Sequence[Row], plan: ImportPlan) -> lis
     # Of a row that a person marked as done, nothing is known but what it held until now.
     known = {row_id for row_id, record in factory.ledger.records.all().items() if record.made_from}
     return [row for row in done if row["id"] in changed or (row.number in edited and row["id"] not in known)]
+
+
+def _ids_to_queue(factory: Factory, plan: ImportPlan) -> set[str]:
+    """Show what queueing the file's products that have no status would cost, and return their ids."""
+    drafts = [*plan.new_rows, *(edit.after.cells for edit in plan.edits if not edit.row["status"])]
+    in_stock = [cells for cells in drafts if is_available(cells.get("stock", ""))]
+    ready = in_stock
+    if factory.settings.footage.provider == "photos":
+        ready = [cells for cells in in_stock if any(map(cells.get, ("photos", "clips", "made_from")))]
+    try:
+        each = mean(usual_costs(factory, ready[:: math.ceil(len(ready) / _ROWS_PRICED)])) if ready else 0
+    except RowError as error:
+        raise SetupError(
+            "These rows cannot be queued, so nothing was imported.", detail=error.text.en
+        ) from None
+    if sold_out := len(drafts) - len(in_stock):
+        typer.echo(f"{counted(sold_out, 'sold-out product')} will not be queued.")
+    if with_no_photo := len(in_stock) - len(ready):
+        typer.echo(f"{counted(with_no_photo, 'product')} with no photo will not be queued.")
+    if not ready:
+        typer.echo("There is nothing to queue.")
+        return set()
+    typer.echo(
+        f"{counted(len(ready), 'video')} to queue, for about ${len(ready) * each:,.2f}: ${each:.2f} each, "
+        f"estimated from up to {_ROWS_PRICED} of them without fetching their photos."
+    )
+    warn_of_budget(len(ready) * each, factory.settings.budget.per_day)
+    return {cells["id"] for cells in ready}

@@ -27,7 +27,7 @@ def rosette(style: Style, region: Box, price: Price) -> list[Element]:
     """
     price, language = price.span(), style.language
     side = min(region.width, region.height, _LARGEST)
-    bare = price.model_copy(update={"kind": "exact", "typed": ""}) if price.kind == "from" else price
+    bare = price.replace(kind="exact", typed="") if price.kind == "from" else price
     if not price.options or not (found := _FIGURES.match(bare.shown(language))):
         return []
     card = Card.red(style) if price.on_sale() else Card.gold(style).unless_lost(Card.red(style))

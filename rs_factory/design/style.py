@@ -55,7 +55,7 @@ class Style:
         return replace(self, ground=ground, palette=palette_for(self.theme, self.brand, ground))
 
     def level(self) -> "Style":
-        return replace(self, theme=self.theme.model_copy(update={"tilt": 0}))
+        return replace(self, theme=self.theme.replace(tilt=0))
 
     def shown(self, text: str) -> str:
         return " ".join(self.text_font.drawable(language_rules.without_emoji(text)).split())

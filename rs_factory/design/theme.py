@@ -95,9 +95,9 @@ def _read(folder: Path, folders: dict[str, Path]) -> Theme:
         return Theme.model_validate(_keys(folder, folders) | {"name": _key(folder.name)})
     except (ValueError, OSError) as error:
         file = "/".join((*folder.parts[-4:], "theme.toml"))
-        raise RowError(
-            f"{file} has a mistake. Mend it, then set the status to pending.",
-            f"ไฟล์ {file} มีข้อผิดพลาด กรุณาแก้ไข แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{file} has a mistake. Mend it",
+            f"ไฟล์ {file} มีข้อผิดพลาด กรุณาแก้ไข",
             detail=first_mistake(error, Theme) if isinstance(error, ValidationError) else str(error),
         ) from None
 

@@ -128,15 +128,15 @@ def parse_platforms(text: str) -> tuple[Platform, ...]:
     if unknown:
         word, known = unknown[0][:60], ", ".join(Platform)
         if any(spelling in key(word) for spelling in _PICTURE_FORMATS):
-            raise RowError(
+            raise RowError.to_mend(
                 f'"{word}" does not belong in platform. For pictures, type carousel or poster in the format '
-                "column, leave only the network's name in platform, then set the status to pending.",
+                "column, leave only the network's name in platform",
                 f'"{word}" ไม่ใช่ชื่อแพลตฟอร์ม หากต้องการภาพนิ่ง กรุณาพิมพ์ carousel หรือ poster ในช่องรูปแบบ (format) '
-                "และใส่เฉพาะชื่อแพลตฟอร์มในช่องนี้ แล้วตั้งสถานะเป็น รอทำ",
+                "และใส่เฉพาะชื่อแพลตฟอร์มในช่องนี้",
             )
-        raise RowError(
-            f'The platform "{word}" is not known. Choose from {known}, then set the status to pending.',
-            f'ไม่รู้จักแพลตฟอร์ม "{word}" กรุณาเลือกจาก {known} แล้วตั้งสถานะเป็น รอทำ',
+        raise RowError.to_mend(
+            f'The platform "{word}" is not known. Choose from {known}',
+            f'ไม่รู้จักแพลตฟอร์ม "{word}" กรุณาเลือกจาก {known}',
         )
     return tuple(map(Platform, found))
 
@@ -155,9 +155,9 @@ def parse_language(text: str) -> Language | None:
     if not key(text):
         return None
     if key(text) not in _LANGUAGES:
-        raise RowError(
-            f'The language "{text[:60]}" is not known. Write th or en, then set the status to pending.',
-            f'ไม่รู้จักภาษา "{text[:60]}" กรุณาใส่ ไทย หรือ อังกฤษ แล้วตั้งสถานะเป็น รอทำ',
+        raise RowError.to_mend(
+            f'The language "{text[:60]}" is not known. Write th or en',
+            f'ไม่รู้จักภาษา "{text[:60]}" กรุณาใส่ ไทย หรือ อังกฤษ',
         )
     return "th" if _LANGUAGES[key(text)] == "th" else "en"
 
@@ -208,16 +208,14 @@ def check_cells(row: Row, columns: Columns) -> None:
     for each in (column for column in columns.all if not column.lenient):
         column, text, limit = each.name, row[each.name], each.longest
         if each.role in ("fact", "text") and _FORMULA_ERROR.fullmatch(text):
-            raise RowError(
-                f"The {column} cell shows {text}. Correct its formula, then set the status to pending.",
-                f"ช่อง {column} แสดงค่า {text} กรุณาแก้สูตรในช่องนั้น แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"The {column} cell shows {text}. Correct its formula",
+                f"ช่อง {column} แสดงค่า {text} กรุณาแก้สูตรในช่องนั้น",
             )
         if len(text) > limit and each.role != "output":
-            raise RowError(
-                f"The {column} cell has {len(text):,} characters, and the limit is {limit:,}. "
-                "Shorten it, then set the status to pending.",
-                f"ช่อง {column} ยาว {len(text):,} ตัวอักษร เกินขีดจำกัด {limit:,} ตัวอักษร "
-                "กรุณาย่อให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"The {column} cell has {len(text):,} characters, and the limit is {limit:,}. Shorten it",
+                f"ช่อง {column} ยาว {len(text):,} ตัวอักษร เกินขีดจำกัด {limit:,} ตัวอักษร กรุณาย่อให้สั้นลง",
             )
 
 

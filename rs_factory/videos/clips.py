@@ -25,7 +25,7 @@ def with_plain_clips(
         else shot
         for shot in footage.shots
     )
-    return footage.model_copy(update={"shots": tuple(shots)})
+    return footage.replace(shots=tuple(shots))
 
 
 def _plain(shot: Shot, backdrop: str, takes: Takes, settings: Settings, scratch: Path) -> Shot:
@@ -62,7 +62,7 @@ def _plain(shot: Shot, backdrop: str, takes: Takes, settings: Settings, scratch:
         return Shot(file=file, kind="clip")
 
     plain = takes.reuse_or_make({"clip": shot.file, "backdrop": backdrop}, Shot, convert)
-    return shot.model_copy(update={"file": plain.file})
+    return shot.replace(file=plain.file)
 
 
 def _even_size(clip: MediaInfo) -> tuple[int, int]:

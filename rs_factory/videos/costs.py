@@ -43,7 +43,7 @@ def price_to_finish(
             narrator_for(settings).narrate(script, product, takes("voiceover"), scratch)
     # Clips are free and slow to fetch, so they are left out. Only a row with none has nothing to show.
     with suppress(NotBought, RowError) if product.clips else suppress(NotBought):
-        without_clips = product.model_copy(update={"clips": ()})
+        without_clips = product.replace(clips=())
         if is_video and not from_sources(factory, without_clips, scratch):
             footage_for(settings, factory.clock).shoot(without_clips, takes("footage"), scratch)
     photos = _photos(product) if is_video else photos_of(product)

@@ -39,4 +39,4 @@ def _usd(factory: Factory, cells: Mapping[str, str], stand_ins: list[Path], scra
         factory.settings, "not yet made", COLUMNS.facts_of(cells) | {"photos": ""}, scratch
     )
     photos = tuple(stand_ins[: len(references(cells.get("photos", "")))])
-    return price_to_finish(factory, product.model_copy(update={"photos": photos}), scratch)
+    return price_to_finish(factory, product.replace(photos=photos), scratch)

@@ -129,8 +129,8 @@ def has_own_sound(shots: Sequence[Shot], settings: Settings) -> bool:
 
 
 def would_be_silent() -> RowError:
-    return RowError(
+    return RowError.to_mend(
         "This row has no voice and no music, so its video would be silent. Put a recording in the voice cell "
-        "or give it music, then set the status to pending.",
-        "แถวนี้ไม่มีทั้งเสียงพากย์และเพลง วิดีโอจะไม่มีเสียง กรุณาใส่ไฟล์เสียงพากย์หรือเพลง แล้วตั้งสถานะเป็น รอทำ",
+        "or give it music",
+        "แถวนี้ไม่มีทั้งเสียงพากย์และเพลง วิดีโอจะไม่มีเสียง กรุณาใส่ไฟล์เสียงพากย์หรือเพลง",
     )

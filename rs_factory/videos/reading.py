@@ -39,7 +39,7 @@ def for_reading(script: Script, product: VideoProduct) -> Script:
         if seconds <= _MOST_IN_ALL or not (number or product.items):
             kept.update(group)
     texts, cues = zip(*(lines[index] for index in sorted(kept)), strict=True)
-    return script.model_copy(update={"lines": texts, "cues": cues})
+    return script.replace(lines=texts, cues=cues)
 
 
 def line_seconds(script: Script, product: VideoProduct) -> list[float]:
@@ -105,4 +105,4 @@ def _punchy(line: Line, product: VideoProduct) -> Line:
         return without_full_stop(text), cue
     is_name = key(cue.headline) in key(product.name)
     short = ("" if is_name else headline(cue.headline, _PUNCHY)) or cue.headline
-    return short, cue.model_copy(update={"headline": short})
+    return short, cue.replace(headline=short)

@@ -65,9 +65,7 @@ class Sampler:
         settings, shape = self._settings, product.shapes[0]
         script = writer_for(settings).write(product, cast(Takes, _Unstored()))
         owners = [(None, product), *enumerate(product.items)]
-        shots = (
-            self._shot(each.photo).model_copy(update={"item": item}) for item, each in owners if each.photo
-        )
+        shots = (self._shot(each.photo).replace(item=item) for item, each in owners if each.photo)
         sources, voiceover = (
             sources_of(Footage(shots=tuple(shots))),
             captions_only(script, product, Text("", "")),
@@ -108,7 +106,7 @@ def draw_theme_sheet(settings: Settings, product: VideoProduct, scratch: Path) -
 def _columns(row: VideoProduct) -> Iterator[tuple[str, VideoProduct, str]]:
     """Yield each column's name, product and role. What a format needs and the row lacks is made up, and marked so."""
     one = row.model_copy(update={**dict(row.items[0]), "items": ()}) if row.items else row
-    one = one.model_copy(update={"testimonial": None, "script": ""})
+    one = one.replace(testimonial=None, script="")
     needs = {
         "prices": (
             "price",
@@ -124,4 +122,4 @@ def _columns(row: VideoProduct) -> Iterator[tuple[str, VideoProduct, str]]:
         yield name if own else f"{name} (sample)", shown, "item" if name == "countdown" else "hook"
     if one.price.kind not in ("none", "ask"):
         yield "price scene", one, "offer"
-    yield "end card", row.model_copy(update={"post_code": row.post_code or "A1B2"}), "ticket"
+    yield "end card", row.replace(post_code=row.post_code or "A1B2"), "ticket"

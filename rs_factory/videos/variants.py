@@ -60,7 +60,7 @@ def with_earliest_end(own: Product, items: tuple[Product, ...]) -> Product:
     if not ends or cells.means_none(own.price_cells.get("offer_ends", "")):
         return own
     typed = {"offer_ends": ends[min(ends)].price_cells["offer_ends"]}
-    return own.model_copy(update={"offer_ends": min(ends), "price_cells": own.price_cells | typed})
+    return own.replace(offer_ends=min(ends), price_cells=own.price_cells | typed)
 
 
 def variant_number(key_values: KeyValues, source: str, row_id: str) -> int:
@@ -73,4 +73,4 @@ def _with_photos(item: Product, settings: Settings, scratch: Path) -> Product:
     most = max(_PHOTOS_AN_ITEM, settings.footage.shots)
     with blaming(item.id):
         links = "\n".join(cells.references(item.facts.get("photos", ""))[:most])
-        return item.model_copy(update={"photos": fetch_photos(settings, links, scratch)[:most]})
+        return item.replace(photos=fetch_photos(settings, links, scratch)[:most])

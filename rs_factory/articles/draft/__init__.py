@@ -34,7 +34,7 @@ def write_draft(work: Work, topic: Topic, research: Research) -> ArticleDraft:
         return _typed(topic, research, index)
     draft = draft_for(topic, research, work.settings, work.takes("draft"), find_duplicate)
     title = _one_line(topic.title) or draft.title
-    return draft.model_copy(update={"title": title, "notes": (*research.notes, *draft.notes)})
+    return draft.replace(title=title, notes=(*research.notes, *draft.notes))
 
 
 def draft_for(
@@ -65,7 +65,7 @@ def _typed(topic: Topic, research: Research, index: ArticleIndex) -> ArticleDraf
         Text(f"The body was used as typed, but {why.en}.", f"ใช้เนื้อหาตามที่พิมพ์ไว้ แต่{why.th}")
         for why in draft.problems
     )
-    return draft.model_copy(update={"checks": (), "problems": (), "notes": tuple(notes)})
+    return draft.replace(checks=(), problems=(), notes=tuple(notes))
 
 
 def _one_line(typed: str) -> str:

@@ -72,7 +72,7 @@ def run_gate(
         Check(name=name, passed=not problem, measured=seen) for name, (seen, problem) in findings.items()
     )
     problems = (problem for _, problem in findings.values() if problem)
-    return draft.model_copy(update={"checks": tuple(checks), "problems": tuple(problems)})
+    return draft.replace(checks=tuple(checks), problems=tuple(problems))
 
 
 def _listed(found: list[str], problem: Text) -> Finding:

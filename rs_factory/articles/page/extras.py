@@ -66,7 +66,7 @@ def _player(post: PostRecord, name: str) -> str:
 
 def _related(article: Article, factory: Factory, row_id: str) -> list[str]:
     """Link the site's public articles in the same language that share a product or words of the topic."""
-    log, scored = PostLog(factory.ledger.database, factory.pipeline.namespace), {}
+    log, scored = PostLog.of(factory), {}
     runs, products = _ngrams(article.made_from), {each.casefold() for each in article.products}
     for other_id, record in factory.ledger.records.all().items():
         cells = record.made_from

@@ -25,7 +25,7 @@ def research_for(topic: Topic, settings: Settings, takes: Takes) -> Research:
     found = own_facts(topic, for_a_model=settings.draft.provider != "template")
     if settings.research.provider == "facts":
         return found
-    return found.model_copy(update={"search": search(topic, settings, takes)})
+    return found.replace(search=search(topic, settings, takes))
 
 
 def search(topic: Topic, settings: Settings, takes: Takes) -> Search:
@@ -42,9 +42,9 @@ def search(topic: Topic, settings: Settings, takes: Takes) -> Search:
             with DataForSeo(settings) as service:
                 page = service.search(keyword, topic.language, location)
         except Rejected as error:
-            raise RowError(
-                "DataForSEO would not search for this row. Change its keyword, then set the status to pending.",
-                "DataForSEO ไม่รับคำค้นของแถวนี้ กรุณาแก้ช่องคำค้น (keyword) แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                "DataForSEO would not search for this row. Change its keyword",
+                "DataForSEO ไม่รับคำค้นของแถวนี้ กรุณาแก้ช่องคำค้น (keyword)",
                 detail=error.detail,
             ) from None
         found = Search(

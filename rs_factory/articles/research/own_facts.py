@@ -53,11 +53,11 @@ def own_facts(topic: Topic, *, for_a_model: bool) -> Research:
 
 
 def nothing_to_say(detail: str = "") -> RowError:
-    return RowError(
+    return RowError.to_mend(
         "There is too little to say on this topic. Type a few things that you know in the facts cell, one a "
-        "line, or in the brand's public.md, or put the ids of products in made_from, then set the status to pending.",
+        "line, or in the brand's public.md, or put the ids of products in made_from",
         "ข้อมูลของหัวข้อนี้ยังน้อยเกินกว่าจะเขียนได้ กรุณาพิมพ์สิ่งที่ร้านรู้ลงในช่องข้อเท็จจริง (facts) บรรทัดละข้อ "
-        "หรือในไฟล์ public.md ของแบรนด์ หรือใส่รหัสสินค้าในช่อง made_from แล้วตั้งสถานะเป็น รอทำ",
+        "หรือในไฟล์ public.md ของแบรนด์ หรือใส่รหัสสินค้าในช่อง made_from",
         detail=detail,
     )
 

@@ -73,7 +73,7 @@ def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) ->
     # So few frames do not show where the product goes, but whoever filmed it kept it near the middle.
     box = marked or Box.around(boxes if len(lit) > 2 else [*boxes, Box(0.25, 0.25, 0.75, 0.75)])
     keeps_still = len(lit) > 2 and np.ptp([each.edges for each in boxes], axis=0).max() < 0.12
-    return first.model_copy(update={"box": box, "details": first.details if keeps_still else ()})
+    return first.replace(box=box, details=first.details if keeps_still else ())
 
 
 def _score(lab: Floats, alpha: Floats | None) -> Floats:

@@ -1,18 +1,22 @@
-"""Holds what every destination that posts to a brand's account is made from."""
+"""Holds what the destinations that post to a brand's account share, such as public addresses for its files."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import Generic, TypeVar
 
-from rs_factory.errors import Text
+from rs_factory.errors import PauseError, Text
+from rs_factory.files import sha256_of, write_whole
 from rs_factory.polling import Clock, wait_for
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destinations.public_files import PublicFiles
 from rs_factory.posting.limits import Limits
 from rs_factory.posting.post import Post
-from rs_factory.settings import Settings
+from rs_factory.services.http import Vendor
+from rs_factory.services.uploading import UploadClient
+from rs_factory.services.wordpress import Site
+from rs_factory.settings import Settings, posting
 from rs_factory.settings.brands import BrandFolder
 from rs_factory.settings.posting import Account
 
@@ -43,8 +47,63 @@ class AccountDestination(Generic[A]):
         )
 
     @cached_property
-    def _public(self) -> PublicFiles:
+    def _public(self) -> "PublicFiles":
         return PublicFiles(self.settings, self.brand.file.post)
 
     def _day_of(self, moment: float) -> date:
         return self.settings.local(moment).date()
+
+
+def no_address(network: str, media: Text) -> Text:
+    return Text(
+        f"{network} needs a public address for {media.en}. In brand.toml, add [post.wordpress], "
+        "or both public_folder and public_url under [post].",
+        f"{network} ต้องใช้ลิงก์สาธารณะของ{media.th} กรุณาเพิ่ม [post.wordpress] ใน brand.toml "
+        "หรือใส่ทั้ง public_folder และ public_url ใต้ [post]",
+    )
+
+
+@dataclass(frozen=True)
+class PublicFiles:
+    """Publishes files in the brand's public folder, or else in the brand's WordPress media library."""
+
+    settings: Settings
+    sections: posting.Posting
+
+    @property
+    def is_set_up(self) -> bool:
+        own = [self._folder.public_folder, self._folder.public_url]
+        return all(own) if any(own) else self.sections.wordpress is not None
+
+    def address_of(self, file: Path, title: str, alt: str = "") -> str:
+        if self.sections.wordpress and not self._folder.public_url:
+            url = Site(self.settings, self.sections.wordpress).media(file, title, alt).source_url
+        else:
+            url = f"{self._folder.public_url}/{self._copy(file)}"
+        # LINE does not look, and would broadcast a video that nobody can play.
+        timeout = (self.sections.line or posting.Account()).timeout_seconds
+        if not UploadClient(Vendor(url), self.settings, timeout).serves(url):
+            raise PauseError(
+                f"The file cannot be fetched from {url}. Check that the folder is public there.",
+                f"เปิดไฟล์ที่ {url} ไม่ได้ กรุณาตรวจว่าโฟลเดอร์นั้นเปิดเป็นสาธารณะ",
+            )
+        return url
+
+    @property
+    def _folder(self) -> posting.PublicFolder:
+        line = self.sections.line
+        return line if line and (line.public_folder or line.public_url) else self.sections
+
+    def _copy(self, file: Path) -> str:
+        folder = self.settings.home / Path(self._folder.public_folder).expanduser()
+        name = sha256_of(file)[:20] + file.suffix.lower()
+        try:
+            if not (folder / name).exists():
+                write_whole(folder / name, file.read_bytes())
+        except OSError as error:
+            raise PauseError(
+                f"Nothing can be saved in {folder}. Check public_folder in brand.toml.",
+                f"บันทึกไฟล์ใน {folder} ไม่ได้ กรุณาตรวจ public_folder ใน brand.toml",
+                detail=str(error.strerror),
+            ) from None
+        return name

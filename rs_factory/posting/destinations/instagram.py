@@ -8,7 +8,7 @@ from rs_factory.errors import JobFailed, PauseError, RowError, SetupError, Text
 from rs_factory.polling import Overdue
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive, Processing
 from rs_factory.posting.destinations import meta
-from rs_factory.posting.destinations.public_files import no_address
+from rs_factory.posting.destinations.account import no_address
 from rs_factory.posting.post import Post, PostVideo
 from rs_factory.services.meta import PASSING_SUBCODES, UploadFailed
 

@@ -1,17 +1,18 @@
 """Posts a LINE broadcast. LINE takes no upload: each phone fetches the video or the pictures from a public address."""
 
 import tempfile
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from rs_factory.errors import PauseError, RowError, SetupError, Text
 from rs_factory.media.images import small_jpeg
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive
-from rs_factory.posting.destinations import line_cards
-from rs_factory.posting.destinations.account import AccountDestination
-from rs_factory.posting.destinations.public_files import no_address
-from rs_factory.posting.post import Post
+from rs_factory.posting.destinations.account import AccountDestination, no_address
+from rs_factory.posting.limits import short_title
+from rs_factory.posting.post import Post, PostPicture
 from rs_factory.services.line import Audience, LineApi, Messages, quota_spent
 from rs_factory.settings import posting
 
@@ -22,6 +23,12 @@ _KEY_SECONDS = 23 * 3600
 # A broadcast has no address of its own.
 _LINK = "https://manager.line.biz/"
 _NO_ADDRESS = no_address("LINE", Text("videos and pictures", "วิดีโอและรูปภาพ"))
+_OPEN = Text("See details", "ดูรายละเอียด")
+_ASK = Text("Ask about this", "สอบถามสินค้านี้")
+_QUESTION = Text("I am interested in {name}", "สนใจ {name}")
+# LINE counts an emoji as two, and takes 1,500 for the text that stands in for the cards and 300 for a message.
+_ALT_LETTERS, _NAME_LETTERS = 750, 120
+_LONGEST_URL = 1000
 
 
 class Line(AccountDestination[posting.Line]):
@@ -101,5 +108,44 @@ def _messages(post: Post, handle: Handle) -> Messages:
         urls = {"originalContentUrl": handle["video_url"], "previewImageUrl": handle["preview_url"]}
         media = {"type": "video", **urls}
     else:
-        media = line_cards.carousel(post, [handle[f"picture {n}"] for n in range(len(post.pictures))])
+        media = _carousel(post, [handle[f"picture {n}"] for n in range(len(post.pictures))])
     return [media, {"type": "text", "text": post.text}] if post.text.strip() else [media]
+
+
+def _carousel(post: Post, addresses: Sequence[str]) -> dict[str, Any]:
+    """Build a Flex carousel: a card for each picture, at its public address, with its name, price and a button."""
+    described = " · ".join(dict.fromkeys((post.title, *(picture.alt for picture in post.pictures))))
+    cards = [_card(post, *each) for each in zip(post.pictures, addresses, strict=True)]
+    return {
+        "type": "flex",
+        "altText": short_title(described, _ALT_LETTERS),
+        "contents": {"type": "carousel", "contents": cards},
+    }
+
+
+def _card(post: Post, picture: PostPicture, address: str) -> dict[str, Any]:
+    from PIL import Image
+
+    with Image.open(picture.file) as opened:
+        ratio = f"{opened.width}:{opened.height}"
+    name = short_title(picture.name or post.title, _NAME_LETTERS)
+    if 0 < len(url := picture.url or post.url) <= _LONGEST_URL:
+        action = {"type": "uri", "label": _OPEN[post.language], "uri": url}
+    else:
+        question = _QUESTION[post.language].format(name=f"{name} {post.code}".strip())
+        action = {"type": "message", "label": _ASK[post.language], "text": question}
+    lines = [
+        {"type": "text", "text": words, "size": size, "weight": "bold", "wrap": True}
+        for words, size in ((name, "md"), (picture.price, "xl"))
+        if words
+    ]
+    return {
+        "type": "bubble",
+        "hero": {"type": "image", "url": address, "size": "full", "aspectRatio": ratio, "action": action},
+        "body": _box(*lines),
+        "footer": _box({"type": "button", "style": "primary", "action": action}),
+    }
+
+
+def _box(*contents: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "box", "layout": "vertical", "contents": list(contents)}

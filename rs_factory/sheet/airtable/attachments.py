@@ -81,7 +81,7 @@ def _download(settings: Settings, attachment: _Attachment, label: Text, into: Pa
 
 
 def _gone(label: Text) -> RowError:
-    return RowError(
-        f"{label.en} is no longer attached in Airtable. Attach it again, then set the status to pending.",
-        f"{label.th} ไม่ได้แนบอยู่ใน Airtable แล้ว กรุณาแนบใหม่ แล้วตั้งสถานะเป็น รอทำ",
+    return RowError.to_mend(
+        f"{label.en} is no longer attached in Airtable. Attach it again",
+        f"{label.th} ไม่ได้แนบอยู่ใน Airtable แล้ว กรุณาแนบใหม่",
     )

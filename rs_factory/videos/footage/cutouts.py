@@ -73,9 +73,7 @@ class Cutouts:
                 notes += (_NO_MODEL,)
         made = {file_hash(photo): result.file for photo, result in found.items()}
         shots = (
-            shot.model_copy(update={"cutout": made.get(file_hash(shot.file))})
-            if shot.kind == "still"
-            else shot
+            shot.replace(cutout=made.get(file_hash(shot.file))) if shot.kind == "still" else shot
             for shot in footage.shots
         )
         return Footage(shots=tuple(shots), notes=notes)

@@ -18,7 +18,7 @@ def from_sources(factory: Factory, product: VideoProduct, scratch: Path) -> Foot
         shots = list(own_shots(product, scratch, factory.settings))
         for index, item in enumerate(product.items):
             found = _item_shots(factory, _as_product(item, product), scratch)
-            shots += (shot.model_copy(update={"item": index}) for shot in found)
+            shots += (shot.replace(item=index) for shot in found)
         return Footage(shots=tuple(shots))
     # A variant that asks for a new take of its footage gets one.
     if not product.variant_of or factory.ledger.takes.number(product.id, "footage") > 1:

@@ -27,9 +27,9 @@ class KlingFootage:
         own = own_shots(product, scratch, self._settings)
         requests = shot_requests(product, self._footage.shots)
         if not requests and not own:
-            raise RowError(
-                "Kling has nothing to go on. Add a photo or a description, then set the status to pending.",
-                "Kling ยังไม่มีข้อมูลสำหรับสร้างภาพ กรุณาเพิ่มรูปหรือรายละเอียด แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                "Kling has nothing to go on. Add a photo or a description",
+                "Kling ยังไม่มีข้อมูลสำหรับสร้างภาพ กรุณาเพิ่มรูปหรือรายละเอียด",
             )
         quotes = [Quote("kling", self._usd, request.inputs) for request in requests]
         deadline = self._clock.now() + self._footage.deadline_seconds

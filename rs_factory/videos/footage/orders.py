@@ -57,11 +57,9 @@ class ShotRequest:
 
     def _prompt(self) -> str:
         if len(self.footage_prompt) > _LONGEST_PROMPT:
-            raise RowError(
-                f"footage_prompt is longer than Kling's {_LONGEST_PROMPT:,} characters. "
-                "Shorten it, then set the status to pending.",
-                f"ช่องคำสั่งภาพ (footage_prompt) ยาวเกิน {_LONGEST_PROMPT:,} ตัวอักษรที่ Kling รับได้ "
-                "กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"footage_prompt is longer than Kling's {_LONGEST_PROMPT:,} characters. Shorten it",
+                f"ช่องคำสั่งภาพ (footage_prompt) ยาวเกิน {_LONGEST_PROMPT:,} ตัวอักษรที่ Kling รับได้ กรุณาตัดให้สั้นลง",
             )
         usual = [_LOOK, _MOVES[self.shot % len(_MOVES)], *([_FAITHFUL] if self.photo else [])]
         subject = f"\nThe product: {self.description}" if self.description else ""

@@ -20,9 +20,8 @@ class OwnFootage:
     def shoot(self, product: VideoProduct, takes: Takes, scratch: Path) -> Footage:
         shots = own_shots(product, scratch, self._settings)
         if not shots:
-            raise RowError(
-                "There is nothing to show. Add a photo or a clip, then set the status to pending.",
-                "ยังไม่มีภาพให้แสดง กรุณาเพิ่มรูปหรือคลิป แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                "There is nothing to show. Add a photo or a clip", "ยังไม่มีภาพให้แสดง กรุณาเพิ่มรูปหรือคลิป"
             )
         return Footage(shots=shots)
 
@@ -41,9 +40,9 @@ def own_shots(product: VideoProduct, scratch: Path, settings: Settings) -> tuple
         label = Text(f"Clip {number}", f"คลิปที่ {number}")
         files = fetcher.fetch(reference, label, scratch, kind="clip")
         if len(clips) + len(files) > MAX_CLIPS:
-            raise RowError(
-                f"The row has more than {MAX_CLIPS} clips. Keep the best, then set the status to pending.",
-                f"แถวนี้มีคลิปเกิน {MAX_CLIPS} คลิป กรุณาเลือกเฉพาะคลิปที่ดีที่สุด แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"The row has more than {MAX_CLIPS} clips. Keep the best",
+                f"แถวนี้มีคลิปเกิน {MAX_CLIPS} คลิป กรุณาเลือกเฉพาะคลิปที่ดีที่สุด",
             )
         try:
             clips += _probed(files, label)

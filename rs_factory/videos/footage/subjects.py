@@ -76,7 +76,7 @@ def with_subjects(footage: Footage, product: VideoProduct, model: Model | None, 
             _log.warning("Products are found without the model, which is unavailable: %s", error)
             model = None
             found = find(shot, mark)
-        shots[index] = shot.model_copy(update={"subject": found.subject})
+        shots[index] = shot.replace(subject=found.subject)
         for fault in found.faults:
             note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
             notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))

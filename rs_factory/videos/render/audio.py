@@ -71,10 +71,9 @@ def make_sound(
     if voice:
         speech = _at_target(voice, _VOICE, seconds, runner)
         if speech is None:
-            raise RowError(
-                "The voice is silent. Use another recording or put voiceover in the redo cell, "
-                "then set the status to pending.",
-                "เสียงพากย์ไม่มีเสียง กรุณาเปลี่ยนไฟล์เสียง หรือพิมพ์ voiceover ในช่องทำใหม่ (redo) แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                "The voice is silent. Use another recording or put voiceover in the redo cell",
+                "เสียงพากย์ไม่มีเสียง กรุณาเปลี่ยนไฟล์เสียง หรือพิมพ์ voiceover ในช่องทำใหม่ (redo)",
             )
         mix[: len(speech)] = speech[: len(mix)]
     bed = _clips_sound(clips, len(mix), runner)
@@ -82,9 +81,9 @@ def make_sound(
     if tune is not None:
         bed += _gained(_looped(tune, len(mix), music), _ducked(bed, 1, UNDER_CLIP))
     if not voice and not bed.any():
-        raise RowError(
-            "There is no voice and the music is silent. Choose other music, then set the status to pending.",
-            "ไม่มีเสียงพากย์และเพลงก็ไม่มีเสียง กรุณาเลือกเพลงอื่น แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "There is no voice and the music is silent. Choose other music",
+            "ไม่มีเสียงพากย์และเพลงก็ไม่มีเสียง กรุณาเลือกเพลงอื่น",
         )
     level = _ducked(mix, IN_PAUSES, UNDER_VOICE) if voice and duck else UNDER_VOICE if voice else 1
     mix += _gained(bed, level * _fades(len(mix) // _BLOCK))

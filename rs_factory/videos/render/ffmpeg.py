@@ -52,11 +52,9 @@ class Ffmpeg:
         """Run a graph and return its log, or raise RowError. The graph reads `stdin` as `pipe:`."""
         succeeded, log = self.attempt(graph, level=level, stdin=stdin)
         if not succeeded:
-            raise RowError(
-                f"ffmpeg failed on {working_on.en}. Check that the row's clips and sounds play to the end, "
-                "then set the status to pending.",
-                f"ffmpeg ประมวลผล{working_on.th}ไม่สำเร็จ กรุณาตรวจว่าคลิปและไฟล์เสียงของแถวนี้เล่นได้จนจบ "
-                "แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                f"ffmpeg failed on {working_on.en}. Check that the row's clips and sounds play to the end",
+                f"ffmpeg ประมวลผล{working_on.th}ไม่สำเร็จ กรุณาตรวจว่าคลิปและไฟล์เสียงของแถวนี้เล่นได้จนจบ",
                 detail=tail(log),
             )
         return log

@@ -89,10 +89,10 @@ def render(
     from rs_factory.videos.render.audio import make_sound
 
     if voiceover.seconds > MAX_SECONDS:
-        raise RowError(
+        raise RowError.to_mend(
             f"The video would be longer than {MAX_SECONDS // 60} minutes. "
-            "Shorten the script or the recording, then set the status to pending.",
-            f"วิดีโอจะยาวเกิน {MAX_SECONDS // 60} นาที กรุณาตัดบทพูดหรือไฟล์เสียงให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+            "Shorten the script or the recording",
+            f"วิดีโอจะยาวเกิน {MAX_SECONDS // 60} นาที กรุณาตัดบทพูดหรือไฟล์เสียงให้สั้นลง",
         )
     scratch.mkdir(parents=True, exist_ok=True)
     runner = Ffmpeg(settings, Path(tempfile.mkdtemp(prefix="render-", dir=scratch)))

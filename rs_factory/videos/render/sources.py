@@ -39,10 +39,7 @@ class MediaSource:
 
 def sources_of(footage: Footage) -> list[MediaSource]:
     if not footage.shots:
-        raise RowError(
-            "There is nothing to show. Add a photo or a clip, then set the status to pending.",
-            "ไม่มีภาพให้ใช้ กรุณาใส่รูปหรือคลิป แล้วตั้งสถานะเป็น รอทำ",
-        )
+        raise RowError.to_mend("There is nothing to show. Add a photo or a clip", "ไม่มีภาพให้ใช้ กรุณาใส่รูปหรือคลิป")
     sources = []
     for index, shot in enumerate(footage.shots):
         number = sum((s.kind, s.generated) == (shot.kind, shot.generated) for s in footage.shots[: index + 1])

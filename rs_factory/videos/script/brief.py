@@ -71,7 +71,7 @@ class Brief(Value):
         return cls(
             language=product.language,
             product=_product_facts(
-                product if has_terms_that_end(product) else product.model_copy(update={"offer_ends": None}),
+                product if has_terms_that_end(product) else product.replace(offer_ends=None),
                 _current_spelling,
             ),
             brand={
@@ -98,13 +98,12 @@ class Brief(Value):
         """Return the brief with the row's cells as typed, and its prices as keys spell them."""
         typed = tidied(product.price_cells.get("price", ""), product.language)
         items = tuple(
-            item.model_copy(update={"description": item.pasted_description or item.description})
-            for item in product.items
+            item.replace(description=item.pasted_description or item.description) for item in product.items
         )
-        told = _product_facts(as_typed(product).model_copy(update={"items": items}), spelling) | (
+        told = _product_facts(as_typed(product).replace(items=items), spelling) | (
             {"price": typed} if typed else {}
         )
-        return cls.of(as_typed(product), home).model_copy(update={"product": told | terms})
+        return cls.of(as_typed(product), home).replace(product=told | terms)
 
     def system(self) -> str:
         prompt = self.own_prompt or (resources.files(__package__) / "prompt.md").read_text(encoding="utf-8")

@@ -16,9 +16,8 @@ def public_facts(product: VideoProduct) -> PublicFacts:
 def refuse_banned_claims(text: str, brand: Brand) -> None:
     """Stop the row if text from the shop's own cells, which only a person can change, has a banned claim."""
     if found := ", ".join(f'"{claim}"' for claim in banned_claims(text, brand)):
-        raise RowError(
+        raise RowError.to_mend(
             f"The script would say {found}, which {brand.name} does not allow. Take it out of the row "
-            "(or the brand's facts), or type a script, then set the status to pending.",
-            f"บทพูดจะมีคำว่า {found} ซึ่งแบรนด์ {brand.name} ห้ามใช้ "
-            "กรุณาลบคำนี้ออกจากแถว (หรือข้อมูลแบรนด์) หรือพิมพ์บทพูดเอง แล้วตั้งสถานะเป็น รอทำ",
+            "(or the brand's facts), or type a script",
+            f"บทพูดจะมีคำว่า {found} ซึ่งแบรนด์ {brand.name} ห้ามใช้ กรุณาลบคำนี้ออกจากแถว (หรือข้อมูลแบรนด์) หรือพิมพ์บทพูดเอง",
         )

@@ -61,7 +61,7 @@ def with_offer_early(script: Script, product: VideoProduct) -> Script:
         return script
     hook, *rest = zip(script.lines, cues_for(script, product), strict=True)
     lines, cues = zip(hook, *sorted(rest, key=lambda part: part[1].role != "offer"), strict=True)
-    return script.model_copy(update={"lines": lines, "cues": cues})
+    return script.replace(lines=lines, cues=cues)
 
 
 def hook_cue(line: str, product: VideoProduct) -> Cue:

@@ -70,7 +70,7 @@ class TemplateWriter:
         script = takes.reuse_or_make(_inputs(product) | terms, Script, make)
         if _says_a_notice(script, product):
             script = takes.reuse_or_make(_inputs(product) | terms | {"notices": "left out"}, Script, make)
-        return script.model_copy(update={"post_text": post_text(product, script.lines[0])})
+        return script.replace(post_text=post_text(product, script.lines[0]))
 
     def check(self) -> str:
         return "Scripts come from the built-in template, at no cost."

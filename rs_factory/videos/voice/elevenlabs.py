@@ -64,9 +64,7 @@ def _buy(text: str, language: Language, voice_id: str, settings: Settings, file:
             # The service would not refuse: it would charge for nonsense.
             if language not in spoken:
                 remedy = _lacks(settings.voice.model, language)
-                raise RowError(
-                    f"{remedy.en}, then set the status to pending.", f"{remedy.th} แล้วตั้งสถานะเป็น รอทำ"
-                )
+                raise RowError.to_mend(f"{remedy.en}", f"{remedy.th}")
             if longest and len(text) > longest:
                 raise TooLong("", detail=f"{len(text)} characters, and the model takes {longest}")
             if not (chosen := voice_id or sole_voice(api)):
@@ -75,15 +73,15 @@ def _buy(text: str, language: Language, voice_id: str, settings: Settings, file:
     except NoSuchVoice as error:
         raise _no_voice(voice_id, settings, error.detail, unpaid=isinstance(error, NeedsPaidPlan)) from None
     except TooLong as error:
-        raise RowError(
-            "The script is too long for ElevenLabs. Shorten it, then set the status to pending.",
-            "บทพูดยาวเกินกว่าที่ ElevenLabs รับได้ กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "The script is too long for ElevenLabs. Shorten it",
+            "บทพูดยาวเกินกว่าที่ ElevenLabs รับได้ กรุณาตัดให้สั้นลง",
             detail=error.detail,
         ) from None
     except Rejected as error:
-        raise RowError(
-            "ElevenLabs would not speak this script. Change it, then set the status to pending.",
-            "ElevenLabs ไม่รับบทพูดนี้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "ElevenLabs would not speak this script. Change it",
+            "ElevenLabs ไม่รับบทพูดนี้ กรุณาแก้บทพูด",
             detail=error.detail,
         ) from None
     file.write_bytes(audio)
@@ -105,9 +103,9 @@ def _no_voice(voice_id: str, settings: Settings, detail: str = "", *, unpaid: bo
             detail=detail,
         )
     # One brand's mistake must not pause the others.
-    return RowError(
-        f"{en} Correct voice_id in the brand's brand.toml, then set the status to pending.",
-        f"{th} กรุณาแก้ voice_id ใน brand.toml ของแบรนด์นี้ แล้วตั้งสถานะเป็น รอทำ",
+    return RowError.to_mend(
+        f"{en} Correct voice_id in the brand's brand.toml",
+        f"{th} กรุณาแก้ voice_id ใน brand.toml ของแบรนด์นี้",
         detail=detail,
     )
 

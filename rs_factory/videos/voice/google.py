@@ -73,15 +73,11 @@ def _buy(text: str, voice: str, settings: Settings, scratch: Path) -> tuple[Phra
             file.write_bytes(api.speak(text, voice, _RATE))
     except NoSuchVoice as error:
         remedy = _no_such_voice(voice)
-        raise RowError(
-            f"{remedy.en}, then set the status to pending.",
-            f"{remedy.th} แล้วตั้งสถานะเป็น รอทำ",
-            detail=error.detail,
-        ) from None
+        raise RowError.to_mend(f"{remedy.en}", f"{remedy.th}", detail=error.detail) from None
     except Rejected as error:
-        raise RowError(
-            f'Google would not say "{text[:40]}". Reword it in the script cell, then set the status to pending.',
-            f'Google ไม่รับอ่านข้อความ "{text[:40]}" กรุณาแก้ในช่องบทพูด แล้วตั้งสถานะเป็น รอทำ',
+        raise RowError.to_mend(
+            f'Google would not say "{text[:40]}". Reword it in the script cell',
+            f'Google ไม่รับอ่านข้อความ "{text[:40]}" กรุณาแก้ในช่องบทพูด',
             detail=error.detail,
         ) from None
     # A silent take, once stored, would fail on every retry.

@@ -34,9 +34,9 @@ def speak(text: str, file: Path, settings: Settings) -> Speech:
         try:
             samples = voice.generate(phrase.strip()) if any(map(is_sounded, phrase)) else None
         except ValueError as error:
-            raise RowError(
-                f'The Thai voice cannot say "{phrase.strip()}". Reword it, then set the status to pending.',
-                f'เสียงพากย์ภาษาไทยอ่าน "{phrase.strip()}" ไม่ได้ กรุณาแก้บทพูด แล้วตั้งสถานะเป็น รอทำ',
+            raise RowError.to_mend(
+                f'The Thai voice cannot say "{phrase.strip()}". Reword it',
+                f'เสียงพากย์ภาษาไทยอ่าน "{phrase.strip()}" ไม่ได้ กรุณาแก้บทพูด',
                 detail=str(error),
             ) from error
         track.say(phrase, samples)

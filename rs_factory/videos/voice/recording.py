@@ -36,22 +36,18 @@ def fetch_recording(
 
     file, *others = cell_fetcher(settings).fetch(product.voice, _LABEL, scratch, kind="sound")
     if others:
-        raise RowError(
-            "The voice cell names a folder with several recordings. "
-            "Name one, then set the status to pending.",
-            "ช่องเสียงพากย์เป็นโฟลเดอร์ที่มีหลายไฟล์ กรุณาระบุเพียงไฟล์เดียว แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            "The voice cell names a folder with several recordings. Name one",
+            "ช่องเสียงพากย์เป็นโฟลเดอร์ที่มีหลายไฟล์ กรุณาระบุเพียงไฟล์เดียว",
         )
     label = Text(f"{_LABEL.en} ({file.name})", f"{_LABEL.th} ({file.name})")
     sound = probe(file, label, want="sound")
     if sound.seconds > MAX_MINUTES * 60:
-        raise RowError(
-            f"{label.en} is longer than {MAX_MINUTES} minutes. Shorten it, then set the status to pending.",
-            f"{label.th} ยาวเกิน {MAX_MINUTES} นาที กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
+        raise RowError.to_mend(
+            f"{label.en} is longer than {MAX_MINUTES} minutes. Shorten it",
+            f"{label.th} ยาวเกิน {MAX_MINUTES} นาที กรุณาตัดให้สั้นลง",
         )
     stretches = stretches_in_file(file, sound.stream)
     if not stretches:
-        raise RowError(
-            f"{label.en} is silent. Record it again, then set the status to pending.",
-            f"{label.th} มีแต่ความเงียบ กรุณาอัดใหม่ แล้วตั้งสถานะเป็น รอทำ",
-        )
+        raise RowError.to_mend(f"{label.en} is silent. Record it again", f"{label.th} มีแต่ความเงียบ กรุณาอัดใหม่")
     return file, sound.seconds, stretches

@@ -43,9 +43,9 @@ class Transcript:
 
     def require_words(self) -> None:
         if not any(map(is_sounded, self.text)):
-            raise RowError(
-                "The script has no words to speak. Write some or clear the cell, then set the status to pending.",
-                "บทพูดไม่มีคำที่อ่านออกเสียงได้ กรุณาพิมพ์บทพูดหรือลบช่องนั้นให้ว่าง แล้วตั้งสถานะเป็น รอทำ",
+            raise RowError.to_mend(
+                "The script has no words to speak. Write some or clear the cell",
+                "บทพูดไม่มีคำที่อ่านออกเสียงได้ กรุณาพิมพ์บทพูดหรือลบช่องนั้นให้ว่าง",
             )
 
     def voiceover(self, speech: Speech, *, synthetic: bool, notes: tuple[Text, ...] = ()) -> Voiceover:

@@ -64,7 +64,7 @@ def pull_quote(scene: Scene) -> Layout | None:
         return [Element.of("text", star).moving(motion.pop(0.1 * n)) for n, star in enumerate(row)]
 
     def quote(style: Style, region: Box) -> list[Element]:
-        level = replace(style, theme=style.theme.model_copy(update={"capitals": False, "tilt": 0}))
+        level = replace(style, theme=style.theme.replace(capitals=False, tilt=0))
         return headline(level, f"“{told.highlight}”", region, stress="colour", size=200)
 
     def credit(style: Style, region: Box) -> list[Element]:

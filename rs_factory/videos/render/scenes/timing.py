@@ -90,9 +90,7 @@ def without_the_call(scenes: list[TimedScene]) -> list[TimedScene]:
     slow = min(ticket.start / call.start, _MOST_SLOWED)
 
     def slowed(scene: TimedScene) -> TimedScene:
-        words = (
-            one.model_copy(update={"start": one.start * slow, "end": one.end * slow}) for one in scene.words
-        )
+        words = (one.replace(start=one.start * slow, end=one.end * slow) for one in scene.words)
         return replace(
             scene, words=tuple(words), start=round(scene.start * slow), end=round(scene.end * slow)
         )
