@@ -15,7 +15,7 @@ from typing import BinaryIO
 
 import chardet
 
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Three Thai letters, or baht beside a figure. chardet's own scores would lose these in an English sheet.
 _THAI = re.compile(rb"[\xa1-\xfb]{3}|(?<![A-Za-z\xc0-\xff])\xdf ?\d|\d ?(\xdf|\xba\.)")
 # Disks allow 255 bytes, and Thai takes three a letter. The rest is room for " (2)" and a suffix.
@@ -97,17 +97,16 @@ def _keep_private(file: Path) -> None:
 
 def encoding_of(content: bytes, code_page: str = "") -> str:
     """Name a file's encoding: a form of Unicode, or else `code_page`, or else Windows' Thai or Western one."""
-    code_page = code_page or ("cp874" if _THAI.search(content) else "cp1252")
-    # With nothing after it, chardet would take a last Thai letter for UTF-8 that was cut short.
-    padded = content + content[:4]
     found = chardet.detect(
-        padded,
-        max_bytes=len(padded) + 1,
+        content or b"\n",
+        max_bytes=len(content) + 1,
         include_encodings=_UNICODE,
         no_match_encoding=None,
         compat_names=False,
     )
-    return found["encoding"] or code_page
+    if found["encoding"] and found["confidence"] > 0.5:
+        return found["encoding"]
+    return code_page or ("cp874" if _THAI.search(content) else "cp1252")
 
 
 def read_text(path: Path) -> str:

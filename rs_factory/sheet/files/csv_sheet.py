@@ -75,7 +75,7 @@ def _encode(text: str, encoding: str, old: bytes) -> bytes:
     if old.startswith(BOM_UTF16_BE):  # Python's "utf-16" reads both byte orders, and writes only one
         return BOM_UTF16_BE + text.encode("utf-16-be")
     try:
-        return text.encode("ascii" if encoding == "utf-8" and old.isascii() else encoding)
+        return text.encode(encoding)
     except UnicodeEncodeError:
         # Without the mark, Excel would read UTF-8 in the machine's old code page.
         return text.encode("utf-8-sig")
