@@ -15,6 +15,7 @@ def work_through_queue(home_option: Path | None, redo: tuple[str, tuple[str, ...
     start_spare_worker()
     # Only now, so that our imports and the worker's take a core each.
     from rs_factory.cli.clean import clean_daily
+    from rs_factory.cli.plan import catch_up
     from rs_factory.cli.run_loop import PipelineQueue, RunLoop
     from rs_factory.cli.start import ready_shop
     from rs_factory.engine.reconcile.models import PassOptions
@@ -26,6 +27,8 @@ def work_through_queue(home_option: Path | None, redo: tuple[str, tuple[str, ...
     factories = [each for each in shop if not redo or each.pipeline.step_names >= set(redo[1])]
     if not factories:
         raise SetupError("That is a step of articles, which are off: articles.source names no table.")
+    if not redo:
+        catch_up(shop)
     options = PassOptions(launch=True, only=redo and redo[0], test_pause_now=True, redo=redo)
     with open_instance(shop.main) as instance:
         runs = DagsterRuns(instance)

@@ -14,6 +14,7 @@ import filelock
 import typer
 
 from rs_factory.cli.clean import clean_daily
+from rs_factory.cli.plan import catch_up
 from rs_factory.cli.progress import ProgressPrinter
 from rs_factory.cli.start import ready_shop
 from rs_factory.engine.factory import Factory, Shop
@@ -56,6 +57,7 @@ def stay_up(home_option: Path | None, port: int) -> None:
     with open_instance(factory) as instance, _only_one(factory):
         (factory.settings.state / _STOP_FILE).unlink(missing_ok=True)
         require_free_port(port)
+        catch_up(shop)
         runs = DagsterRuns(instance)
         for each in shop:
             trouble = reconcile(each, runs, PassOptions(test_pause_now=True)).trouble

@@ -12,9 +12,11 @@ from pydantic import Field
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Pipeline, Shop
+from rs_factory.engine.live_shop import FRESH_SECONDS
 from rs_factory.errors import SetupError
 from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.posting.orders import count_orders, orders_by_code
+from rs_factory.posting.post_log import PostLog
 from rs_factory.report.daily import publish
 from rs_factory.report.gathering import gather_day
 from rs_factory.settings import Settings
@@ -66,11 +68,16 @@ def build_live_shop(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Def
             orders = sum((orders_by_code(shop.ledger.key_values) or {}).values())
         return result_or_failure({"orders": orders}, "\n".join(troubles))
 
-    @scheduled(job := own_job("read_shops", catalogue, post_orders), "10 * * * *", settings)
+    @scheduled(job := own_job("read_shops", catalogue, post_orders), "5-59/10 * * * *", settings)
     def shop_schedule() -> dg.RunRequest | dg.SkipReason:
-        """In the day's first hour that the computer is on, and each hour after it while a shop is down."""
-        is_due = live_shop.is_due(open_shop(settings.home, pipelines).main)
-        return dg.RunRequest() if is_due else dg.SkipReason("No shop has still to be read today.")
+        """Once a day, each hour while a shop is down, and in the hour before a post."""
+        factory = open_shop(settings.home, pipelines).main
+        if live_shop.is_due(factory):
+            return dg.RunRequest()
+        now = factory.clock.now()
+        if live_shop.is_due(factory, fresh=True) and PostLog.of(factory).between(now, now + FRESH_SECONDS):
+            return dg.RunRequest(asset_selection=[catalogue.key])
+        return dg.SkipReason("No shop needs to be read now.")
 
     return dg.Definitions(assets=[catalogue, post_orders], jobs=[job], schedules=[shop_schedule])
 

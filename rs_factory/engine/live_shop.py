@@ -21,11 +21,23 @@ from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
 from rs_factory.sheet.table import Row
+from rs_factory.values import Value
 
-_READ = "shop-read/"
+_READ = "shop-try/"
+# How long a read is good enough for a post, and how long a shop that is down is left alone.
+FRESH_SECONDS = 3600
 NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
 # Sheets gives up on a request after this long, and one with thousands of rows may need it.
 _SHEETS_SECONDS = 180
+
+
+class _Try(Value):
+    """The last try at reading a brand's shop."""
+
+    day: str = ""
+    at: float = 0
+    # A hash of what was imported, or "refused" if a person must mend something. Blank after other trouble.
+    outcome: str = ""
 
 
 def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
@@ -35,33 +47,68 @@ def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
                 yield folder
 
 
-def is_due(factory: Factory) -> bool:
-    """Tell whether any brand's shop has still to be read today, as its [shop] now stands."""
-    read = factory.ledger.key_values.starting_with(_READ)
+def is_due(factory: Factory, *, fresh: bool = False) -> bool:
+    """Tell whether a shop has still to be read today, as its [shop] now stands; or, if `fresh`, in this hour."""
+    tries = ((each, _last_try(factory, each)) for each in brands_with_shops(factory.settings))
     return any(
-        read.get(_READ + each.path.name) != _today(factory, each)
-        for each in brands_with_shops(factory.settings)
+        last.day != _today(factory, each)
+        or ((fresh or not last.outcome) and factory.clock.now() - last.at >= FRESH_SECONDS)
+        for each, last in tries
     )
+
+
+def is_untried(factory: Factory) -> bool:
+    return any(not _last_try(factory, each).day for each in brands_with_shops(factory.settings))
 
 
 def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
     """Import from every brand's shop, and return the plans and the troubles. One shop's stops no other."""
     plans, troubles = [], []
     for folder in brands_with_shops(factory.settings):
+        day, at, outcome = _today(factory, folder), factory.clock.now(), ""
         try:
             read, origin = read_for_brand(factory, folder)
-            plans.append(
-                write_import(factory, catalogue_of(factory, read.listings, origin.currency), origin)[1]
-            )
+            found = fingerprint([day, repr(read), repr(origin)])
+            # A sheet's calls may be rationed.
+            if found != _last_try(factory, folder).outcome:
+                catalogue = catalogue_of(factory, read.listings, origin.currency)
+                plans.append(write_import(factory, catalogue, origin)[1])
+                _tell_of_typed_facts(factory, plans[-1])
             if read.gap:
                 raise read.gap
+            outcome = found
         except FactoryError as error:
             troubles.append(tell(factory, folder, error, NOTHING_WITHDRAWN))
-            # Only what a person must mend is not asked for again each hour.
-            if not isinstance(error, RowError):
-                continue
-        factory.ledger.key_values.put(_READ + folder.path.name, _today(factory, folder))
+            outcome = "refused" if isinstance(error, RowError) else ""
+        finally:
+            tried = _Try(day=day, at=at, outcome=outcome)
+            factory.ledger.key_values.put(_READ + folder.path.name, tried.model_dump_json())
     return plans, troubles
+
+
+def _tell_of_typed_facts(factory: Factory, plan: ImportPlan) -> None:
+    """Alert once to the prices and stock that the shop has changed and a person has typed over."""
+    if ids := [row["id"] for row, columns in plan.kept if {"price", "old_price", "stock"} & set(columns)]:
+        named = ", ".join(ids[:10]) + "…" * (len(ids) > 10)
+        message = Text(
+            f"The shop gives another price or stock than was typed for {named}. Posts use what was typed. "
+            "To follow the shop, empty the cell.",
+            f"ราคาหรือสต็อกในร้านไม่ตรงกับที่พิมพ์ไว้ใน {named} โพสต์จะใช้ค่าที่พิมพ์ไว้ หากต้องการใช้ค่าจากร้าน กรุณาลบค่าในช่องนั้น",
+        )[factory.settings.shop.language]
+        key = f"shop/typed/{fingerprint(ids)}"
+        factory.ledger.events.add(Event(key=key, kind="shop", at=factory.clock.now(), message=message))
+
+
+def with_shops(factory: Factory, rows: list[Row]) -> list[Row]:
+    """Return the rows as they would be once the shops were read. Nothing is written."""
+    for folder in brands_with_shops(factory.settings):
+        read, origin = read_for_brand(factory, folder)
+        catalogue = catalogue_of(factory, read.listings, origin.currency)
+        plan = make_plan(catalogue, rows, recall(factory, origin.kind), origin)
+        edited = {edit.row.number: edit.after for edit in (*plan.updates, *plan.withdrawals)}
+        added = enumerate(plan.new_rows, max((row.number for row in rows), default=1) + 1)
+        rows = [edited.get(row.number, row) for row in rows] + [Row(*each) for each in added]
+    return rows
 
 
 def tell(factory: Factory, folder: BrandFolder, error: FactoryError, upshot: Text) -> str:
@@ -104,6 +151,10 @@ def read_for_brand(factory: Factory, folder: BrandFolder) -> tuple[ShopRead, Ori
             f'{shop.url} ไม่ได้ระบุสกุลเงิน กรุณาเพิ่มบรรทัด เช่น currency = "THB" ใต้ [shop] ในไฟล์ {file}',
         )
     return read, replace(origin, currency=currency)
+
+
+def _last_try(factory: Factory, folder: BrandFolder) -> _Try:
+    return factory.ledger.key_values.load(_READ + folder.path.name, _Try) or _Try()
 
 
 def _today(factory: Factory, folder: BrandFolder) -> str:

@@ -8,6 +8,8 @@ from datetime import date
 
 # The month's money is spread over its days, but may be spent this far ahead.
 _DAYS_OF_SLACK = 7
+# How many LINE has messages for in what is left of this month, and in a whole one.
+Broadcasts = tuple[float, float]
 UNLIMITED = (math.inf, math.inf)
 
 
@@ -22,8 +24,7 @@ class Funds:
     per_month: float = math.inf
     # What was spent on each day of this month, and what other brands' rows are going to spend.
     spent: Mapping[date, float] = field(default_factory=dict)
-    # How many broadcasts LINE has messages for in what is left of this month, and in a whole one.
-    broadcasts: tuple[float, float] = UNLIMITED
+    broadcasts: Broadcasts = UNLIMITED
 
     def room(self, day: date, promised: Mapping[date, float], *, paced_from: date | None = None) -> float:
         """Return what may still be spent on a day. Paced, a short budget lasts until the month's end."""

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import holidays
 
 from rs_factory.errors import Text
-from rs_factory.planner.settings import PlanSettings
+from rs_factory.planner.settings import OwnOccasion, PlanSettings
 from rs_factory.posting.schedule.days import Span, read_span
 
 # The holidays that people shop for, by the start of their names in the package: our name, the days of lead, and
@@ -63,23 +63,10 @@ class SalesCalendar:
         self._plan, self._country = plan, plan.country or _country_of(zone)
         years = (year, year + 1)
         self._holidays = _holidays(self._country, years)
-        self._own = [
-            Occasion(
-                Text(each.name, each.name_th or each.name),
-                each.dates,
-                each.lead_days,
-                each.categories,
-                is_narrow=bool(each.categories),
-                theme=each.theme,
-            )
-            for each in plan.occasions
-        ]
+        self._own = [_own_occasion(each) for each in plan.occasions]
         taken = {name.casefold() for each in self._own for name in (each.name.en, each.name.th)}
-        self._general = [
-            each
-            for each in self._shopping_days(years)
-            if taken.isdisjoint((each.name.en.casefold(), each.name.th))
-        ]
+        built_in = self._shopping_days(years)
+        self._general = [each for each in built_in if not taken & {each.name.en.casefold(), each.name.th}]
 
     def is_closed(self, day: date) -> bool:
         """Tell whether nothing is planned on a day, because it is quiet or a day of mourning."""
@@ -99,23 +86,21 @@ class SalesCalendar:
         for start, (name, lead_days, words) in (_SHOPPED_FOR | _FOR_SOME).items():
             days = {day for day, names in self._holidays.items() for each in names if each.startswith(start)}
             # On the day itself it is too late to shop for it.
-            yield Occasion(
-                name,
-                [{day - timedelta(1) for day in days}],
-                lead_days,
-                words.split("|"),
-                is_narrow=start in _FOR_SOME,
-            )
+            eves = {day - timedelta(1) for day in days}
+            yield Occasion(name, [eves], lead_days, words.split("|"), is_narrow=start in _FOR_SOME)
         for month in range(1, 13) if self._country in _KEEP_DOUBLE_DAYS else ():
             days, number = {date(year, month, month) for year in years}, f"{month}.{month}"
             yield Occasion(Text(number, f" {number} "), [days], 4 if month >= 9 else 1)
-        fridays = {
-            day + timedelta(1)
-            for day in holidays.country_holidays("US", years=years).get_named("Thanksgiving")
-        }
+        thursdays = holidays.country_holidays("US", years=years).get_named("Thanksgiving")
+        fridays = {day + timedelta(1) for day in thursdays}
         yield Occasion(Text("Black Friday", " Black Friday "), [fridays], 3)
         paydays = {date(year, month, 28) for year in years for month in range(1, 13)}
         yield Occasion(Text("payday", "วันเงินเดือนออก"), [paydays], 3)
+
+
+def _own_occasion(typed: OwnOccasion) -> Occasion:
+    name, words = Text(typed.name, typed.name_th or typed.name), typed.categories
+    return Occasion(name, typed.dates, typed.lead_days, words, is_narrow=bool(words), theme=typed.theme)
 
 
 def _holidays(country: str, years: Sequence[int]) -> dict[date, list[str]]:

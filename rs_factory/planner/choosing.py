@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache, partial
+from operator import attrgetter
 
 from rs_factory.engine.planned import MADE_AHEAD
 from rs_factory.errors import Language, Text
@@ -25,24 +26,25 @@ _WEEK = timedelta(7)
 _SAME_TITLE_APART = timedelta(21)
 # Beyond this many posts, a longer wait makes a format or a category no more due.
 _LONGEST_WAIT = 60
-_GUIDE_SIZES = range(2, 6)
+_MOST_IN_A_GUIDE = 5
+# Where a network takes fewer pictures, a carousel goes without its products.
+_SLIDES = 10
 
 
 class Chooser:
     """Chooses by turns, weighted by results: what has waited longest, times its weight, goes next."""
 
     def __init__(self, situation: Situation, weights: Weights) -> None:
-        self._situation, self._candidates = situation, situation.candidates
-        self._weight = partial(weight_of, weights)
+        self._situation, self._weight = situation, partial(weight_of, weights)
         # In an order of no meaning, so that neighbours in the sheet are not neighbours in the month.
-        self._all = sorted(self._candidates.values(), key=lambda each: zlib.crc32(each.product.id.encode()))
+        self._all = sorted(
+            situation.candidates.values(), key=lambda each: zlib.crc32(each.product.id.encode())
+        )
         self._kinds: dict[tuple[str, Language], list[Candidate]] = defaultdict(list)
         for each in self._all:
             self._kinds[each.product.category, each.language].append(each)
         self._on_sale = {each for each in self._all if each.product.price.on_sale()}
-        self._newsworthy = self._on_sale | {
-            each for each in self._all if each.is_new or "testimonial" in each.formats
-        }
+        self._newsworthy = [each for each in self._all if each.is_new or "testimonial" in each.formats]
         self._suiting = cache(self._find_suiting)
 
     def hour(self, channel: str, times: Sequence[datetime], posts: Sequence[KnownPost]) -> datetime:
@@ -55,7 +57,7 @@ class Chooser:
         turn, anywhere = (_turns(each, slot.at, lambda post: post.format) for each in (own, posts))
         usable = self._usable(slot.at, posts)
         for lead, favour, occasion in self._ranked(slot, own, usable):
-            earlier = [post for post in own if post.products[:1] == (lead.product.id,)]
+            earlier = [post for post in own if post.lead == lead.product.id]
             last = min(earlier, key=lambda post: abs(post.at - slot.at), default=None)
             options = sorted(
                 self._options(slot, lead, own, self._collection(slot, lead, own, usable, occasion)),
@@ -70,46 +72,35 @@ class Chooser:
             if not (post := next((each for each in options if each.usd <= room), None)):
                 reason = wording.NO_MONEY
                 continue
-            reasons = [
-                *self._reasons(post, lead, favour, occasion, last),
-                *[wording.FREE] * (post is not options[0]),
-            ]
+            reasons = [*self._reasons(post, lead, favour, occasion, last)]
+            reason = wording.joined(reasons if post is options[0] else [*reasons, wording.FREE])
             cells = dict(post.cells)
             if occasion:
                 said = sum(each.favour == "occasion" for each in own)
                 cells |= {"hook": titles.opening(occasion.name, lead.language, said), "theme": occasion.theme}
-            return post.model_copy(
-                update={"cells": cells, "favour": favour, "reason": wording.joined(reasons)}
-            )
+            return post.model_copy(update={"cells": cells, "favour": favour, "reason": reason})
         return reason
 
     def guide(self, slot: KnownPost, posts: Sequence[KnownPost], room: float) -> KnownPost | Text:
         """Choose a guide to products that no other guide has, from the category whose turn it is."""
         own, usable = _on(slot.channel, posts), self._usable(slot.at, posts)
         written = {product for post in own for product in post.products}
-        turn, coming = (
-            _turns(own, slot.at, lambda post: post.category),
-            [each.cells for each in own if each.is_own],
-        )
+        turn = _turns(own, slot.at, lambda post: post.category)
         suiting = set().union(*map(self._suiting, self._situation.calendar.occasions(slot.at.date())))
         kinds = sorted(self._kinds.items(), key=lambda kind: (-turn(kind[0][0]), suiting.isdisjoint(kind[1])))
         for (category, language), members in kinds:
-            left = [each for each in members if each in usable and not each.is_in_a_guide]
-            ids = tuple(each.product.id for each in left if each.product.id not in written)[
-                : _GUIDE_SIZES[-1]
-            ]
-            if len(ids) not in _GUIDE_SIZES or not titles.can_title(category, language):
+            left = (each.product.id for each in members if each in usable and not each.is_in_a_guide)
+            ids = tuple(each for each in left if each not in written)[:_MOST_IN_A_GUIDE]
+            if len(ids) < 2 or not titles.can_title(category, language):
                 continue
             title = titles.guide_title(category, language, 1 + sum(post.category == category for post in own))
             cells = {"topic": title, "language": language, "made_from": ", ".join(ids)}
-            if (usd := self._situation.price_guide(cells, coming)) is not None:
-                room = min(room, self._situation.budget.per_article)
+            usd = self._situation.price_guide(cells, [each.cells for each in own if each.is_own])
+            if usd is not None:
+                if usd > min(room, self._situation.budget.per_article):
+                    return wording.NO_MONEY
                 made = {"products": ids, "cells": cells, "name": title, "category": category, "usd": usd}
-                return (
-                    slot.model_copy(update=made | {"reason": wording.GUIDE})
-                    if usd <= room
-                    else wording.NO_MONEY
-                )
+                return slot.model_copy(update=made | {"reason": wording.GUIDE})
         return wording.NO_GUIDE
 
     def _usable(self, at: datetime, posts: Sequence[KnownPost]) -> dict[Candidate, timedelta]:
@@ -132,14 +123,9 @@ class Chooser:
         self, slot: KnownPost, own: Sequence[KnownPost], usable: dict[Candidate, timedelta]
     ) -> Iterator[tuple[Candidate, str, Occasion | None]]:
         """Yield the products that have rested, the most deserving first, each with its kind of reason."""
-        calendar, day, rest = (
-            self._situation.calendar,
-            slot.at.date(),
-            timedelta(self._situation.settings.rest_days),
-        )
-        waited: dict[str, timedelta] = {}
-        for post in sorted(own, key=lambda post: -abs(post.at - slot.at)):
-            waited |= dict.fromkeys(post.products[:1], abs(post.at - slot.at))
+        calendar, day = self._situation.calendar, slot.at.date()
+        rest = timedelta(self._situation.settings.rest_days)
+        waited = dict(sorted(((post.lead, abs(post.at - slot.at)) for post in own), reverse=True))
         rested = {each for each in usable if waited.get(each.product.id, rest) >= rest}
         barred = {post.favour for post in own if abs(post.at - slot.at) < _FAVOURS_APART}
         barred |= {"offer", "deadline"} if barred & {"offer", "deadline"} else set()
@@ -148,7 +134,7 @@ class Chooser:
         occasion = next((each for each in near if not self._suiting(each).isdisjoint(rested)), None)
         offers = {each for each in self._on_sale if not each.product.offer_has_ended(slot.at)}
         favours = self._favours(offers, occasion, waited, barred)
-        turn = _turns(own, slot.at, self._category_of)
+        turn = _turns(own, slot.at, self._situation.category_of)
 
         @cache
         def merit(category: str, favour: str) -> float:
@@ -162,11 +148,8 @@ class Chooser:
             wait = waited.get(product.id)
             freshness = 1 if wait is None else wait / (wait + 2 * max(rest, _WEEK))
             record = self._weight("product", product.id) if usable[each] < timedelta.max else 1
-            return (
-                merit(product.category, favour) * freshness * record,
-                bool(favour) and each in offers,
-                usable[each],
-            )
+            worth = merit(product.category, favour) * freshness * record
+            return worth, bool(favour) and each in offers, usable[each]
 
         for each in sorted((each for each in usable if each in rested), key=score, reverse=True):
             yield each, favours.get(each, ""), occasion if favours.get(each) == "occasion" else None
@@ -176,7 +159,7 @@ class Chooser:
     ) -> dict[Candidate, str]:
         """Map each product that has a reason to come first to the strongest one."""
         horizon = self._situation.now + timedelta(self._situation.settings.days_ahead + 1)
-        unseen = [each for each in self._newsworthy if each.product.id not in shown]
+        unseen = [each for each in (*self._on_sale, *self._newsworthy) if each.product.id not in shown]
         having: dict[str, Iterable[Candidate]] = {
             "testimonial": (each for each in unseen if "testimonial" in each.formats),
             "offer": offers,
@@ -192,7 +175,7 @@ class Chooser:
         """Yield a post for each format that the product has the material for and the channel takes."""
         budget, limits, product = self._situation.budget, Channel(slot.channel).limits, lead.product
         is_video_only = slot.cells["platform"] == "reels" or not limits.pictures
-        takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures > 1}
+        takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures >= _SLIDES}
         carousels = [post for post in own if post.format == "carousel"]
         alone = slot.model_copy(update={"products": (product.id,), "name": product.name})
         # Every other carousel is a collection.
@@ -200,11 +183,10 @@ class Chooser:
         for name in (*lead.formats, *["countdown"] * bool(collection)):
             post = several.get(name) or alone
             usd = budget.video_usd + budget.footage_usd * (post is alone and not lead.has_footage)
+            usd *= name not in PICTURES
             cells = post.cells | {"made_from": ", ".join(post.products), "format": name}
             if takes.get(name, limits.video):
-                yield post.model_copy(
-                    update={"format": name, "cells": cells, "usd": usd * (name not in PICTURES)}
-                )
+                yield post.model_copy(update={"format": name, "cells": cells, "usd": usd})
 
     def _collection(
         self,
@@ -218,19 +200,13 @@ class Chooser:
         category, language = lead.product.category, lead.language
         others = [each for each in self._kinds[category, language] if each in usable and each is not lead]
         others = [each for each in others if not occasion or each in self._suiting(occasion)]
-        members = [lead, *sorted(others, key=lambda each: usable[each], reverse=True)][
-            : titles.COLLECTION_SIZE
-        ]
-        ids, prices = (
-            tuple(each.product.id for each in members),
-            [each.product.at(slot.at).price for each in members],
-        )
+        members = [lead, *sorted(others, key=usable.__getitem__, reverse=True)][: titles.COLLECTION_SIZE]
+        ids = tuple(each.product.id for each in members)
         if len(ids) < titles.COLLECTION_SIZE or any(set(post.products) == set(ids) for post in own):
             return None
-        ceiling = titles.ceiling_of(prices)
-        title = titles.collection_title(
-            category, language, prices[0].money(ceiling[0], language) if ceiling else ""
-        )
+        ceiling = titles.ceiling_of(prices := [each.product.at(slot.at).price for each in members])
+        under = prices[0].money(ceiling[0], language) if ceiling else ""
+        title = titles.collection_title(category, language, under)
         if any(post.name == title and abs(post.at - slot.at) < _SAME_TITLE_APART for post in own):
             return None
         cells = slot.cells | {"product": title, "language": language}
@@ -244,38 +220,22 @@ class Chooser:
         usual = wording.rested((post.at - last.at).days) if last and last.at < post.at else wording.IN_TURN
         usual = wording.TESTIMONIAL if post.format == "testimonial" else usual
         yield wording.leads_up_to(occasion.name) if occasion else said.get(favour, usual)
-        traits = {
-            "product": lead.product.id,
-            "format": post.format,
-            "category": lead.product.category,
-            "hour": post.at.hour,
-        }
+        kind, hour = lead.product.category, post.at.hour
+        traits = {"product": post.lead, "format": post.format, "category": kind, "hour": hour}
         well = [each for each in traits.items() if self._weight(*each, post.channel) >= DID_WELL]
         yield from (wording.did_well(*each) for each in well[:1])
-
-    def _category_of(self, post: KnownPost) -> str | None:
-        lead = self._candidates.get(post.products[0]) if post.products else None
-        return lead.product.category if lead else None
 
     def _find_suiting(self, occasion: Occasion) -> set[Candidate]:
         words = "|".join(map(re.escape, occasion.words))
         pattern = re.compile(rf"(?i)(?<![a-z])(?:{words})(?:e?s)?(?![a-z])")
-        named = {
-            each
-            for each in self._all
-            if words
-            and pattern.search(f"{each.product.category}\n{each.product.name}\n{each.product.description}")
-        }
+        said = attrgetter("product.category", "product.name", "product.description")
+        named = {each for each in self._all if words and any(map(pattern.search, said(each)))}
         return named if named or occasion.is_narrow else set(self._all)
 
 
 def _on(channel: str, posts: Sequence[KnownPost]) -> list[KnownPost]:
     """Return a channel's posts, with those that a person struck out: their products are not pressed again."""
-    return [
-        post
-        for post in posts
-        if post.channel == channel and (post.is_live or post.standing is Standing.EMPTIED)
-    ]
+    return [post for post in posts if post.channel == channel and post.has_slot]
 
 
 def _turns(
@@ -283,10 +243,9 @@ def _turns(
 ) -> Callable[[Hashable], float]:
     """Return how due each value is at a time, by how many posts lie between it and its nearest use."""
     waits: dict[Hashable, int] = {}
+    nearest_first = sorted(posts, key=lambda post: abs(post.at - at))
     for is_later in (False, True):
-        side = sorted(
-            (post for post in posts if (post.at > at) is is_later), key=lambda post: abs(post.at - at)
-        )
+        side = [post for post in nearest_first if (post.at > at) is is_later]
         for between, post in enumerate(side[:_LONGEST_WAIT]):
             waits[value_of(post)] = min(between, waits.get(value_of(post), between))
     # Only a strong lead in results puts the same thing twice in a row.

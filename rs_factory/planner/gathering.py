@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache, cached_property, partial
 
@@ -30,7 +29,8 @@ from rs_factory.values import Status
 
 # No setting looks further back than this.
 REMEMBERED = timedelta(366)
-_UNFIT = (Status.CANCELLED, Status.ERROR)
+# None is a status that the factory does not know, such as "on hold".
+_UNFIT = (Status.CANCELLED, Status.ERROR, None)
 _STANDINGS = {Status.PENDING: Standing.WAITING, Status.ERROR: Standing.FAILED}
 
 
@@ -43,9 +43,8 @@ class TableView:
         self.holds_articles = not factory.pipeline.inherits
         log = PostLog(factory.ledger.database, factory.pipeline.namespace)
         foreseen, self.plan = foresee_posts(factory, source, (), rows)
-        self._stored = (
-            log.rows({post.row_id for post in log.between((now - REMEMBERED).timestamp())}) | foreseen
-        )
+        remembered = {post.row_id for post in log.between((now - REMEMBERED).timestamp())}
+        self._stored = log.rows(remembered) | foreseen
 
     def has_landed(self, post: KnownPost) -> bool:
         """Tell whether the sheet has, or had, the row that was to be added or the status that was to withdraw it."""
@@ -70,10 +69,9 @@ class TableView:
         for row_id, stored in self._stored.items():
             for each in stored.posts.values():
                 if when := (each.booking.at or each.sent_at):
-                    timed[row_id].append(
-                        self._post(each, when, planned.get(row_id), results.get(row_id, RowResults()))
-                    )
-                    yield timed[row_id][-1]
+                    post = self._post(each, when, planned.get(row_id), results.get(row_id, RowResults()))
+                    timed[row_id].append(post)
+                    yield post
         for row_id, post in planned.items():
             at = post.at.astimezone(self._zone)
             if not (post.is_live or timed[row_id]):
@@ -94,15 +92,14 @@ class TableView:
         sources = [self.ids.get(each.casefold(), each) for each in typed_ids(facts.get("made_from", ""))]
         shares = len(self._stored[row_id].posts)
         is_own = planned and planned.is_own and stored.state is State.PREPARING
+        typed_format = cells.picture_format(facts) or cells.video_format(facts)
         found = {
             "row_id": row_id,
             "brand": stored.booking.brand,
             "channel": ARTICLES if self.holds_articles else stored.channel.value,
             "at": datetime.fromtimestamp(at, self._zone),
             "products": tuple(sources or [row_id]),
-            "format": stored.progress.traits.get("format")
-            or cells.picture_format(facts)
-            or cells.video_format(facts),
+            "format": stored.progress.traits.get("format") or typed_format,
             "standing": self._standing(row_id) if is_own else Standing.FIXED,
             "views": stored.counts.views,
             "enquiries": (results.enquiries or 0) / shares,
@@ -157,13 +154,6 @@ class Shelf:
         """Name each of a post's products by the first of the rows that are the same product."""
         products = tuple(self._same_as.get(each, each) for each in post.products)
         return post if post.is_own else post.model_copy(update={"products": products})
-
-    def marked(self, brand: str, **marks: set[str]) -> dict[str, Candidate]:
-        """Return a brand's products, with each named field set for those whose ids it lists."""
-        return {
-            row_id: replace(each, **{name: row_id in ids for name, ids in marks.items()})  # type: ignore[arg-type]
-            for row_id, each in self.by_brand[brand].items()
-        }
 
 
 def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:

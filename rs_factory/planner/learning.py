@@ -3,10 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import timedelta
 from statistics import fmean, median, pstdev
 
-from rs_factory.planner.values import Candidate, KnownPost, Standing
+from rs_factory.planner.values import KnownPost, Situation, Standing
 
 # A post's worth is counted in enquiries. Views count by the channel's usual, and never reach one enquiry.
 _ORDER, _USUAL_VIEWS, _MOST_VIEWS = 3, 0.3, 3
@@ -14,8 +14,10 @@ _YOUNGEST, _OLDEST = timedelta(2), timedelta(180)
 # A kind of post is believed only by what it leads or lags beyond this many standard errors.
 _STANDARD_ERRORS = 1
 _LEAST_POSTS = 2
-# How hard it leans. No weight is further than this from 1, so every choice still gets its turn.
-_POWER, _MOST_WEIGHT = 10, 7
+# It leans with this power once some kind, by this many posts and standard errors, shows that tastes differ at all.
+_POWER, _TELLING_POSTS, _TELLING_ERRORS = 10, 8, 2
+# No weight is further than this from 1, so every choice still gets its turn.
+_MOST_WEIGHT = 7
 # From this weight up, people are told that something has done well.
 DID_WELL = 3
 
@@ -23,42 +25,36 @@ DID_WELL = 3
 Weights = Mapping[tuple[str, Hashable], float]
 
 
-def learn(posts: Iterable[KnownPost], candidates: Mapping[str, Candidate], now: datetime) -> Weights:
+def learn(situation: Situation) -> Weights:
     """Return a weight for whatever has done better or worse than the rest. With no results there are none."""
-
-    def category(post: KnownPost) -> str:
-        lead = candidates.get(post.products[0]) if post.products else None
-        return lead.product.category if lead else ""
-
     traits: dict[str, Callable[[KnownPost], Hashable]] = {
         "format": lambda post: post.format,
         "hour": lambda post: post.at.hour,
-        "category": category,
+        "category": situation.category_of,
         "channel's format": lambda post: post.format and (post.channel, post.format),
         "channel's hour": lambda post: (post.channel, post.at.hour),
-        "product": lambda post: post.products[0] if post.products else "",
+        "product": lambda post: post.lead,
     }
-    counted = (
-        post for post in posts if post.standing is Standing.FIXED and _YOUNGEST <= now - post.at <= _OLDEST
-    )
-    scored = [
-        pair for channel in _grouped(counted, lambda post: post.channel).values() for pair in _scores(channel)
-    ]
-    weights = {}
+    past = (post for post in situation.posts if _YOUNGEST <= situation.now - post.at <= _OLDEST)
+    channels = _grouped((post for post in past if post.standing is Standing.FIXED), lambda post: post.channel)
+    scored = [pair for posts in channels.values() for pair in _scores(posts)]
+    effects, power = {}, 1
     # Each trait is judged on what the earlier ones leave unexplained, so that none takes another's credit.
     left = {id(post): score - 1 for post, score in scored}
     for trait, value_of in traits.items() if scored else ():
         spread = pstdev(left.values())
         for value, group in _grouped((post for post, _ in scored), value_of).items():
             lead = fmean(left[id(post)] for post in group)
-            sure = abs(lead) - _STANDARD_ERRORS * spread / math.sqrt(len(group))
+            error = spread / math.sqrt(len(group))
+            sure = abs(lead) - _STANDARD_ERRORS * error
             # Without its most telling post it must still point the same way.
             others = sorted(left[id(post)] * lead for post in group)[:-1]
             if value != "" and len(group) >= _LEAST_POSTS and sure > 1e-9 and sum(others) > 0:
-                effect = math.copysign(sure, lead)
-                weights[trait, value] = max(0, 1 + effect) ** _POWER
+                effect = effects[trait, value] = math.copysign(sure, lead)
+                if len(group) >= _TELLING_POSTS and abs(lead) >= _TELLING_ERRORS * error:
+                    power = _POWER
                 left |= {id(post): left[id(post)] - effect for post in group}
-    return weights
+    return {each: max(0, 1 + effect) ** power for each, effect in effects.items()}
 
 
 def weight_of(weights: Weights, trait: str, value: Hashable, channel: str = "") -> float:

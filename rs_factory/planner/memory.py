@@ -25,7 +25,7 @@ class PlannerMemory(Value):
 
     @classmethod
     def load(cls, key_values: KeyValues) -> Self:
-        return cls.model_validate_json(key_values.get(_KEY) or "{}")
+        return key_values.load(_KEY, cls) or cls()
 
     def save(self, key_values: KeyValues) -> None:
         key_values.put(_KEY, self.model_dump_json(exclude_defaults=True))

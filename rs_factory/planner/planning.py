@@ -21,6 +21,7 @@ from rs_factory.posting.schedule.slots import GAP_SECONDS
 _MOST_TRIES = 3
 _DAYS_OF_A_FULL_START = 14
 _TIME_TO_MAKE = timedelta(minutes=20)
+_TOO_LATE = timedelta(seconds=TOO_LATE_SECONDS)
 _UNPAID = (Standing.WAITING, Standing.OUTDATED)
 
 
@@ -40,7 +41,7 @@ def spending(posts: Sequence[KnownPost], today: date) -> dict[date, float]:
 class _Planner:
     def __init__(self, situation: Situation) -> None:
         self.situation, self.now, self.today = situation, situation.now, situation.now.date()
-        self.weights = learn(situation.posts, situation.candidates, self.now)
+        self.weights = learn(situation)
         self.chooser, self.decisions = Chooser(situation, self.weights), Decisions()
         self.posts = [post for post in situation.posts if not post.is_own]
 
@@ -54,12 +55,9 @@ class _Planner:
         self._make_room_for_offers()
         # A channel that takes no pictures has no free format to fall back on, so it has first call on the money.
         channels = dict.fromkeys(map(channel_for, self.situation.settings.per_week))
-        for channel in sorted(
-            channels, key=lambda each: each != ARTICLES and Channel(each).limits.pictures > 0
-        ):
-            unfilled = Counter(
-                filter(None, [self._fill(channel, *slot) for slot in self._free_slots(channel)])
-            )
+        for channel in sorted(channels, key=_takes_pictures):
+            reasons = [self._fill(channel, *slot) for slot in self._free_slots(channel)]
+            unfilled = Counter(filter(None, reasons))
             self.decisions.notes += (wording.left_empty(channel, n, reason) for reason, n in unfilled.items())
         self.decisions.new.sort(key=lambda post: post.at)
         self.decisions.remade = [post for post in self.posts if post.standing is Standing.OUTDATED]
@@ -72,14 +70,11 @@ class _Planner:
 
     def _objection(self, post: KnownPost) -> Text | None:
         """Say why a planned post should no longer go. `self.posts` has only those that come before it."""
-        calendar, day = self.situation.calendar, post.at.date()
-        is_late = (
-            post.standing is Standing.WAITING and (self.now - post.at).total_seconds() > TOO_LATE_SECONDS
-        )
+        is_late = post.standing is Standing.WAITING and self.now - post.at > _TOO_LATE
         checks = {
             wording.GONE: not self._is_still_true(post),
             wording.FAILED: post.standing is Standing.FAILED,
-            wording.CLOSED: calendar.is_closed(day),
+            wording.CLOSED: self.situation.calendar.is_closed(post.at.date()),
             wording.MISSED: is_late or (post.favour == "occasion" and not self._is_in_season(post)),
             wording.NO_MONEY: post.standing in _UNPAID and post.usd > self._room(post),
             wording.NO_MESSAGES: not self._has_messages(post),
@@ -93,10 +88,9 @@ class _Planner:
         if len(found) == 1:
             return post.format in found[0].formats
         ceiling = titles.ceiling_of([each.product.at(post.at).price for each in found])
-        is_under = not post.ceiling or bool(
-            ceiling and ceiling[1] == post.ceiling[1] and ceiling <= post.ceiling
-        )
-        return is_under and all(each.product.category == post.category for each in found)
+        if (said := post.ceiling) and not (ceiling and ceiling[1] == said[1] and ceiling <= said):
+            return False
+        return all(each.product.category == post.category for each in found)
 
     def _is_in_season(self, post: KnownPost) -> bool:
         near = self.situation.calendar.occasions(post.at.date())
@@ -135,15 +129,11 @@ class _Planner:
 
     def _free_slots(self, channel: str) -> Iterator[tuple[date, str]]:
         """Yield the day and platform of each free slot. A week's slots are spread evenly, and alike in every week."""
-        platforms, last = (
-            self.situation.settings.platforms(channel),
-            self.today + timedelta(self.situation.days),
-        )
+        platforms, is_closed = self.situation.settings.platforms(channel), self.situation.calendar.is_closed
         # Today is planned only to replace a row, so that people have a day in which to overrule the rest.
-        replaces = any(
-            post.channel == channel and post.at.date() == self.today for post in self.decisions.withdrawn
-        )
-        first, shift = self.today + timedelta(not replaces), zlib.crc32(channel.encode())
+        freed = {(post.channel, post.at.date()) for post in self.decisions.withdrawn}
+        first = self.today + timedelta((channel, self.today) not in freed)
+        last, shift = self.today + timedelta(self.situation.days), zlib.crc32(channel.encode())
         for week in range((last - _monday(first)).days // 7 + 1):
             monday = _monday(first) + timedelta(weeks=week)
             days = (monday + timedelta((n * 7 // len(platforms) + shift) % 7) for n in range(len(platforms)))
@@ -153,11 +143,7 @@ class _Planner:
                 _, slot, day = min((abs(slot[0] - day), slot, day) for slot in slots for day in taken)
                 slots.remove(slot)
                 taken.remove(day)
-            yield from (
-                slot
-                for slot in slots
-                if first <= slot[0] <= last and not self.situation.calendar.is_closed(slot[0])
-            )
+            yield from ((day, each) for day, each in slots if first <= day <= last and not is_closed(day))
 
     def _days_taken(self, channel: str, monday: date) -> list[date]:
         posts = [post for post in self.posts if post.channel == channel and _monday(post.at.date()) == monday]
@@ -170,11 +156,7 @@ class _Planner:
     def _fill(self, channel: str, day: date, platform: str) -> Text | None:
         """Plan a post, or return why there can be none."""
         sharing = {ARTICLES, Channel.WEBSITE} if channel in (ARTICLES, Channel.WEBSITE) else {channel}
-        taken = [
-            post.at
-            for post in self.posts
-            if post.channel in sharing and (post.is_live or post.standing is Standing.EMPTIED)
-        ]
+        taken = [post.at for post in self.posts if post.channel in sharing and post.has_slot]
         times = [
             at
             for at in (datetime.combine(day, each, self.now.tzinfo) for each in self.situation.times[channel])
@@ -196,10 +178,8 @@ class _Planner:
 
     def _outruns_the_products(self, slot: KnownPost) -> bool:
         """Spread too few products evenly, once a channel has had a full start, so that it never falls silent."""
-        earlier = (
-            post for post in self.posts if post.channel == slot.channel and post.is_live and post.at < slot.at
-        )
-        ago = sorted((slot.at.date() - post.at.date()).days for post in earlier)
+        own = (post.at for post in self.posts if post.channel == slot.channel and post.is_live)
+        ago = sorted((slot.at.date() - at.date()).days for at in own if at < slot.at)
         apart = self.situation.settings.rest_days / (len(self.situation.candidates) or math.inf)
         is_early = any(days < int(n * apart) for n, days in enumerate(ago[:7], 1))
         return is_early and ago[-1] >= _DAYS_OF_A_FULL_START
@@ -214,17 +194,17 @@ class _Planner:
 
     def _has_messages(self, post: KnownPost) -> bool:
         month = post.at.date().replace(day=1)
-        coming = (
-            each
-            for each in self.posts
-            if each.channel == Channel.LINE and each.is_live and each.at > self.now
-        )
-        booked = sum(each.at.date().replace(day=1) == month for each in coming)
+        own = (each.at for each in self.posts if each.channel == Channel.LINE and each.is_live)
+        booked = sum(at > self.now and at.date().replace(day=1) == month for at in own)
         return post.channel != Channel.LINE or booked < self.situation.budget.broadcasts[month > self.today]
 
 
 def _slot(channel: str, at: datetime, platform: str) -> KnownPost:
     return KnownPost(channel=channel, at=at, standing=Standing.WAITING, cells={"platform": platform})
+
+
+def _takes_pictures(channel: str) -> bool:
+    return channel != ARTICLES and Channel(channel).limits.pictures > 0
 
 
 def _made_on(post: KnownPost, today: date) -> date:

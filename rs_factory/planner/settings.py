@@ -36,6 +36,17 @@ def _country(typed: str) -> str:
     return code
 
 
+def _count(typed: Any) -> int:
+    if not str(typed).strip().removesuffix(".0").isdecimal():
+        raise ValueError("write a whole number of posts a week, such as 3")
+    return int(float(typed))
+
+
+def _listed(typed: Any) -> list[str]:
+    return [word for each in as_list(typed) for word in str(each).split(",") if word.strip()]
+
+
+Count = Annotated[int, BeforeValidator(_count), Field(le=70)]
 Words = Annotated[
     str, BeforeValidator(lambda typed: clean_line(str(typed))), Field(min_length=1, max_length=40)
 ]
@@ -46,12 +57,12 @@ class OwnOccasion(Section):
     name_th: Annotated[str, Field(max_length=40), AfterValidator(clean_line)] = ""
     dates: Annotated[Days, Field(min_length=1)]
     lead_days: Annotated[int, Field(ge=0, le=120)] = 14
-    categories: Annotated[tuple[Words, ...], BeforeValidator(as_list)] = ()
+    categories: Annotated[tuple[Words, ...], BeforeValidator(_listed)] = ()
     theme: str = ""
 
 
 class PlanSettings(QuietDays):
-    per_week: dict[Annotated[str, AfterValidator(_platform)], Annotated[int, Field(ge=0, le=70)]] = {}
+    per_week: dict[Annotated[str, AfterValidator(_platform)], Count] = {}
     days_ahead: Annotated[int, Field(ge=1, le=92)] = 14
     rest_days: Annotated[int, Field(ge=0, le=365)] = 30
     country: Annotated[str, AfterValidator(_country)] = ""
@@ -82,9 +93,7 @@ def read_plan(settings: Settings, brand: BrandFolder) -> PlanSettings:
     except ValidationError as error:
         raise _mistake(brand, first_mistake(error, PlanSettings, "plan").replace(".[key]", "")) from None
     if plan.per_week.get(ARTICLES) and not settings.articles.source:
-        raise _mistake(
-            brand, "plan.per_week.articles: first turn articles on, with rs-factory init --topics."
-        )
+        raise _mistake(brand, "plan.per_week.articles: first turn articles on with rs-factory init --topics.")
     for number, occasion in enumerate(plan.occasions):
         if occasion.theme and choose_theme(brand.path, occasion.theme)[1]:
             known = ", ".join(theme_names(brand.path))

@@ -3,21 +3,24 @@
 import itertools
 from collections.abc import Iterator
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from rs_factory.articles.foresight import GuideCheck
+from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ownership import read_to_edit
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError, Text
 from rs_factory.planner import estimates
+from rs_factory.planner.budget import Broadcasts
 from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.gathering import REMEMBERED, Shelf, TableView
 from rs_factory.planner.memory import PlannerMemory
 from rs_factory.planner.planning import decide, spending
 from rs_factory.planner.settings import ARTICLES, PlanSettings, read_plan
-from rs_factory.planner.values import Decisions, KnownPost, Situation, Standing
+from rs_factory.planner.values import KnownPost, PlannerResult, Situation, Standing
 from rs_factory.posting.channels import Channel, times_for
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
 from rs_factory.sheet.cells import tidy
@@ -27,17 +30,9 @@ from rs_factory.values import Status
 _NEW_FOR = timedelta(21)
 
 
-@dataclass
-class PlannerResult:
-    decisions: Decisions = field(default_factory=Decisions)
-    # The brands that were planned, and why others were not.
-    brands: list[str] = field(default_factory=list)
-    mistakes: list[Text] = field(default_factory=list)
-
-
 def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -> PlannerResult:
     outcome, settings, plans = PlannerResult(), shop.settings, []
-    now = datetime.fromtimestamp(shop.clock.now(), settings.shop.timezone)
+    now = settings.local(shop.clock.now())
     for folder in brand_folders(settings):
         try:
             if (brand := read_brand(folder)).file.plan is not None:
@@ -50,7 +45,7 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
             outcome.mistakes.append(Text(error.text.en + detail, error.text.th + detail))
     if plans:
         with nullcontext() if dry_run else shop.ledger.database.reconciler_lock():
-            run = _Run(shop, now, outcome)
+            run = _Run(shop, now, outcome, foresee=dry_run and live_shop.is_due(shop.main, fresh=True))
             for brand, plan, broadcasts in plans:
                 run.plan_brand(brand, plan, days or plan.days_ahead, broadcasts)
             if not dry_run:
@@ -61,17 +56,17 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
 
 
 class _Run:
-    def __init__(self, shop: Shop, now: datetime, outcome: PlannerResult) -> None:
+    def __init__(self, shop: Shop, now: datetime, outcome: PlannerResult, *, foresee: bool) -> None:
         self.shop, self.now, self.outcome, self.language = shop, now, outcome, shop.settings.shop.language
         self.sheets, rows = zip(*map(read_to_edit, shop), strict=True)
+        rows = (live_shop.with_shops(shop.main, rows[0]), *rows[1:]) if foresee else rows
         self.tables = [
             TableView(factory.with_source_rows(shop.main, rows[0]), own, now)
             for factory, own in zip(shop, rows, strict=True)
         ]
         self.shelf = Shelf(self.tables[0])
-        memory = PlannerMemory.load(shop.ledger.key_values).settled(
-            lambda post: self._table(post).has_landed(post)
-        )
+        stored = PlannerMemory.load(shop.ledger.key_values)
+        memory = stored.settled(lambda post: self._table(post).has_landed(post))
         self.planned = {
             row_id: post.model_copy(update={"standing": Standing.FIXED})
             if post.is_own and self._table(post).is_edited(post)
@@ -79,35 +74,28 @@ class _Run:
             for row_id, post in memory.posts.items()
             if now - post.at < REMEMBERED
         }
-        self.posts = [
-            self.shelf.counted_once(post)
-            for table in self.tables
-            for post in table.posts(
-                {key: each for key, each in self.planned.items() if self._table(each) is table}
-            )
-        ]
+        self.posts: list[KnownPost] = []
+        for table in self.tables:
+            own = {row_id: post for row_id, post in self.planned.items() if self._table(post) is table}
+            self.posts += map(self.shelf.counted_once, table.posts(own))
         # Many at once are a catalogue that has just been imported, and no news.
         ids = {row_id for products in self.shelf.by_brand.values() for row_id in products}
         unseen = ids - memory.arrivals.keys()
-        self.arrivals = memory.arrivals | dict.fromkeys(
-            unseen, now.date() if 2 * len(unseen) < len(ids) else None
-        )
+        arrived = now.date() if 2 * len(unseen) < len(ids) else None
+        self.arrivals = memory.arrivals | dict.fromkeys(unseen, arrived)
 
-    def plan_brand(
-        self, brand: BrandFolder, plan: PlanSettings, days: int, line: tuple[float, float]
-    ) -> None:
+    def plan_brand(self, brand: BrandFolder, plan: PlanSettings, days: int, line: Broadcasts) -> None:
         key, main, today = brand.path.name, self.shop.main, self.now.date()
         everything = self.outcome.decisions
-        topics = [
-            row for table in self.tables[1:] for row in table.rows if row.status is not Status.CANCELLED
-        ]
-        in_guides = (each.casefold() for row in topics for each in typed_ids(row["made_from"]))
-        candidates = self.shelf.marked(
-            key,
-            is_new={row_id for row_id, day in self.arrivals.items() if day and today - day < _NEW_FOR},
-            has_footage=estimates.with_footage(main),
-            is_in_a_guide={self.tables[0].ids.get(each, "") for each in in_guides},
-        )
+        topics = [row for each in self.tables[1:] for row in each.rows if row.status is not Status.CANCELLED]
+        sources = (each for row in topics for each in typed_ids(row["made_from"]))
+        guided = {self.tables[0].ids.get(each.casefold()) for each in sources}
+        new = {row_id for row_id, day in self.arrivals.items() if day and today - day < _NEW_FOR}
+        filmed = estimates.with_footage(main)
+        candidates = {
+            each: replace(one, is_new=each in new, has_footage=each in filmed, is_in_a_guide=each in guided)
+            for each, one in self.shelf.by_brand[key].items()
+        }
         others = [post for post in (*self.posts, *everything.new) if post.brand != key]
         times = {channel.value: times_for(brand.file.post, channel) for channel in Channel}
         situation = Situation(
@@ -122,9 +110,7 @@ class _Run:
         )
         if plan.platforms(ARTICLES):
             products = {row_id: each.product for row_id, each in candidates.items()}
-            situation = replace(
-                situation, price_guide=estimates.GuideCheck(self.shop[1], key, products, topics).price
-            )
+            situation = replace(situation, price_guide=GuideCheck(self.shop[1], key, products, topics).price)
         decided = decide(situation)
         for post in decided.new:
             everything.new.append(self._as_row(post, key))
@@ -132,7 +118,7 @@ class _Run:
         everything.remade += decided.remade
         everything.notes += decided.notes
         everything.lessons += decided.lessons
-        self.outcome.brands.append(key)
+        self.outcome.brands += [key] * bool(plan.per_week)
 
     def write(self) -> None:
         """Record the intent, write each sheet, and settle. A kill at any point leaves no slot planned twice."""
@@ -150,10 +136,8 @@ class _Run:
             if (edits := list(self._edits(table))) or rows:
                 sheet.write_all(edits, rows)
         memory.settled(lambda _: True).save(key_values)
-        minded = (
-            post for post in (*self.posts, *decided.new) if post.is_own and post.brand in self.outcome.brands
-        )
-        key_values.put(MINDED_KEY, " ".join(post.row_id for post in minded))
+        own = (post for post in (*self.posts, *decided.new) if post.is_own)
+        key_values.put(MINDED_KEY, " ".join(post.row_id for post in own if post.brand in self.outcome.brands))
 
     def _edits(self, table: TableView) -> Iterator[Edit]:
         decided = self.outcome.decisions

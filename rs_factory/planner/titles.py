@@ -29,9 +29,8 @@ _PLURAL = re.compile(
 def opening(occasion: Text, language: Language, turn: int) -> str:
     """Return a first line in the occasion's words, or blank if it has no name in this language."""
     name = occasion[language]
-    return (
-        _OPENINGS[turn % len(_OPENINGS)][language].format(name).strip() if _reads_in(name, language) else ""
-    )
+    words = _OPENINGS[turn % len(_OPENINGS)][language]
+    return words.format(name).strip() if _reads_in(name, language) else ""
 
 
 def ceiling_of(prices: Sequence[Price]) -> tuple[Decimal, str] | None:

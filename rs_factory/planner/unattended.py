@@ -1,14 +1,14 @@
 """Tells the schedule when to plan, and alerts people to what a plan could not do."""
 
 from contextlib import suppress
-from datetime import datetime
 
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.events import Event
+from rs_factory.engine.live_shop import is_untried
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import RowError
-from rs_factory.planner.shell import PlannerResult, run_planner
+from rs_factory.planner.values import PlannerResult
 from rs_factory.settings.brands import brand_folders, read_brand
 from rs_factory.values import Status
 
@@ -18,22 +18,23 @@ _LAST_TRY_KEY = "planner/last-try"
 def is_due(shop: Shop) -> bool:
     """Tell whether to plan: once a day, and when a plan, a product or a planned row's health has changed."""
     inputs, last_try = _inputs(shop), shop.ledger.key_values.get(_LAST_TRY_KEY) or ""
-    return last_try not in (inputs, f"{inputs} {_now(shop).hour}")
+    return last_try not in (inputs, f"{inputs} {shop.clock.now() // 3600}") and not is_untried(shop.main)
 
 
 def plan_unattended(shop: Shop) -> PlannerResult:
     """Plan, and queue an alert of each mistake, and of slots that stay empty, once a month."""
-    ledger, now = shop.ledger, _now(shop)
+    from rs_factory.planner.shell import run_planner  # late, so that `is_due` need not load `holidays`
+
+    ledger, now = shop.ledger, shop.settings.local(shop.clock.now())
     # A run that fails is tried again in the next hour, since a sheet's calls may be rationed.
-    ledger.key_values.put(_LAST_TRY_KEY, f"{_inputs(shop)} {now.hour}")
+    ledger.key_values.put(_LAST_TRY_KEY, f"{_inputs(shop)} {now.timestamp() // 3600}")
     result = run_planner(shop)
     ledger.key_values.put(_LAST_TRY_KEY, _inputs(shop))
     troubles = {"notes": result.decisions.notes, fingerprint(repr(result.mistakes)): result.mistakes}
     for about, said in troubles.items():
         if message := "\n".join(text[shop.settings.shop.language] for text in said):
-            ledger.events.add(
-                Event(key=f"plan/{now:%Y-%m}/{about}", kind="plan", at=now.timestamp(), message=message)
-            )
+            key = f"plan/{now:%Y-%m}/{about}"
+            ledger.events.add(Event(key=key, kind="plan", at=now.timestamp(), message=message))
     return result
 
 
@@ -53,8 +54,5 @@ def _inputs(shop: Shop) -> str:
         for row_id, record in sorted(factory.ledger.records.all().items())
         if row_id not in minded or record.changed or record.status is Status.ERROR
     }
-    return fingerprint(repr((_now(shop).date(), brands, shop.settings.budget, rows)))
-
-
-def _now(shop: Shop) -> datetime:
-    return datetime.fromtimestamp(shop.clock.now(), shop.settings.shop.timezone)
+    today = shop.settings.local(shop.clock.now()).date()
+    return fingerprint(repr((today, brands, shop.settings.budget, rows)))

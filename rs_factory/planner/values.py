@@ -77,12 +77,20 @@ class KnownPost(Value):
         return f"{short_name(self.name)}: {self.reason[language]}" if self.reason else ""
 
     @property
+    def lead(self) -> str:
+        return self.products[0] if self.products else ""
+
+    @property
     def is_own(self) -> bool:
         return self.standing in (Standing.WAITING, Standing.MADE, Standing.OUTDATED, Standing.FAILED)
 
     @property
     def is_live(self) -> bool:
         return self.is_own or self.standing is Standing.FIXED
+
+    @property
+    def has_slot(self) -> bool:
+        return self.is_live or self.standing is Standing.EMPTIED
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +109,9 @@ class Situation:
     # Takes a guide's cells and those of the others to come. Returns its cost, or None if the gate would refuse it.
     price_guide: Callable[[Mapping[str, str], Sequence[Mapping[str, str]]], float | None] = lambda *_: 0
 
+    def category_of(self, post: KnownPost) -> str:
+        return self.candidates[post.lead].product.category if post.lead in self.candidates else ""
+
 
 @dataclass
 class Decisions:
@@ -111,3 +122,11 @@ class Decisions:
     # Why slots were left empty, and what the results have shown.
     notes: list[Text] = field(default_factory=list)
     lessons: list[Text] = field(default_factory=list)
+
+
+@dataclass
+class PlannerResult:
+    decisions: Decisions = field(default_factory=Decisions)
+    # The brands that were planned, and why others were not.
+    brands: list[str] = field(default_factory=list)
+    mistakes: list[Text] = field(default_factory=list)

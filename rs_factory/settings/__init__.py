@@ -163,7 +163,9 @@ def load_settings(home: Path) -> Settings:
     try:
         return Settings.model_validate(_merged(written, _overrides(variables)) | {"home": home, "keys": keys})
     except ValidationError as error:
-        raise SetupError(f"{file.name}: {first_mistake(error, Settings)}") from None
+        is_a_brands = error.errors()[0]["loc"] in (("plan",), ("shop", "url"), ("shop", "currency"))
+        moved = "[plan], and url and currency under [shop], belong in brands/<brand>/brand.toml."
+        raise SetupError(f"{file.name}: {moved if is_a_brands else first_mistake(error, Settings)}") from None
     except SettingsError as error:
         raise SetupError(f"An {_PREFIX} variable is wrong: {error}. Write lists as JSON.") from None
 

@@ -174,7 +174,7 @@ class WebShop(Section):
     """The [shop] section."""
 
     url: Annotated[str, AfterValidator(site_address)]
-    # For a shop that does not say, as Shopify does not.
+    # For a shop that does not say.
     currency: Annotated[str, AfterValidator(_currency)] = ""
     key_env: Variable = "WOOCOMMERCE_KEY"
     secret_env: Variable = "WOOCOMMERCE_SECRET"

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from rs_factory.planner import learning
 from rs_factory.planner.planning import decide
 from rs_factory.planner.values import Standing
 from rs_factory_tests.planner.audience import Audience, enquiries_by_rotation, enquiries_when_learning
@@ -70,3 +71,16 @@ def test_learning_brings_a_simulated_audience_with_tastes_more_enquiries_than_ro
         for way in (enquiries_when_learning, enquiries_by_rotation)
     )
     assert learned > 1.15 * rotated
+
+
+def test_learning_costs_a_simulated_audience_without_tastes_under_one_enquiry_in_a_hundred(monkeypatch):
+    def share():
+        audiences = [Audience(seed, has_tastes=False) for seed in range(3)]
+        learned = sum(enquiries_when_learning(each, every=10) for each in audiences)
+        return learned / sum(enquiries_by_rotation(each, every=10) for each in audiences)
+
+    assert share() > 0.99
+    # A planner that believes every lead repeats itself, and tires them.
+    monkeypatch.setattr(learning, "_STANDARD_ERRORS", 0)
+    monkeypatch.setattr(learning, "_TELLING_ERRORS", 0)
+    assert share() < 0.98

@@ -287,3 +287,8 @@ def test_no_offer_is_pressed_on_a_buddhist_day():
         "",
         "offer",
     ]
+
+
+def test_no_carousel_is_planned_for_a_network_that_would_leave_out_its_products():
+    formats = {post.format for post in decide(situation(plan={"per_week": {"bluesky": 7}})).new}
+    assert ("poster" in formats, "carousel" in formats) == (True, False)

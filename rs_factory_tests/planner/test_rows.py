@@ -72,6 +72,7 @@ def test_without_a_plan_nothing_is_planned_or_due(shop):
         ({"per_week": {"facebok": 7}}, "plan.per_week.facebok: name one of"),
         ({"per_week": {"tiktok": -1}}, "plan.per_week.tiktok"),
         ({"per_week": {"tiktok": 1, "TikTok": 2}}, "plan.per_week: name each platform once"),
+        ({"per_week": {"tiktok": True}}, "plan.per_week.tiktok: write a whole number"),
         ({"per_week": 7}, "plan.per_week"),
         ({"per_week": {"articles": 1}}, "plan.per_week.articles"),
         ({"day_ahead": 3}, "plan.day_ahead is not a setting. Did you mean plan.days_ahead?"),
@@ -90,6 +91,13 @@ def test_a_mistake_names_its_key_and_plans_nothing(shop, keys, named):
     assert (named in mistake.en, named in mistake.th, planned(shop)) == (True, True, [])
 
 
+def test_a_plan_may_have_thai_digits_a_blank_quiet_and_categories_in_one_string(shop):
+    fair = {"name": "the fair", "dates": "20 Jan", "categories": "medal, kind 3"}
+    stock(shop, per_week={"Shorts": "๗"}, quiet="", occasions=fair)
+    new = plan(shop, dry_run=True).decisions.new
+    assert (len(new), new[0].why("en")) == (5, "Cup c3: for the fair")
+
+
 def test_the_samples_plan_works_once_its_marks_are_removed(shop):
     sample = (Path(__file__).parents[2] / "assets/brands/example/brand.toml").read_text("utf-8")
     lines = sample[sample.index("# [plan]") :].split("\n\n")[0].splitlines()
@@ -105,6 +113,7 @@ def test_only_products_with_a_photo_that_can_be_bought_are_planned_and_they_need
         {"photos": ""},
         {"stock": "หมด"},
         {"status": "cancelled"},
+        {"status": "do not post"},
         {"offer_ends": "soon"},
         {"made_from": "c0"},
     ]
@@ -302,14 +311,14 @@ def test_a_product_is_new_only_if_it_came_after_the_catalogue(shop):
 
 def test_typed_enquiries_reach_the_planner(shop):
     stock(shop, 0)
-    for n in range(12):
+    for n in range(16):
         shop.add(
             f"old{n}",
             post_at=f"{shop.now() + timedelta(n + 1):%Y-%m-%d} 19:00",
             format=("reel", "showcase")[n % 2],
         )
     shop.works.make_a_pass(launch=True)
-    for n in range(12):
+    for n in range(16):
         shop.type(f"old{n}", enquiries="5" if n % 2 else "1")
     shop.works.make_a_pass()
     shop.clock.sleep(20 * 86_400)

@@ -19,7 +19,8 @@ class Product:
     sale_has_begun: bool = True
     in_stock: bool = True
     left: int | None = None
-    hidden: bool = False
+    # WooCommerce also has "catalog" and "search", for a product that shows only there.
+    visibility: str = "visible"
     description: str = ""
     category: str = ""
     photos: tuple[str, ...] = ()
@@ -75,8 +76,9 @@ class WooCommerce(_Shop):
             return self._orders(request)
         if route != "/wc/store/v1/products":
             return Reply(404, WEB_PAGE.body, WEB_PAGE.headers)
-        shows_hidden = request.param("catalog_visibility") != "visible"
-        listed = [(each, None) for each in self.products.values() if shows_hidden or not each.hidden]
+        asked = request.param("catalog_visibility")
+        shown = {asked, "visible"} if asked in ("catalog", "search") else {asked}
+        listed = [(each, None) for each in self.products.values() if not asked or each.visibility in shown]
         if request.param("type") == "variation":
             listed = [(size, each) for each in self.products.values() for size in each.sizes]
         listed.sort(key=lambda each: each[0].id, reverse=request.param("order") != "asc")
@@ -151,13 +153,18 @@ def _page(request, items, shown):
 class Shopify(_Shop):
     """The public products.json, which has no currency, no counts and no total."""
 
+    # The shop's own, and that of a visitor's cart.
+    currencies = ("THB", "THB")
+
     def handle(self, request):
+        if currency := dict(zip(("/meta.json", "/cart.js"), self.currencies, strict=True)).get(request.path):
+            return Reply(200, {"currency": currency})
         if request.path != "/products.json":
             return WEB_PAGE if request.path == "/" else Reply(404, WEB_PAGE.body, WEB_PAGE.headers)
         size, page = min(int(request.param("limit", 30)), 250), int(request.param("page", 1))
         if size * page > 25_000:
             return Reply(400, {"errors": "Page * Limit exceeds the 25000 limit."})
-        listed = [each for each in self.products.values() if not each.hidden]
+        listed = [each for each in self.products.values() if each.visibility != "hidden"]
         return Reply(200, {"products": list(map(self._product, listed[(page - 1) * size : page * size]))})
 
     def _product(self, product):

@@ -27,6 +27,8 @@ def test_the_environment_beats_dot_env_which_beats_the_file(tmp_path, monkeypatc
     [
         ("[video]\nstile = 'loop'", "", "video.stile is not a setting. Did you mean video.style?"),
         ("[bugdet]\nper_day = 1", "", "Did you mean budget?"),
+        ("[plan]\ndays_ahead = 7", "", "belong in brands/<brand>/brand.toml"),
+        ("[shop]\nurl = 'cups.example'", "", "belong in brands/<brand>/brand.toml"),
         ("max_active = 1", "", "Did you mean queue.max_active?"),
         ("", "RS_FACTORY_QUEUE__MAX_ACTIV=1", "Did you mean queue.max_active?"),
         ("", "RS_FACTORY_QUEU__MAX_ACTIVE=1", "Did you mean queue?"),

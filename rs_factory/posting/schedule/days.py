@@ -47,7 +47,7 @@ def _read_day(text: str) -> date:
 
 
 def as_list(typed: Any) -> Any:
-    return typed if isinstance(typed, list | tuple) else [typed]
+    return typed if isinstance(typed, list | tuple) else [typed] * (typed != "")
 
 
 Days = Annotated[tuple[Annotated[Span, PlainValidator(read_span)], ...], BeforeValidator(as_list)]

@@ -1,5 +1,6 @@
 import math
 from datetime import UTC, datetime, timedelta
+from unittest import mock
 
 import dagster as dg
 import pytest
@@ -64,9 +65,9 @@ def test_an_address_is_imported_with_its_sizes_sales_stock_categories_links_and_
     site.add(1, "ถ้วย Gold & Co", 1800, sale_price=1499.5, photos=photos, category="Awards > Cups")
     site.add(2, "Medal", 35, sale_price=20, sale_has_begun=False, description="<p>Round &amp; light.</p>")
     site.add(3, "Shield", sizes=[Product(31, "S", 500), Product(32, "L", 900, sale_price=700)])
-    site.add(4, "Plaque", 300, in_stock=False)
-    site.add(5, "Secret", 10, hidden=True)
-    site.add(6, "To order")
+    site.add(4, "Plaque", 300, in_stock=False, visibility="catalog")
+    site.add(5, "Secret", 10, visibility="hidden")
+    site.add(6, "To order", visibility="search")
     assert "5 new" in typed(shop.home, "import", f"{site.url}/")
     assert table(shop, "price", "old_price", "stock", "category", "status") == {
         "ถ้วย Gold & Co": ("1499.50", "1800", "", "Cups", ""),
@@ -141,7 +142,9 @@ def test_a_partial_read_updates_what_it_has_and_withdraws_nothing(shop, site, fa
             request.param("page") == "1" and vars(site).update(products=newest | site.products)
         )
         if isinstance(site, WooCommerce):
-            site.on_handled = lambda request: site.products.pop(3, None)
+            site.on_handled = lambda request: (
+                request.param("catalog_visibility") or site.products.pop(3, None)
+            )
     else:
         site.faults.append(Fault(fault, lambda request: request.param("page") == "2", times=9))
     assert "No product was withdrawn" in read(shop)
@@ -165,10 +168,31 @@ def test_a_shop_that_asks_for_a_pause_gets_it(shop, site):
 def test_a_shop_is_read_once_a_day_and_again_while_it_is_down(shop, woo):
     woo.fail("500", times=2)
     assert read(shop)
+    assert not is_due(shop)
+    shop.clock.sleep(3600)
     assert is_due(shop)
     assert (read(shop), is_due(shop)) == ("", False)
     shop.clock.sleep(86_400)
     assert is_due(shop)
+
+
+def test_a_second_read_in_a_day_touches_the_sheet_only_if_the_shop_has_changed(shop, woo):
+    read(shop)
+    assert live_shop.read_shops(shop.works.factory) == ([], [])
+    woo.products[1].price = 490
+    assert (read(shop), table(shop, "price")["Gold Cup"]) == ("", ("490",))
+
+
+def test_a_typed_price_or_stock_that_the_shop_has_overtaken_is_kept_and_told_once(shop, woo):
+    read(shop)
+    shop.type("woo-1", price="400")
+    shop.type("woo-2", description="Ours")
+    woo.products[1].price, woo.products[2].description = 490, "Theirs"
+    for _ in range(2):
+        assert read(shop) == ""
+        shop.clock.sleep(86_400)
+    (alert,) = alerts(shop)
+    assert ("woo-1" in alert, "woo-2" in alert, shop.row("woo-1")["price"]) == (True, False, "400")
 
 
 def test_a_site_with_no_permalinks_is_read_and_a_gallerys_style_sheet_is_left_out(shop, woo):
@@ -206,8 +230,17 @@ def test_two_brands_shops_may_number_their_products_alike(shop, woo):
     }
 
 
-def test_a_currency_is_never_guessed(shop):
+def test_shopify_tells_its_currency(shop):
     site = opened(shop, Shopify())
+    site.currencies = ("USD", "USD")
+    shop.add_brand("example", shop={"url": site.url})
+    assert (read(shop), table(shop, "price")["Medal"]) == ("", ("$35",))
+
+
+@pytest.mark.parametrize("currencies", [("", ""), ("THB", "USD")])
+def test_a_currency_is_never_guessed(shop, currencies):
+    site = opened(shop, Shopify())
+    site.currencies = currencies
     shop.add_brand("example", shop={"url": site.url})
     assert 'currency = "THB" under [shop]' in read(shop)
     assert "--currency" in typed(shop.home, "import", site.url, exit_code=2)
@@ -307,3 +340,19 @@ def test_dagster_reads_the_shop_when_it_is_due_and_fails_with_the_reason(shop, w
     woo.products.clear()
     with pytest.raises(dg.Failure, match="lists no products"):
         job.execute_in_process()
+
+
+def test_the_shop_is_read_again_in_the_hour_before_a_post(shop, woo):
+    (schedule,) = build_live_shop(shop.settings, PIPELINES).schedules
+    shop.clock.time = shop.settings.local(shop.clock.now()).replace(hour=8, minute=0, second=30).timestamp()
+    soon = shop.settings.local(shop.clock.now() + 3 * 3600)
+    shop.add("cup", post_at=f"{soon:%Y-%m-%d %H:%M}")
+    shop.works.make_a_pass()
+    asked = []
+    with mock.patch("rs_factory.defs.daily.open_shop", return_value=Shop([shop.works.factory])):
+        for _ in range(17):
+            if isinstance(schedule(), dg.RunRequest):
+                read(shop)
+                asked.append(f"{shop.settings.local(shop.clock.now()):%H:%M}")
+            shop.clock.sleep(600)
+    assert asked == ["08:00", "10:00"]

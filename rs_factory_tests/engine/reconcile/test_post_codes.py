@@ -78,7 +78,7 @@ def test_a_row_that_was_done_before_there_were_codes_is_left_alone(office):
     ("typed", "count"),
     [
         *(("3", 3), ("๑๒ คน", 12), ("3.0", 3), ("1,200", 1200), ("2 + 1+", 3), ("4 Chats", 4)),
-        *(("ไม่มี", 0), ("-", None), ("", None)),
+        *(("1.200", 1200), ("ไม่มี", 0), ("-", None), ("", None)),
     ],
 )
 def test_enquiries_are_read_as_people_type_them_and_change_nothing_else(office, typed, count):
@@ -89,7 +89,7 @@ def test_enquiries_are_read_as_people_type_them_and_change_nothing_else(office, 
     assert (found.enquiries, row["note"], office.started) == (count, "", ["a"])
 
 
-@pytest.mark.parametrize("typed", ["sales@cups.example", "3/1/2027", "0812345678", "-2", "2.5", "+"])
+@pytest.mark.parametrize("typed", ["sales@cups.example", "3/1/2027", "0812345678", "-2", "2.5", "3.000", "+"])
 def test_enquiries_that_are_no_count_earn_a_note_and_stay(office, typed):
     row = office.add_made("a", enquiries=typed)
     assert (row["enquiries"], row["status"], row["note"]) == (typed, "done", wording.NOT_A_COUNT.en)

@@ -90,7 +90,13 @@ Item = TypeVar("Item", bound=_Item)
 def listings(site: Site) -> Iterator[Listing]:
     """Yield the products, and raise where the list breaks off. An id is the shop's own, with no prefix yet."""
     variable = []
-    for product in _pages(site, _PRODUCTS, TypeAdapter(list[_Product]), catalog_visibility="visible"):
+    # Asking for "visible" would also leave out those that show only in the shop, or only in its search.
+    hidden = {
+        each.id for each in _pages(site, _PRODUCTS, TypeAdapter(list[_Item]), catalog_visibility="hidden")
+    }
+    for product in _pages(site, _PRODUCTS, TypeAdapter(list[_Product])):
+        if product.id in hidden:
+            continue
         if product.variations:
             variable.append(product)
         else:
