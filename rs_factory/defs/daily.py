@@ -12,7 +12,6 @@ from pydantic import Field
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Pipeline, Shop
-from rs_factory.engine.live_shop import FRESH_SECONDS
 from rs_factory.errors import SetupError
 from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.posting.orders import count_orders, orders_by_code
@@ -74,8 +73,8 @@ def build_live_shop(settings: Settings, pipelines: Sequence[Pipeline]) -> dg.Def
         factory = open_shop(settings.home, pipelines).main
         if live_shop.is_due(factory):
             return dg.RunRequest()
-        now = factory.clock.now()
-        if live_shop.is_due(factory, fresh=True) and PostLog.of(factory).between(now, now + FRESH_SECONDS):
+        coming = PostLog.of(factory).between(now := factory.clock.now(), now + live_shop.FRESH_SECONDS)
+        if coming and live_shop.is_due(factory, fresh=True):
             return dg.RunRequest(asset_selection=[catalogue.key])
         return dg.SkipReason("No shop needs to be read now.")
 

@@ -36,15 +36,18 @@ class _Try(Value):
 
     day: str = ""
     at: float = 0
-    # A hash of what was imported, or "refused" if a person must mend something. Blank after other trouble.
+    # A hash of what was imported, or a word if a person must mend something. Blank after other trouble.
     outcome: str = ""
 
 
-def brands_with_shops(settings: Settings) -> Iterator[BrandFolder]:
+def readable_brands(settings: Settings) -> Iterator[BrandFolder]:
     for path in brand_folders(settings):
         with suppress(RowError):  # its rows and `doctor` name the mistake
-            if (folder := read_brand(path)).file.shop is not None:
-                yield folder
+            yield read_brand(path)
+
+
+def brands_with_shops(settings: Settings) -> list[BrandFolder]:
+    return [folder for folder in readable_brands(settings) if folder.file.shop is not None]
 
 
 def is_due(factory: Factory, *, fresh: bool = False) -> bool:
@@ -73,7 +76,7 @@ def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
             if found != _last_try(factory, folder).outcome:
                 catalogue = catalogue_of(factory, read.listings, origin.currency)
                 plans.append(write_import(factory, catalogue, origin)[1])
-                _tell_of_typed_facts(factory, plans[-1])
+                found = "typed over" if _tell_of_typed_facts(factory, plans[-1]) else found
             if read.gap:
                 raise read.gap
             outcome = found
@@ -86,8 +89,8 @@ def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
     return plans, troubles
 
 
-def _tell_of_typed_facts(factory: Factory, plan: ImportPlan) -> None:
-    """Alert once to the prices and stock that the shop has changed and a person has typed over."""
+def _tell_of_typed_facts(factory: Factory, plan: ImportPlan) -> bool:
+    """Alert once to prices and stock that the shop has changed and a person has typed over. Tell if there are any."""
     if ids := [row["id"] for row, columns in plan.kept if {"price", "old_price", "stock"} & set(columns)]:
         named = ", ".join(ids[:10]) + "…" * (len(ids) > 10)
         message = Text(
@@ -97,6 +100,7 @@ def _tell_of_typed_facts(factory: Factory, plan: ImportPlan) -> None:
         )[factory.settings.shop.language]
         key = f"shop/typed/{fingerprint(ids)}"
         factory.ledger.events.add(Event(key=key, kind="shop", at=factory.clock.now(), message=message))
+    return bool(ids)
 
 
 def with_shops(factory: Factory, rows: list[Row]) -> list[Row]:

@@ -13,7 +13,6 @@ _ORDER, _USUAL_VIEWS, _MOST_VIEWS = 3, 0.3, 3
 _YOUNGEST, _OLDEST = timedelta(2), timedelta(180)
 # A kind of post is believed only by what it leads or lags beyond this many standard errors.
 _STANDARD_ERRORS = 1
-_LEAST_POSTS = 2
 # It leans with this power once some kind, by this many posts and standard errors, shows that tastes differ at all.
 _POWER, _TELLING_POSTS, _TELLING_ERRORS = 10, 8, 2
 # No weight is further than this from 1, so every choice still gets its turn.
@@ -49,7 +48,7 @@ def learn(situation: Situation) -> Weights:
             sure = abs(lead) - _STANDARD_ERRORS * error
             # Without its most telling post it must still point the same way.
             others = sorted(left[id(post)] * lead for post in group)[:-1]
-            if value != "" and len(group) >= _LEAST_POSTS and sure > 1e-9 and sum(others) > 0:
+            if value != "" and sure > 1e-9 and sum(others) > 0:
                 effect = effects[trait, value] = math.copysign(sure, lead)
                 if len(group) >= _TELLING_POSTS and abs(lead) >= _TELLING_ERRORS * error:
                     power = _POWER

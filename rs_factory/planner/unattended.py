@@ -1,15 +1,12 @@
 """Tells the schedule when to plan, and alerts people to what a plan could not do."""
 
-from contextlib import suppress
-
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.events import Event
-from rs_factory.engine.live_shop import is_untried
+from rs_factory.engine.live_shop import is_untried, readable_brands
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.takes import fingerprint
-from rs_factory.errors import RowError
+from rs_factory.errors import Text
 from rs_factory.planner.values import PlannerResult
-from rs_factory.settings.brands import brand_folders, read_brand
 from rs_factory.values import Status
 
 _LAST_TRY_KEY = "planner/last-try"
@@ -22,7 +19,7 @@ def is_due(shop: Shop) -> bool:
 
 
 def plan_unattended(shop: Shop) -> PlannerResult:
-    """Plan, and queue an alert of each mistake, and of slots that stay empty, once a month."""
+    """Plan, and queue an alert of each mistake, and of each cause of empty slots, once a month."""
     from rs_factory.planner.shell import run_planner  # late, so that `is_due` need not load `holidays`
 
     ledger, now = shop.ledger, shop.settings.local(shop.clock.now())
@@ -30,20 +27,21 @@ def plan_unattended(shop: Shop) -> PlannerResult:
     ledger.key_values.put(_LAST_TRY_KEY, f"{_inputs(shop)} {now.timestamp() // 3600}")
     result = run_planner(shop)
     ledger.key_values.put(_LAST_TRY_KEY, _inputs(shop))
-    troubles = {"notes": result.decisions.notes, fingerprint(repr(result.mistakes)): result.mistakes}
-    for about, said in troubles.items():
-        if message := "\n".join(text[shop.settings.shop.language] for text in said):
-            key = f"plan/{now:%Y-%m}/{about}"
-            ledger.events.add(Event(key=key, kind="plan", at=now.timestamp(), message=message))
+    said, language = (*result.decisions.notes, *result.mistakes), shop.settings.shop.language
+    for cause in dict.fromkeys(map(_cause, said)):
+        key, lines = f"plan/{now:%Y-%m}/{cause}", (each[language] for each in said if _cause(each) == cause)
+        ledger.events.add(Event(key=key, kind="plan", at=now.timestamp(), message="\n".join(lines)))
     return result
+
+
+def _cause(trouble: Text) -> str:
+    """Return a hash that leaves out which channel has empty slots, and how many."""
+    return fingerprint(trouble.en.rpartition("asked for, as ")[2])
 
 
 def _inputs(shop: Shop) -> str:
     """Return a hash of what a plan depends on, from the ledger and the brands alone. Blank if none has [plan]."""
-    brands = []
-    for folder in brand_folders(shop.settings):
-        with suppress(RowError):
-            brands.append(read_brand(folder).file)
+    brands = [folder.file for folder in readable_brands(shop.settings)]
     if all(brand.plan is None for brand in brands):
         return ""
     minded = set((shop.ledger.key_values.get(MINDED_KEY) or "").split())

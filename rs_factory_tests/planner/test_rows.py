@@ -300,6 +300,9 @@ def test_the_schedule_plans_daily_and_when_something_changes_and_alerts_once(sho
     shop.clock.sleep(3600)
     assert [ticks(), ticks()] == [True, False]
     assert ["too few products" in alert for alert in shop.alerts("plan")] == [True]
+    shop.type("c1", stock="0")
+    assert ticks()
+    assert ["no product has a photo" in alert for alert in shop.alerts("plan")] == [False, True]
 
 
 def test_a_product_is_new_only_if_it_came_after_the_catalogue(shop):

@@ -193,6 +193,9 @@ def test_a_typed_price_or_stock_that_the_shop_has_overtaken_is_kept_and_told_onc
         shop.clock.sleep(86_400)
     (alert,) = alerts(shop)
     assert ("woo-1" in alert, "woo-2" in alert, shop.row("woo-1")["price"]) == (True, False, "400")
+    read(shop)
+    shop.type("woo-1", price="")
+    assert (read(shop), shop.row("woo-1")["price"]) == ("", "490")
 
 
 def test_a_site_with_no_permalinks_is_read_and_a_gallerys_style_sheet_is_left_out(shop, woo):
