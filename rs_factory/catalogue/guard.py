@@ -12,10 +12,11 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind
 from rs_factory.catalogue.prices import PRICE_COLUMNS, read_price
 from rs_factory.catalogue.private_words import Outgoing, objections_to_outgoing
 from rs_factory.catalogue.stock import can_be_bought
+from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.catalogue.typed_brand import newly_banned
 from rs_factory.catalogue.typed_words import Words, objections_to_words
 from rs_factory.errors import RowError, Text
-from rs_factory.sheet.cells import picture_format
+from rs_factory.sheet.cells import means_none, picture_format, video_format
 from rs_factory.sheet.columns import LISTING_NAMES
 
 # A change to one of these makes a post untrue. A change to any other only makes it look different.
@@ -91,12 +92,21 @@ def _takes_from_its_source(facts: Facts, column: str) -> bool:
 def _differences(before: Cells, now: Cells) -> list[str]:
     """Name the columns that differ. A count of stock, a category and a first link make nothing untrue."""
     ignored = LISTING_NAMES - {"product_url"} if before.get("product_url") else LISTING_NAMES
+    edited = (name for name in {**now, **before} if now.get(name) != before.get(name))
     columns = [
-        name for name in {**now, **before} if now.get(name) != before.get(name) and name not in ignored
+        name for name in edited if name not in ignored and _meaning(name, before) != _meaning(name, now)
     ]
     if {"price", "old_price"}.intersection(columns) and _is_the_same_price(before, now):
         return [name for name in columns if name not in ("price", "old_price")]
     return columns
+
+
+def _meaning(column: str, cells: Cells) -> object:
+    """Return what a cell asks for. A column of the shop's own may hold words that ask for nothing."""
+    if column == "format":
+        return picture_format(cells) or video_format(cells)
+    cell = cells.get(column, "")
+    return read_testimonial(cell)[0] if column == "testimonial" and not (cell and means_none(cell)) else cell
 
 
 def _is_the_same_price(*rows: Cells) -> bool:

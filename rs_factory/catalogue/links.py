@@ -2,20 +2,23 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from rs_factory.catalogue.contacts import normal_contact
 from rs_factory.catalogue.products import Product
+from rs_factory.text import thai
 from rs_factory.values import Contacts
 
 # Only an official account, whose id has an @, opens with words typed in.
 _LINE_ACCOUNT = re.compile(
     r"(?i)(?:@|(?:https?://)?(?:line\.me/(?:R/)?(?:ti/p|oaMessage)/@|page\.line\.me/@?))([a-z\d._-]+)(?:[/?].*)?"
 )
+_THAI_LABEL = re.compile(r"[^.:]*[ก-๙][^.:]*")
 _NO_CONTACTS = Contacts()
 _MEDIUMS = {"qr": "qr", "website": "article"}
 # A Thai letter takes nine characters in a link, so a whole name would bury the post, or blur a QR code.
-_LONGEST_NAME, _LONGEST_NAME_IN_QR = 200, 45
+_LONGEST_NAME, _LONGEST_NAME_IN_QR = 90, 45
 
 
 @dataclass(frozen=True)
@@ -65,10 +68,9 @@ def tracked_link(url: str, code: str, source: str) -> str:
     }
     query = "&".join([*own, urlencode({name: tag for name, tag in tags.items() if name not in named})])
     # Apps end a link at the first Thai letter, and Markdown at a bracket.
-    path, query, fragment = (
-        quote(part, "%/:=&?+@,;!$") for part in (parts.path or "/", query, parts.fragment)
-    )
-    return parts._replace(path=path, query=query, fragment=fragment).geturl()
+    host = _THAI_LABEL.sub(lambda label: f"xn--{label[0].lower().encode('punycode').decode()}", parts.netloc)
+    path, query, end = (quote(part, "%/:=&?+@,;!$") for part in (parts.path or "/", query, parts.fragment))
+    return parts._replace(netloc=host, path=path, query=query, fragment=end).geturl()
 
 
 def line_link(contacts: Contacts, product: str, code: str) -> str:
@@ -90,8 +92,8 @@ def qr_link(contacts: Contacts, product: str, url: str, code: str) -> str:
 
 
 def _shortened(name: str) -> str:
-    """Return as many of a name's first words as fit in a link, and always the first."""
-    words = name[:40].split()
-    while len(words) > 1 and len(quote(" ".join(words))) > _LONGEST_NAME:
-        words.pop()
-    return " ".join(words)
+    """Return as many of a name's first words as fit in a link."""
+    runs = re.findall(r"[ก-๎]+|[^ก-๎\s]+|\s+", name[:_LONGEST_NAME])
+    words = [word for run in runs for word in (thai.split(run) if thai.RUN.fullmatch(run) else [run])]
+    starts = (each.strip() for each in accumulate(words) if len(quote(each)) <= _LONGEST_NAME)
+    return max(starts, key=len, default="")

@@ -134,7 +134,7 @@ class LedgerTakes:
         require_free_space(self._stored.scratch, ROOM_TO_BUY_BYTES)
         seen = [purchase.id for purchase in earlier] if self._stored.shared else None
         purchase = self._purchases.reserve(
-            self._claim, take, quote, factory.limits, factory.clock.now(), seen=seen
+            self._claim, take, quote, factory.limits(self._claim), factory.clock.now(), seen=seen
         )
         if purchase is not None:
             self._keep_trying(partial(self._record_outside, purchase))

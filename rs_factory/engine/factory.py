@@ -3,6 +3,7 @@
 They share a file because each names the other: a pipeline's functions are handed its factory.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from typing import Protocol
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.budget import Limits
-from rs_factory.engine.ledger.claims import Order
+from rs_factory.engine.ledger.claims import Claim, Order
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
 from rs_factory.engine.steps import Choices, Display, Route, Step
@@ -26,6 +27,9 @@ from rs_factory.sheet import Allowance, open_sheet
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.table import Row, Sheet, Table
 from rs_factory.values import Brand, Status
+
+# The key of `Table.shops_cells`, before a pipeline's namespace.
+SHOPS_CELLS = "shops-cells/"
 
 
 class FollowUp(Protocol):
@@ -164,13 +168,13 @@ class Factory:
     def open_sheet(
         self, before_request: Callable[[], None] = lambda: None, *, cache_layout: bool = False
     ) -> Sheet:
-        return open_sheet(
-            self.settings, self.table, before_request, self.allowance, cache_layout=cache_layout
-        )
+        theirs = self.ledger.key_values.get(SHOPS_CELLS + self.pipeline.namespace)
+        table = replace(self.table, shops_cells=json.loads(theirs or "{}"))
+        return open_sheet(self.settings, table, before_request, self.allowance, cache_layout=cache_layout)
 
-    @property
-    def limits(self) -> Limits:
-        return Limits.of(self.settings, self.pipeline.row_budget, self.pipeline.noun)
+    def limits(self, claim: Claim) -> Limits:
+        noun = self.pipeline.for_row(claim.order.cells).noun
+        return Limits.of(self.settings, self.pipeline.row_budget, noun)
 
     @property
     def scratch(self) -> Scratch:

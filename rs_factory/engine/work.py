@@ -58,7 +58,7 @@ class Work:
         """Raise unless the budgets have room for the whole row and delivery works. Call it before buying."""
         if self.claim.order.unasked:
             raise not_free(usd)
-        limits = self.factory.limits
+        limits = self.factory.limits(self.claim)
         if self.preview:  # it buys only part of the row, so the rest need not fit today's budget
             limits = replace(limits, per_day=math.inf, per_month=math.inf)
         self.factory.ledger.purchases.require_room(self.claim, usd, limits, self.now())

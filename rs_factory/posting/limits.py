@@ -9,6 +9,18 @@ from rs_factory.errors import Text
 from rs_factory.posting.post import Post, PostPicture, PostVideo
 from rs_factory.values import Shape
 
+_TOO_SHORT = Text("video under {} seconds. Make it longer.", "วิดีโอที่สั้นกว่า {} วินาที กรุณาทำให้ยาวขึ้น")
+_TOO_LONG = Text("video over {} seconds. Shorten the script.", "วิดีโอที่ยาวเกิน {} วินาที กรุณาย่อบทให้สั้นลง")
+_TOO_NARROW = Text(
+    "video under {} pixels wide. Raise video.short_side, and remake it.",
+    "วิดีโอที่กว้างน้อยกว่า {} พิกเซล กรุณาเพิ่มค่า video.short_side แล้วทำวิดีโอใหม่",
+)
+_TOO_WIDE = Text(
+    "video over {} pixels wide. Lower video.short_side, and remake it.",
+    "วิดีโอที่กว้างเกิน {} พิกเซล กรุณาลดค่า video.short_side แล้วทำวิดีโอใหม่",
+)
+_TOO_LARGE = Text("file over {} MB. Make the video shorter.", "ไฟล์ที่ใหญ่เกิน {} MB กรุณาทำวิดีโอให้สั้นลง")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
@@ -36,10 +48,8 @@ class Limits:
             return post.replace(video=None, pictures=(cover,))
         if not 0 < self.pictures < len(post.pictures):
             return post
-        # The first slide draws the eye, and the last says how to order.
-        first, *middle, last = post.pictures
-        most = int(self.pictures)
-        return post.replace(pictures=(first, *middle[: most - 2], last)[:most])
+        alone = tuple(each for each in post.pictures if not each.in_series)
+        return post.replace(pictures=alone[: int(self.pictures)])
 
     def objections(self, name: str, post: Post) -> Iterator[Text]:
         """Say what the network of that name would reject, and what to change."""
@@ -58,31 +68,15 @@ class Limits:
     def _faults(self, video: PostVideo) -> Iterator[Text]:
         (shortest, longest), (narrowest, widest) = self.seconds, self.width
         width = video.shape.size(video.short_side)[0]
-        if video.seconds < shortest:
-            yield Text(
-                f"video under {shortest} seconds. Make it longer.",
-                f"วิดีโอที่สั้นกว่า {shortest} วินาที กรุณาทำให้ยาวขึ้น",
-            )
-        if video.seconds > longest:
-            yield Text(
-                f"video over {longest} seconds. Shorten the script.",
-                f"วิดีโอที่ยาวเกิน {longest} วินาที กรุณาย่อบทให้สั้นลง",
-            )
-        if width < narrowest:
-            yield Text(
-                f"video under {narrowest} pixels wide. Raise video.short_side, and remake it.",
-                f"วิดีโอที่กว้างน้อยกว่า {narrowest} พิกเซล กรุณาเพิ่มค่า video.short_side แล้วทำวิดีโอใหม่",
-            )
-        if width > widest:
-            yield Text(
-                f"video over {widest} pixels wide. Lower video.short_side, and remake it.",
-                f"วิดีโอที่กว้างเกิน {widest} พิกเซล กรุณาลดค่า video.short_side แล้วทำวิดีโอใหม่",
-            )
-        if video.file.stat().st_size > self.megabytes * 1e6:
-            yield Text(
-                f"file over {self.megabytes:,} MB. Make the video shorter.",
-                f"ไฟล์ที่ใหญ่เกิน {self.megabytes:,} MB กรุณาทำวิดีโอให้สั้นลง",
-            )
+        for is_beyond, limit, fault in (
+            (video.seconds < shortest, shortest, _TOO_SHORT),
+            (video.seconds > longest, longest, _TOO_LONG),
+            (width < narrowest, narrowest, _TOO_NARROW),
+            (width > widest, widest, _TOO_WIDE),
+            (video.file.stat().st_size > self.megabytes * 1e6, f"{self.megabytes:,}", _TOO_LARGE),
+        ):
+            if is_beyond:
+                yield Text(fault.en.format(limit), fault.th.format(limit))
 
 
 ANYTHING = Limits(pictures=math.inf, articles=True)

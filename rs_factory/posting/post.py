@@ -24,6 +24,8 @@ class PostPicture(Value):
     name: str = ""
     price: str = ""
     url: str = ""
+    # It is one of a carousel's points or products, which are true and whole only together.
+    in_series: bool = False
 
 
 class PostArticle(Value):

@@ -112,6 +112,8 @@ class Progress(Value):
     outage: str = ""
     traits: dict[str, str] = {}
     is_pictures: bool = False
+    # The network takes fewer pictures than the row has.
+    is_abridged: bool = False
     # The edition that went out, or that its page was last updated to or compared with.
     edition: Edition | None = None
     # Why a live page that should have been updated was not. It stands until the page is right.

@@ -61,6 +61,7 @@ LOST_TRACK = Text(
 )
 LIVE_WITH_OLD_FACTS = Text("It is live with the old facts.", "โพสต์นี้ยังแสดงข้อมูลเดิมอยู่")
 AS_REMINDER = Text("You will be reminded to post it by hand.", "ระบบจะเตือนให้โพสต์เอง")
+ABRIDGED = Text("Not every slide fits here. A poster suits it better.", "ลงได้ไม่ครบทุกภาพ ใช้โปสเตอร์จะเหมาะกว่า")
 TRIES_AGAIN = Text("It is tried again by itself.", "ระบบจะลองใหม่เอง")
 
 

@@ -98,7 +98,7 @@ def gather_calendar(shop: Shop) -> Calendar:
             trouble = settings.redact(error.text[settings.shop.language])
         hindrances += hindered
         held = {(each.row_id, channel) for each in hindered for channel in each.channels}
-        posts += listed(rows, factory.pipeline.noun, held)
+        posts += listed(rows, factory, held)
         used[rules_of(settings, "").key] |= set() if rows else set(source.channels(settings, {}))
     for each in posts:
         used[each.post.booking.brand].add(each.post.channel)
@@ -111,10 +111,12 @@ def gather_calendar(shop: Shop) -> Calendar:
 
 
 def listed(
-    rows: dict[str, RowPosts], noun: Text, held: Container[tuple[str, Channel]]
+    rows: dict[str, RowPosts], factory: Factory, held: Container[tuple[str, Channel]]
 ) -> Iterator[ListedPost]:
     """Yield the rows' posts that have a time."""
+    facts = {row_id: record.facts for row_id, record in factory.ledger.records.all().items()}
     for row_id, row in rows.items():
+        noun = factory.pipeline.for_row(facts.get(row_id, {})).noun
         for channel, post in row.posts.items():
             word = status_cell.word_for(post, held=(row_id, channel) in held)
             if (each := ListedPost(post, (row.request and row.request.name) or row_id, noun, word)).at:

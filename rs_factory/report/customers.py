@@ -10,6 +10,7 @@ from rs_factory.engine.ledger.records import Record
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.results import RowResults, known_sum, results_by_row
 from rs_factory.report.comparing import LEAST_VIDEOS, Verdict, is_ahead
+from rs_factory.sheet.cells import picture_format, video_format
 
 # Enquiries have no dates, so the period chooses rows, and each counts with all that it has brought.
 DAYS = 90
@@ -61,13 +62,15 @@ def gather_outcomes(shop: Shop, end: float) -> list[Outcome]:
 
 def _outcomes(factory: Factory, start: float, end: float) -> Iterator[Outcome]:
     results, pipeline = results_by_row(factory), factory.pipeline
-    noun = pipeline.noun[factory.settings.shop.language]
     posts = PostLog.of(factory).between(start, end)
     traits = {post.row_id: post.progress.traits for post in posts if post.sent_at or post.link}
     for row_id, record in factory.ledger.records.all().items():
         brought = results.get(row_id, RowResults())
         if row_id in traits or (start <= record.made_at < end and (brought.enquiries or brought.orders)):
-            kind = traits.get(row_id, {}).get("format") or record.facts.get("format", "").casefold() or noun
+            asked = picture_format(record.facts) or video_format(record.facts)
+            kind = (
+                traits.get(row_id, {}).get("format") or asked or pipeline.noun[factory.settings.shop.language]
+            )
             yield Outcome(product_name(factory, record) or row_id, kind, brought)
 
 

@@ -89,7 +89,7 @@ def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
         # These posts' time has come, so one that is not ready is held.
         every = (post for row in rows.values() for post in row.posts.values())
         held = {(post.row_id, post.channel) for post in every if not post.booking.ready}
-        posts = list(listed(rows, factory.pipeline.noun, held))
+        posts = list(listed(rows, factory, held))
         due += [each for each in posts if start <= each.at < min(end, now + 1)]
         for at, post in _counted(factory, posts) if source.results_asset else ():
             makers[post.row_id] = factory

@@ -40,7 +40,7 @@ class Batch:
 class Rows:
     def __init__(self, grid: Grid, table: Table) -> None:
         self.grid, self._columns, self._names = grid, table.columns, HeaderNames(table)
-        self.header = self._names.find(grid)
+        self.header, self._shops_cells = self._names.find(grid), table.shops_cells
         self._merges = Merges(grid, self.header, self._columns)
 
     @cached_property
@@ -64,6 +64,8 @@ class Rows:
             for name in may_be_blank:
                 if cells.get(name) in _PLACEHOLDERS:
                     del cells[name]
+            if theirs := self._shops_cells.get(cells.get("id", "")):
+                cells = {name: text for name, text in cells.items() if theirs.get(name) != text}
             if any(web_prices) and cells and "price" not in cells:
                 cells = self._web_prices(index, web_prices) | cells
             if typed := cells.pop("status", ""):

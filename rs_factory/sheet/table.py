@@ -24,6 +24,8 @@ class Table:
     tab: str
     headers: Mapping[str, str] = field(default_factory=dict)
     published_tab: str = ""
+    # By row id, cells that the shop filled before the factory read their column. Until edited, they read as blank.
+    shops_cells: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def is_google_sheet(self) -> bool:

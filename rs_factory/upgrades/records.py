@@ -7,11 +7,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from rs_factory.catalogue.notices import without_notices
 from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.catalogue.products import read_product
-from rs_factory.engine.factory import Factory
+from rs_factory.engine.factory import SHOPS_CELLS, Factory
 from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.claims import Sources
 from rs_factory.engine.ledger.records import Changes, Record
@@ -25,6 +26,21 @@ from rs_factory.values import Brand
 
 # A shorter line of knowledge.md could be in a text by chance.
 _SHORTEST_LINE = 12
+_NEWLY_READ = ("format", "testimonial")
+
+
+def leave_shops_cells(factory: Factory, rows: Sequence[Row]) -> None:
+    """Keep a row that has been made, and its sources, from obeying a column that was the shop's own until now."""
+    records, theirs = factory.ledger.records.all(), {}
+    used = {
+        each for row_id, record in records.items() if record.attempt for each in (row_id, *record.sources)
+    }
+    for row in (row for row in rows if row["id"] in used and row["id"] in records):
+        unread = (name for name in _NEWLY_READ if row[name] and name not in records[row["id"]].facts)
+        # The pass that runs this goes on with the same rows.
+        if cells := {name: cast(dict[str, str], row.cells).pop(name) for name in unread}:
+            theirs[row["id"]] = cells
+    factory.ledger.key_values.remember(SHOPS_CELLS + factory.pipeline.namespace, json.dumps(theirs))
 
 
 def hold_back_remakes(factory: Factory, rows: Sequence[Row]) -> None:

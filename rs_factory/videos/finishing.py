@@ -86,8 +86,8 @@ def require_passed(made: Video | Pictures) -> None:
         noun = NOUNS[made.format if isinstance(made, Pictures) else ""]
         raise RowError(
             f"The {noun.en} failed its quality check ({names}), so it was not delivered. "
-            "Look at the row's photos, clips and sound, then set the status to pending.",
-            f"{noun.th}ไม่ผ่านการตรวจคุณภาพ ({names}) จึงยังไม่ส่งมอบ กรุณาตรวจรูป คลิป และเสียงของแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
+            "Look at the row's photos and other files, then set the status to pending.",
+            f"{noun.th}ไม่ผ่านการตรวจคุณภาพ ({names}) จึงยังไม่ส่งมอบ กรุณาตรวจรูปและไฟล์อื่นของแถวนี้ แล้วตั้งสถานะเป็น รอทำ",
             detail="; ".join(f"{part} {check.name}: {check.measured}" for part, check in failed),
         )
 
@@ -119,14 +119,7 @@ def _deliver_cut(work: Work, product: VideoProduct, cut: Cut) -> DeliveredFile:
     if not work.preview:
         # Beside its video, which an earlier try may have delivered on another day.
         work.deliver(cut.cover, role=f"{version}/cover", name=f"{name}.jpg", folder=delivered.folder)
-    return DeliveredFile(
-        id=product.id,
-        product=product.name,
-        brand=product.brand.key,
-        platform=", ".join(cut.platforms),
-        folder=delivered.folder,
-        link=delivered.link,
-    )
+    return product.delivered(delivered, cut.platforms)
 
 
 def _sound_for_silent_row(work: Work) -> Music:

@@ -19,7 +19,7 @@ from rs_factory.sheet.cells import parse_language, picture_format, references
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect
 from rs_factory.upgrades.first_store import record_deliveries, version_assets
-from rs_factory.upgrades.records import complete_record, hold_back_remakes
+from rs_factory.upgrades.records import complete_record, hold_back_remakes, leave_shops_cells
 from rs_factory.values import Links
 from rs_factory.videos import costs, displays, finishing, ingredients, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
@@ -254,6 +254,6 @@ VIDEOS = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
-    migrations=(record_deliveries, version_assets, hold_back_remakes),
+    migrations=(record_deliveries, version_assets, leave_shops_cells, hold_back_remakes),
     complete_record=complete_record,
 )

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
 from rs_factory.posting.links import links_of, with_links
-from rs_factory.posting.post import Post, PostPicture, PostVideo
+from rs_factory.posting.post import Post, PostVideo
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_platforms
+from rs_factory.sheet.table import Row
 from rs_factory.values import DeliveredFile, Value
-from rs_factory.videos.values import Pictures, Video
+from rs_factory.videos.script.post import for_channel
+from rs_factory.videos.values import Made, Pictures, Video
+
+# Each channel, and its post's fields other than its words.
+_Fields = Iterator[tuple[Channel, dict[str, Any]]]
 
 
 class Delivered(Value):
@@ -38,46 +44,38 @@ def _content(factory: Factory, row_id: str, cells: Cells, scratch: Path) -> Cont
         return None
     made = delivered.pictures or delivered.video
     assert made is not None
+    name, links = delivered.files[0].product, links_of(factory, row_id)
+    text, record = cells.get("post_text") or made.post_text or name, factory.ledger.records.all().get(row_id)
+    # A person's text goes whole, or is held. Ours is in the sheet alone once it has been approved.
+    is_ours = text == made.post_text or (record and not record.persons_text(Row(0, cells), "post_text"))
     if isinstance(made, Pictures):
-        posts = dict.fromkeys(shapes_for(made.platforms), _picture_post(made, delivered.files, cells))
+        media = _picture_fields(made, delivered.files)
     else:
-        posts = dict(_video_posts(made, delivered.files, cells, factory.settings.video.short_side))
-    links = links_of(factory, row_id)
-    linked = {channel: with_links(post, channel, links) for channel, post in posts.items()}
-    return Content(made.facts, linked, _traits(row_id, made))
+        media = _video_fields(made, delivered.files, factory.settings.video.short_side)
+    posts = {}
+    for channel, fields in media:
+        post = Post(title=name, text=for_channel(text, name, channel) if is_ours else text, **fields)
+        posts[channel] = with_links(post, channel, links)
+    return Content(made.facts, posts, _traits(row_id, made))
 
 
-def _video_posts(
-    video: Video, files: Sequence[DeliveredFile], cells: Cells, short_side: int
-) -> Iterator[tuple[Channel, Post]]:
+def _video_fields(video: Video, files: Sequence[DeliveredFile], short_side: int) -> _Fields:
     by_shape = {cut.shape: (cut, file) for cut, file in zip(video.cuts, files, strict=True)}
     for channel, shape in shapes_for(platform for cut in video.cuts for platform in cut.platforms).items():
         cut, file = by_shape[shape]
         media = PostVideo(
             file=cut.file, cover=cut.cover, shape=shape, seconds=cut.seconds, short_side=short_side
         )
-        text = cells.get("post_text") or video.post_text or file.product
-        yield (
-            channel,
-            Post(video=media, title=file.product, text=text, link=file.link, synthetic=video.synthetic),
-        )
+        yield channel, {"video": media, "link": file.link, "synthetic": video.synthetic}
 
 
-def _picture_post(pictures: Pictures, files: Sequence[DeliveredFile], cells: Cells) -> Post:
-    return Post(
-        title=files[0].product,
-        text=cells.get("post_text") or pictures.post_text or files[0].product,
-        pictures=tuple(
-            PostPicture(file=slide.file, alt=slide.alt, name=slide.title, price=slide.price, url=slide.url)
-            for slide in pictures.slides
-        ),
-        url=pictures.slides[0].url,
-        language=pictures.language,
-        link="\n".join(file.link for file in files),
-    )
+def _picture_fields(made: Pictures, files: Sequence[DeliveredFile]) -> _Fields:
+    slides, link = made.slides, "\n".join(file.link for file in files)
+    for channel in shapes_for(made.platforms):
+        yield channel, {"pictures": slides, "url": slides[0].url, "language": made.language, "link": link}
 
 
-def _traits(row_id: str, made: Video | Pictures) -> dict[str, str]:
+def _traits(row_id: str, made: Made) -> dict[str, str]:
     sources = typed_ids(made.facts.get("made_from", ""))
     return {
         "theme": made.theme,

@@ -100,7 +100,7 @@ def read_product(
     brand = find_brand(settings, row["brand"])
     localised = fetch_brand(settings, brand, language, scratch)
     hook, hook_notes = read_hook(row["hook"])
-    testimonial, testimonial_notes = _testimonial(row.cells, language, is_picture=is_pictures)
+    testimonial, testimonial_notes = _testimonial(row.cells, language)
     seconds, seconds_notes = read_video_seconds(row["video_seconds"])
     video_format, format_notes = read_format(row.cells)
     items, item_notes = variants.read_items(sources, settings, moment, scratch)
@@ -123,7 +123,8 @@ def read_product(
         script=row["script"],
         post_text=row["post_text"],
         hook=hook,
-        testimonial=testimonial,
+        testimonial=None if is_pictures else testimonial,
+        quote=testimonial if is_pictures else None,
         format=video_format,
         theme=row["theme"],
         video_seconds=None if is_pictures else seconds or brand.file.video_seconds,
@@ -159,13 +160,11 @@ def read_hook(typed: str) -> tuple[str, tuple[Text, ...]]:
     return "", (note,)
 
 
-def _testimonial(
-    row: Mapping[str, str], language: Language, *, is_picture: bool
-) -> tuple[Testimonial | None, tuple[Text, ...]]:
+def _testimonial(row: Mapping[str, str], language: Language) -> tuple[Testimonial | None, tuple[Text, ...]]:
     found, notes = testimonial_to_show(row)
     if found and language == "en" and languages.detect(found.words) == "th":
         return None, (_THAI_TESTIMONIAL,)
-    return None if is_picture else found, notes
+    return found, notes
 
 
 def read_format(row: Mapping[str, str]) -> tuple[str, tuple[Text, ...]]:

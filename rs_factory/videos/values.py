@@ -7,7 +7,8 @@ from rs_factory.catalogue import products
 from rs_factory.catalogue.testimonials import Testimonial
 from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
-from rs_factory.values import Brand, Check, MediaFile, Platform, Shape, Value
+from rs_factory.posting.post import PostPicture
+from rs_factory.values import Brand, Check, DeliveredFile, Location, MediaFile, Platform, Shape, Value
 
 # The end card stays this long after the last word.
 END_CARD_SECONDS = 3
@@ -33,8 +34,9 @@ class VideoProduct(products.Product):
     script: str = ""
     post_text: str = ""
     hook: str = ""
-    # Set when the video is to be a customer's words.
+    # A video is built around its testimonial. A picture row's is `quote`, which leaves the script as it is.
     testimonial: Testimonial | None = None
+    quote: Testimonial | None = None
     # The name of the format that the row asks for. Blank leaves the choice to the factory.
     format: str = ""
     # As typed: it may name no theme.
@@ -60,6 +62,10 @@ class VideoProduct(products.Product):
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(dict.fromkeys(platform.shape for platform in self.platforms))
+
+    def delivered(self, place: Location, platforms: tuple[Platform, ...]) -> DeliveredFile:
+        names = {"id": self.id, "product": self.name, "brand": self.brand.key}
+        return DeliveredFile(**names, platform=", ".join(platforms), folder=place.folder, link=place.link)
 
 
 class Cue(Value):
@@ -151,41 +157,28 @@ class Cut(Value):
     checks: tuple[Check, ...]
 
 
-class Video(Value):
+class Made(Value):
+    """What a video and a set of pictures have in common."""
+
+    theme: str = ""
+    format: str = ""
+    # Written to the row once the files are delivered.
+    facts: dict[str, str]
+    script: str
+    post_text: str
+    notes: tuple[Text, ...] = ()
+
+
+class Video(Made):
     cuts: tuple[Cut, ...]
     # The voice or some footage is generated.
     synthetic: bool = False
-    theme: str = ""
-    format: str = ""
-    # Written to the row once the cuts are delivered.
-    facts: dict[str, str]
-    script: str
-    post_text: str
-    notes: tuple[Text, ...] = ()
 
 
-class Slide(Value):
-    """One JPEG, with what a post says about it."""
-
-    file: MediaFile
-    alt: str
-    # Of the product that it shows: the name, the price as shown, and the page.
-    title: str
-    price: str = ""
-    url: str = ""
-
-
-class Pictures(Value):
+class Pictures(Made):
     """A carousel's slides in order, or a poster. The same files serve every platform."""
 
-    format: str
-    slides: tuple[Slide, ...]
+    slides: tuple[PostPicture, ...]
     language: Language
     platforms: tuple[Platform, ...]
     checks: tuple[Check, ...]
-    theme: str
-    # Written to the row once the slides are delivered.
-    facts: dict[str, str]
-    script: str
-    post_text: str
-    notes: tuple[Text, ...] = ()

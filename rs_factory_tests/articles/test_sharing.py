@@ -92,7 +92,9 @@ def buy(queues):
         factory, quote = works.factory, Quote("fal", usd, None)
         claim, now = factory.ledger.claims.of_run(row_id), factory.clock.now()
         with suppress(PauseError):
-            return bool(factory.ledger.purchases.reserve(claim, "take-1-a", quote, factory.limits, now))
+            return bool(
+                factory.ledger.purchases.reserve(claim, "take-1-a", quote, factory.limits(claim), now)
+            )
         return False
 
     return spend

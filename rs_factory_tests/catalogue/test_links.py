@@ -18,6 +18,7 @@ TAGS = "utm_source=facebook&utm_medium=social&utm_campaign=posts&utm_content=K7P
         ),
         ("https://cups.example/ก(1)/%E0%B8%81", f"https://cups.example/%E0%B8%81%281%29/%E0%B8%81?{TAGS}"),
         ("https://cups.example/c?utm_source=facebook&UTM_content=old", f"https://cups.example/c?{TAGS}"),
+        ("https://ร้าน.com/c", f"https://{'ร้าน.com'.encode('idna').decode()}/c?{TAGS}"),
         ("", ""),
     ],
 )
@@ -33,9 +34,17 @@ def test_a_line_link_types_the_product_and_code_however_the_account_is_written(l
     assert link == "https://line.me/R/oaMessage/%40cups/?Cup%20%26%20lid%20%232%20K7P2"
 
 
-def test_a_long_name_is_cut_between_words_and_keeps_the_code():
-    link = line_link(Contacts(line="@cups"), "ถ้วยรางวัลโลหะ สีทอง ฐานไม้สักแท้ พร้อมป้ายชื่อ", "K7P2")
-    assert unquote(link).endswith("/?ถ้วยรางวัลโลหะ สีทอง K7P2")
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("ถ้วยรางวัลโลหะชุบทองพร้อมฐานไม้สักแท้", "ถ้วยรางวัล K7P2"),
+        ("Cup " * 20, "Cup " * 15 + "K7P2"),
+        ("é" * 50, "K7P2"),
+    ],
+)
+def test_a_long_name_is_cut_between_words_and_keeps_the_code(name, typed):
+    link = line_link(Contacts(line="@cups"), name, "K7P2")
+    assert (unquote(link).partition("?")[2], len(link) < 140) == (typed, True)
 
 
 @pytest.mark.parametrize(

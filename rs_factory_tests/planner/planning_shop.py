@@ -4,10 +4,11 @@ from unittest import mock
 
 from PIL import Image
 
+from rs_factory.posting.post import PostPicture
 from rs_factory.sheet.cells import picture_format
 from rs_factory.videos import ingredients
 from rs_factory.videos.pictures import drawing
-from rs_factory.videos.values import Pictures, Slide
+from rs_factory.videos.values import Pictures
 from rs_factory_tests.truth.posting_shop import PostingShop
 
 
@@ -22,7 +23,7 @@ class PlanningShop(PostingShop):
 def _listing(settings, product, script, photos, logo, turn, scratch):
     Image.new("RGB", (320, 400), "navy").save(file := scratch / "slide.jpg")
     slides = (
-        Slide(file=file, alt=f"{script.text} {each.name} {price}", title=each.name, price=price)
+        PostPicture(file=file, alt=f"{script.text} {each.name} {price}", name=each.name, price=price)
         for each in product.items or [product]
         for price in [each.price.shown("en")]
     )

@@ -132,6 +132,26 @@ def test_remaking_what_the_release_made_buys_nothing(upgraded):
     assert (upgraded.charges, upgraded.posted) == ((0, 0, 0, 0), [])
 
 
+def test_a_shops_own_format_and_testimonial_cells_change_no_old_row_until_they_are_edited(upgraded):
+    shop, theirs = upgraded.shop, {"format": "Poster", "testimonial": "Lovely cups. - Ann"}
+    for row_id in ("live", "planned"):
+        shop.type(row_id, **theirs)
+    shop.type("live", status="pending")
+    script = shop.row("live")["script"]
+
+    upgraded.run_at(15, "14:05")
+    upgraded.run_at(16, "10:00")
+
+    live = shop.row("live")
+    assert (live["status"], live["script"], live["drive_link"][-4:]) == ("done", script, ".mp4")
+    assert theirs.items() <= live.items()
+    assert (upgraded.charges, upgraded.posted) == ((0, 0, 0, 0), ["Cup planned"])
+    assert upgraded.out_of_date() == {"stale": ["price"]}
+    shop.type("live", format="carousel")
+    upgraded.run_at(16, "10:05")
+    assert upgraded.out_of_date()["live"] == ["format"]
+
+
 def test_a_row_of_the_release_gets_the_new_look_when_it_is_remade_at_no_cost(upgraded):
     upgraded.shop.configure(video={"style": "story"})
     upgraded.shop.type("live", status="pending")

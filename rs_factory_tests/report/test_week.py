@@ -63,10 +63,10 @@ def test_the_page_sums_the_seven_days_and_takes_no_unknown_count_for_zero(office
         "Finished videos 3 Spent $3.20",
         "Cup cup 1,500 TikTok 1 like $0.60 per 1,000 views 2 Cup mug 500 TikTok $0.60",
         "TikTok 2,000 2 posts 1 like $0.60",
-        "Too few to tell: it takes two kinds, with 5 videos each.",
-        "stage 7,000 1 video $0.07 per 1,000 views sale 1,000 2 videos",
-        "Who won? 500 1 video",
-        "12:00–12:59 1,500 3 videos",
+        "Too few to tell: it takes two kinds, with 5 items each.",
+        "stage 7,000 1 item $0.07 per 1,000 views sale 1,000 2 items",
+        "Who won? 500 1 item",
+        "12:00–12:59 1,500 3 items",
     ):
         assert phrase in page.text
     assert ("comment" in page.text, "Cup old" in page.text) == (False, False)

@@ -1,14 +1,20 @@
 """Rows that become a carousel or a poster, through the real reconciler and steps."""
 
+from urllib.request import urlopen
+
 import pytest
 from PIL import Image
 
+from rs_factory.engine.factory import Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.reconcile.models import ClaimRequest
 from rs_factory.engine.remaking import Choice, estimate
 from rs_factory.posting.channels import Channel
+from rs_factory.report.calendar import gather_calendar
 from rs_factory.videos.posts import POSTS
 from rs_factory_tests.faults.rows import run_only, videos
+from rs_factory_tests.posting.destinations.accounts import Accounts
+from rs_factory_tests.videos.test_posts import send_what_is_due
 
 CUP = {"format": "carousel", "price": "350", "description": "A mirror finish. A walnut base."}
 
@@ -123,6 +129,58 @@ def test_a_collections_post_gives_each_slide_its_alt_text_price_and_page(shop, t
     shop.type("cup", product_url="https://shop.example/new-cup")
     shop.works.run()
     assert out_of_date(shop.works.factory) == {"both": ["product_url of cup"]}
+
+
+def test_a_poster_never_shows_only_some_of_its_products(shop):
+    for number in range(7):
+        shop.add(f"mug{number}", status="")
+    ids = ", ".join(f"mug{number}" for number in range(7))
+    shop.type("cup", product="Seven mugs", made_from=ids, format="poster")
+    shop.works.run()
+    assert (shop.row("cup")["error_message"][:26], slides(shop)) == ("A poster holds 6 products.", [])
+
+
+def test_words_that_ask_for_nothing_in_testimonial_make_no_row_out_of_date(shop):
+    shop.works.run()
+    shop.type("cup", testimonial="shelf 4", format="Carousel")
+    shop.works.run()
+    assert out_of_date(shop.works.factory) == {}
+
+
+def test_the_budget_and_the_calendar_call_a_carousel_a_carousel(shop):
+    shop.use_claude()
+    shop.configure(budget={"per_video": 0.001})
+    shop.type("cup", post_at="next")
+    shop.works.run()
+    assert "This carousel would cost" in shop.row("cup")["error_message"]
+    shop.type("cup", script="A cup for winners", status="pending")
+    shop.works.run()
+    entries = gather_calendar(Shop([shop.works.factory])).entries
+    assert [entry.noun.en for entry in entries if entry.row_id] == ["carousel"]
+
+
+def test_a_carousel_reaches_each_network_once_and_whole_and_its_page_leads_to_the_product(shop, wordpress):
+    accounts = shop.enter_context(Accounts(shop.home, shop.clock))
+    site, line, meta = accounts.wordpress(wordpress), accounts.line(), accounts.meta()
+    zernio = accounts.zernio("twitter")
+    shop.configure(video={"short_side": 360})
+    description = f"{CUP['description']} It is {'very ' * 50}bright."
+    typed = {"description": description, "product_url": "https://shop.example/cup", "post_at": "now"}
+    shop.type("cup", platform="website, line, facebook, instagram, x", **typed)
+    shop.works.run()
+    for _ in range(2):
+        send_what_is_due(shop)
+
+    files, row = [file.read_bytes() for file in slides(shop)], shop.row("cup")
+    (page,), (tweet,) = site.posts, zernio.posts
+    assert [len(post.pictures) for post in meta.posts] == [len(files)] * 2
+    assert len(line.flex["contents"]["contents"]) == len(files)
+    assert urlopen(page.link).read().decode().count('href="https://shop.example/cup?utm') > len(files)
+    # X takes four pictures and 280 characters. The other networks lose nothing for that.
+    assert [file for file, _ in tweet.pictures] == [files[0], *files[-2:]]
+    assert ["bright" in post.text for post in (tweet, *meta.posts)] == [False, True, True]
+    assert ("350" in tweet.text, row["post_code"] in tweet.text) == (True, True)
+    assert [each[0] for each in row["post_status"].splitlines() if "Not every slide" in each] == ["X"]
 
 
 def test_a_picture_row_with_no_photo_says_so_and_buys_nothing(shop):

@@ -139,13 +139,27 @@ def test_the_templates_spoken_prices_are_not_written_out_beside_their_table(draw
         assert (price.count("120"), price.count("190")) == (1, 1)
 
 
-@pytest.mark.parametrize(
-    ("kind", "count", "shown"), [("carousel", 3, 3), ("carousel", 20, 20), ("poster", 7, 6)]
-)
-def test_a_collection_gives_each_product_its_price_or_says_that_there_was_no_room(draw, kind, count, shown):
+def test_a_long_script_loses_no_line_for_lack_of_slides(draw):
+    lines = [f"Point {letter}{other}" for letter in "abcde" for other in "abcde"]
+    _, words = draw({"format": "carousel", "product": "Cup", "script": "\n".join(lines)}, [4] * 8)
+    assert (len(words), [line for line in lines if squeezed(line) not in "".join(words)]) == (10, [])
+
+
+def test_a_cover_that_is_posted_alone_does_not_say_swipe(draw):
+    cells = {"format": "carousel", "product": "Cup"}
+    covers = [draw(cells | {"platform": names}, [4])[1][0] for names in ("facebook", "facebook, pinterest")]
+    assert ["swipe" in cover for cover in covers] == [True, False]
+
+
+def test_a_testimonial_that_the_note_calls_left_out_is_left_out(draw):
+    made, words = draw({"format": "carousel", "product": "Cup", "testimonial": "สวยมาก - คุณแอน"})
+    assert ("was left out" in made.notes[0].en, "สวยมาก" in "".join(words)) == (True, False)
+
+
+@pytest.mark.parametrize(("kind", "count"), [("carousel", 3), ("carousel", 20), ("poster", 6)])
+def test_a_collection_gives_each_product_its_price(draw, kind, count):
     items = [{"product": NAMES[n % 4], "price": str(501 + n)} for n in range(count)]
     made, words = draw({"format": kind, "product": "Our picks"}, items=items)
-    assert [item["price"] in "".join(words) for item in items] == [n < shown for n in range(count)]
+    assert all(item["price"] in "".join(words) for item in items)
     assert all(check.passed for check in made.checks)
     assert len(words) <= 10
-    assert any("no room" in note.en for note in made.notes) == (shown < count)

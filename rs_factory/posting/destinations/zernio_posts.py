@@ -51,7 +51,7 @@ def _options(post: Post, channel: Channel) -> dict[str, Any]:
         case Channel.INSTAGRAM:
             return {"isAiGenerated": post.synthetic}
         case Channel.FACEBOOK if post.video and post.video.shape is Shape.TALL:
-            return {"contentType": "reel"}
+            return {"contentType": "reel"} | ({"isAiGenerated": True} if post.synthetic else {})
         case Channel.YOUTUBE:
             shown = {"title": without_angles(title), "visibility": "public", "madeForKids": False}
             return shown | {"containsSyntheticMedia": post.synthetic}

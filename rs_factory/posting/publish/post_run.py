@@ -239,10 +239,10 @@ class _Attempt:
                 raise _CalledOff
             objections = [wording.objected(found, noun)]
         else:
-            post = self._completed(self._destination.limits.fit(post))
+            slides, post = len(post.pictures), self._completed(self._destination.limits.fit(post))
             objections = self._destination.objections(post)
             if self._post.state not in OUT:
-                self._save(traits=dict(content.traits))
+                self._save(traits=dict(content.traits), is_abridged=len(post.pictures) < slides)
             if self._post.state not in OUT or self._post.is_own_page:
                 self._save(is_pictures=not (post.video or post.article))
         self._save(objection=objections[0] if objections else None)

@@ -140,6 +140,7 @@ def _line(plan: RowPlan, post: PostRecord) -> str:
 
 def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | None, list[str]] | None:
     say, progress = plan.observed.say, post.progress
+    abridged = [say(wording.ABRIDGED)] if progress.is_abridged else []
     if post.booking.found:
         return ENDINGS[post.state], None, [post.link or say(wording.LOST_TRACK)]
     if post.state in ENDINGS and progress.entry:
@@ -152,7 +153,7 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
             note = wording.page_is_wrong(plan.obstacle or wording.LIVE_WITH_OLD_FACTS, tries_again=False)
         is_old = post.booking.has_old_facts and not post.is_own_page
         said = (post.link, say(note) if note else "", say(wording.LIVE_WITH_OLD_FACTS) if is_old else "")
-        return ENDINGS[post.state], post.sent_at, list(said)
+        return ENDINGS[post.state], post.sent_at, [*said, *abridged]
     trouble = [say(progress.trouble), say(wording.TRIES_AGAIN)] if progress.trouble else []
     if post.state is State.PUBLISHING:
         return StatusWord.SENDING, None, trouble
@@ -169,4 +170,4 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
         return StatusWord.WAITING, None, trouble
     is_taken = post.channel.limits.pictures or not progress.is_pictures
     by_account = is_taken and post.channel in plan.brand.accounts
-    return StatusWord.PLANNED, at, [] if by_account else [say(wording.AS_REMINDER)]
+    return StatusWord.PLANNED, at, abridged if by_account else [say(wording.AS_REMINDER)]

@@ -8,7 +8,6 @@ from itertools import chain, zip_longest
 
 from rs_factory.catalogue.links import qr_link
 from rs_factory.catalogue.products import Product
-from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
 from rs_factory.design.compositions import staged
@@ -19,7 +18,9 @@ from rs_factory.design.price_table import entries_of
 from rs_factory.design.quotes import quote_card
 from rs_factory.design.ticket import Call, ticket
 from rs_factory.errors import Text
+from rs_factory.posting.channels import channel_of
 from rs_factory.text.names import short_name
+from rs_factory.values import Platform
 from rs_factory.videos.pictures import blocks, layouts
 from rs_factory.videos.pictures.deck import Deck, Draft
 from rs_factory.videos.pictures.layouts import Layouts, View, beside
@@ -34,13 +35,14 @@ _DETAILS = Text("The details", "จุดเด่น")
 _ORDER = Text("How to order", "ช่องทางสั่งซื้อ")
 
 
-def carousel(deck: Deck) -> tuple[list[Draft], bool]:
-    """Return the slides, and whether there was room for all that the row has to say."""
+def carousel(deck: Deck) -> list[Draft]:
+    """Return the slides. Photos may be left out for lack of room, but never a point: it could be a condition."""
     ending = [*_quote(deck), *_price(deck), _order(deck)]
     room = MOST_SLIDES - 1 - len(ending)
     middle = list(_items(deck, room) if deck.product.items else _points(deck, room))
     middle = middle or [_spotlight(deck, Line(deck.name), deck.lead, 0)]
-    return [_cover(deck), *middle[:room], *ending], len(middle) <= room
+    series = (draft._replace(in_series=True) for draft in middle[:room])
+    return [_cover(deck), *series, *ending]
 
 
 def _cover(deck: Deck) -> Draft:
@@ -51,19 +53,20 @@ def _cover(deck: Deck) -> Draft:
         layouts.full_bleed(canvas, lead, block, 440),
         layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
     )
-    safe = canvas.safe.box
+    safe, platforms = canvas.safe.box, deck.product.platforms
     cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
     assert cue is not None
     corners = [
         cue.moved(x, safe.bottom - cue.box.bottom)
         for x in (safe.right - cue.box.right, safe.left - cue.box.left)
     ]
-    # The cue takes a corner that the product leaves free, or is left out.
+    # The cue takes a corner that the product leaves free. It is left out if any channel has no swiping.
+    is_still = any(each == Platform.WEBSITE or channel_of(each).limits.pictures == 1 for each in platforms)
     cued = (
         replace(way, elements=[*way.elements, *added])
         for way in ways
         if way
-        for added in (corners[:1], corners[1:], [])
+        for added in ([[]] if is_still else [corners[:1], corners[1:], []])
     )
     return Draft(deck.words.hook.text, cued)
 
@@ -74,22 +77,22 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     alone = min(max(len(others), 1), room // 2)
     count = max(len(points) - alone, 3 if len(points) > 3 else 0)
     count *= count > 1
-    for number, part in enumerate(_in_lists(points[:count]), 1):
+    for number, part in enumerate(_in_lists(points[:count], room - len(points[count:])), 1):
         yield _list(deck, part, others.pop(0) if len(others) > len(points) - count else deck.lead, number)
     for number, (point, photo) in enumerate(zip_longest(points[count:], others)):
         yield _spotlight(deck, point or Line(deck.name), photo or deck.lead, number)
 
 
-def _in_lists(points: list[Line]) -> list[list[Line]]:
-    """Share the points evenly among as few lists as hold them."""
-    count, lists = len(points), math.ceil(len(points) / _MOST_IN_A_LIST)
+def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
+    """Share the points evenly among as few lists as hold them, and no more than `most`."""
+    count, lists = len(points), min(math.ceil(len(points) / _MOST_IN_A_LIST), most)
     return [points[number * count // lists : (number + 1) * count // lists] for number in range(lists)]
 
 
 def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> Draft:
     canvas = deck.on("paper", picture)
     # Outlines clog small letters.
-    theme = canvas.style.theme.model_copy(update={"lettering": "foil", "particles": "none"})
+    theme = canvas.style.theme.replace(lettering="foil", particles="none")
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
     sides: list[Side] = ["bottom"] if _is_wide(picture) else ["top", "left"]
@@ -114,8 +117,8 @@ def _is_wide(picture: Picture) -> bool:
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
-    lists = _in_lists(deck.words.points[None])
-    together = math.ceil(len(items) / (room - bool(lists)))
+    lists = _in_lists(deck.words.points[None], 2)
+    together = math.ceil(len(items) / (room - len(lists)))
     for start in range(0, len(items), together):
         (item, picture), *more = part = items[start : start + together]
         canvas = deck.on(("paper", deck.ground)[start // together % 2], picture)
@@ -129,8 +132,7 @@ def _items(deck: Deck, room: int) -> Iterator[Draft]:
 
 
 def _quote(deck: Deck) -> Iterator[Draft]:
-    quote, _ = read_testimonial((deck.product.inherited | deck.product.facts).get("testimonial", ""))
-    if quote:
+    if quote := deck.product.quote:
         canvas, block = deck.canvas.on("paper"), partial(quote_card, testimonial=quote, words=quote.words)
         ways = (
             beside(canvas, (deck.lead, *deck.photos)[-1], block, high, "cutout", ["top"])
@@ -158,13 +160,8 @@ def _with_price(
 
 
 def _order(deck: Deck) -> Draft:
-    product = deck.product
-    says = (
-        _ORDER[product.language],
-        *deck.words.call,
-        *dict(product.brand.contacts).values(),
-        product.post_code,
-    )
+    product, contacts = deck.product, dict(deck.product.brand.contacts).values()
+    says = (_ORDER[product.language], *deck.words.call, *contacts, product.post_code)
     return Draft(" ".join(filter(None, says)), _order_layouts(deck))
 
 

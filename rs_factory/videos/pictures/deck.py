@@ -28,6 +28,7 @@ class Draft(NamedTuple):
     says: str
     layouts: Layouts
     item: Product | None = None
+    in_series: bool = False
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from rs_factory.design.photos import Picture
 from rs_factory.design.safe_area import SafeArea
 from rs_factory.design.style import Style
 from rs_factory.design.theme import choose_theme
-from rs_factory.errors import RowError, Text
+from rs_factory.errors import RowError
+from rs_factory.posting.post import PostPicture
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import picture_format
 from rs_factory.values import Shape
@@ -21,14 +22,9 @@ from rs_factory.videos.pictures.poster import poster
 from rs_factory.videos.pictures.words import Words
 from rs_factory.videos.render.logo import open_logo
 from rs_factory.videos.script.template import NAME_LEFT_OUT
-from rs_factory.videos.values import Footage, Logo, Pictures, Script, Slide, VideoProduct
+from rs_factory.videos.values import Footage, Logo, Pictures, Script, VideoProduct
 
 _FORMATS = {"carousel": (carousel, Shape.PORTRAIT), "poster": (poster, Shape.SQUARE)}
-_NO_ROOM = Text(
-    "There was no room for everything: a carousel has up to 10 slides, and a poster up to 6 products. "
-    "Put the rest in another row.",
-    "ใส่เนื้อหาได้ไม่ครบ เพราะภาพสไลด์มีได้ไม่เกิน 10 ภาพ และโปสเตอร์มีสินค้าได้ไม่เกิน 6 ชิ้น กรุณาแยกส่วนที่เหลือไว้อีกแถว",
-)
 
 
 def draw_pictures(
@@ -53,14 +49,12 @@ def draw_pictures(
         Picture(lambda: open_logo(logo_file)) if logo_file else None,
     )
     opened = [(shot.item, Picture.open(shot.file, shot.subject, shot.cutout)) for shot in photos.shots]
-    own, items = (
-        [picture for item, picture in opened if (item is None) == is_own] for is_own in (True, False)
-    )
-    deck = Deck(
-        canvas, product, Words.of(script, product), own, items, zlib.crc32(product.id.encode()) + turn
-    )
-    (drafts, has_room), slides, layouts = drafts_of(deck), [], []
-    for number, draft in enumerate(drafts, 1):
+    own = [picture for item, picture in opened if item is None]
+    items = [picture for item, picture in opened if item is not None]
+    seed = zlib.crc32(product.id.encode()) + turn
+    deck = Deck(canvas, product, Words.of(script, product), own, items, seed)
+    slides, layouts = [], []
+    for number, draft in enumerate(drafts_of(deck), 1):
         if not (layout := best(draft.layouts, canvas)):
             raise RowError(
                 f'These words do not fit on a slide: "{draft.says[:80]}". '
@@ -72,7 +66,8 @@ def draw_pictures(
         layout.draw(shape.size(settings.video.short_side)).save(file, quality=90, subsampling=0)
         alt = draft.says if about.name in draft.says else f"{about.name}. {draft.says}".strip()
         price = about.price.span().shown(product.language)
-        slides.append(Slide(file=file, alt=alt, title=about.name, price=price, url=about.url))
+        slide = PostPicture(file=file, alt=alt, name=about.name, price=price, url=about.url)
+        slides.append(slide.replace(in_series=draft.in_series))
         layouts.append(layout)
     return Pictures(
         format=name,
@@ -84,12 +79,8 @@ def draw_pictures(
         facts=product.facts | {"script": product.script or script.text},
         script="" if product.script else script.text,
         post_text="" if product.post_text else script.post_text,
-        notes=(
-            *(note for note in script.notes if note != NAME_LEFT_OUT),
-            *photos.notes,
-            *logo.notes,
-            *notes,
-            *[_NO_ROOM] * (not has_room),
+        notes=tuple(
+            note for note in (*script.notes, *photos.notes, *logo.notes, *notes) if note != NAME_LEFT_OUT
         ),
     )
 

@@ -17,7 +17,6 @@ from rs_factory.videos.pictures.words import Line
 from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.values import VideoProduct
 
-MOST_ITEMS = 6
 _BAND = 124
 _CODE = Text("Code", "รหัส")
 
@@ -28,12 +27,11 @@ class _AboveTheBand(SafeArea):
         return replace(super().frame, bottom=super().frame.bottom - _BAND)
 
 
-def poster(deck: Deck) -> tuple[list[Draft], bool]:
-    """Return the one slide, and whether it has room for all of a collection."""
+def poster(deck: Deck) -> list[Draft]:
     product, language = deck.product, deck.product.language
-    prices = (f"{each.name} {each.price.shown(language)}" for each in (product, *product.items[:MOST_ITEMS]))
+    prices = (f"{each.name} {each.price.shown(language)}" for each in (product, *product.items))
     says = ". ".join((deck.words.hook.text, *map(str.strip, prices), *_contacts(product)))
-    return [Draft(says, _layouts(deck))], len(product.items) <= MOST_ITEMS
+    return [Draft(says, _layouts(deck))]
 
 
 def _layouts(deck: Deck) -> Layouts:
@@ -45,7 +43,7 @@ def _layouts(deck: Deck) -> Layouts:
     for title in (deck.opening(150, terms), blocks.title(Line(deck.name), below=terms)):
         words = blocks.priced(under_header(title, canvas.logo, None, centred=False), product)
         if items:
-            ways = chain(*(layouts.grid(canvas, words, items[:MOST_ITEMS], height) for height in (250, 420)))
+            ways = chain(*(layouts.grid(canvas, words, items, height) for height in (250, 420)))
         else:
             ways = chain(
                 layouts.full_bleed(canvas, lead, words, 360),
@@ -58,10 +56,8 @@ def _layouts(deck: Deck) -> Layouts:
 def _band(deck: Deck) -> list[Element]:
     """Set as many contacts as fit on one line, and the post's code."""
     product, safe, card = deck.product, deck.canvas.safe, Card.gold(deck.canvas.style)
-    top, code = (
-        safe.frame.bottom - _BAND,
-        product.post_code and f"{_CODE[product.language]} {product.post_code}",
-    )
+    top = safe.frame.bottom - _BAND
+    code = product.post_code and f"{_CODE[product.language]} {product.post_code}"
     shown, box = _contacts(product) or [product.brand.name], replace(safe.box, top=top + 20)
     lines = ([Span(" · ".join(filter(None, (*shown[:count], code))))] for count in (3, 2, 1, 0))
     runs = next(filter(None, (card.set(line, box, 46) for line in lines)), [])

@@ -12,6 +12,7 @@ from rs_factory.videos.values import Footage, Logo, Pictures, Script, Shot, Vide
 
 # A carousel has no room for more of one product's photos.
 _MOST_PHOTOS = 8
+_MOST_ON_A_POSTER = 6
 
 
 def make_pictures(work: Work, product: VideoProduct, script: Script, logo: Logo) -> Pictures:
@@ -25,8 +26,15 @@ def make_pictures(work: Work, product: VideoProduct, script: Script, logo: Logo)
 
 
 def photos_of(product: VideoProduct) -> Footage:
-    """Return the photos that a picture row shows, or raise RowError if a product has none."""
+    """Return the photos that a picture row shows, or raise RowError if it cannot show every product."""
     most = _MOST_PHOTOS if picture_format(product.facts) == "carousel" else 1
+    if most == 1 and len(product.items) > _MOST_ON_A_POSTER:
+        raise RowError(
+            f"A poster holds {_MOST_ON_A_POSTER} products. Name fewer in made_from, or type carousel in format, "
+            "then set the status to pending.",
+            f"โปสเตอร์ใส่สินค้าได้ {_MOST_ON_A_POSTER} ชิ้น กรุณาลดจำนวนแถวใน made_from หรือพิมพ์ carousel ในช่องรูปแบบ "
+            "แล้วตั้งสถานะเป็น รอทำ",
+        )
     shots = [Shot(file=photo, kind="still") for photo in product.photos[: 1 if product.items else most]]
     for index, item in enumerate(product.items):
         with blaming(item.id):
@@ -43,22 +51,9 @@ def deliver_slides(work: Work, product: VideoProduct, pictures: Pictures) -> lis
     version, files = "preview" if work.preview else "slides", list[DeliveredFile]()
     name = f"{product.name[:40].strip()} {product.id}{' preview' * work.preview}"
     for number, slide in enumerate(pictures.slides, 1):
-        delivered = work.deliver(
-            slide.file,
-            role=f"{version}/{number if number > 1 else 'cover'}",
-            name=f"{name} {number:02}.jpg",
-            folder=files[0].folder if files else "",
-        )
-        platform = ", ".join(pictures.platforms)
-        files.append(
-            DeliveredFile(
-                id=product.id,
-                product=product.name,
-                brand=product.brand.key,
-                platform=platform,
-                **dict(delivered),
-            )
-        )
+        role, folder = f"{version}/{number if number > 1 else 'cover'}", files[0].folder if files else ""
+        delivered = work.deliver(slide.file, role=role, name=f"{name} {number:02}.jpg", folder=folder)
+        files.append(product.delivered(delivered, pictures.platforms))
     for number in count(len(files) + 1):
         if not work.withdraw(f"{version}/{number}"):
             break

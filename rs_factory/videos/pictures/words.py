@@ -16,16 +16,9 @@ from rs_factory.videos.values import Script, VideoProduct
 
 # The template's sentences that only lead up to a name, a price or a contact.
 _LEAD_INS = (
-    *(
-        *wording.STARTING_PRICES,
-        *wording.REDUCED_STARTING_PRICES,
-        *wording.ASK_FOR_A_PRICE,
-        *wording.PRICE_ENDS,
-    ),
-    *(*wording.SELLERS, *wording.ORDER_BY.values(), *wording.CALLS_TO_ACTION),
+    *(*wording.STARTING_PRICES, *wording.REDUCED_STARTING_PRICES, *wording.ASK_FOR_A_PRICE),
+    *(*wording.PRICE_ENDS, *wording.SELLERS, *wording.ORDER_BY.values(), *wording.CALLS_TO_ACTION),
 )
-# Taken out first, as they would be found inside other words.
-_SIZE_LETTERS = r"\b\d?X*[SML]\b"
 
 
 class Line(NamedTuple):
@@ -51,7 +44,7 @@ class Words:
         points: dict[int | None, list[Line]] = {item: [] for item in (None, *range(len(product.items)))}
         terms, calls, shown = list(filter(None, [until(product)])), list[str](), _shown_anyway(product)
         for line, each in rest:
-            if not says_more(re.sub(_SIZE_LETTERS, " ", line), shown):
+            if not says_more(line, shown):
                 continue
             if each.role in ("offer", "call"):
                 (terms if each.role == "offer" else calls).append(without_full_stop(line))
@@ -71,7 +64,7 @@ def _shown_anyway(product: VideoProduct) -> list[str]:
     for each in (product, *product.items):
         price = each.price
         shown += each.name, short_name(each.name), price.shown(language), price.shown_old(language)
-        shown += *(re.sub(_SIZE_LETTERS, "", label) for label in price.labels(language)), price.per(language)
+        shown += *price.labels(language), price.per(language)
         for amount in (*price.amounts(), *price.old_amounts()):
             shown += figure_of(amount), price.money(amount, language)
     return shown

@@ -57,9 +57,9 @@ def _name_notes(product: VideoProduct) -> list[Text]:
     names = [item.name for item in product.items] or [product.name]
     return [
         Text(
-            f'The video shortens "{name[:120]}" to "{short_name(name)}". If that is not what is sold, type a '
+            f'"{name[:120]}" is shortened to "{short_name(name)}". If that is not what is sold, type a '
             "shorter name, then set the status to pending.",
-            f'วิดีโอย่อชื่อ "{name[:120]}" เป็น "{short_name(name)}" หากไม่ตรงกับของที่ขาย กรุณาพิมพ์ชื่อให้สั้นลง '
+            f'ระบบย่อชื่อ "{name[:120]}" เป็น "{short_name(name)}" หากไม่ตรงกับของที่ขาย กรุณาพิมพ์ชื่อให้สั้นลง '
             "แล้วตั้งสถานะเป็น รอทำ",
         )
         for name in names

@@ -107,9 +107,7 @@ def judge(reply: ScriptReply, product: VideoProduct) -> Script | RejectedDraft:
         lines, cues = script_lines("\n".join(spoken), product), ()
     # An untrue hashtag, such as #FreeShipping, is dropped, as it is not worth another draft.
     tags = (tag for tag in draft.hashtags if not any(facts.unfounded(_in_words(tag))))
-    post_text = post.fit(
-        f"{draft.post_text}\n{product.url}", (*product.brand.hashtags, *tags), product.platforms
-    )
+    post_text = post.fit(f"{draft.post_text}\n{product.url}", (*product.brand.hashtags, *tags))
     script = Script(lines=lines, cues=cues, post_text=post_text, author=reply.model)
     problems = [
         *_problems(draft, lines, product),

@@ -1,14 +1,16 @@
-"""Writes a post's text, and fits any to the strictest platform, so that one text can be posted anywhere."""
+"""Writes a post's text, and shortens it for each network that takes less."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import Text
-from rs_factory.posting.channels import channel_of
+from rs_factory.posting.channels import Channel
 from rs_factory.posting.limits import length
 from rs_factory.text import banned_claims, without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
+from rs_factory.text.headlines import is_qualified
 from rs_factory.values import Platform
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.lines import sentences
@@ -20,6 +22,8 @@ MOST_CHARACTERS = 2200  # TikTok and Instagram
 MOST_HASHTAGS = 5  # Instagram
 _LONGEST_HASHTAG = 60
 _DESCRIPTION_CHARACTERS = 1200
+# For the line that gives the row's code.
+_SPARE_CHARACTERS = 35
 
 
 def post_text(product: VideoProduct, hook: str) -> str:
@@ -51,11 +55,10 @@ def post_text(product: VideoProduct, hook: str) -> str:
     return fit(
         "\n".join(line for line in lines if not banned_claims(line, brand)),
         [tag for tag in brand.hashtags or [brand.name] if not banned_claims(tag, brand)],
-        product.platforms,
     )
 
 
-def fit(caption: str, hashtags: Iterable[str], platforms: Iterable[Platform] = ()) -> str:
+def fit(caption: str, hashtags: Iterable[str]) -> str:
     """Put the hashtags last, those first in `hashtags` winning. Any inside the caption become plain words."""
     lines = without_markup(caption).splitlines()
     tags: dict[str, str] = {}
@@ -67,44 +70,44 @@ def fit(caption: str, hashtags: Iterable[str], platforms: Iterable[Platform] = (
     if (codes := len(HASH_WORD.findall(body))) > MOST_HASHTAGS:
         body, codes = HASH_WORD.sub(r"\1", body), 0
     ending = " ".join(list(tags.values())[: MOST_HASHTAGS - codes])
-    room = int(min([MOST_CHARACTERS, *(channel_of(each).limits.characters for each in platforms)]))
-    if room < MOST_CHARACTERS and length(body) + length(ending) + 2 > room:
-        return _shortened(_essential(body, room), room)
-    return f"{_shortened(body, room - length(ending) - 2)}\n\n{ending}".strip()
+    return f"{_shortened(body, MOST_CHARACTERS - length(ending) - 2)}\n\n{ending}".strip()
 
 
-def limit_notes(text: str, platforms: Iterable[Platform]) -> list[Text]:
-    notes = []
+def for_channel(text: str, name: str, channel: Channel) -> str:
+    """Drop whole lines until the text fits: hashtags, then the longest, and last those with a figure or a contact."""
+    room = int(min(channel.limits.characters - _SPARE_CHARACTERS, length(text)))
+    first, *rest = text.split("\n")
+    if channel is Channel.GOOGLE_BUSINESS:  # it turns down a post that has a phone number
+        rest = [line for line in rest if not any(map(str.isdecimal, contacts_in(line)))]
+
+    def expendable(at: int) -> tuple[bool, ...]:
+        line = rest[at]
+        return line[:1] in "#", line != name, len(line) > room / 3 or not re.search(r"[\d@]|://", line)
+
+    while rest and length("\n".join((first, *rest))) > room:
+        dropped = rest.pop(at := max(range(len(rest)), key=lambda at: (expendable(at), len(rest[at]))))
+        # "Free engraving" may not stay without the "Only on orders of ten" that followed it.
+        while is_qualified(dropped) and at and rest[at - 1] != name:
+            dropped = rest.pop(at := at - 1)
+    return _shortened("\n".join((first, *rest)), room)
+
+
+def limit_notes(text: str, platforms: Iterable[Platform]) -> Iterator[Text]:
     if length(text) > MOST_CHARACTERS:
-        notes.append(
-            Text(
-                f"The post text is over the {MOST_CHARACTERS:,} characters that TikTok and Instagram take.",
-                f"แคปชั่นยาวเกิน {MOST_CHARACTERS:,} ตัวอักษรที่ TikTok และ Instagram รับได้",
-            )
+        yield Text(
+            f"The post text is over the {MOST_CHARACTERS:,} characters that TikTok and Instagram take.",
+            f"แคปชั่นยาวเกิน {MOST_CHARACTERS:,} ตัวอักษรที่ TikTok และ Instagram รับได้",
         )
     if len(HASH_WORD.findall(text)) > MOST_HASHTAGS and {Platform.INSTAGRAM, Platform.REELS} & set(platforms):
-        notes.append(
-            Text(
-                f"The post text has more than the {MOST_HASHTAGS} hashtags that Instagram takes.",
-                f"แคปชั่นมีแฮชแท็กเกิน {MOST_HASHTAGS} อันที่ Instagram รับได้",
-            )
+        yield Text(
+            f"The post text has more than the {MOST_HASHTAGS} hashtags that Instagram takes.",
+            f"แคปชั่นมีแฮชแท็กเกิน {MOST_HASHTAGS} อันที่ Instagram รับได้",
         )
-    return notes
 
 
 def _hashtag(typed: str) -> str:
     kept = (c for c in typed if c.isalnum() or c == "_" or (unicodedata.category(c) == "Mn" and c < "\ufe00"))
     return "#" + "".join(kept)
-
-
-def _essential(text: str, room: int) -> str:
-    """Drop whole lines until the text fits: the longest first, and those with a figure or a contact last."""
-    first, *rest = text.split("\n")
-    while rest and length("\n".join((first, *rest))) > room:
-        rest.remove(
-            max(rest, key=lambda line: (len(line) > room / 3 or not re.search(r"[\d@]|://", line), len(line)))
-        )
-    return "\n".join((first, *rest))
 
 
 def _shortened(text: str, room: int) -> str:

@@ -1,6 +1,7 @@
 """Uses text that is typed in the sheet as it stands. What looks wrong earns only a note."""
 
 from rs_factory.errors import RowError, Text
+from rs_factory.sheet.cells import picture_format
 from rs_factory.text import clean, speaking_seconds
 from rs_factory.videos.script import post
 from rs_factory.videos.script.claims import public_facts
@@ -32,9 +33,9 @@ def script(product: VideoProduct, last: Script | None) -> Script:
     seconds = speaking_seconds(text, product.language, product.brand)
     if seconds > LONGEST_SECONDS:
         raise RowError(
-            f"The script would take about {seconds:.0f} seconds to say, and a video may last "
+            f"The script would take about {seconds:.0f} seconds to say, and the limit is "
             f"{LONGEST_SECONDS}. Shorten it, then set the status to pending.",
-            f"บทพูดยาวประมาณ {seconds:.0f} วินาที แต่วิดีโอยาวได้ไม่เกิน {LONGEST_SECONDS} วินาที "
+            f"บทพูดยาวประมาณ {seconds:.0f} วินาที แต่ยาวได้ไม่เกิน {LONGEST_SECONDS} วินาที "
             "กรุณาตัดให้สั้นลง แล้วตั้งสถานะเป็น รอทำ",
         )
     lines = script_lines(text, product)
@@ -88,7 +89,7 @@ def _with_earlier_cues(script: Script, last: Script | None, product: VideoProduc
 def _item_notes(cues: tuple[Cue, ...], product: VideoProduct) -> tuple[Text, ...]:
     shown = {cue.item for cue in cues}
     missing = ", ".join(item.name for index, item in enumerate(product.items) if index not in shown)
-    if not missing:
+    if not missing or picture_format(product.facts):
         return ()
     return (
         Text(

@@ -181,7 +181,9 @@ class Office:
 
     def buy(self, claim, usd):
         quote = Quote(provider="kling", usd=usd, inputs={})
-        return self.ledger.purchases.reserve(claim, "take", quote, self.factory.limits, self.clock.now())
+        return self.ledger.purchases.reserve(
+            claim, "take", quote, self.factory.limits(claim), self.clock.now()
+        )
 
     def outlast_leases(self):
         self.clock.sleep(self.factory.settings.queue.lease_seconds + 1)

@@ -96,10 +96,13 @@ def test_without_a_public_address_instagram_says_so_in_doctor_and_takes_no_pictu
 
 
 @pytest.mark.parametrize(
-    ("most", "kept"), [("pinterest", [0]), ("twitter", [0, 1, 2, 5]), ("threads", range(6))]
+    ("most", "kept"), [("pinterest", [0]), ("twitter", [0, 4, 5]), ("threads", range(6))]
 )
-def test_a_network_that_takes_fewer_pictures_gets_the_first_ones_and_the_last(tmp_path, most, kept):
+def test_a_network_that_takes_fewer_pictures_gets_no_part_of_a_series(tmp_path, most, kept):
     post = make_pictures(tmp_path, slides=6)
+    post = post.replace(
+        pictures=tuple(each.replace(in_series=0 < n < 4) for n, each in enumerate(post.pictures))
+    )
     assert Channel(most).limits.fit(post).pictures == tuple(post.pictures[number] for number in kept)
 
 

@@ -13,8 +13,7 @@ from PIL import Image
 from rs_factory.errors import NoAnswer, PassingError, PauseError, SetupError
 from rs_factory.posting.destination import Counts
 from rs_factory.posting.publish.publish_once import State
-from rs_factory.services.google import youtube_sign_in
-from rs_factory.settings import load_settings
+from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.posting.destinations.poster import TEXT, Inbox, make_video
 from rs_factory_tests.servers import meta, youtube, zernio
 
@@ -115,7 +114,8 @@ def test_youtube_has_a_sign_in_of_its_own_and_warns_of_one_that_lapses(poster_fo
     stopped(poster, PauseError, "rs-factory login --youtube example")
     tokens.in_testing = in_testing
     tokens.write_oauth_client(home / "google-client.json")
-    youtube_sign_in.login(load_settings(home), "example", poster.clock.now())
+    monkeypatch.setattr("rs_factory.cli.login.SystemClock", lambda: poster.clock)
+    assert "Signed in to " in typed(home, "login", "--youtube", "example")
     assert tokens.requests[0].param("scope") == "https://www.googleapis.com/auth/youtube.force-ssl"
     assert saved.stat().st_mode & 0o077 == 0
     assert not (home / ".state/google-token.json").exists()

@@ -43,6 +43,15 @@ def test_a_pin_and_a_google_post_lead_to_the_product_and_telegram_reads_no_marku
     assert telegram["content"] == "A &lt;b&gt; &amp; B"
 
 
+def test_a_synthetic_reel_gets_facebooks_ai_label(poster_for, tmp_path):
+    poster = poster_for("threads pictures")
+    poster.channel = Channel.FACEBOOK
+    poster.next_post(make_video(tmp_path, 1, synthetic=True))
+    poster.send()
+    (job,) = poster.service.jobs.values()
+    assert job.body["platforms"][0]["platformSpecificData"] == {"contentType": "reel", "isAiGenerated": True}
+
+
 def test_doctor_tries_each_account_and_gives_the_line_for_one_that_is_not_named(accounts):
     accounts.zernio("threads")
     found = {

@@ -1,5 +1,5 @@
-from rs_factory.values import Platform
-from rs_factory.videos.script.post import fit
+from rs_factory.posting.channels import Channel
+from rs_factory.videos.script.post import fit, for_channel
 
 
 def test_hashtags_keep_their_thai_marks_and_lose_what_would_end_them():
@@ -34,6 +34,16 @@ def test_a_text_for_a_short_network_loses_its_hashtags_and_description_before_it
         "Price: 450 baht",
         "LINE: @cups",
     ]
-    caption = "\n".join(lines)
-    assert fit(caption, ["cup"], [Platform.TIKTOK, Platform.THREADS]) == f"{caption}\n\n#cup"
-    assert fit(caption, ["cup"], [Platform.TIKTOK, Platform.TWITTER]).splitlines() == [lines[0], *lines[2:]]
+    text = fit("\n".join(lines), ["cup"])
+    assert for_channel(text, "Gold cup", Channel.THREADS) == text
+    assert for_channel(text, "Gold cup", Channel.TWITTER).splitlines() == [lines[0], *lines[2:]]
+
+
+def test_an_offer_is_dropped_with_its_condition_and_the_name_stays():
+    text = f"Who won?\nGold cup\nFree engraving.\nOnly for {'very ' * 60}large orders.\nPrice: 450 baht"
+    assert for_channel(text, "Gold cup", Channel.TWITTER) == "Who won?\nGold cup\nPrice: 450 baht"
+
+
+def test_google_business_gets_no_phone_number():
+    text = "Gold cup\nPrice: 1,450 baht\nCall 02 123 4567\nLINE: @cups"
+    assert for_channel(text, "Gold cup", Channel.GOOGLE_BUSINESS) == text.replace("Call 02 123 4567\n", "")
