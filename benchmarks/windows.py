@@ -5,6 +5,7 @@ import sys
 import tarfile
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
@@ -14,8 +15,9 @@ import psutil
 from rs_factory_tests.windows import wine
 
 _RELEASE = "a0c1155"
-_SILENT = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
 _SMALL = {"RS_FACTORY_VIDEO__SHORT_SIDE": "240", "RS_FACTORY_CUTOUTS__MODEL": ""}
+# On a busy machine, version 0.1.0 can take longer to start a run than its default lease lasts.
+_PATIENT = {"RS_FACTORY_QUEUE__LEASE_SECONDS": "1800"}
 
 
 def main() -> None:
@@ -35,18 +37,27 @@ def _measure(code: Path, home: Path) -> tuple[float, float]:
     """Make the Thai sample in a new folder, and return the seconds on the clock and on the processors."""
     program = ["wine", wine.PYTHON, "-P", "-c", "from rs_factory.cli.app import main; main()"]
     variables = {"PYTHONPATH": wine.windows_path(code), "XDG_STATE_HOME": wine.windows_path(home / "record")}
-    environment = wine.environment() | variables | _SMALL | {"RS_FACTORY_HOME": wine.windows_path(home)}
+    environment = (
+        wine.environment() | variables | _SMALL | _PATIENT | {"RS_FACTORY_HOME": wine.windows_path(home)}
+    )
     subprocess.run([*program, "init"], env=environment, input=b"", capture_output=True, check=True)
     sheet = home / "products.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"pending", b"", 1))  # the English row
     used_before, began = _cpu_seconds(), time.perf_counter()
     used = dict(used_before)
-    with subprocess.Popen([*program, "run"], env=environment, **_SILENT) as run:
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with (
+        subprocess.Popen([*program, "run"], env=environment, **streams) as run,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        said = pool.submit(run.stdout.read)
         while run.poll() is None:
             used |= _cpu_seconds()
             time.sleep(0.2)
     seconds = time.perf_counter() - began
-    assert (run.returncode, len(list(home.glob("output/*/*.mp4")))) == (0, 1)
+    assert (run.returncode, len(list(home.glob("output/*/*.mp4")))) == (0, 1), said.result()[-3000:].decode(
+        errors="replace"
+    )
     return seconds, sum(used.values()) - sum(used_before.values())
 
 

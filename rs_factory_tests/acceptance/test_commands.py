@@ -12,7 +12,7 @@ import pytest
 from rs_factory.settings import load_settings
 from rs_factory.videos.columns import COLUMNS
 from rs_factory_tests.acceptance.terminal import every_byte, typed
-from rs_factory_tests.harness.command import PROGRAM, finished, free_port
+from rs_factory_tests.harness.command import finished, free_port
 from rs_factory_tests.harness.in_process import InProcess
 from rs_factory_tests.servers.google_token import PERSON, TokenServer
 from rs_factory_tests.servers.sheets import SheetsServer
@@ -23,7 +23,7 @@ SLOW_IMPORTS = {"dagster", "anthropic", "elevenlabs", "fal_client", "gspread", "
 
 def test_help_imports_neither_dagster_nor_an_sdk():
     ran = subprocess.run(
-        [sys.executable, "-X", "importtime", PROGRAM, "--help"], capture_output=True, text=True
+        [sys.executable, "-X", "importtime", "-m", "rs_factory", "--help"], capture_output=True, text=True
     )
     imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in ran.stderr.splitlines()}
     assert "backfill" in ran.stdout

@@ -16,6 +16,7 @@ from rs_factory.posting.publish.publish_once import State
 from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.posting.destinations.poster import TEXT, Inbox, make_video
 from rs_factory_tests.servers import meta, youtube, zernio
+from rs_factory_tests.windows.permissions import is_private
 
 
 def stopped(poster, error=PassingError, match=None):
@@ -117,7 +118,7 @@ def test_youtube_has_a_sign_in_of_its_own_and_warns_of_one_that_lapses(poster_fo
     monkeypatch.setattr("rs_factory.cli.login.SystemClock", lambda: poster.clock)
     assert "Signed in to " in typed(home, "login", "--youtube", "example")
     assert tokens.requests[0].param("scope") == "https://www.googleapis.com/auth/youtube.force-ssl"
-    assert saved.stat().st_mode & 0o077 == 0
+    assert is_private(saved)
     assert not (home / ".state/google-token.json").exists()
     assert ("lapses on 2027-01-22" in poster.destination.check()) == in_testing
 

@@ -13,6 +13,7 @@ from rs_factory.services.google.sign_in import account_name, credentials, login,
 from rs_factory_tests.servers.base import FAULT_KINDS, Reply, Server
 from rs_factory_tests.servers.google_token import PERSON, ROBOT, TokenServer
 from rs_factory_tests.support import make_settings
+from rs_factory_tests.windows.permissions import is_private
 
 
 class WhoAmI(Server):
@@ -62,7 +63,7 @@ def failure(settings, api):
 def test_login_keeps_a_token_that_only_its_owner_can_read(at_a_browser, api):
     assert login(at_a_browser) == account_name(at_a_browser) == PERSON
     assert AuthorizedSession(credentials(at_a_browser)).get(api.url).json() == PERSON
-    assert [file.stat().st_mode & 0o777 for file in at_a_browser.state.iterdir()] == [0o600]
+    assert [is_private(file) for file in at_a_browser.state.iterdir()] == [True]
 
 
 @pytest.mark.parametrize(
