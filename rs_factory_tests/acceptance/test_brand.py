@@ -61,7 +61,7 @@ def test_running_it_again_changes_only_what_is_given_and_loses_nothing(home, log
     file, first = home / "brands/mali/brand.toml", brand(home).file
     old_logo = file.with_name("logo.png").read_bytes()
     thai_name = file.read_text().replace('[th]\nname = "Mali"', '[th]\nname = "มะลิ"')
-    file.write_text(thai_name.replace(first.accent_colour, "#ABCDEF") + "# mine\n")
+    file.write_text(thai_name.replace(first.accent_colour, "#ABCDEF") + "# mine\n", newline="\n")
     before = files(home)
     typed(home, "brand", "MALI")
     assert files(home) == before

@@ -1,4 +1,5 @@
 import shutil
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -69,7 +70,7 @@ def test_every_fault_on_this_machine_is_named_with_its_remedy(shop, monkeypatch)
     (shop.home / ".env").unlink()
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=5e6))
     remedies = {
-        "machines": "Set cluster.database_url",
+        "machines": "Set cluster.database_url" if sys.platform == "linux" else "only on Linux",
         "sheet": 'no "status" column',
         "brands": "shop.default_brand",
         "brand example": "The logo",

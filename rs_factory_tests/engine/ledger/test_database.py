@@ -15,8 +15,8 @@ from rs_factory_tests.harness.command import free_port
 from rs_factory_tests.servers.program import QUOTED_PASSWORD
 from rs_factory_tests.support import make_settings
 
-# Forked, since a fresh interpreter would spend its time on imports.
-processes = multiprocessing.get_context("fork")
+# Forked where that can be done, since a fresh interpreter would spend its time on imports.
+processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
 
 
 def test_the_migrations_yield_exactly_the_tables(ledger):
