@@ -165,27 +165,26 @@ class Price(Value):
             for quantity, end in zip(typed, ends, strict=True)
         )
 
-    def rows(self, language: Language) -> list[PriceRow]:
-        """Write a table's row for each size or quantity. Other kinds of price have none."""
+    def rows(self, language: Language, *, in_full: bool = False) -> list[PriceRow]:
+        """Write a table's row for each size or quantity. Other kinds of price have none.
+
+        A currency that follows its amount is given once in a row, unless the row is wanted `in_full`.
+        """
         rows = []
         for label, option in zip(self.labels(language), self.options, strict=True):
             was = self.money(option.was, language) if option.was else ""
-            # A currency that follows its amount is given once in a row.
-            was = money.figure_of(option.was) if option.was and was[0].isdigit() else was
+            was = money.figure_of(option.was) if option.was and was[0].isdigit() and not in_full else was
             rows.append(PriceRow(label, was, self.money(option.amount, language) + self.per(language)))
         return rows if self.kind in ("sizes", "tiers") else []
 
     def _composed(self, language: Language) -> str:
+        if any(self.labels(language)):
+            return " / ".join(labelled(row.label, row.amount) for row in self.rows(language))
         amounts = [self.money(option.amount, language) for option in self.options]
-        per, labels = self.per(language), self.labels(language)
-        if any(labels):
-            return " / ".join(
-                labelled(label, amount + per) for label, amount in zip(labels, amounts, strict=True)
-            )
         if amounts[0][0].isdigit():
             # A currency that follows is written once.
             amounts[:-1] = (money.figure_of(option.amount) for option in self.options[:-1])
-        joined = ("-" if self.kind == "range" else " / ").join(amounts) + per
+        joined = ("-" if self.kind == "range" else " / ").join(amounts) + self.per(language)
         return f"{_FROM[language]} {joined}" if self.kind == "from" else joined
 
     def _plain(self, language: Language) -> re.Match[str] | None:

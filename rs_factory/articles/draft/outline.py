@@ -183,14 +183,10 @@ def _table(topic: Topic, *, with_photos: bool) -> str:
 def _options(item: Product, language: Language) -> list[str]:
     """Return a table of the sizes or quantities, and until when its prices hold. Other prices have none."""
     price = item.price
-    if not (rows := price.rows(language)):
+    if not (rows := price.rows(language, in_full=True)):
         return []
     first = _QUANTITY if price.kind == "tiers" else _SIZE
-    olds = [price.money(each.was, language) if each.was else "" for each in price.options]
-    cells = [
-        [_escaped(row.label), _escaped(row.amount), _escaped(old)]
-        for row, old in zip(rows, olds, strict=True)
-    ]
+    cells = [[_escaped(row.label), _escaped(row.amount), _escaped(row.was)] for row in rows]
     header = [column[language] for column in (first, _COLUMNS[-1], _USUALLY)]
     ends = _until(item, language)
     return [

@@ -46,17 +46,13 @@ def said_item(name: str, price: Price, phrasing: Phrasing) -> str:
 
 def posted_price(price: Price, language: Language, *, name: str = "") -> list[str]:
     """Write a price for a post, after an item's name or else after the word "Price"."""
-    shown, labels = price.shown(language), price.labels(language)
+    shown, table = price.shown(language), price.rows(language, in_full=True)
     if price.kind == "text":
         return [name, shown]
-    if not any(labels):
+    if not any(row.label for row in table):
         lead = f"{name} {shown}" if name else _with_label(price, language)
         return [f"{lead} {_was(price.shown_old(language), language)}"]
-    rows = (
-        f"{labelled(label, price.money(option.amount, language) + price.per(language))} "
-        + _was(price.money(option.was, language) if option.was else "", language)
-        for label, option in zip(labels, price.options, strict=True)
-    )
+    rows = (f"{labelled(row.label, row.amount)} {_was(row.was, language)}" for row in table)
     return [name or wording.PRICES_LABEL[language], *rows]
 
 

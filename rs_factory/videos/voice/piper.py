@@ -43,13 +43,20 @@ def speak(text: str, file: Path, settings: Settings) -> Speech:
 
 
 def check(settings: Settings) -> str:
+    is_here = model_files(settings, download=False)
+    return f"piper {settings.voice.english_model}" + ("" if is_here else ", which is downloaded on first use")
+
+
+def model_files(settings: Settings, *, download: bool = True) -> list[Path]:
+    """Return the model and its config, or none if they are not here and are not to be downloaded."""
     name = settings.voice.english_model
-    return f"piper {name}" + ("" if _files_here(settings) else ", which is downloaded on first use")
-
-
-def model_files(settings: Settings) -> list[Path]:
-    """Return the model and its config. The network is not used once they are on this machine."""
-    return _files_here(settings) or _downloaded(settings.voice.english_model)
+    if parts := _NAME.fullmatch(name):
+        model = "/".join([*parts.group("family", "locale", "speaker", "quality"), f"{name}.onnx"])
+        return _from_hub([model, f"{model}.json"], name, download=download)
+    file = settings.home / Path(name).expanduser()
+    if not (file.is_file() and Path(f"{file}.json").is_file()):
+        raise _no_such_voice(name)
+    return [file, Path(f"{file}.json")]
 
 
 def _espeak_data() -> str:
@@ -67,36 +74,17 @@ def _espeak_data() -> str:
     return folder
 
 
-def _files_here(settings: Settings) -> list[Path]:
-    name = settings.voice.english_model
-    if names := _names_on_hub(name):
-        from huggingface_hub import try_to_load_from_cache
-
-        cached = [try_to_load_from_cache(_REPOSITORY, each) for each in names]
-        found = [Path(each) for each in cached if isinstance(each, str)]
-        return found if len(found) == len(names) else []
-    model = settings.home / Path(name).expanduser()
-    files = [model, Path(f"{model}.json")]
-    if not all(file.is_file() for file in files):
-        raise _no_such_voice(name)
-    return files
-
-
-def _names_on_hub(name: str) -> list[str]:
-    parts = _NAME.fullmatch(name)
-    if not parts:
-        return []
+def _from_hub(files: list[str], name: str, *, download: bool) -> list[Path]:
+    """Find files in Hugging Face's cache. The network is not used once they are on this machine."""
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported
-    model = "/".join([*parts.group("family", "locale", "speaker", "quality"), f"{name}.onnx"])
-    return [model, f"{model}.json"]
-
-
-def _downloaded(name: str) -> list[Path]:
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
+    cached = [try_to_load_from_cache(_REPOSITORY, each) for each in files]
+    if len(found := [Path(each) for each in cached if isinstance(each, str)]) == len(files):
+        return found
     try:
-        return [Path(hf_hub_download(_REPOSITORY, each, token=False)) for each in _names_on_hub(name)]
+        return [Path(hf_hub_download(_REPOSITORY, each, token=False)) for each in files if download]
     except RemoteEntryNotFoundError:
         raise _no_such_voice(name) from None
     except Exception as error:  # which errors the hub raises depends on its version's HTTP library
