@@ -38,6 +38,7 @@ def test_a_newer_schema_is_refused_and_left_as_it_is(ledger, url):
         assert connection.exec_driver_sql("SELECT version_num FROM ledger_version").scalar() == "9999"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks a local function")
 def test_processes_may_open_a_new_ledger_at_the_same_moment(url):
     start = processes.Barrier(3)
 
@@ -54,6 +55,7 @@ def test_processes_may_open_a_new_ledger_at_the_same_moment(url):
     assert [Ledger.open(url).key_values.get(name) for name in "abc"] == ["was here"] * 3
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it forks a local function")
 def test_the_reconciler_lock_shuts_others_out_until_its_holder_is_killed(ledger, url, monkeypatch):
     held = processes.Event()
 

@@ -1,6 +1,7 @@
 """The factory lives within its calls, on the virtual clock. It is noon on 15 January."""
 
 import multiprocessing
+import sys
 
 import pytest
 
@@ -175,7 +176,10 @@ def _allowance_in(home):
 def test_processes_share_one_count(tmp_path):
     allowance = _allowance_in(tmp_path)
     processes = [
-        multiprocessing.get_context("fork").Process(target=_book, args=(tmp_path, 20)) for _ in "abc"
+        multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork").Process(
+            target=_book, args=(tmp_path, 20)
+        )
+        for _ in "abc"
     ]
     for process in processes:
         process.start()
