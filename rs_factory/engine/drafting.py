@@ -1,4 +1,4 @@
-"""Prices, buys and reads a language model's drafts, for scripts and for articles."""
+"""Prices, buys and reads a language model's drafts, for any pipeline."""
 
 import json
 from contextlib import suppress

@@ -219,7 +219,7 @@ def test_a_redo_typed_during_a_run_waits_for_its_end(office):
 @pytest.mark.parametrize(
     ("cells", "note"),
     [
-        ({"redo": "everything?"}, wording.unknown_redo(VIDEOS.redo_words)),
+        ({"redo": "everything?"}, wording.unknown_redo(VIDEOS.for_row({}).redo_words)),
         ({"redo": "video", "status": "cancelled"}, wording.REDO_WAITS),
     ],
 )
