@@ -1,6 +1,7 @@
 """Holds x264's settings, and joins encoded scenes and sound without a second encode."""
 
-from collections.abc import Sequence
+import struct
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -8,7 +9,7 @@ import ffmpeg
 
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
 
-Content = Literal["clip", "still"]
+Content = Literal["clip", "still", "stage"]
 
 _CLEAN = "no-deblock=0:8x8dct=1"
 _FAST = f"cabac=1:{_CLEAN}"
@@ -28,6 +29,8 @@ FORMAT_ENCODERS = LOOP_ENCODERS | {
         "ultrafast",
         f"{_CLEAN}:bframes=7:b-pyramid=none:subme=1:qp=21:ipratio=2:pbratio=2.2",
     ),
+    # On a stage most blocks are skipped, so B-frames and deblocking would be a quarter of the work.
+    ("fast", "stage"): ("ultrafast", "8x8dct=1:qp=24:ipratio=2.5"),
 }
 
 
@@ -40,6 +43,25 @@ def encoded(picture: Stream, name: str, encoder: tuple[str, str], *, fps: int, t
     return tagged.output(
         name, vcodec="libx264", preset=preset, r=fps, threads=threads, map_metadata=-1, **options
     )
+
+
+def as_ivf(frames: Iterable[memoryview], size: tuple[int, int], fps: int) -> Iterator[bytes | memoryview]:
+    """Wrap raw frames in IVF, the plainest container with timestamps, and leave out each that repeats the last.
+
+    Piping a frame costs a quarter of encoding it, while the `fps` filter repeats one for nothing.
+    """
+    yield struct.pack("<4s2H4s2H4I", b"DKIF", 0, 32, b"I420", *size, fps, 1, 0, 0)
+    sent = None
+    for number, frame in enumerate(frames):
+        if frame.obj is not sent:
+            sent = frame.obj
+            yield from (struct.pack("<IQ", len(frame), number), frame)
+
+
+def from_ivf(frames: int, fps: int) -> Stream:
+    """Read what `as_ivf` pipes. Each ffmpeg guesses differently how long the last frame lasts, so it is told."""
+    steady = ffmpeg.input("pipe:", f="ivf", probesize=32).filter("fps", fps)
+    return steady.filter("tpad", stop_mode="clone", stop=frames).filter("trim", end_frame=frames)
 
 
 def join(runner: Ffmpeg, scenes: Sequence[tuple[str, float]], name: str) -> Path:

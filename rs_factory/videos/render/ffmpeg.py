@@ -19,7 +19,7 @@ from rs_factory.settings import Settings
 
 # A node of ffmpeg-python, which has no types.
 Stream: TypeAlias = Any
-Chunks: TypeAlias = Iterable[memoryview]
+Chunks: TypeAlias = Iterable[bytes | memoryview]
 
 _ENCODER = "libx264"
 _FOR_HDR = "libzimg"

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import os
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing
@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import cv2
-import ffmpeg
 from PIL import Image
 
 from rs_factory.design.checks import check_layouts
@@ -29,6 +28,7 @@ from rs_factory.text import without_emoji
 from rs_factory.text.names import short_name
 from rs_factory.values import Check, Shape
 from rs_factory.videos.render import encode
+from rs_factory.videos.render.encode import Content
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.frames.compositor import Compositor
 from rs_factory.videos.render.frames.playback import ClipPlayback
@@ -127,11 +127,8 @@ class FormatEdit:
 
     def encode(self, runner: Ffmpeg) -> Path:
         fps, frames, name = self._plan.fps, self.views[-1].end, f"{self._shape}-picture.mp4"
-        filmed = sum(view.end - view.start for view in self.views if view.clip_windows)
-        encoder = encode.FORMAT_ENCODERS[self._settings.quality, "clip" if 2 * filmed > frames else "still"]
-        raw = ffmpeg.input(
-            "pipe:", f="rawvideo", pix_fmt="yuv420p", s="{}x{}".format(*self._size), framerate=fps
-        )
+        encoder = encode.FORMAT_ENCODERS[self._settings.quality, self._mostly()]
+        raw = encode.from_ivf(frames, fps)
         graph = encode.encoded(raw, name, encoder, fps=fps, threads=min(os.cpu_count() or 1, 6) + 1)
         # The encoder wants the other cores, and OpenCV's threads spin while they wait.
         cv2.setNumThreads(1)
@@ -139,8 +136,16 @@ class FormatEdit:
             compositor = Compositor(self.views, self._size, fps, playback)
             with runner.in_background(1) as drawer:
                 drawn = (drawer.submit(compositor.frame, number) for number in range(frames))
-                runner.run(graph, stdin=(frame.result().data for frame in _ahead(drawn)))
+                ready = (frame.result().data for frame in _ahead(drawn))
+                runner.run(graph, stdin=encode.as_ivf(ready, self._size, fps))
         return runner.folder / name
+
+    def _mostly(self) -> Content:
+        frames: Counter[Content] = Counter()
+        for view in self.views:
+            is_photo = view.layout.backdrop.pattern == "flat"
+            frames["clip" if view.clip_windows else "still" if is_photo else "stage"] += view.end - view.start
+        return frames.most_common(1)[0][0]
 
 
 def _ahead(frames: Iterator[Future[Pixels]]) -> Iterator[Future[Pixels]]:
