@@ -50,7 +50,7 @@ def make_video(
     logo: Logo,
 ) -> Video:
     """One finished file and cover for each shape, measured by the quality gate."""
-    if voiceover.audio is None and music.file is None and not has_own_sound(footage.shots, work.settings):
+    if voiceover.audio is None and music.file is None and not has_own_sound(footage.shots):
         music = _sound_for_silent_row(work)
     if work.preview:
         product = product.model_copy(update={"platforms": product.platforms[:1]})

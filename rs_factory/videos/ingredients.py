@@ -119,13 +119,13 @@ def check_own_files(work: Work, product: VideoProduct) -> None:
     shots = footage.shots if footage else own_shots(product, work.scratch, settings)
     if product.voice:
         fetch_recording(product, work.scratch, settings)
-    if _has_no_voice(product, settings) and not track and not has_own_sound(shots, settings):
+    if _has_no_voice(product, settings) and not track and not has_own_sound(shots):
         raise would_be_silent()
 
 
-def has_own_sound(shots: Sequence[Shot], settings: Settings) -> bool:
+def has_own_sound(shots: Sequence[Shot]) -> bool:
     clips = (shot.file for shot in shots if shot.kind == "clip" and not shot.generated)
-    return settings.video.style != "loop" and any(probe(clip, _CLIP, want="clip").has_sound for clip in clips)
+    return any(probe(clip, _CLIP, want="clip").has_sound for clip in clips)
 
 
 def would_be_silent() -> RowError:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import ffmpeg
@@ -14,6 +13,7 @@ from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT, probe
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
 from rs_factory.videos.render.loudness import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
+from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 
 # Stereo: one row a sample.
@@ -45,16 +45,6 @@ _SILENT_LUFS = -60
 _MOST_CLIP_GAIN_DB = 12
 _VOICE, _MUSIC = Text("The voice", "เสียงพากย์"), Text("The music", "เพลง")
 _CLIP = Text("A clip", "คลิป")
-
-
-@dataclass(frozen=True)
-class ClipSound:
-    """A shot of one of the shop's clips: from `start` in the clip, and from `at` in the video."""
-
-    file: Path
-    start: float
-    at: float
-    seconds: float
 
 
 def make_sound(

@@ -16,13 +16,11 @@ from rs_factory.values import Check, MediaFile, Shape, Value
 from rs_factory.videos.render import quality
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.loop.timeline import loop_timeline
-from rs_factory.videos.render.sources import MediaSource, sources_of
+from rs_factory.videos.render.sources import ClipSound, MediaSource, sources_of
 from rs_factory.videos.values import Cue, Cut, Footage, Logo, Music, VideoProduct, Voiceover
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from rs_factory.videos.render.audio import ClipSound
 
 MAX_SECONDS = 5 * 60
 
@@ -146,6 +144,7 @@ def _loop(
         timeline.seconds,
         lambda shape, logo: LoopEdit(timeline, product, voiceover, shape, logo, video),
         "loop",
+        sounds=timeline.clip_sounds,
     )
 
 

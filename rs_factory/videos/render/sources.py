@@ -14,6 +14,16 @@ BREATH_SECONDS = 0.4
 
 
 @dataclass(frozen=True)
+class ClipSound:
+    """A shot of one of the shop's clips: from `start` in the clip, and from `at` in the video."""
+
+    file: Path
+    start: float
+    at: float
+    seconds: float
+
+
+@dataclass(frozen=True)
 class MediaSource:
     """A photo or a clip to cut from, with its cut-out and the index of its item, if it has them."""
 
@@ -35,6 +45,13 @@ class MediaSource:
         """Count the clip's usable frames. A photo has none, nor has a clip too brief to loop."""
         seconds = self.clip.seconds - self.clip.dark_seconds if self.clip else 0
         return int(seconds * fps + 0.01) if seconds >= 0.9 else 0
+
+    def sound(self, offset: int, start: int, end: int, fps: int) -> ClipSound | None:
+        """Return what is heard of the shop's own clip, as it plays from its frame `offset` through a scene."""
+        if not self.clip or not self.frames(fps) or self.generated:
+            return None
+        frames = min(end - start, self.frames(fps) - offset)
+        return ClipSound(self.file, self.clip.dark_seconds + offset / fps, start / fps, frames / fps)
 
 
 def sources_of(footage: Footage) -> list[MediaSource]:

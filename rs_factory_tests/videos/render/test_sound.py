@@ -6,10 +6,11 @@ import pytest
 
 from rs_factory.errors import RowError
 from rs_factory.videos.music import SHIPPED
-from rs_factory.videos.render.audio import ClipSound, make_sound
+from rs_factory.videos.render.audio import make_sound
 from rs_factory.videos.render.encode import mux
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.loudness import MAX_PEAK_DB, metered, read_meter
+from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 from rs_factory_tests.media.making import (
     BUNDLED,
@@ -97,9 +98,10 @@ def filmed(folder, volume):
     return ffmpeg("-i", make_clip(folder / "mute.mp4"), "-i", tone, "-c:v", "copy", folder / "clip.mp4")
 
 
-def test_a_video_with_no_voice_has_its_clips_own_sound(studio):
-    clip = filmed(studio.folder, 1)
-    cut = studio.cut(clip, voice=None, music=make_tone(studio.folder / "music.wav", hertz=MUSIC, seconds=9))
+@pytest.mark.parametrize("style", ["story", "loop"])
+def test_a_video_with_no_voice_has_its_clips_own_sound(studio, style):
+    music = make_tone(studio.folder / "music.wav", hertz=MUSIC, seconds=9)
+    cut = studio.cut(filmed(studio.folder, 1), voice=None, music=music, style=style)
     assert level(sound(cut.file), CLIP, 1.3, 2.3) > level(sound(cut.file), MUSIC, 1.3, 2.3)
 
 

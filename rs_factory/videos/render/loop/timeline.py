@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rs_factory.videos.render.sources import BREATH_SECONDS, MediaSource, frame_rate, rotated
+from rs_factory.videos.render.sources import BREATH_SECONDS, ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Voiceover
 
 _VIEWS = 4
@@ -48,6 +48,11 @@ class Timeline:
     @property
     def seconds(self) -> float:
         return self.starts[-1] / self.fps
+
+    @property
+    def clip_sounds(self) -> list[ClipSound]:
+        pairs = zip(self.scenes, itertools.pairwise(self.starts), strict=True)
+        return list(filter(None, (one.source.sound(one.offset, *span, self.fps) for one, span in pairs)))
 
 
 def loop_timeline(sources: Sequence[MediaSource], voiceover: Voiceover, take: int) -> Timeline:

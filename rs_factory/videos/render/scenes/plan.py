@@ -7,14 +7,13 @@ from dataclasses import dataclass
 
 from rs_factory.design.photos import Picture
 from rs_factory.videos.render import clips
-from rs_factory.videos.render.audio import ClipSound
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.formats import format_for, format_for_material, format_named
 from rs_factory.videos.render.scenes.casting import Casting, cast
 from rs_factory.videos.render.scenes.cuts import paced
 from rs_factory.videos.render.scenes.scene import Format
 from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for, without_the_call
-from rs_factory.videos.render.sources import MediaSource, frame_rate, rotated
+from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
 
@@ -38,14 +37,9 @@ class Plan:
     @property
     def clip_sounds(self) -> list[ClipSound]:
         """The sound of each scene that plays one of the shop's own clips."""
-        sounds, fps = [], self.fps
-        for scene, casting in zip(self.scenes, self.castings, strict=True):
-            source, offset = casting.source, casting.offset
-            if source.clip and source.frames(fps) and not source.generated:
-                frames = min(scene.end - scene.start, source.frames(fps) - offset)
-                start = source.clip.dark_seconds + offset / fps
-                sounds.append(ClipSound(source.file, start, scene.start / fps, frames / fps))
-        return sounds
+        pairs = zip(self.scenes, self.castings, strict=True)
+        sounds = (one.source.sound(one.offset, scene.start, scene.end, self.fps) for scene, one in pairs)
+        return list(filter(None, sounds))
 
     def start_of(self, choice: str) -> int:
         """Return where the turns of some choice start: the same for one row, unrelated between rows and choices."""

@@ -94,12 +94,12 @@ def test_no_two_scenes_in_a_row_share_a_layout_even_with_one_photo(plans, name, 
         assert {showcase.light_sweep, showcase.giant_word, showcase.lens} <= set(chosen)
 
 
-def test_rows_of_one_brand_open_differently_and_a_row_always_opens_the_same(plans):
+def test_thirty_rows_of_one_brand_open_differently_and_a_row_always_opens_the_same(plans):
     def opening(number):
         edit, chosen = layouts_of(plans, CUP.model_copy(update={"id": f"cup-{number}"}), LINES[:1])
         return chosen[0], edit.views[0].layout.backdrop.style.ground, edit.cover(None).tobytes()
 
-    layouts, grounds, covers = zip(*map(opening, range(12)), strict=True)
-    assert min(len(set(layouts)), len(set(grounds))) >= 4
-    assert len(set(covers)) >= 8
+    layouts, grounds, covers = zip(*map(opening, range(30)), strict=True)
+    assert min(len(set(layouts)), len(set(grounds))) >= 5
+    assert len(set(covers)) >= 15
     assert opening(3)[2] == covers[3]
