@@ -61,9 +61,6 @@ def _words(style: Style, title: str, region: Box) -> list[Element]:
     name = titles.plain(style, style.brand.name, region.width, 48)
     words = [name.centred(region.middle, region.top + name.box.height / 2)] if name else []
     rest = replace(region, top=name.box.height + region.top + _GAP) if name else region
-    headings = (
-        headline(style, text, rest, centred=True, size=140) for text in titles.shortened(style, title)
-    )
-    words += next(filter(None, headings), [])
+    words += headline(style, title, rest, centred=True, size=140, cut=True)
     spare = region.bottom - max((element.box.bottom for element in words), default=0)
     return [element.moved(0, spare / 2) for element in words]

@@ -71,6 +71,13 @@ class Box:
     def scaled(self, factor: float) -> "Box":
         return Box(*(edge * factor for edge in self.edges))
 
+    def in_shares(self, width: float, height: float) -> "Box":
+        """Measure the box in shares of a picture of this size."""
+        return Box(self.left / width, self.top / height, self.right / width, self.bottom / height)
+
+    def in_pixels(self, width: float, height: float) -> "Box":
+        return Box(self.left * width, self.top * height, self.right * width, self.bottom * height)
+
     def intersection(self, other: "Box") -> "Box":
         """Return the part that the two boxes share. Its width or height is negative if they share none."""
         return Box(

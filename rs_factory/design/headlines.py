@@ -33,8 +33,21 @@ def headline(
     stress: Stress = "ribbon",
     centred: bool = False,
     size: float = _USUAL_SIZE,
+    cut: bool = False,
 ) -> list[Element]:
-    """Set the text from the region's top, an element a row. If `key` is a part of it, the rest is set smaller."""
+    """Set the text from the region's top, an element a row. If `key` is a part of it, the rest is set smaller.
+
+    A text that does not fit is cut short if it may be `cut`, and else is not set.
+    """
+    forms = titles.shortened(style, text) if cut else [text]
+    keys = dict.fromkeys((key, ""))
+    tries = (_set(style, form, region, one, stress, size, centred=centred) for form in forms for one in keys)
+    return next(filter(None, tries), [])
+
+
+def _set(
+    style: Style, text: str, region: Box, key: str, stress: Stress, size: float, *, centred: bool
+) -> list[Element]:
     pieces = style.pieces(_FULL_STOP.sub("", text.strip()))
     parts = _around(pieces, style.shown(key) if letters_in(text) > _SHORT or size > _USUAL_SIZE else "")
     if style.theme.capitals:
@@ -47,7 +60,7 @@ def headline(
         if box.width <= region.width and box.height <= region.height:
             across = region.middle - box.middle if centred else region.left - box.left
             return [element.moved(across, region.top - box.top) for element in elements]
-    return headline(style, text, region, stress=stress, centred=centred, size=size) if key else []
+    return []
 
 
 def _around(pieces: list[str], key: str) -> list[list[str]]:
@@ -130,7 +143,7 @@ def _band(run: TextRun, colour: Colour, ink: Colour) -> tuple[TextRun, Box]:
     box = Box.around(
         (run.ink.grown(0, size * 0.09), Box(run.ink.left, -0.8 * size, run.ink.right, 0.17 * size))
     )
-    return replace(run, colours=(readable(ink, on=colour),), behind=(colour,), outline=0, depth=0), box
+    return run.on(colour, readable(ink, on=colour)), box
 
 
 def _on_label(run: TextRun, colour: Colour, ink: Colour) -> Element:

@@ -65,6 +65,10 @@ class TextRun:
         edged = self.ink.grown(self.outline)
         return replace(edged, bottom=edged.bottom + self.depth)
 
+    def on(self, plate: Colour, ink: Colour) -> Self:
+        """Return the run in plain ink, for a plate of that colour."""
+        return replace(self, colours=(ink,), behind=(plate,), outline=0, depth=0)
+
     def moved(self, across: float, down: float) -> Self:
         return replace(self, x=self.x + across, y=self.y + down)
 
@@ -177,6 +181,9 @@ class Element:
     def moved(self, across: float, down: float) -> Self:
         parts = tuple(part.moved(across, down) for part in self.parts)
         return replace(self, parts=parts, upright=self.upright.moved(across, down))
+
+    def at(self, left: float, top: float) -> Self:
+        return self.moved(left - self.box.left, top - self.box.top)
 
     def centred(self, x: float, y: float) -> Self:
         return self.moved(x - self.upright.centre[0], y - self.upright.centre[1])

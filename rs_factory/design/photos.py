@@ -41,8 +41,8 @@ class Picture:
         self.plain = subject.plain or self.transparent
         # The product alone on transparency, if there is such a picture.
         self.cutout = self if self.transparent else None
-        self.box = outlines.bounds(self.points) if self.transparent else self._in_pixels(subject.box)
-        self.overlays = [self._in_pixels(overlay) for overlay in subject.overlays]
+        self.box = outlines.bounds(self.points) if self.transparent else subject.box.in_pixels(*self.size)
+        self.overlays = [overlay.in_pixels(*self.size) for overlay in subject.overlays]
         # As shares of the product's box, so that they hold for its cut-out too.
         box = subject.box
         self._details = [((x - box.left) / box.width, (y - box.top) / box.height) for x, y in subject.details]
@@ -97,10 +97,6 @@ class Picture:
         return np.asarray(
             cv2.warpAffine(part, shift, shape[::-1], flags=cv2.INTER_NEAREST, borderMode=border)
         )
-
-    def _in_pixels(self, shares: Box) -> Box:
-        width, height = self.size
-        return Box(shares.left * width, shares.top * height, shares.right * width, shares.bottom * height)
 
 
 @functools.lru_cache(maxsize=7)

@@ -1,15 +1,33 @@
 """Sets labels and logos on a plate (a filled, rounded box), and draws icons."""
 
-from dataclasses import replace
-
-import numpy as np
-
 from rs_factory.design import outlines, titles
 from rs_factory.design.colours import WHITE, Colour, contrast, mixed, text_on
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Bitmap, Element, Figure, Kind, Part
 from rs_factory.design.photos import Picture
 from rs_factory.design.style import Style
+
+# Outlines on a disc of width 1, each with the width of its line, or 0 if it is filled.
+_SIGNS: dict[str, list[tuple[outlines.Points, float]]] = {
+    "tick": [(outlines.polygon((-0.22, 0.01), (-0.06, 0.17), (0.23, -0.15)), 0.11)],
+    "phone": [
+        (outlines.ellipse(Box.centred(0.17, -0.17, 0.72, 0.72), 90, 180), 0.11),
+        (outlines.ellipse(Box.centred(-0.14, -0.17, 0.2, 0.2)), 0),
+        (outlines.ellipse(Box.centred(0.17, 0.14, 0.2, 0.2)), 0),
+    ],
+    "line": [
+        (outlines.ellipse(Box.centred(0, -0.03, 0.62, 0.48)), 0),
+        (outlines.polygon((-0.05, 0), (-0.06, 0.32), (0.24, 0.1)), 0),
+    ],
+    "person": [
+        (outlines.ellipse(Box.centred(0, -0.13, 0.3, 0.3)), 0),
+        (outlines.ellipse(Box.centred(0, 0.29, 0.54, 0.44), 180, 360), 0),
+    ],
+}
+_GLOBE = [
+    *((outlines.ellipse(Box.centred(0, 0, wide, 0.6)), 0.045) for wide in (0.6, 0.26)),
+    (outlines.polygon((-0.3, 0), (0.3, 0)), 0.045),
+]
 
 
 def label(
@@ -27,9 +45,7 @@ def label(
     words = titles.plain(style, text, width - size * (1.9 if arrow else 1.1), size, rows=rows, strong=True)
     if words is None:
         return None
-    parts: list[Part] = [
-        replace(run, colours=(ink,), behind=(colour,), outline=0, depth=0) for run in words.runs
-    ]
+    parts: list[Part] = [run.on(colour, ink) for run in words.runs]
     size, box = words.runs[0].size, Box.around(part.bounds for part in parts)
     if arrow:
         x, y = box.right + size * 0.45, (words.runs[0].y + words.runs[-1].y) / 2 - size * 0.3
@@ -63,26 +79,10 @@ def logo(style: Style, picture: Picture, width: float, height: float) -> Element
     return Element.of("logo", (*[plate] * lost, Bitmap(picture, view, box)))
 
 
-def icon(way: str, disc: Box, colour: Colour) -> list[Figure]:
-    (x, y), unit = disc.centre, disc.width
-    if way == "tick":
-        tick = outlines.polygon((-0.22, 0.01), (-0.06, 0.17), (0.23, -0.15)) * unit + np.array((x, y))
-        return [Figure(tick, (colour,), line=unit * 0.11)]
-    if way == "phone":
-        ends = [
-            outlines.ellipse(Box.centred(x + a * unit, y + b * unit, unit * 0.2, unit * 0.2))
-            for a, b in ((-0.14, -0.17), (0.17, 0.14))
-        ]
-        grip = outlines.ellipse(
-            Box.centred(x + unit * 0.17, y - unit * 0.17, unit * 0.72, unit * 0.72), 90, 180
-        )
-        return [Figure(grip, (colour,), line=unit * 0.11), *(Figure(end, (colour,)) for end in ends)]
-    if way == "line":
-        bubble = outlines.ellipse(Box.centred(x, y - unit * 0.03, unit * 0.62, unit * 0.48))
-        tail = outlines.polygon(
-            (x - unit * 0.05, y), (x - unit * 0.06, y + unit * 0.32), (x + unit * 0.24, y + unit * 0.1)
-        )
-        return [Figure(bubble, (colour,)), Figure(tail, (colour,))]
-    rings = (outlines.ellipse(Box.centred(x, y, unit * wide, unit * 0.6)) for wide in (0.6, 0.26))
-    equator = outlines.polygon((x - unit * 0.3, y), (x + unit * 0.3, y))
-    return [Figure(points, (colour,), line=unit * 0.045) for points in (*rings, equator)]
+def icon(way: str, disc: Box, fill: Colour, ink: Colour) -> list[Figure]:
+    """Draw the sign for a way to reach the shop, a tick or a person, on a disc."""
+    signs = (
+        Figure(points * disc.width + disc.centre, (ink,), line=line * disc.width)
+        for points, line in _SIGNS.get(way, _GLOBE)
+    )
+    return [Figure(outlines.ellipse(disc), (fill,)), *signs]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rs_factory.catalogue.testimonials import Testimonial
-from rs_factory.design import outlines, titles
+from rs_factory.design import outlines, plates, titles
 from rs_factory.design.cards import LEFT, Card, Span
 from rs_factory.design.colours import Colour, mixed
 from rs_factory.design.geometry import Box
@@ -58,8 +58,8 @@ def quote_card(style: Style, region: Box, testimonial: Testimonial, words: str) 
     )
     parts += runs
     if testimonial.name:
-        disc, dark = Box(0, 0, _SIGNATURE, _SIGNATURE).moved(inner.left, bottom + 26), Card(style, card.ink)
-        parts += Figure(outlines.ellipse(disc), (dark.fill,)), *_person(disc, card.fill)
+        disc = Box(0, 0, _SIGNATURE, _SIGNATURE).moved(inner.left, bottom + 26)
+        parts += plates.icon("person", disc, card.ink, card.fill)
         beside = replace(disc, left=disc.right + 18, right=inner.right)
         forms = titles.shortened(style, testimonial.name)
         parts += next(
@@ -98,10 +98,3 @@ def _marker(runs: list[TextRun], phrase: str, card: Card) -> list[Figure]:
             strokes.append(Figure(outlines.rounded(bar, 10), (Card.gold(card.style).fill,)))
         start -= len(run.text)
     return strokes
-
-
-def _person(disc: Box, colour: Colour) -> list[Figure]:
-    (x, y), unit = disc.centre, disc.width
-    head = outlines.ellipse(Box.centred(x, y - 0.13 * unit, 0.3 * unit, 0.3 * unit))
-    shoulders = outlines.ellipse(Box.centred(x, y + 0.29 * unit, 0.54 * unit, 0.44 * unit), 180, 360)
-    return [Figure(head, (colour,)), Figure(shoulders, (colour,))]

@@ -105,7 +105,7 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
         entry: list[Part] = [*runs]
         if way:
             disc = Box.centred(size * 0.55, size * 0.7, size * 1.1, size * 1.1)
-            entry += Figure(outlines.ellipse(disc), (card.ink,)), *plates.icon(way, disc, card.fill)
+            entry += plates.icon(way, disc, card.ink, card.fill)
         taken = max((part.bounds.right for part in rows[-1]), default=-size) + size * (0.8 if way else 0.3)
         if rows[-1] and taken + runs[-1].ink.right > width:
             rows.append([])

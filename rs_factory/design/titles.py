@@ -3,11 +3,11 @@
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
-from rs_factory.design.parts import Element, Part, TextRun
+from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
 from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_qualifiers, wrap
 
@@ -25,8 +25,14 @@ def plain(
     found = best_rows(style.pieces(text), font, width, max(size, SMALLEST), rows, max(size * 0.62, SMALLEST))
     if found is None:
         return None
-    lines = [[centred(style.run(row, font, found[0]))] for row in found[1]]
-    return Element.of("text", stacked(lines, found[0] * 0.24))
+    runs, top = [], 0.0
+    for run in (style.run(row, font, found[0]) for row in found[1]):
+        # Rows are stacked by their ink, so that Thai marks clear the row above, but are no lower than a capital.
+        capital = Box(0, -0.7 * run.size, 0, 0.1 * run.size)
+        box = Box.around((run.bounds.grown(0, -run.outline * 0.6), capital))
+        runs.append(run.moved(-run.ink.middle, top - box.top))
+        top += box.height + run.size * 0.24
+    return Element.of("text", runs)
 
 
 def shortened(style: Style, text: str) -> list[str]:
@@ -38,23 +44,8 @@ def shortened(style: Style, text: str) -> list[str]:
     return forms
 
 
-def centred(run: TextRun) -> TextRun:
-    return run.moved(-run.ink.middle, 0)
-
-
 def flush_left(text: Element) -> Element:
     return Element.of(text.kind, (run.moved(-run.ink.left, 0) for run in text.runs))
-
-
-def stacked(lines: Sequence[Sequence[Part]], gap: float) -> list[Part]:
-    """Stack rows by the drawn height of their glyphs, so that Thai marks clear the row above."""
-    parts: list[Part] = []
-    bottom = 0.0
-    for line in lines:
-        box = Box.around(_row_bounds(part) for part in line)
-        parts += [part.moved(0, bottom - box.top) for part in line]
-        bottom += box.height + gap
-    return parts
 
 
 def in_capitals(piece: str) -> str:
@@ -64,14 +55,6 @@ def in_capitals(piece: str) -> str:
     if re.search(r"\d", piece):
         return re.sub(r"\b[a-z]{4,}\b", lambda word: word[0].upper(), piece)
     return piece.upper()
-
-
-def _row_bounds(part: Part) -> Box:
-    """Return a part's bounds, at least as high as a capital, so that a row of short letters is not cramped."""
-    if not isinstance(part, TextRun):
-        return part.bounds
-    body = Box(part.x, part.y - 0.7 * part.size, part.x, part.y + 0.1 * part.size)
-    return Box.around((part.bounds.grown(0, -part.outline * 0.6), body))
 
 
 def best_rows(

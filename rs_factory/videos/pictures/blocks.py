@@ -33,14 +33,14 @@ def title(
         height = region.height - 4 - sum(row.box.height + _GAP for row in rows)
         if len(rows) < len(small) or height < 60:
             return []
-        elements = [_at(rows.pop(0), region.left, region.top + 12)] if above else []
+        elements = [rows.pop(0).at(region.left, region.top + 12)] if above else []
         top = _under(elements) - 8 if above else region.top
         room = replace(region, top=top, bottom=top + height)
         if not (large := headline(style, line.text, room, key=line.key, stress=stress, size=size)):
             return []
         elements += large
         for row in rows:
-            elements.append(_at(row, region.left, _under(elements)))
+            elements.append(row.at(region.left, _under(elements)))
         return elements
 
     return block
@@ -61,7 +61,7 @@ def listed(heading: str, points: Sequence[Line]) -> Block:
                 elements.append(
                     Element.of("decor", [Figure(rule, (mixed(palette.ground, palette.text, 0.2),), line=2)])
                 )
-                elements.append(_at(row, region.left, y + gap))
+                elements.append(row.at(region.left, y + gap))
                 y = elements[-1].box.bottom + gap
             else:
                 if y - gap <= region.bottom:
@@ -85,7 +85,7 @@ def priced(words: Block, product: Product) -> Block:
             style, shown, region.width, 60, rows=5
         )
         return found or (
-            [_at(plate, region.left, region.top)] if plate and plate.box.height <= region.height else []
+            [plate.at(region.left, region.top)] if plate and plate.box.height <= region.height else []
         )
 
     def under(style: Style, region: Box) -> list[Element]:
@@ -113,15 +113,8 @@ def _ticked(style: Style, text: str, width: float, size: float) -> Element | Non
         return None
     words = titles.flush_left(words)
     disc = Box.centred(-size * 0.85, words.runs[0].y - 0.32 * size, size * 0.9, size * 0.9)
-    tick = (
-        Figure(outlines.ellipse(disc), (style.palette.plate,)),
-        *plates.icon("tick", disc, style.palette.on_plate),
-    )
+    tick = plates.icon("tick", disc, style.palette.plate, style.palette.on_plate)
     return Element.of("text", (*tick, *words.parts))
-
-
-def _at(element: Element, left: float, top: float) -> Element:
-    return element.moved(left - element.box.left, top - element.box.top)
 
 
 def _under(elements: Sequence[Element]) -> float:

@@ -163,10 +163,7 @@ def card(style: Style, product: Product, picture: Picture, box: Box) -> list[Ele
     name = next(
         (one.centred(*name_box.centre) for one in names if one and one.box.height <= name_box.height), None
     )
-    runs = [
-        replace(run, colours=(paper.ink,), behind=(paper.fill,), outline=0, depth=0)
-        for run in (name.runs if name else ())
-    ]
+    runs = [run.on(paper.fill, paper.ink) for run in (name.runs if name else ())]
     runs += paper.set(amount(price) if product.price.options else [Span(price, 0.6)], price_box, 104)
     if picture.cutout:
         shown = products.cut_out(style.on("paper"), picture.cutout, window.grown(-6))[-1]

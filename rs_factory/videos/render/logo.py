@@ -20,15 +20,13 @@ def open_logo(file: Path) -> Image.Image:
     return logo
 
 
-def fitted(logo: Image.Image, width: float, height: float, *, halo: bool) -> Image.Image:
+def with_halo(logo: Image.Image, width: float, height: float) -> Image.Image:
     """Resize the logo to fit `width` by `height`, halo included."""
     edge = max(round(min(width, height) / 40), 1)
     scale = min((width - 6 * edge) / logo.width, (height - 6 * edge) / logo.height)
     size = max(round(logo.width * scale), 1), max(round(logo.height * scale), 1)
     canvas = Image.new("RGBA", (size[0] + 6 * edge, size[1] + 6 * edge))
     canvas.paste(logo.resize(size, Image.Resampling.LANCZOS), (3 * edge, 3 * edge))
-    if not halo:
-        return canvas
     glow = Image.new("RGBA", canvas.size, text_on(mean_colour(canvas)))
     spread = canvas.getchannel("A").filter(ImageFilter.GaussianBlur(edge * 0.9))
     glow.putalpha(spread.point(lambda alpha: min(alpha * 3, 215)))

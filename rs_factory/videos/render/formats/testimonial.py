@@ -71,11 +71,7 @@ def pull_quote(scene: Scene) -> Layout | None:
         line = titles.plain(
             style, f"— {told.name}" if told.name else without_full_stop(said), region.width, 54, rows=2
         )
-        return (
-            [replace(line, kind="caption").moved(region.left - line.box.left, region.top - line.box.top)]
-            if line
-            else []
-        )
+        return [replace(line, kind="caption").at(region.left, region.top)] if line else []
 
     below = (
         [(quote, 0.64 if told.stars else 0.8), (credit, 1)]

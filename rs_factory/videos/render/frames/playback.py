@@ -59,10 +59,8 @@ class ClipPlayback:
         assert clip is not None
         self._made += 1
         name, dark = f"clip-{self._made}.yuv", round(clip.dark_seconds * self._fps)
-        first, last, part = dark + excerpt.first, dark + excerpt.last, excerpt.part
-        shares = Box(
-            part.left / clip.width, part.top / clip.height, part.right / clip.width, part.bottom / clip.height
-        )
+        first, last = dark + excerpt.first, dark + excerpt.last
+        shares = excerpt.part.in_shares(clip.width, clip.height)
 
         def graph(start: int) -> object:
             frames = clips.trimmed(

@@ -38,10 +38,7 @@ class Subject:
         found, content = find_subject(small, read=False), _without_bars(small)
         # The box has a margin, which would count here as product.
         box = found.box.grown(-0.02) if found.plain else content
-        left, top, right, bottom = (
-            edge * side for edge, side in zip(box.edges, picture.size * 2, strict=True)
-        )
-        return cls(picture.size, Box(left, top, right, bottom), found.box.middle * picture.width)
+        return cls(picture.size, box.in_pixels(*picture.size), found.box.middle * picture.width)
 
     @property
     def plain_sides(self) -> tuple[bool, bool]:

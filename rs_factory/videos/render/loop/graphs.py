@@ -9,7 +9,7 @@ from rs_factory.design.geometry import Box
 from rs_factory.media.probe import MediaInfo
 from rs_factory.videos.render import clips
 from rs_factory.videos.render.ffmpeg import Stream
-from rs_factory.videos.render.loop.stills import overlap, placed
+from rs_factory.videos.render.loop.stills import placed
 from rs_factory.videos.render.loop.timeline import Scene
 
 # A zoom that went on for so long would close in to a point.
@@ -85,7 +85,7 @@ def framed_clip(frames: Stream, scene: Scene, view: Box, size: tuple[int, int], 
 
 
 def _framed(frames: Stream, clip: MediaInfo, view: Box, size: tuple[int, int]) -> Stream:
-    seen = overlap(view, (1, 1))
+    seen = view.intersection(Box(0, 0, 1, 1))
     left, top, right, bottom = placed(seen, view, size)
     part = clips.in_bt709(clips.cropped(frames, seen), clip, (right - left, bottom - top))
     if (right - left, bottom - top) == size:

@@ -10,12 +10,12 @@ import ffmpeg
 from PIL import Image
 
 from rs_factory.design.colours import from_hex
-from rs_factory.design.geometry import SHORT_SIDE, Box
+from rs_factory.design.geometry import SHORT_SIDE
 from rs_factory.errors import Text
 from rs_factory.media.images import open_upright
 from rs_factory.videos.render import clips, encode
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
-from rs_factory.videos.render.logo import fitted, open_logo
+from rs_factory.videos.render.logo import open_logo, with_halo
 from rs_factory.videos.render.loop import framing, graphs
 from rs_factory.videos.render.loop.design import Design
 from rs_factory.videos.render.loop.framing import Subject
@@ -52,7 +52,7 @@ class _Encoding:
         self.captions = design.captions.write(folder, self.scale, self.fps) if design.captions else None
         if design.logo:
             box = design.logo_box.scaled(self.scale)
-            fitted(open_logo(design.logo), box.width, box.height, halo=True).save(folder / "logo.png")
+            with_halo(open_logo(design.logo), box.width, box.height).save(folder / "logo.png")
 
     def run(self) -> Path:
         with self.runner.in_background(_PROCESSES) as pool:
@@ -103,11 +103,10 @@ class _Encoding:
         return groups
 
     def _clip_graph(self, group: list[_Placed], subject: Subject, *, seek: bool) -> Stream:
-        scenes, (width, height) = [scene for scene, _ in group], subject.size
+        scenes = [scene for scene, _ in group]
         streams = graphs.decoded(scenes, self.fps, threads=self.threads, seek=seek)
         for index, scene in enumerate(scenes):
-            view = framing.frame(subject, self.size, scene.view, moving=True)
-            shares = Box(view.left / width, view.top / height, view.right / width, view.bottom / height)
+            shares = framing.frame(subject, self.size, scene.view, moving=True).in_shares(*subject.size)
             streams[index] = graphs.framed_clip(streams[index], scene, shares, self.size, self.fps)
         streams = self._with_logo(streams)
         outputs = [self._output(stream, placed) for stream, placed in zip(streams, group, strict=True)]

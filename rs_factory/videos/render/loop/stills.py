@@ -26,7 +26,7 @@ def on_backdrop(cutout: Image.Image, shade: Colour) -> Image.Image:
 
 def draw_view(picture: Image.Image, subject: Subject, view: Box, size: tuple[int, int]) -> Image.Image:
     """Draw the view, stretched to `size`, which need not have the view's proportions."""
-    seen = overlap(view, picture.size)
+    seen = view.intersection(Box(0, 0, *picture.size))
     left, top, right, bottom = placed(seen, view, size)
     part = picture.resize(
         (right - left, bottom - top), Image.Resampling.BICUBIC, (seen.left, seen.top, seen.right, seen.bottom)
@@ -42,10 +42,6 @@ def draw_view(picture: Image.Image, subject: Subject, view: Box, size: tuple[int
         drawn = _blurred(picture, view, size)
         drawn.paste(part, (left, top))
     return drawn
-
-
-def overlap(view: Box, size: tuple[int, int]) -> Box:
-    return Box(max(view.left, 0), max(view.top, 0), min(view.right, size[0]), min(view.bottom, size[1]))
 
 
 def placed(part: Box, view: Box, size: tuple[int, int]) -> tuple[int, int, int, int]:

@@ -63,9 +63,7 @@ class FormatEdit:
         windows = [window.box.zoomed(0.8) for view in self.views for window in view.clip_windows]
         box = functools.reduce(Box.intersection, windows, frame)
         box = box if min(box.width, box.height) > 100 else frame
-        window = Box(
-            box.left / frame.width, box.top / frame.height, box.right / frame.width, box.bottom / frame.height
-        )
+        window = box.in_shares(frame.width, frame.height)
         ticket_seconds = (self.views[-1].end - self.views[-1].start) / plan.fps
         filmed = all(view.clip_windows for view in self.views)
         return Expected(self._size, plan.seconds, ticket_seconds, window, filmed)

@@ -6,7 +6,7 @@ from functools import partial
 from rs_factory.catalogue.money import figure_of
 from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
-from rs_factory.design import motion, plates, showpieces, titles
+from rs_factory.design import motion, plates, showpieces
 from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, struck
 from rs_factory.design.compositions import on_stage
 from rs_factory.design.geometry import Box
@@ -115,15 +115,14 @@ def offered(scene: Scene) -> Product:
 def heading(scene: Scene, title: str = "", *, centred: bool = True, size: float = 150) -> Block:
     """Return a block with the product's name, or a title. Words that say more than the price does take its place."""
     said = beyond_the_price(scene)
+    text = said or title or short_name(offered(scene).name)
 
     def block(style: Style, region: Box) -> list[Element]:
         # Cut short, such words might lose their condition.
-        forms = [said] if said else titles.shortened(style, title or short_name(offered(scene).name))
-        tries = (
-            headline(style.level(), form, region, stress="colour", centred=centred, size=size)
-            for form in forms
+        rows = headline(
+            style.level(), text, region, stress="colour", centred=centred, size=size, cut=not said
         )
-        return [replace(row, kind="caption") if said else row for row in next(filter(None, tries), [])]
+        return [replace(row, kind="caption") if said else row for row in rows]
 
     return block
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from rs_factory.design import motion, outlines, plates, titles
+from rs_factory.design import motion, plates
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import Stress, headline
-from rs_factory.design.parts import Element, Figure
+from rs_factory.design.parts import Element
 from rs_factory.design.style import Style
 from rs_factory.text import thai
 from rs_factory.text.headlines import capitalised, is_qualified, is_warning
@@ -51,11 +51,9 @@ def set_words(
     """Set the text with its key words stressed, or as a ticked list if it is one. Too long a text is cut short."""
     # A name of several phrases is no list of features.
     ticks = [] if key == text or (key in text and listed_phrases(key)) else _ticked(style, region, text)
-    forms = titles.shortened(style, text)
-    tries = (
-        headline(style, form, region, key=key, stress=stress, centred=centred, size=size) for form in forms
+    return ticks or headline(
+        style, text, region, key=key, stress=stress, centred=centred, size=size, cut=True
     )
-    return ticks or next(filter(None, tries), [])
 
 
 def _spaced_before(name: str, text: str, style: Style) -> str:
@@ -75,7 +73,7 @@ def _ticked(style: Style, region: Box, line: str) -> list[Element]:
     for number, phrase in enumerate(phrases if size >= 52 else ()):
         baseline = region.top + size * (1.2 + 1.55 * number)
         disc = Box.centred(region.left + size / 2, baseline - 0.32 * size, size * 0.9, size * 0.9)
-        tick = Figure(outlines.ellipse(disc), (palette.plate,)), *plates.icon("tick", disc, palette.on_plate)
+        tick = plates.icon("tick", disc, palette.plate, palette.on_plate)
         words = style.run(phrase, style.font, size).moved(disc.right + 0.3 * size, baseline)
         rows.append(Element.of("title", (*tick, words)).moving(motion.slam(0.2 * number)))
     return rows
