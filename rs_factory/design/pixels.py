@@ -18,7 +18,9 @@ COARSE = 1 / 6
 
 
 def from_image(image: Image.Image) -> Pixels:
-    return np.asarray(image.convert("RGBA").convert("RGBa"))
+    # An opaque photo needs no multiplying, which for a large one is slow.
+    rgba = image.convert("RGBA")
+    return np.asarray(rgba.convert("RGBa") if image.has_transparency_data else rgba)
 
 
 def resized(pixels: Pixels, width: float, height: float) -> Pixels:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
@@ -96,21 +97,26 @@ class _ScenePainter:
         self._patches: dict[Element, Patch] = {}
         self._masks: dict[Element, Pixels] = {}
         self._stamps: dict[Element, dict[Pose, Stamp]] = {}
-        self._solid: tuple[list[tuple[Element, Pose]], Pixels] | None = None
-        self._last: tuple[list[Pose], Pixels] | None = None
+        # The last frame, and the back of it that has stopped moving, each with the elements that are in it.
+        self._last = self._settled = list[tuple[Element, Pose]](), self._backdrop
 
     def frame(self, number: int) -> Pixels:
         elements = self.view.layout.elements
         poses = [element.motion(number / self._fps) if element.motion else AT_REST for element in elements]
-        if self._last and self._last[0] == poses and not self._playback:
-            return self._last[1]
-        # Particles lie clear of all else, so they go on last, and what has not moved is kept beneath them.
-        pairs = [pair for pair in zip(elements, poses, strict=True) if pair[1].opacity > 0]
-        solid = [pair for pair in pairs if pair[0].kind != "particle"]
-        if self._solid is None or self._solid[0] != solid or self._playback:
-            self._solid = solid, self._laid(self._backdrop, solid, number)
-        particles = [pair for pair in pairs if pair[0].kind == "particle"]
-        self._last = poses, self._laid(self._solid[1], particles, number) if particles else self._solid[1]
+        # Particles lie clear of all else, so those that drift go on last.
+        posed = sorted(
+            (pair for pair in zip(elements, poses, strict=True) if pair[1].opacity > 0), key=_drifts
+        )
+        if self._playback:
+            return self._laid(self._backdrop, posed, number)
+        if posed != self._last[0]:
+            pairs = zip(posed, self._last[0], strict=False)
+            same = [now for now, _ in takewhile(lambda two: two[0] == two[1] and not _drifts(two[0]), pairs)]
+            kept, under = (
+                self._settled if same[: len(self._settled[0])] == self._settled[0] else ([], self._backdrop)
+            )
+            self._settled = same, self._laid(under, same[len(kept) :], number) if same != kept else under
+            self._last = posed, self._laid(self._settled[1], posed[len(same) :], number)
         return self._last[1]
 
     def _laid(self, under: Pixels, posed: list[tuple[Element, Pose]], number: int) -> Pixels:
@@ -185,6 +191,10 @@ class _ScenePainter:
         if element not in self._patches:
             self._patches[element] = Patch.of(draw(drawn, scale))
         return self._patches[element]
+
+
+def _drifts(posed: tuple[Element, Pose]) -> bool:
+    return posed[0].kind == "particle" and posed[1] != AT_REST
 
 
 def _zoom(zoom: float, about: tuple[float, float], oversize: float) -> Matrix:
