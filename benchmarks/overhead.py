@@ -46,13 +46,13 @@ def _own_work(shop: Shop) -> float:
     """The longest branch's steps, called directly with their imports done."""
     shop.type("cup", status="pending")
     works, seconds = InProcess(shop), 0.0
-    (claim,) = works.make_a_pass(launch=True).opened
-    claim = works.start(claim)
+    (assignment,) = works.make_a_pass(launch=True).opened
+    assignment = works.start(assignment)
     for step in GRAPH:
         began = time.perf_counter()
-        assert works.step(claim, step) is None
+        assert works.step(assignment, step) is None
         seconds += time.perf_counter() - began if step in _LONGEST_BRANCH else 0
-    works.execute(claim, steps=())
+    works.execute(assignment, steps=())
     works.make_a_pass()
     return seconds
 

@@ -13,7 +13,7 @@ from rs_factory.articles.research.own_facts import own_facts
 from rs_factory.articles.snapshot import read_topic
 from rs_factory.catalogue.products import Product
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row

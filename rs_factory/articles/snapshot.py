@@ -10,7 +10,7 @@ from rs_factory.catalogue.notices import with_notices_left_out
 from rs_factory.catalogue.price_owners import PriceOwners
 from rs_factory.catalogue.products import Product, available_products, blaming, in_the_row
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.row_inputs import fetch_brand, fetch_photos
 from rs_factory.engine.sources import check_sources
 from rs_factory.engine.work import Work

@@ -12,7 +12,7 @@ from rs_factory.cli.start import read_tables, ready_shop
 from rs_factory.cli.terminal import counted, require_yes, warn_of_budget
 from rs_factory.cli.up import is_up
 from rs_factory.engine.factory import Factory, Shop
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.reconcile.shell import reconcile
@@ -113,15 +113,17 @@ class _BackfillLoop(RunLoop):
             self.queue.options = replace(self.queue.options, remake=())
         if not self.by_daemon:
             return super().is_busy()
-        return is_up(self.factory.settings.state) and (not self.backfill.is_over() or bool(self._claims()))
+        return is_up(self.factory.settings.state) and (
+            not self.backfill.is_over() or bool(self._assignments())
+        )
 
     def stop(self) -> None:
         def all_stopped() -> bool | None:
-            self._withdraw_claims()
+            self._withdraw_assignments()
             return self.backfill.cancel() or None
 
         self.progress.say("stopping", " Rows that were not remade keep what they have.", "yellow")
-        self._withdraw_claims()
+        self._withdraw_assignments()
         self.workers.stop()
         reconcile(self.factory, self.runs, PassOptions())
         with suppress(Overdue):
@@ -145,10 +147,14 @@ class _BackfillLoop(RunLoop):
             )
         return int(self._say_why_stuck(self.queue) or not all_well)
 
-    def _claims(self) -> list[Claim]:
-        claims, ours = self.factory.ledger.claims.all(), self.backfill.run_ids()
-        return [claim for claim in claims if claim.run_id in ours or claim.lease in self.workers.workers]
+    def _assignments(self) -> list[Assignment]:
+        assignments, ours = self.factory.ledger.assignments.all(), self.backfill.run_ids()
+        return [
+            assignment
+            for assignment in assignments
+            if assignment.run_id in ours or assignment.lease in self.workers.workers
+        ]
 
-    def _withdraw_claims(self) -> None:
-        for claim in self._claims():
-            self.factory.ledger.claims.withdraw(claim, back_to=Status.DONE)
+    def _withdraw_assignments(self) -> None:
+        for assignment in self._assignments():
+            self.factory.ledger.assignments.withdraw(assignment, back_to=Status.DONE)

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from rs_factory.engine.factory import Factory, Pipeline
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.ledger.events import Event
 
 _STYLES = {"done": "green", "review": "cyan", "failed": "red", "paused": "yellow", "resumed": "green"}
@@ -33,8 +33,11 @@ class ProgressPrinter:
             Text.assemble((f"{word:<7} ", style), text.replace("\n\n", "\n").replace("\n", "\n" + " " * 8))
         )
 
-    def started(self, claim: Claim, pipeline: Pipeline) -> None:
-        self.say("started", f"{claim.lease.row_id}  {claim.order.cells.get(pipeline.columns.title, '')[:80]}")
+    def started(self, assignment: Assignment, pipeline: Pipeline) -> None:
+        self.say(
+            "started",
+            f"{assignment.lease.row_id}  {assignment.order.cells.get(pipeline.columns.title, '')[:80]}",
+        )
 
     def catch_up(self, *, pauses: bool = True) -> None:
         """Tell what has happened since the command began, each thing once."""
@@ -52,13 +55,15 @@ class ProgressPrinter:
             _STYLES.get(event.kind, "yellow"),
         )
 
-    def show(self, claims: Sequence[Claim]) -> None:
+    def show(self, assignments: Sequence[Assignment]) -> None:
         if not self._console.is_terminal:
             return
         table = Table.grid(padding=(0, 2))
-        for claim in claims:
-            steps = self._instance.get_run_step_stats(claim.run_id) if claim.run_id else []
+        for assignment in assignments:
+            steps = self._instance.get_run_step_stats(assignment.run_id) if assignment.run_id else []
             busy = [step.step_key for step in steps if step.start_time and not step.end_time]
             finished = sum(bool(step.end_time) for step in steps)
-            table.add_row(self._spinner, claim.lease.row_id, f"{finished} done", Text(", ".join(busy), "dim"))
+            table.add_row(
+                self._spinner, assignment.lease.row_id, f"{finished} done", Text(", ".join(busy), "dim")
+            )
         self.live.update(table)

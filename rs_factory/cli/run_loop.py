@@ -1,4 +1,4 @@
-"""Runs passes of the reconciler, and a worker for each claim, until nothing is left to do."""
+"""Runs passes of the reconciler, and a worker for each assignment, until nothing is left to do."""
 
 import time
 from collections.abc import Mapping, Sequence
@@ -30,13 +30,15 @@ class PipelineQueue:
     was_read: bool = False
 
     def is_busy(self) -> bool:
-        """Tell whether to keep waiting. Another process's claims count too, as we recover any that expires."""
-        claims = self.factory.ledger.claims
+        """Tell whether to keep waiting. Another process's assignments count too, as we recover any that expires."""
+        assignments = self.factory.ledger.assignments
         if self.outcome.trouble:
             return False
         if self.outcome.to_remake or (self.options.launch and self.outcome.queued):
-            return bool(claims.of_every_pipeline())
-        return self.options.launch and any(self.options.covers(claim.lease.row_id) for claim in claims.all())
+            return bool(assignments.of_every_pipeline())
+        return self.options.launch and any(
+            self.options.covers(assignment.lease.row_id) for assignment in assignments.all()
+        )
 
     def is_worth_another_pass(self) -> bool:
         trouble, unfinished = self.outcome.trouble, self.outcome.unwritten > 0 or self.outcome.gave_way
@@ -86,7 +88,7 @@ class RunLoop:
         return int(failed or bool(self.held_up) or any(stuck) or any(each.failed for each in self.sending))
 
     def _work(self) -> None:
-        self.runs.fail_unclaimed(self.factory.ledger.claims.of_every_pipeline())
+        self.runs.fail_unassigned(self.factory.ledger.assignments.of_every_pipeline())
         idle_passes, routine, settings = 0, False, self.factory.settings
         while True:
             mistake = mistake_in_settings(settings.home)
@@ -117,9 +119,9 @@ class RunLoop:
         outcome = queue.outcome = reconcile(queue.factory, self.runs, replace(options, routine=routine))
         # A pause that lasts is told at the end.
         self.progress.catch_up(pauses=False)
-        for claim in outcome.opened:
-            self.workers.launch(queue.factory.pipeline, claim, queue.tags)
-            self.progress.started(claim, queue.factory.pipeline)
+        for assignment in outcome.opened:
+            self.workers.launch(queue.factory.pipeline, assignment, queue.tags)
+            self.progress.started(assignment, queue.factory.pipeline)
         if outcome.refusal:
             raise SetupError(outcome.refusal)
         if outcome.planned:
@@ -132,9 +134,13 @@ class RunLoop:
         """Wait until the time is up, a worker ends, or a lease expires or is closed."""
         deadline, before = time.time() + seconds, None
         while not self.workers.watch(0.5) and time.time() < deadline:
-            claims = self.factory.ledger.claims.of_every_pipeline()
-            self.progress.show(claims)
-            live = {claim.lease for claim in claims if claim.expires_at > time.time() and not claim.result}
+            assignments = self.factory.ledger.assignments.of_every_pipeline()
+            self.progress.show(assignments)
+            live = {
+                assignment.lease
+                for assignment in assignments
+                if assignment.expires_at > time.time() and not assignment.result
+            }
             if before is not None and before - live - self.workers.workers.keys():
                 return
             before = live

@@ -7,7 +7,7 @@ from pathlib import Path
 import typer
 
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Order
+from rs_factory.engine.ledger.assignments import Order
 from rs_factory.errors import SetupError
 from rs_factory.files import write_whole
 from rs_factory.settings import load_settings

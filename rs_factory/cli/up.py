@@ -120,7 +120,7 @@ def _supervise(shop: Shop, runs: DagsterRuns, log: IO[bytes], *commands: list[st
             raise SetupError(f"The factory folder {home} was renamed or removed, so the factory has stopped.")
         _stop_our_runs(factory, runs)
         tree.stop()
-        _stop_our_runs(factory, runs)  # the daemon may have claimed one more as it went
+        _stop_our_runs(factory, runs)  # the daemon may have assigned one more as it went
         for each in shop:
             reconcile(each, runs, PassOptions())
 
@@ -150,13 +150,13 @@ def _remove_recreated_folders(home: Path) -> None:
 
 def _stop_our_runs(factory: Factory, runs: DagsterRuns) -> None:
     with suppress(PassingError):  # the services must go even if the ledger is away, or we would never exit
-        for claim in factory.ledger.claims.of_every_pipeline():
-            run = runs.find(claim)
-            # The daemon may go between claiming a row and launching its run.
-            unlaunched = claim.run_id is None and run is None and not claim.order.only
+        for assignment in factory.ledger.assignments.of_every_pipeline():
+            run = runs.find(assignment)
+            # The daemon may go between assigning a row and launching its run.
+            unlaunched = assignment.run_id is None and run is None and not assignment.order.only
             # The runs of an `rs-factory run` beside us have no origin in a code location, and are left alone.
             if unlaunched or (run and run.remote_job_origin):
-                factory.ledger.claims.stop(claim.lease)
+                factory.ledger.assignments.stop(assignment.lease)
 
 
 @contextmanager

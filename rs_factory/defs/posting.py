@@ -55,7 +55,7 @@ def _posts_asset(built: Factory, source: PostSource) -> dg.AssetsDefinition:
 
     @dg.asset(
         name=source.asset,
-        # Not `deps`, which would open the upstream IO manager, and that needs a claim.
+        # Not `deps`, which would open the upstream IO manager, and that needs an assignment.
         ins={
             pipeline.steps[-1].name: dg.AssetIn(dagster_type=dg.Nothing, input_manager_key="nothing_to_store")
         },

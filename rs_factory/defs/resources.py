@@ -1,4 +1,4 @@
-"""Defines the resources: `work`, which gives a step its claim and factory, and the IO managers."""
+"""Defines the resources: `work`, which gives a step its assignment and factory, and the IO managers."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,15 +14,15 @@ from rs_factory.values import Value
 
 
 def work_resource(home: Path, pipelines: Sequence[Pipeline]) -> dg.ResourceDefinition:
-    @dg.resource(description="The run's claim, the ledger, the media store and a scratch folder.")
+    @dg.resource(description="The run's assignment, the ledger, the media store and a scratch folder.")
     def work(context: dg.InitResourceContext) -> Iterator[Work]:
         assert context.run is not None
         shop = open_shop(home, pipelines)
-        claim = shop.ledger.claims.of_run(context.run.run_id)
-        (factory,) = (each for each in shop if each.pipeline.namespace == claim.lease.namespace)
+        assignment = shop.ledger.assignments.of_run(context.run.run_id)
+        (factory,) = (each for each in shop if each.pipeline.namespace == assignment.lease.namespace)
         factory.sweep_scratch()
-        with factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
-            yield Work(factory, claim, scratch)
+        with factory.scratch.folder(assignment.lease.key, assignment.lease.attempt) as scratch:
+            yield Work(factory, assignment, scratch)
 
     return work
 
@@ -38,7 +38,7 @@ class MediaIOManager(dg.IOManager):
         with as_dagster_failure(settings):
             save_asset(self._work, asset, obj)
         context.add_output_metadata(
-            {"manifest": f"{settings.storage.root}/{self._work.claim.lease.key}/{asset}.json"}
+            {"manifest": f"{settings.storage.root}/{self._work.assignment.lease.key}/{asset}.json"}
         )
 
     def load_input(self, context: dg.InputContext) -> Value | None:
@@ -55,7 +55,7 @@ def media_io_manager(context: dg.InitResourceContext) -> MediaIOManager:
 
 
 class NothingToStore(dg.IOManager):
-    """Stores nothing, for assets that run without a claim. Dagster's in-memory manager needs one process."""
+    """Stores nothing, for assets that run without an assignment. Dagster's in-memory manager needs one process."""
 
     def handle_output(self, context: dg.OutputContext, obj: object) -> None:
         pass

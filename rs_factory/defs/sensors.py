@@ -50,7 +50,7 @@ def build_sensors(
         if is_preview(context):
             return dg.SensorResult(skip_reason=" ".join(["A preview changes nothing.", *map(_preview, shop)]))
         runs = DagsterRuns(cached_instance(context), daemon_is_up=True)
-        runs.fail_unclaimed(shop.ledger.claims.of_every_pipeline())
+        runs.fail_unassigned(shop.ledger.assignments.of_every_pipeline())
         requests, reasons = [], []
         for factory in shop:
             outcome = reconcile(factory, runs, PassOptions(launch=True, routine=True))
@@ -64,20 +64,24 @@ def build_sensors(
             requests += [
                 dg.RunRequest(
                     job_name=factory.pipeline.job,
-                    partition_key=claim.lease.row_id,
+                    partition_key=assignment.lease.row_id,
                     # A failed run marks every asset that it planned, and the row would never clear the other route's.
                     asset_selection=[
-                        dg.AssetKey(step.name) for step in factory.pipeline.for_row(claim.order.cells).steps
+                        dg.AssetKey(step.name)
+                        for step in factory.pipeline.for_row(assignment.order.cells).steps
                     ],
-                    tags=tags_for(claim.lease),
+                    tags=tags_for(assignment.lease),
                 )
-                for claim in outcome.opened
+                for assignment in outcome.opened
             ]
         return dg.SensorResult(requests, skip_reason=None if requests else " ".join(reasons))
 
     def write_ending(context: dg.RunStatusSensorContext) -> None:
         for factory in open_shop(settings.home, pipelines):
-            if any(claim.run_id == context.dagster_run.run_id for claim in factory.ledger.claims.all()):
+            if any(
+                assignment.run_id == context.dagster_run.run_id
+                for assignment in factory.ledger.assignments.all()
+            ):
                 reconcile(factory, DagsterRuns(context.instance, daemon_is_up=True), PassOptions())
 
     # Without monitor_all_code_locations they would not hear of the runs of `rs-factory run`.

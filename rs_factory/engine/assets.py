@@ -21,7 +21,7 @@ from rs_factory.values import Brand, Status, Value
 
 
 def run_step(work: Work, step: Step, inputs: Mapping[str, Value | None]) -> Value:
-    order, (first, *_, last) = work.claim.order, work.pipeline.steps
+    order, (first, *_, last) = work.assignment.order, work.pipeline.steps
     if order.refusal:
         raise RowError(order.refusal.en, order.refusal.th)
     # Also before the step with the gate, whose stored value is what reports show.
@@ -50,7 +50,7 @@ def save_asset(work: Work, asset: str, value: Value) -> None:
     work.confirm_lease()
     step = work.pipeline.step(asset)
     work.factory.store.save(
-        work.claim.lease.row_id,
+        work.assignment.lease.row_id,
         asset,
         value,
         preview=work.preview and step.previewed,
@@ -64,7 +64,9 @@ def load_asset(work: Work, asset: str) -> Value | None:
     if asset not in work.pipeline.step_names:
         return None
     kind = work.pipeline.step(asset).output
-    value = work.factory.store.load(work.claim.lease.row_id, asset, kind, work.scratch, previews=work.preview)
+    value = work.factory.store.load(
+        work.assignment.lease.row_id, asset, kind, work.scratch, previews=work.preview
+    )
     if value is None:
         noun, names = work.pipeline.noun, ", ".join(_unmade(work, asset))
         raise RowError(
@@ -76,7 +78,7 @@ def load_asset(work: Work, asset: str) -> Value | None:
 
 
 def _unmade(work: Work, asset: str) -> list[str]:
-    only = work.claim.order.only
+    only = work.assignment.order.only
     *parts, _ = (step.name for step in work.pipeline.steps)
     return [
         name for name in parts if name == asset or (only and name not in only and not _manifest(work, name))
@@ -89,7 +91,7 @@ def _outdated(work: Work, before: Step) -> list[str]:
     for step in work.pipeline.steps[: work.pipeline.steps.index(before)]:
         if step.inputs.keys() & outdated or not _is_current(work, step):
             outdated.append(step.name)
-    return [name for name in outdated if name not in work.claim.order.only]
+    return [name for name in outdated if name not in work.assignment.order.only]
 
 
 def _is_current(work: Work, step: Step) -> bool:
@@ -102,7 +104,7 @@ def _is_current(work: Work, step: Step) -> bool:
 
 
 def _reads_changed_files(work: Work, step: Step, manifest: Manifest) -> bool:
-    row_id = work.claim.lease.row_id
+    row_id = work.assignment.lease.row_id
     version = manifest.files_version or work.factory.ledger.records.all()[row_id].watched.get(step.name)
     return bool(version and have_changed(_watched(work, step), version))
 
@@ -118,7 +120,7 @@ def _would_be_the_same(work: Work, step: Step) -> bool:
 
 
 def _inputs_version(work: Work, step: Step) -> str:
-    return inputs_version([_manifest(work, name) for name in step.inputs], work.claim.order.version)
+    return inputs_version([_manifest(work, name) for name in step.inputs], work.assignment.order.version)
 
 
 def inputs_version(inputs: Sequence[Manifest | None], typed_version: str) -> str:
@@ -127,12 +129,12 @@ def inputs_version(inputs: Sequence[Manifest | None], typed_version: str) -> str
 
 
 def _watched(work: Work, step: Step) -> Sequence[Path]:
-    order = work.claim.order
+    order = work.assignment.order
     return WatchedFiles(work.settings).of(step.watch, order.cells, order.sources) if step.watch else ()
 
 
 def _manifest(work: Work, asset: str) -> Manifest | None:
-    return work.factory.store.manifest(work.claim.lease.row_id, asset)
+    return work.factory.store.manifest(work.assignment.lease.row_id, asset)
 
 
 @runtime_checkable
@@ -143,7 +145,7 @@ class _Branded(Protocol):
 
 def require_current_facts(work: Work, snapshot: object) -> None:
     """Raise Outdated if anything has changed since `snapshot`, the first step's value, was taken."""
-    factory, order, row_id = work.factory, work.claim.order, work.claim.lease.row_id
+    factory, order, row_id = work.factory, work.assignment.order, work.assignment.lease.row_id
     checker, columns = FactChecker(factory), factory.pipeline.columns
     if isinstance(snapshot, _Branded):
         work.brand_version = checker.brands.keep(checker.brands.facts_of(snapshot.brand, snapshot.language))

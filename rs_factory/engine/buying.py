@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.ledger.purchases import Purchase, PurchaseState
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Collect, Quote, RemoteJob, Submit, V
@@ -37,10 +37,12 @@ _LONGEST_CALL_SECONDS = 900
 
 
 class LedgerTakes:
-    def __init__(self, factory: Factory, claim: Claim, step: str, scratch: Path, log: Logger) -> None:
-        self._factory, self._claim, self._log = factory, claim, log
+    def __init__(
+        self, factory: Factory, assignment: Assignment, step: str, scratch: Path, log: Logger
+    ) -> None:
+        self._factory, self._assignment, self._log = factory, assignment, log
         self._purchases = factory.ledger.purchases
-        self._stored = StoredTakes(factory, claim.lease.row_id, step, scratch)
+        self._stored = StoredTakes(factory, assignment.lease.row_id, step, scratch)
         self.number = self._stored.number
         # Where each take came from, in a few words.
         self.origins: list[str] = []
@@ -122,19 +124,19 @@ class LedgerTakes:
         self._store_take(take, value)
         self._stored.outside.keep_take(self._stored.row_id, take, self._stored.scratch)
         self._mark(purchase.id, PurchaseState.SETTLED)
-        if purchase.lease != self._claim.lease:
+        if purchase.lease != self._assignment.lease:
             self._log_origin(take, f"collected, {self._describe_purchase(purchase)}")
         return value
 
     def _reserve(self, take: str, quote: Quote, earlier: list[Purchase]) -> int | None:
         """Record the intent to buy and return its id, or None if another row is buying the same."""
         factory = self._factory
-        if self._claim.order.unasked:
+        if self._assignment.order.unasked:
             raise not_free(quote.usd)
         require_free_space(self._stored.scratch, ROOM_TO_BUY_BYTES)
         seen = [purchase.id for purchase in earlier] if self._stored.shared else None
         purchase = self._purchases.reserve(
-            self._claim, take, quote, factory.limits(self._claim), factory.clock.now(), seen=seen
+            self._assignment, take, quote, factory.limits(self._assignment), factory.clock.now(), seen=seen
         )
         if purchase is not None:
             self._keep_trying(partial(self._record_outside, purchase))
@@ -160,11 +162,11 @@ class LedgerTakes:
             self._stored.outside.recover_purchases(take)
             calls = [each for each in self._stored.purchases(take) if each.state is PurchaseState.INTENDED]
             others = {
-                claim.lease
-                for claim in self._factory.ledger.claims.all()
-                if calls and claim.expires_at > clock.now()
+                assignment.lease
+                for assignment in self._factory.ledger.assignments.all()
+                if calls and assignment.expires_at > clock.now()
             }
-            others.discard(self._claim.lease)
+            others.discard(self._assignment.lease)
             under_way = any(
                 call.lease in others or clock.now() < call.made_at + lease_seconds for call in calls
             )
@@ -214,7 +216,7 @@ class LedgerTakes:
     def _use(self, inputs: object) -> str:
         take = self._stored.name(inputs)
         self._factory.ledger.takes.note_use(
-            self._claim.lease, self._stored.step, take, self._factory.clock.now()
+            self._assignment.lease, self._stored.step, take, self._factory.clock.now()
         )
         return take
 

@@ -22,7 +22,7 @@ def clean(factory: Factory, cleaned: Cleaned, *, unused_since: float, keep_bough
     factory.sweep_scratch()
     row_ids = deque(factory.ledger.records.all())
     while row_ids:
-        # Claims are opened only under this lock, so no run can reach for a take as it goes.
+        # Assignments are opened only under this lock, so no run can reach for a take as it goes.
         with factory.ledger.database.reconciler_lock():
             _clean_for_a_turn(factory, row_ids, unused_since, cleaned, keep_bought=keep_bought)
         if row_ids:
@@ -33,14 +33,14 @@ def _clean_for_a_turn(
     factory: Factory, row_ids: deque[str], unused_since: float, cleaned: Cleaned, *, keep_bought: bool
 ) -> None:
     ledger, store, outside = factory.ledger, factory.store, OutsideRecord(factory)
-    claimed = {claim.lease.row_id for claim in ledger.claims.all()}
+    assigned = {assignment.lease.row_id for assignment in ledger.assignments.all()}
     superseded = defaultdict(list)
     for row_id, take in ledger.takes.superseded(unused_since=unused_since):
         superseded[row_id].append(take)
     turn_ends = factory.clock.now() + _TURN_SECONDS
     while row_ids and factory.clock.now() < turn_ends:
         row_id = row_ids.popleft()
-        if row_id in claimed:
+        if row_id in assigned:
             cleaned.being_made.append(row_id)
             continue
         takes = [

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Protocol
 
 from rs_factory.engine.ledger import Ledger
+from rs_factory.engine.ledger.assignments import Assignment, Order
 from rs_factory.engine.ledger.budget import Limits
-from rs_factory.engine.ledger.claims import Claim, Order
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
 from rs_factory.engine.steps import Choices, Display, Route, Step
@@ -33,7 +33,7 @@ SHOPS_CELLS = "shops-cells/"
 
 
 class FollowUp(Protocol):
-    """Work on rows that comes after they are made, holds no claim, and never changes their status.
+    """Work on rows that comes after they are made, holds no assignment, and never changes their status.
 
     This is what reading a row needs of it. A pass needs `FollowUpPlanner`, in reconcile/models.py.
     """
@@ -172,8 +172,8 @@ class Factory:
         table = replace(self.table, shops_cells=json.loads(theirs or "{}"))
         return open_sheet(self.settings, table, before_request, self.allowance, cache_layout=cache_layout)
 
-    def limits(self, claim: Claim) -> Limits:
-        noun = self.pipeline.for_row(claim.order.cells).noun
+    def limits(self, assignment: Assignment) -> Limits:
+        noun = self.pipeline.for_row(assignment.order.cells).noun
         return Limits.of(self.settings, self.pipeline.row_budget, noun)
 
     @property
@@ -214,8 +214,8 @@ class Factory:
         return self.clock.now() + self.settings.queue.lease_seconds
 
     def sweep_scratch(self) -> None:
-        claims = self.ledger.claims.of_every_pipeline
-        self.scratch.sweep(lambda: [(held.lease.key, held.lease.attempt) for held in claims()])
+        assignments = self.ledger.assignments.of_every_pipeline
+        self.scratch.sweep(lambda: [(held.lease.key, held.lease.attempt) for held in assignments()])
 
 
 class Shop(tuple[Factory, ...]):

@@ -12,7 +12,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.catalogue.private_words import Outgoing
 from rs_factory.catalogue.typed_words import Words
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.row_inputs import local_public_text
 from rs_factory.engine.sources import stored_sources

@@ -22,8 +22,8 @@ def move(factory: Factory) -> Iterator[str]:
     from_sqlite = bool(settings.database_url) and settings.ledger_file.exists()
     old = Ledger.open(settings.sqlite_url) if from_sqlite else new
     if any(
-        claim.expires_at > factory.clock.now() and not claim.stopped
-        for claim in old.claims.of_every_pipeline()
+        assignment.expires_at > factory.clock.now() and not assignment.stopped
+        for assignment in old.assignments.of_every_pipeline()
     ):
         raise SetupError("Rows are being made. Stop the factory, wait two minutes, and move it then.")
     to_copy = from_sqlite and not new.key_values.get(_MOVED_KEY)

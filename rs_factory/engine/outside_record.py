@@ -17,7 +17,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Lease
+from rs_factory.engine.ledger.assignments import Lease
 from rs_factory.engine.ledger.purchases import Purchase, PurchaseState
 from rs_factory.engine.storage.files import FolderFiles
 from rs_factory.engine.storage.store import Store

@@ -9,7 +9,7 @@ from pathlib import Path
 from rs_factory.catalogue.objections import ObjectionKind, in_words, of_kind
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker, out_of_date
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile.orders import keeps_approval
 from rs_factory.engine.sources import SourceRows

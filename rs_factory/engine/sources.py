@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rs_factory.catalogue.stock import WITHDRAWN
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.errors import RowError, Text
 from rs_factory.values import Status

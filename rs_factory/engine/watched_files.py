@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.steps import Watch
 from rs_factory.engine.takes import fingerprint
 from rs_factory.settings import Settings

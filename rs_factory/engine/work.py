@@ -1,4 +1,4 @@
-"""Defines `Work`, the context that a step is handed: its claim, scratch folder, takes and factory."""
+"""Defines `Work`, the context that a step is handed: its assignment, scratch folder, takes and factory."""
 
 import logging
 import math
@@ -10,7 +10,7 @@ from rs_factory.engine.buying import LedgerTakes, not_free
 from rs_factory.engine.costs import LookupTakes
 from rs_factory.engine.delivery import delivery_for
 from rs_factory.engine.factory import Factory, Pipeline
-from rs_factory.engine.ledger.claims import Claim, Result
+from rs_factory.engine.ledger.assignments import Assignment, Result
 from rs_factory.engine.planned import is_free
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Takes
@@ -22,7 +22,7 @@ from rs_factory.values import DeliveredFile, Links, Location
 @dataclass
 class Work:
     factory: Factory
-    claim: Claim
+    assignment: Assignment
     scratch: Path
     log: logging.Logger = field(default_factory=logging.getLogger)
     # Set to find out what a step would give, with nothing bought or stored.
@@ -35,33 +35,41 @@ class Work:
 
     @property
     def preview(self) -> bool:
-        return self.claim.order.preview
+        return self.assignment.order.preview
 
     @property
     def settings(self) -> Settings:
         settings = self.factory.settings
-        return settings.for_free() if is_free(self.claim.lease.row_id, self.claim.order.cells) else settings
+        return (
+            settings.for_free()
+            if is_free(self.assignment.lease.row_id, self.assignment.order.cells)
+            else settings
+        )
 
     @property
     def pipeline(self) -> Pipeline:
         """Return the pipeline as this row goes through it."""
-        return self.factory.pipeline.for_row(self.claim.order.cells)
+        return self.factory.pipeline.for_row(self.assignment.order.cells)
 
     def takes(self, step: str) -> Takes:
         if self.is_dry_run:
-            return LookupTakes(StoredTakes(self.factory, self.claim.lease.row_id, step, self.scratch), [])
+            return LookupTakes(
+                StoredTakes(self.factory, self.assignment.lease.row_id, step, self.scratch), []
+            )
         if step not in self.takes_by_step:
-            self.takes_by_step[step] = LedgerTakes(self.factory, self.claim, step, self.scratch, self.log)
+            self.takes_by_step[step] = LedgerTakes(
+                self.factory, self.assignment, step, self.scratch, self.log
+            )
         return self.takes_by_step[step]
 
     def require_ready_to_buy(self, usd: float) -> None:
         """Raise unless the budgets have room for the whole row and delivery works. Call it before buying."""
-        if self.claim.order.unasked:
+        if self.assignment.order.unasked:
             raise not_free(usd)
-        limits = self.factory.limits(self.claim)
+        limits = self.factory.limits(self.assignment)
         if self.preview:  # it buys only part of the row, so the rest need not fit today's budget
             limits = replace(limits, per_day=math.inf, per_month=math.inf)
-        self.factory.ledger.purchases.require_room(self.claim, usd, limits, self.now())
+        self.factory.ledger.purchases.require_room(self.assignment, usd, limits, self.now())
         delivery_for(self.settings, self.factory.ledger.key_values, self).check()
 
     def deliver(self, file: Path, *, role: str, name: str, folder: str = "") -> Location:
@@ -69,7 +77,7 @@ class Work:
         today = self.settings.local(self.now()).date()
         location = delivery_for(self.settings, self.factory.ledger.key_values, self).deliver(
             file,
-            role=f"{self.claim.lease.key}/{role}",
+            role=f"{self.assignment.lease.key}/{role}",
             name=name,
             folder=folder or ("previews" if self.preview else str(today)),
             still_ours=self.confirm_lease,
@@ -82,7 +90,7 @@ class Work:
         """Remove the file in a role that a remake no longer fills. Return whether the role was ever used."""
         self.confirm_lease()
         delivery = delivery_for(self.settings, self.factory.ledger.key_values, self)
-        return delivery.withdraw(f"{self.claim.lease.key}/{role}")
+        return delivery.withdraw(f"{self.assignment.lease.key}/{role}")
 
     def finish(
         self,
@@ -92,7 +100,7 @@ class Work:
         texts: Mapping[str, str],
         notes: Iterable[Text] = (),
     ) -> Links:
-        """Record the row's result in the ledger, which ends the claim. `texts` are further `Result` fields."""
+        """Record the row's result in the ledger, which ends the assignment. `texts` are further `Result` fields."""
         result = Result(
             files=tuple(files),
             made_from=dict(made_from),
@@ -102,18 +110,18 @@ class Work:
             **texts,
         )
         if not self.preview:
-            self.factory.ledger.takes.note_delivery(self.claim.lease)
-        self.factory.ledger.claims.finish(self.claim.lease, result)
+            self.factory.ledger.takes.note_delivery(self.assignment.lease)
+        self.factory.ledger.assignments.finish(self.assignment.lease, result)
         return Links(files=result.files)
 
     def watched_versions(self) -> dict[str, str]:
         """Return the version of the files that each stored step was made from."""
         steps = (step.name for step in self.pipeline.steps if step.watch)
-        manifests = {name: self.factory.store.manifest(self.claim.lease.row_id, name) for name in steps}
+        manifests = {name: self.factory.store.manifest(self.assignment.lease.row_id, name) for name in steps}
         return {name: each.files_version for name, each in manifests.items() if each and each.files_version}
 
     def confirm_lease(self) -> None:
-        self.factory.ledger.claims.confirm(self.claim.lease)
+        self.factory.ledger.assignments.confirm(self.assignment.lease)
 
     def now(self) -> float:
         return self.factory.clock.now()

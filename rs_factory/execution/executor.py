@@ -1,4 +1,4 @@
-"""Claims a run's row and renews its lease while the steps execute. Every run uses this, whoever launched it."""
+"""Holds a lease on a run's row while the steps execute. Every run uses this, whoever launched it."""
 
 import _thread
 import functools
@@ -11,8 +11,8 @@ from typing import Any
 import dagster as dg
 
 from rs_factory.engine.factory import Factory, Pipeline, Shop
-from rs_factory.engine.ledger.claims import Lease
-from rs_factory.engine.reconcile.models import ClaimRequest, PassOptions
+from rs_factory.engine.ledger.assignments import Lease
+from rs_factory.engine.reconcile.models import PassOptions, RowRequest
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.errors import LeaseLost, PassingError
 from rs_factory.execution.dagster_compat import check_captured_interrupt, plan_without
@@ -21,7 +21,7 @@ from rs_factory.execution.step_threads import ThreadExecutor
 from rs_factory.polling import wait_for
 from rs_factory.settings import load_settings
 
-_CLAIM_WAIT_SECONDS = 24 * 3600
+_ROW_WAIT_SECONDS = 24 * 3600
 
 
 def leased_executor(home: Path, pipelines: Sequence[Pipeline]) -> dg.ExecutorDefinition:
@@ -57,13 +57,13 @@ class LeasedExecutor(dg.Executor):
         steps = set(execution_plan.step_keys_to_execute)
         factory = next((each for each in self._factories if steps & each.pipeline.step_names), None)
         if factory is None:
-            # Reports and posts, which need no claim, and belong on this machine even in a cluster.
+            # Reports and posts, which need no assignment, and belong on this machine even in a cluster.
             yield from ThreadExecutor().execute(plan_context, execution_plan)
             return
-        lease = _claim(factory, DagsterRuns(instance), run, steps)
+        lease = _assignment(factory, DagsterRuns(instance), run, steps)
         DagsterRuns(instance).note_started(run.run_id, factory)
-        with heartbeat(factory, lambda: factory.ledger.claims.renew(lease, factory.lease_expiry())):
-            route = factory.pipeline.for_row(factory.ledger.claims.of_run(run.run_id).order.cells)
+        with heartbeat(factory, lambda: factory.ledger.assignments.renew(lease, factory.lease_expiry())):
+            route = factory.pipeline.for_row(factory.ledger.assignments.of_run(run.run_id).order.cells)
             if skipped := steps & (factory.pipeline.step_names - route.step_names):
                 execution_plan, events = plan_without(sorted(skipped), plan_context, execution_plan)
                 yield from events
@@ -74,30 +74,30 @@ class LeasedExecutor(dg.Executor):
                 instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
 
 
-def _claim(factory: Factory, runs: DagsterRuns, run: dg.DagsterRun, steps: set[str]) -> Lease:
-    """Start the claim that the run was launched for. A run from the UI asks for one, and waits its turn."""
+def _assignment(factory: Factory, runs: DagsterRuns, run: dg.DagsterRun, steps: set[str]) -> Lease:
+    """Start the assignment that the run was launched for. A run from the UI asks for one, and waits its turn."""
     if lease := launched_for(run):
-        if not factory.ledger.claims.start(lease, run.run_id, factory.lease_expiry()):
-            raise dg.Failure("The claim that this run was launched for has ended, so it does nothing.")
+        if not factory.ledger.assignments.start(lease, run.run_id, factory.lease_expiry()):
+            raise dg.Failure("The assignment that this run was launched for has ended, so it does nothing.")
         return lease
     if PARTITION_TAG not in run.tags:
         raise dg.Failure("A run makes one row. Choose a partition, or launch a backfill.")
-    request = ClaimRequest(run.tags[PARTITION_TAG], run.run_id, tuple(sorted(steps)))
+    request = RowRequest(run.tags[PARTITION_TAG], run.run_id, tuple(sorted(steps)))
     # Each new reason is logged once.
     say = functools.cache(lambda reason: runs.instance.report_engine_event(reason, run))
     return wait_for(
-        lambda: _try_to_claim(factory, runs, request, say), seconds=_CLAIM_WAIT_SECONDS, clock=factory.clock
+        lambda: _ask_for_row(factory, runs, request, say), seconds=_ROW_WAIT_SECONDS, clock=factory.clock
     )
 
 
-def _try_to_claim(
-    factory: Factory, runs: DagsterRuns, request: ClaimRequest, say: Callable[[str], object]
+def _ask_for_row(
+    factory: Factory, runs: DagsterRuns, request: RowRequest, say: Callable[[str], object]
 ) -> Lease | None:
     """Ask the reconciler for the row once. Return None to wait, and raise if the row is refused."""
     if check_captured_interrupt():
         raise dg.DagsterExecutionInterruptedError
     runs.note_waiting(request.run_id)
-    held = {claim.lease.key for claim in factory.ledger.claims.of_every_pipeline()}
+    held = {assignment.lease.key for assignment in factory.ledger.assignments.of_every_pipeline()}
     # The ledger is asked first, to spare the sheet's quota while every slot is taken.
     if (
         factory.pipeline.namespace + request.row_id not in held
@@ -107,7 +107,7 @@ def _try_to_claim(
         return None
     outcome = reconcile(factory, runs, PassOptions(ask=request))
     with suppress(LeaseLost):
-        return factory.ledger.claims.of_run(request.run_id).lease
+        return factory.ledger.assignments.of_run(request.run_id).lease
     if outcome.refusal or (outcome.trouble and not isinstance(outcome.trouble, PassingError)):
         raise dg.Failure(outcome.refusal or factory.settings.redact(str(outcome.trouble)))
     if outcome.trouble:

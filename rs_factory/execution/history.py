@@ -36,7 +36,7 @@ def remove_runs(instance: dg.DagsterInstance, shop: Shop, *, before: float) -> i
 
     A run that holds an asset's newest materialization stays, or the UI would show that asset as missing.
     """
-    kept = {claim.run_id for claim in shop.ledger.claims.of_every_pipeline()}
+    kept = {assignment.run_id for assignment in shop.ledger.assignments.of_every_pipeline()}
     rows = {row_id for each in shop for row_id in instance.get_dynamic_partitions(each.pipeline.partitions)}
     for asset in instance.get_asset_keys():
         kept.update(_newest_runs(instance, asset, rows))

@@ -35,7 +35,7 @@ def instance_settings(settings: Settings) -> dict[str, Any]:
         "concurrency": {
             "runs": {
                 # The ledger bounds the runs at work. A bound here too could fill up with runs that are
-                # waiting for a claim, and shut out the ones that hold the claims.
+                # waiting for an assignment, and shut out the ones that hold the assignments.
                 "max_concurrent_runs": -1,
                 # A backfill's runs go before the sheet's rows, so one place is left for those.
                 "tag_concurrency_limits": [

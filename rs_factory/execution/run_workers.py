@@ -1,11 +1,11 @@
-"""Starts and watches the processes in which a command executes a pipeline's job, one for each claim."""
+"""Starts and watches the processes in which a command executes a pipeline's job, one for each assignment."""
 
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 
 from rs_factory.engine.factory import Factory, Pipeline
-from rs_factory.engine.ledger.claims import Claim, Lease
+from rs_factory.engine.ledger.assignments import Assignment, Lease
 from rs_factory.errors import PassingError
 from rs_factory.execution.processes import Child, ProcessTree, start_run
 from rs_factory.execution.runs import PARTITION_TAG, tags_for
@@ -16,31 +16,33 @@ class RunWorkers:
         self._factory = factory
         self.workers: dict[Lease, Child] = {}
 
-    def launch(self, pipeline: Pipeline, claim: Claim, tags: Mapping[str, str]) -> None:
-        lease, assets = claim.lease, pipeline.for_row(claim.order.cells).step_names
+    def launch(self, pipeline: Pipeline, assignment: Assignment, tags: Mapping[str, str]) -> None:
+        lease, assets = assignment.lease, pipeline.for_row(assignment.order.cells).step_names
         self.workers[lease] = start_run(
             pipeline.job, assets, {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}
         )
 
     def watch(self, seconds: float) -> bool:
-        """Wait up to `seconds`, renew or expire the claims, and return whether a run's process has ended."""
+        """Wait up to `seconds`, renew or expire the assignments, and return whether a run's process has ended."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and all(each.poll() is None for each in self.workers.values()):
             time.sleep(0.05)
-        claims, ended = self._factory.ledger.claims, False
-        unstarted = {claim.lease for claim in claims.of_every_pipeline() if claim.run_id is None}
+        assignments, ended = self._factory.ledger.assignments, False
+        unstarted = {
+            assignment.lease for assignment in assignments.of_every_pipeline() if assignment.run_id is None
+        }
         for lease, worker in list(self.workers.items()):
             if worker.poll() is not None:
                 del self.workers[lease]
-                claims.expire(lease)
+                assignments.expire(lease)
                 ended = True
             elif lease in unstarted:
-                claims.renew(lease, self._factory.lease_expiry())
+                assignments.renew(lease, self._factory.lease_expiry())
         return ended
 
     def stop(self) -> None:
         tree = ProcessTree(self.workers.values())
         with suppress(PassingError):  # the workers must stop even if the ledger is unreachable
             for lease in self.workers:
-                self._factory.ledger.claims.stop(lease)
+                self._factory.ledger.assignments.stop(lease)
         tree.stop()

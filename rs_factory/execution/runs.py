@@ -7,17 +7,17 @@ from dataclasses import dataclass
 import dagster as dg
 
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import NEVER_STARTED, Claim, Lease
+from rs_factory.engine.ledger.assignments import NEVER_STARTED, Assignment, Lease
 from rs_factory.engine.reconcile.runs import Phase, Run
 from rs_factory.execution.failures import step_failure
 
 PARTITION_TAG = "dagster/partition"
-_CLAIM_TAG = "rs_factory/claim"
+_LEASE_TAG = "rs_factory/claim"  # as Dagster's history stores it
 # Dagster hides tags with this prefix from the UI.
 _WAITING_TAG = ".dagster/rs_factory_waiting"
 _WANTS_TAG = ".dagster/rs_factory_wants"
 _SILENT_SECONDS = 180
-# A waiting run asks for a claim every few seconds. One that is silent for longer loses its turn.
+# A waiting run asks for an assignment every few seconds. One that is silent for longer loses its turn.
 _ASKING_SECONDS = 30
 
 _Status, _Event = dg.DagsterRunStatus, dg.DagsterEventType
@@ -30,14 +30,14 @@ _ENDINGS: dict[dg.DagsterRunStatus, Phase] = {
 
 
 def tags_for(lease: Lease) -> dict[str, str]:
-    return {_CLAIM_TAG: f"{lease.key}:{lease.attempt}"}
+    return {_LEASE_TAG: f"{lease.key}:{lease.attempt}"}
 
 
 def launched_for(run: dg.DagsterRun) -> Lease | None:
     """Return the lease that a pass opened for this run. A re-execution inherits the tag, but not the lease."""
-    if _CLAIM_TAG not in run.tags or run.parent_run_id:
+    if _LEASE_TAG not in run.tags or run.parent_run_id:
         return None
-    row_key, _, attempt = run.tags[_CLAIM_TAG].rpartition(":")
+    row_key, _, attempt = run.tags[_LEASE_TAG].rpartition(":")
     return Lease.of_key(row_key, int(attempt))
 
 
@@ -47,10 +47,10 @@ class DagsterRuns:
     # Only a sensor can be sure that there is a daemon to start what is queued.
     daemon_is_up: bool = False
 
-    def look(self, claim: Claim) -> Run | None:
-        """Describe the claim's run. Return None if there is none, or if nothing is going to start it."""
-        run = self.find(claim)
-        if run is None or claim.run_id == NEVER_STARTED:
+    def look(self, assignment: Assignment) -> Run | None:
+        """Describe the assignment's run. Return None if there is none, or if nothing is going to start it."""
+        run = self.find(assignment)
+        if run is None or assignment.run_id == NEVER_STARTED:
             return None
         if run.status in _NOT_YET_RUNNING:
             return Run("queued") if self.daemon_is_up else None
@@ -73,13 +73,13 @@ class DagsterRuns:
             },
         )
 
-    def end_run(self, claim: Claim) -> None:
-        """Mark the claim's unfinished run as failed or cancelled, and free its pool slots."""
-        run = self.find(claim)
+    def end_run(self, assignment: Assignment) -> None:
+        """Mark the assignment's unfinished run as failed or cancelled, and free its pool slots."""
+        run = self.find(assignment)
         if run is None:
             return
         if not run.is_finished:
-            if claim.expires_at <= time.time() and not claim.stopped:
+            if assignment.expires_at <= time.time() and not assignment.stopped:
                 self.instance.report_run_failed(run, "The run's heartbeat stopped, and its lease ran out.")
             else:
                 self.instance.report_run_canceled(run, "The row was cancelled, or the factory was stopped.")
@@ -91,35 +91,39 @@ class DagsterRuns:
         for start in range(0, len(new), 5000):  # SQLite bounds the values in one statement
             self.instance.add_dynamic_partitions(name, new[start : start + 5000])
 
-    def find(self, claim: Claim) -> dg.DagsterRun | None:
-        if claim.run_id and claim.run_id != NEVER_STARTED:
-            return self.instance.get_run_by_id(claim.run_id)
-        return next(iter(self.instance.get_runs(dg.RunsFilter(tags=tags_for(claim.lease)), limit=1)), None)
+    def find(self, assignment: Assignment) -> dg.DagsterRun | None:
+        if assignment.run_id and assignment.run_id != NEVER_STARTED:
+            return self.instance.get_run_by_id(assignment.run_id)
+        return next(
+            iter(self.instance.get_runs(dg.RunsFilter(tags=tags_for(assignment.lease)), limit=1)), None
+        )
 
     def note_waiting(self, run_id: str) -> None:
-        """Tag the run as alive and waiting for a claim."""
+        """Tag the run as alive and waiting for an assignment."""
         self.instance.add_run_tags(run_id, {_WAITING_TAG: str(time.time()), _WANTS_TAG: "a place"})
 
     def note_started(self, run_id: str, factory: Factory) -> None:
         """Clear the run's waiting tag, and tag it with its row's name, by which the UI can search."""
-        title, claim = factory.pipeline.columns.title, factory.ledger.claims.of_run(run_id)
-        name = " ".join((claim.order.cells.get(title) or claim.order.sources.inherited(title)).split())
+        title, assignment = factory.pipeline.columns.title, factory.ledger.assignments.of_run(run_id)
+        name = " ".join(
+            (assignment.order.cells.get(title) or assignment.order.sources.inherited(title)).split()
+        )
         self.instance.add_run_tags(run_id, {_WANTS_TAG: "", title: name[:200]})
 
     def note_alive(self, run_id: str) -> None:
-        """Tag a run that needs no claim as alive, so that `fail_unclaimed` leaves it alone."""
+        """Tag a run that needs no assignment as alive, so that `fail_unassigned` leaves it alone."""
         self.instance.add_run_tags(run_id, {_WAITING_TAG: str(time.time())})
 
     def count_waiting(self) -> int:
-        """Count the live runs that are waiting for a claim."""
+        """Count the live runs that are waiting for an assignment."""
         waiting = self.instance.get_runs(
             dg.RunsFilter(statuses=[_Status.STARTED], tags={_WANTS_TAG: "a place"})
         )
         return sum(time.time() - float(run.tags[_WAITING_TAG]) < _ASKING_SECONDS for run in waiting)
 
-    def fail_unclaimed(self, claims: Collection[Claim]) -> None:
-        """Fail the runs that died waiting for a claim. They have no lease to expire, and would block a backfill."""
-        holders = {claim.run_id for claim in claims}
+    def fail_unassigned(self, assignments: Collection[Assignment]) -> None:
+        """Fail the runs that died waiting for a row. They have no lease to expire, and would block a backfill."""
+        holders = {assignment.run_id for assignment in assignments}
         for record in self.instance.get_run_records(dg.RunsFilter(statuses=[_Status.STARTED])):
             run = record.dagster_run
             last_sign = float(run.tags.get(_WAITING_TAG, record.start_time or 0))
@@ -128,7 +132,7 @@ class DagsterRuns:
                 and run.run_id not in holders
                 and time.time() - last_sign > _SILENT_SECONDS
             ):
-                self.instance.report_run_failed(run, "The run died before it could claim its row.")
+                self.instance.report_run_failed(run, "The run died before its row was assigned to it.")
 
 
 def _root_cause(event: dg.DagsterEvent) -> str:

@@ -111,7 +111,7 @@ class TableView:
         record = self.plan.records.get(row_id)
         if not record or row_id not in self.plan.rows or record.status in AT_REST:
             return Standing.FIXED
-        is_idle = record.status is Status.DONE and row_id not in self.plan.claims
+        is_idle = record.status is Status.DONE and row_id not in self.plan.assignments
         found = self.plan.objections.get(row_id, []) if is_idle else []
         if of_kind(found, ObjectionKind.UNTRUE, ObjectionKind.DOUBTFUL):
             return Standing.FAILED

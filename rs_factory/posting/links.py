@@ -7,7 +7,7 @@ from rs_factory.catalogue.contacts import ADDRESS, normal_contact
 from rs_factory.catalogue.links import RowLinks
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.limits import length

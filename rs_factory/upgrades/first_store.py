@@ -6,7 +6,7 @@ from rs_factory.catalogue.objections import ObjectionKind, of_kind
 from rs_factory.engine.assets import inputs_version
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.storage.store import Store
 from rs_factory.sheet.table import Row
 

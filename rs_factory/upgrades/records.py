@@ -14,7 +14,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.catalogue.products import read_product
 from rs_factory.engine.factory import SHOPS_CELLS, Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Changes, Record
 from rs_factory.engine.steps import Step
 from rs_factory.engine.takes import file_hash

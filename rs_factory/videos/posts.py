@@ -32,7 +32,7 @@ class Delivered(Value):
 
 
 def keep_for_posting(work: Work, delivered: Delivered) -> None:
-    work.factory.store.save(work.claim.lease.row_id, "delivered", delivered)
+    work.factory.store.save(work.assignment.lease.row_id, "delivered", delivered)
 
 
 def _channels(settings: Settings, cells: Cells) -> list[Channel]:

@@ -10,7 +10,7 @@ from rs_factory.values import Brand
 
 
 def settings_for(work: Work) -> Settings:
-    return settings_of(work.settings, work.claim.order.cells, preview=work.preview)
+    return settings_of(work.settings, work.assignment.order.cells, preview=work.preview)
 
 
 def settings_of(settings: Settings, cells: Mapping[str, str], *, preview: bool = False) -> Settings:

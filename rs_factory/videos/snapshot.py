@@ -10,7 +10,7 @@ from rs_factory.catalogue import products
 from rs_factory.catalogue.notices import with_notices_left_out
 from rs_factory.catalogue.testimonials import Testimonial, testimonial_to_show
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.row_inputs import fetch_brand, fetch_photos
 from rs_factory.engine.sources import check_sources
 from rs_factory.engine.work import Work
@@ -53,8 +53,8 @@ _NOT_A_LINE = re.compile(r"(?i)y|n|yes|true|false|n/?a|มี|ใช่|https?:/
 
 def take_snapshot(work: Work) -> VideoProduct:
     """The row, its brand and its photos, as they stood when the run began."""
-    settings, order = work.settings, work.claim.order
-    product = read_order(settings, work.claim.lease.row_id, order, work.scratch, work.now())
+    settings, order = work.settings, work.assignment.order
+    product = read_order(settings, work.assignment.lease.row_id, order, work.scratch, work.now())
     if product.variant_of:
         number = variants.variant_number(work.factory.ledger.key_values, product.variant_of, product.id)
         product = product.model_copy(update={"variant": number})

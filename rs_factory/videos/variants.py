@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rs_factory.catalogue.facts import says_the_same
 from rs_factory.catalogue.products import Product, available_products, blaming
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.row_inputs import fetch_photos
 from rs_factory.errors import Text

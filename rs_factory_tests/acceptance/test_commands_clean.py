@@ -69,11 +69,11 @@ def test_clean_keeps_both_the_delivered_take_and_a_newer_one_whose_run_failed(re
 
 def test_clean_leaves_a_live_run_its_takes_and_scratch_and_sweeps_a_dead_ones(redone):
     redone.type("cup", script=FIRST, status="pending")
-    (claim,) = redone.works.make_a_pass(launch=True).opened
-    with redone.works.factory.scratch.folder("cup", claim.lease.attempt) as live:
+    (assignment,) = redone.works.make_a_pass(launch=True).opened
+    with redone.works.factory.scratch.folder("cup", assignment.lease.attempt) as live:
         (live.parent / "cup.1.killed").mkdir()
         assert "being made: cup" in typed(redone.home, "clean", "--days", 0)
         assert redone.scratch() == [live]
-    redone.works.execute(redone.works.start(claim))
+    redone.works.execute(redone.works.start(assignment))
     redone.works.run()
     assert (redone.row("cup")["status"], len(redone.elevenlabs.charges)) == ("done", 2)

@@ -60,7 +60,7 @@ def test_review_buys_only_the_script_and_approval_buys_the_rest(office, inbox):
 def test_cancelling_a_row_cancels_its_kling_job(office):
     office.fal.render_seconds = 600
     office.add("cup", script=OWN_SCRIPT)
-    (claim,) = office.works.make_a_pass(launch=True).opened
+    (assignment,) = office.works.make_a_pass(launch=True).opened
 
     def cancel_while_kling_works(request):
         if request.path.endswith("/status"):
@@ -69,7 +69,7 @@ def test_cancelling_a_row_cancels_its_kling_job(office):
             office.works.make_a_pass()
 
     office.fal.on_handled = cancel_while_kling_works
-    office.works.execute(office.works.start(claim))
+    office.works.execute(office.works.start(assignment))
     office.works.run()
     row = office.row("cup")
     assert (row["status"], row["drive_link"], row["error_message"]) == ("cancelled", "", "")

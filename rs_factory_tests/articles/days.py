@@ -136,8 +136,8 @@ class Days:
         """What the sensors do. True while there is work."""
         topics, works = self.topics, self.topics.works
         outcome = works.make_a_pass(launch=True)
-        for claim in outcome.opened:
-            self._run(claim.lease.row_id, partial(works.execute, works.start(claim)))
+        for assignment in outcome.opened:
+            self._run(assignment.lease.row_id, partial(works.execute, works.start(assignment)))
         for row_id in (due := topics.due()):
             self._run(f"{row_id}'s post", partial(topics.send, row_id))
         unsettled = any(

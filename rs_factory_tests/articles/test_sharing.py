@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from rs_factory.engine.reconcile.models import ClaimRequest
+from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.engine.takes import Quote
 from rs_factory.errors import PauseError
 
@@ -21,9 +21,9 @@ def queues(topics):
 def start_rows(topics):
     """The ids that one pass of each pipeline starts."""
     return [
-        works.start(claim).lease.row_id
+        works.start(assignment).lease.row_id
         for works in (topics.products, topics.works)
-        for claim in works.make_a_pass(launch=True).opened
+        for assignment in works.make_a_pass(launch=True).opened
     ]
 
 
@@ -51,7 +51,7 @@ def test_free_places_go_to_the_pipeline_that_holds_fewest(queues):
 
 def test_a_run_from_the_ui_waits_for_a_place_that_the_other_pipeline_holds(queues):
     start_rows(queues)
-    assert queues.works.make_a_pass(ask=ClaimRequest("t0", "a run")).opened == []
+    assert queues.works.make_a_pass(ask=RowRequest("t0", "a run")).opened == []
 
 
 @pytest.mark.parametrize("why", ["its table is gone", "it was turned off"])
@@ -71,8 +71,8 @@ def test_what_videos_spend_counts_against_articles_and_a_pause_stops_only_its_pi
     topics.use_fal().clip_seconds = 1
     topics.shop.configure(footage=topics.fal.settings, budget={"per_day": 0.86})
     topics.shop.add("v")
-    (claim,) = topics.products.make_a_pass(launch=True).opened
-    topics.products.execute(topics.products.start(claim), ["product", "footage"])
+    (assignment,) = topics.products.make_a_pass(launch=True).opened
+    topics.products.execute(topics.products.start(assignment), ["product", "footage"])
     assert "Today's budget of $0.86 has too little left" in topics.make()["note"]
     assert topics.products.factory.ledger.records.queue().pause_reason == ""
     topics.shop.type("v", status="cancelled")
@@ -88,12 +88,14 @@ def buy(queues):
 
     def spend(row_id, usd):
         works = queues.products if row_id.startswith("v") else queues.works
-        works.make_a_pass(ask=ClaimRequest(row_id, row_id))
+        works.make_a_pass(ask=RowRequest(row_id, row_id))
         factory, quote = works.factory, Quote("fal", usd, None)
-        claim, now = factory.ledger.claims.of_run(row_id), factory.clock.now()
+        assignment, now = factory.ledger.assignments.of_run(row_id), factory.clock.now()
         with suppress(PauseError):
             return bool(
-                factory.ledger.purchases.reserve(claim, "take-1-a", quote, factory.limits(claim), now)
+                factory.ledger.purchases.reserve(
+                    assignment, "take-1-a", quote, factory.limits(assignment), now
+                )
             )
         return False
 

@@ -53,4 +53,4 @@ def check_ending(run, unanswered, took_effect):
     assert len(run.shop.drive.paths()) == len(["the folder", "the page", "its Markdown", "the cover"])
     charged = 0.002 * searches + sum(topics.model.charges) + 0.05 * len(topics.fal.charges)
     assert sum(purchase.usd for purchase in purchases) >= charged - 1e-9
-    assert (run.shop.scratch(), run.works.factory.ledger.claims.all()) == ([], [])
+    assert (run.shop.scratch(), run.works.factory.ledger.assignments.all()) == ([], [])

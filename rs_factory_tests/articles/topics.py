@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rs_factory.articles.pipeline import ARTICLES
 from rs_factory.articles.posts import POSTS
-from rs_factory.engine.reconcile.models import ClaimRequest
+from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.post_run import Sender
 from rs_factory_tests.harness.in_process import InProcess
@@ -102,8 +102,8 @@ class Topics:
 
     def make_only(self, *steps):
         """As a person would from Dagster's UI."""
-        (claim,) = self.works.make_a_pass(ask=ClaimRequest("t1", str(steps), tuple(sorted(steps)))).opened
-        self.works.execute(claim, steps)
+        (assignment,) = self.works.make_a_pass(ask=RowRequest("t1", str(steps), tuple(sorted(steps)))).opened
+        self.works.execute(assignment, steps)
         self.works.make_a_pass()
         return self.row()
 

@@ -10,7 +10,7 @@ import pytest
 from rs_factory.cli import up
 from rs_factory.cli.run_loop import PipelineQueue, RunLoop
 from rs_factory.engine.factory import Shop
-from rs_factory.engine.ledger.claims import Claims, Lease
+from rs_factory.engine.ledger.assignments import Assignments, Lease
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.execution.run_workers import RunWorkers
@@ -21,7 +21,7 @@ from rs_factory_tests.harness.in_process import InProcess
 @pytest.fixture
 def loop(shop):
     shop.works = works = InProcess(shop)
-    works.instance, works.fail_unclaimed = None, lambda claims: None
+    works.instance, works.fail_unassigned = None, lambda assignments: None
     (shop.home / "photos/cup.png").unlink()
     loop = RunLoop(works, [PipelineQueue(works.factory, PassOptions())])
 
@@ -30,15 +30,15 @@ def loop(shop):
         return loop.run()
 
     loop.work = work
-    loop.workers.launch = lambda _, claim, tags: loop.workers.workers.update({claim.lease: None})
+    loop.workers.launch = lambda _, assignment, tags: loop.workers.workers.update({assignment.lease: None})
     loop.waits = 0
 
     def watch(seconds):
         loop.waits += 1
         assert loop.waits < 10, "the command would go on waiting"
-        for claim in loop.factory.ledger.claims.all():
-            if claim.lease in loop.workers.workers:
-                works.execute(works.start(claim))
+        for assignment in loop.factory.ledger.assignments.all():
+            if assignment.lease in loop.workers.workers:
+                works.execute(works.start(assignment))
         loop.workers.workers.clear()
         loop.meanwhile()
         return True
@@ -71,7 +71,7 @@ def test_redo_does_not_wait_for_the_pace(shop, loop):
     shop.add("cup")
     shop.works.run()
     outcome = shop.works.make_a_pass(launch=True, only="cup", redo=("cup", ("video",)))
-    assert [claim.lease for claim in outcome.opened] == [Lease("cup", 2)]
+    assert [assignment.lease for assignment in outcome.opened] == [Lease("cup", 2)]
 
 
 def test_a_mistake_saved_in_the_settings_starts_no_more_rows(shop, loop):
@@ -87,7 +87,7 @@ def test_workers_are_stopped_even_when_the_ledger_is_away(quick_shop):
     workers = RunWorkers(quick_shop.works.factory)
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as worker:
         workers.workers[Lease("cup", 1)] = worker
-        with mock.patch.object(Claims, "stop", side_effect=PassingError("The ledger is away.")):
+        with mock.patch.object(Assignments, "stop", side_effect=PassingError("The ledger is away.")):
             workers.stop()
         assert worker.poll() is not None
 
@@ -99,7 +99,7 @@ def test_up_stops_its_services_even_when_the_ledger_is_away(quick_shop):
         mock.patch.object(up, "time", SimpleNamespace(sleep=mock.Mock(side_effect=KeyboardInterrupt))),
         mock.patch.object(up, "_keep_clean"),
         mock.patch.object(up, "ProcessTree") as tree,
-        mock.patch.object(Claims, "of_every_pipeline", side_effect=PassingError("The ledger is away.")),
+        mock.patch.object(Assignments, "of_every_pipeline", side_effect=PassingError("The ledger is away.")),
     ):
         up._supervise(Shop([quick_shop.works.factory]), SimpleNamespace(instance=None), log=None)
     tree().stop.assert_called_once()

@@ -18,9 +18,11 @@ def test_stopping_returns_a_row_whose_run_was_never_launched(quick_shop, run_by_
     factory = quick_shop.works.factory
     with dg.DagsterInstance.ephemeral() as instance:
         runs = DagsterRuns(instance)
-        (claim,) = reconcile(factory, runs, PassOptions(launch=True)).opened
+        (assignment,) = reconcile(factory, runs, PassOptions(launch=True)).opened
         if run_by_a_command:
-            instance.create_run_for_job(job, status=dg.DagsterRunStatus.STARTED, tags=tags_for(claim.lease))
+            instance.create_run_for_job(
+                job, status=dg.DagsterRunStatus.STARTED, tags=tags_for(assignment.lease)
+            )
 
         up._stop_our_runs(factory, runs)
         reconcile(factory, runs, PassOptions())

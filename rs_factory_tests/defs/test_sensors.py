@@ -68,9 +68,9 @@ def test_an_ending_sensor_writes_the_ending_and_starts_nothing(shop, sensor, end
     daemon = Daemon(shop)
     cursor = daemon.tick(sensor).cursor
     run = daemon.queue(*daemon.tick().run_requests)
-    claims = open_shop(shop.home).ledger.claims
-    (claim,) = claims.all()
-    claims.start(claim.lease, run.run_id, claim.expires_at)
+    assignments = open_shop(shop.home).ledger.assignments
+    (assignment,) = assignments.all()
+    assignments.start(assignment.lease, run.run_id, assignment.expires_at)
     shop.add("star")
     getattr(daemon.instance, ending)(run)
 

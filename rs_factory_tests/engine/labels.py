@@ -36,9 +36,9 @@ class Wording(Value):
 
 
 def read_row(work) -> Cells:
-    if "name" not in work.claim.order.cells:
+    if "name" not in work.assignment.order.cells:
         raise RowError("Type a name.")
-    return Cells(**work.claim.order.cells)
+    return Cells(**work.assignment.order.cells)
 
 
 def write(work, label_row: Cells) -> Wording:
@@ -54,7 +54,7 @@ def deliver(work, label_row: Cells, wording: Wording) -> Links:
     (file := work.scratch / "label.txt").write_text(label_row.words or wording.text)
     location = work.deliver(file, role="label", name=label_row.name)
     delivered = DeliveredFile(
-        id=work.claim.lease.row_id, product=label_row.name, brand="", platform="print", **dict(location)
+        id=work.assignment.lease.row_id, product=label_row.name, brand="", platform="print", **dict(location)
     )
     texts = {} if label_row.words else {"words": wording.text}
     return work.finish(

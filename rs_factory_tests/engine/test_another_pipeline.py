@@ -44,10 +44,10 @@ def labels(quick_shop):
     return Labels(quick_shop)
 
 
-def test_a_row_is_claimed_made_and_told(labels, quick_shop):
-    (claim,) = labels.works.make_a_pass(launch=True).opened
+def test_a_row_is_assigned_made_and_told(labels, quick_shop):
+    (assignment,) = labels.works.make_a_pass(launch=True).opened
     assert labels.rows()[0]["status"] == "processing"
-    labels.works.execute(labels.works.start(claim))
+    labels.works.execute(labels.works.start(assignment))
     row = labels.work()
     assert (row["status"], row["words"], row["cost"]) == ("done", "Winner, take 1", "0.10")
     assert (quick_shop.home / row["link"]).read_text() == "Winner, take 1"
@@ -94,8 +94,10 @@ def test_dagster_runs_it_as_a_job_whose_log_tells_what_was_bought_reused_and_del
     with dg.DagsterInstance.ephemeral() as instance:
         for _ in range(2):
             labels.save([labels.rows()[0] | {"status": "pending"}])
-            (claim,) = reconcile(factory, DagsterRuns(instance), PassOptions(launch=True)).opened
-            factory.ledger.claims.start(claim.lease, run_id := str(uuid.uuid4()), claim.expires_at)
+            (assignment,) = reconcile(factory, DagsterRuns(instance), PassOptions(launch=True)).opened
+            factory.ledger.assignments.start(
+                assignment.lease, run_id := str(uuid.uuid4()), assignment.expires_at
+            )
             job.execute_in_process(instance=instance, partition_key="1", run_id=run_id)
             reconcile(factory, DagsterRuns(instance), PassOptions())
             entries = (entry for entry in instance.all_logs(run_id) if not entry.is_dagster_event)

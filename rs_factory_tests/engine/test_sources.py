@@ -1,6 +1,6 @@
 import pytest
 
-from rs_factory.engine.ledger.claims import Order
+from rs_factory.engine.ledger.assignments import Order
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.sources import MOST_SOURCES, SourceRows, check_sources
 from rs_factory.errors import RowError

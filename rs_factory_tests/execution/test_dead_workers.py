@@ -1,4 +1,4 @@
-"""A worker can die after Dagster has recorded its run, and before the run has taken its claim."""
+"""A worker can die after Dagster has recorded its run, and before the run has taken its assignment."""
 
 import dagster as dg
 import pytest
@@ -15,14 +15,14 @@ def job():
 
 @pytest.mark.parametrize("status", [dg.DagsterRunStatus.NOT_STARTED, dg.DagsterRunStatus.STARTED], ids=str)
 @pytest.mark.parametrize("daemon_is_up", [False, True])
-def test_a_run_that_died_before_taking_its_claim_is_failed_at_once(quick_shop, status, daemon_is_up):
+def test_a_run_that_died_before_taking_its_lease_is_failed_at_once(quick_shop, status, daemon_is_up):
     quick_shop.add("cup")
     factory = quick_shop.works.factory
     with dg.DagsterInstance.ephemeral() as instance:
         runs = DagsterRuns(instance, daemon_is_up)
-        (claim,) = reconcile(factory, runs, PassOptions(launch=True)).opened
-        run = instance.create_run_for_job(job, status=status, tags=tags_for(claim.lease))
-        factory.ledger.claims.expire(claim.lease)
+        (assignment,) = reconcile(factory, runs, PassOptions(launch=True)).opened
+        run = instance.create_run_for_job(job, status=status, tags=tags_for(assignment.lease))
+        factory.ledger.assignments.expire(assignment.lease)
 
         reconcile(factory, runs, PassOptions())
 

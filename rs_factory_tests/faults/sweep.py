@@ -45,7 +45,7 @@ class PaidRun:
         self.works = Works(shop, table.works.pipeline) if table else Works(shop)
         self.servers = {name: getattr(shop, name) for name in ("tokens", "sheets", "drive")}
         self.servers |= {name: getattr(self.table, name) for name in vendors}
-        self.stages = ("claiming", *self.works.graph, "reporting")
+        self.stages = ("assigning", *self.works.graph, "reporting")
         self.cases, self._remembered, self._states = [], {}, {}
         self.table.add(ROW)
         for stage in self.stages:
@@ -70,10 +70,10 @@ class PaidRun:
             self._go_through(case.stage)
         assert not fault.times, "the request was never made"
         later = self.stages[self.stages.index(case.stage) + 1 :]
-        if later and not self.works.runs[self._claim.lease].failures:
+        if later and not self.works.runs[self._assignment.lease].failures:
             if self._state() == self._states[later[0]]:
                 return False
-            self.works.execute(self._claim, later[:-1])
+            self.works.execute(self._assignment, later[:-1])
         if later:
             self.settle()
         return True
@@ -85,8 +85,8 @@ class PaidRun:
     def settle(self):
         """Passes and runs, as under `up`, until the sheet tells an ending and nothing is left to write."""
         for outcome in self._passes():
-            for claim in outcome.opened:
-                self.works.execute(self.works.start(claim))
+            for assignment in outcome.opened:
+                self.works.execute(self.works.start(assignment))
             ended = self.table.row(ROW)["status"] in ("done", "error")
             if ended and not (outcome.opened or outcome.trouble):
                 return
@@ -98,13 +98,13 @@ class PaidRun:
         raise AssertionError(f"the row is stranded: {self.table.row(ROW)}")
 
     def _go_through(self, stage):
-        if stage == "claiming":
-            (claim,) = next(outcome.opened for outcome in self._passes() if outcome.opened)
-            self._claim = self.works.start(claim)
+        if stage == "assigning":
+            (assignment,) = next(outcome.opened for outcome in self._passes() if outcome.opened)
+            self._assignment = self.works.start(assignment)
         elif stage == "reporting":
             self.settle()
         else:
-            self.works.execute(self._claim, [stage])
+            self.works.execute(self._assignment, [stage])
 
     def _state(self):
         """All that the rest of a run depends on, but for the time."""
@@ -122,7 +122,7 @@ class PaidRun:
         )
 
     def _save(self, stage):
-        self.works.factory.ledger.claims.all()  # so that there is a ledger to save
+        self.works.factory.ledger.assignments.all()  # so that there is a ledger to save
         self._states[stage] = self._state()
         shutil.copytree(self.shop.home / ".state", self._saves / stage)
         shutil.copytree(OutsideRecord(self.works.factory).folder.parent, self._saves / f"{stage} outside")

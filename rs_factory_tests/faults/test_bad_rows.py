@@ -45,8 +45,8 @@ def test_a_row_with_nothing_to_show_fails_before_its_script_is_bought(quick_shop
 def test_a_row_with_only_a_clip_is_no_mistake_under_kling_and_buys_nothing(kling_shop):
     (kling_shop.home / "turn.mp4").write_bytes(moving_clip())
     kling_shop.add("cup", photos="", clips="turn.mp4", **SPOKEN)
-    claim = started(kling_shop)
-    assert [kling_shop.works.step(claim, step) for step in ("product", "footage")] == [None, None]
+    assignment = started(kling_shop)
+    assert [kling_shop.works.step(assignment, step) for step in ("product", "footage")] == [None, None]
     assert kling_shop.fal.count() == 0
 
 

@@ -42,7 +42,7 @@ def test_rows_that_each_fit_the_budget_when_they_began_cannot_pass_it_together(k
     kling_shop.add("a", **SPOKEN)
     kling_shop.add("b", **SPOKEN, footage_prompt="Another shot")
     first, second = map(works.start, works.make_a_pass(launch=True).opened)
-    assert [works.step(claim, "product") for claim in (first, second)] == [None, None]
+    assert [works.step(assignment, "product") for assignment in (first, second)] == [None, None]
     meanwhile = []
 
     def while_the_first_submit_is_in_the_air(_):

@@ -36,7 +36,7 @@ def test_a_retry_after_a_failure_in_any_step_buys_nothing_again(paid_shop, monke
 @pytest.mark.parametrize(("step", "write"), [("script", "/takes/"), ("voiceover", "/media/")])
 def test_a_paid_result_is_held_through_an_outage_of_the_store(paid_shop, monkeypatch, step, write):
     paid_shop.add("cup")
-    claim, put, hung = made_up_to(paid_shop, step), FolderFiles.put, []
+    assignment, put, hung = made_up_to(paid_shop, step), FolderFiles.put, []
 
     def put_after_two_hangs(files, name, content):
         if write in name and len(hung) < 2:
@@ -46,7 +46,7 @@ def test_a_paid_result_is_held_through_an_outage_of_the_store(paid_shop, monkeyp
         put(files, name, content)
 
     monkeypatch.setattr(FolderFiles, "put", put_after_two_hangs)
-    assert paid_shop.works.step(claim, step) is None
+    assert paid_shop.works.step(assignment, step) is None
     assert (len(hung), paid_shop.charges) == (2, (1, int(step == "voiceover"), 0))
 
 

@@ -39,7 +39,7 @@ def test_a_run_that_lost_its_lease_cannot_finish_though_its_files_are_already_th
     sleeper = made_up_to(quick_shop, "drive_link")
     taken_over(quick_shop)
     assert isinstance(quick_shop.works.step(sleeper, "drive_link"), LeaseLost)
-    assert [claim.result for claim in quick_shop.works.factory.ledger.claims.all()] == [None]
+    assert [assignment.result for assignment in quick_shop.works.factory.ledger.assignments.all()] == [None]
 
 
 def test_a_run_that_loses_its_lease_during_the_submit_still_records_the_id(kling_shop):

@@ -139,9 +139,9 @@ def test_nothing_is_bought_that_the_disk_has_no_room_to_keep(paid_shop, monkeypa
 def test_a_run_finishes_while_the_sheet_is_away_and_is_written_when_it_is_back(quick_shop):
     quick_shop.use_google_sheet()
     quick_shop.add("cup", **SPOKEN)
-    claim = started(quick_shop)
+    assignment = started(quick_shop)
     quick_shop.sheets.fail("500", times=1000)
-    quick_shop.works.execute(claim)
+    quick_shop.works.execute(assignment)
     unattended(quick_shop, after=3600)
     assert (statuses(quick_shop), len(videos(quick_shop))) == (["processing"], 1)
     quick_shop.sheets.faults.clear()

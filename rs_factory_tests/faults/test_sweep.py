@@ -13,7 +13,7 @@ from rs_factory_tests.harness.shop import Shop
 from rs_factory_tests.servers.base import FAULT_KINDS
 from rs_factory_tests.support import VirtualClock, share_of
 
-ASKING_STAGES = ("claiming", "product", "script", "voiceover", "footage", "drive_link", "reporting")
+ASKING_STAGES = ("assigning", "product", "script", "voiceover", "footage", "drive_link", "reporting")
 VENDORS = ("claude", "elevenlabs", "fal")
 
 
@@ -78,7 +78,7 @@ def check_ending(run, case, kind, after):
         assert shop.charges == (1 + (lost == "claude"), 1 + (lost == "elevenlabs"), 1)
     check_accounts(run, row, exact=not is_purchase(case) or kind == "429")
     assert shop.scratch() == []
-    assert run.works.factory.ledger.claims.all() == []
+    assert run.works.factory.ledger.assignments.all() == []
 
 
 def check_delivery(run, row):

@@ -51,36 +51,39 @@ class InProcess:
         for _ in range(50):
             if not outcome.opened:
                 return outcome
-            for claim in outcome.opened:
-                self.execute(self.start(claim))
+            for assignment in outcome.opened:
+                self.execute(self.start(assignment))
             outcome = self.make_a_pass(launch=True)
         raise AssertionError("the queue never emptied")
 
-    def start(self, claim):
-        claims, run_id = self.factory.ledger.claims, f"run {claim.lease}"
-        assert claims.start(claim.lease, run_id, claim.expires_at)
-        self.runs[claim.lease] = Run("running")
-        return claims.of_run(run_id)
+    def start(self, assignment):
+        assignments, run_id = self.factory.ledger.assignments, f"run {assignment.lease}"
+        assert assignments.start(assignment.lease, run_id, assignment.expires_at)
+        self.runs[assignment.lease] = Run("running")
+        return assignments.of_run(run_id)
 
-    def execute(self, claim, steps=None):
+    def execute(self, assignment, steps=None):
         """As in Dagster, a failed step stops only what depends on it."""
         failures, stopped = [], set()
-        route = [step.name for step in self.pipeline.for_row(claim.order.cells).steps]
+        route = [step.name for step in self.pipeline.for_row(assignment.order.cells).steps]
         for step in route if steps is None else [step for step in steps if step in route]:
             if stopped & self.pipeline.step(step).inputs.keys():
                 stopped.add(step)
-            elif error := self.step(claim, step):
+            elif error := self.step(assignment, step):
                 stopped.add(step)
                 failures.append(StepFailure(step, blame_for(error), error.text, error.detail))
-        self.runs[claim.lease] = Run("failed" if failures else "succeeded", tuple(failures))
+        self.runs[assignment.lease] = Run("failed" if failures else "succeeded", tuple(failures))
 
-    def step(self, claim, step):
+    def step(self, assignment, step):
         """The error that the step ended with, after its retries."""
         factory = self.factory
         for tries_left in reversed(range(TRIES)):
             try:
-                with explained(), factory.scratch.folder(claim.lease.key, claim.lease.attempt) as scratch:
-                    work = Work(factory, claim, scratch)
+                with (
+                    explained(),
+                    factory.scratch.folder(assignment.lease.key, assignment.lease.attempt) as scratch,
+                ):
+                    work = Work(factory, assignment, scratch)
                     inputs = {name: load_asset(work, name) for name in self.pipeline.step(step).inputs}
                     save_asset(work, step, run_step(work, self.pipeline.step(step), inputs))
             except FactoryError as error:
@@ -91,10 +94,10 @@ class InProcess:
                 break
         return None
 
-    def look(self, claim):
-        return self.runs.get(claim.lease)
+    def look(self, assignment):
+        return self.runs.get(assignment.lease)
 
-    def end_run(self, claim):
+    def end_run(self, assignment):
         pass
 
     def count_waiting(self):

@@ -57,9 +57,11 @@ class PostingOffice(Office, ExitStack):
         brand = tomlkit.parse(file.read_text()).unwrap()
         file.write_text(tomlkit.dumps(brand | {"post": brand.get("post", {}) | post}))
 
-    def succeed(self, claim):
-        if (taken := super().succeed(claim)) and not claim.order.preview:
-            self.delivered[claim.lease.row_id] = self.claims[claim.lease.row_id].result.made_from
+    def succeed(self, assignment):
+        if (taken := super().succeed(assignment)) and not assignment.order.preview:
+            self.delivered[assignment.lease.row_id] = self.assignments[
+                assignment.lease.row_id
+            ].result.made_from
         return taken
 
     def content(self, factory, row_id, cells, scratch):

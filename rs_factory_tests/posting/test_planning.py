@@ -15,7 +15,7 @@ def test_next_fills_each_channels_free_slots_oldest_row_first(office):
     old = office.add("old", post_at="next", created_at="2027-01-02")
     typed = office.add("typed", post_at="16 Jan 2027 11:40")
     office.make_a_pass()
-    office.succeed(office.claims["young"])
+    office.succeed(office.assignments["young"])
     office.work()
     assert [planned(row) for row in (old, typed, young)] == [
         ["15 19:00"],
@@ -105,7 +105,7 @@ def test_a_changed_price_goes_out_only_once_the_video_says_it(office, tiktok):
     row = office.add_made("cup", post_at="15 Jan 2027 14:00")
     row["price"] = "90"
     office.make_a_pass()
-    office.fail(office.claims["cup"], "row")
+    office.fail(office.assignments["cup"], "row")
     office.wait(3 * HOUR)
     assert (tiktok.posts, office.alerts) == ([], ["outdated"])
     assert "has changed since its video was made (price)" in row["post_status"]
@@ -121,7 +121,11 @@ def test_a_variant_is_held_when_the_price_of_its_source_changes(office, tiktok):
     assert planned(variant) == ["15 19:00"] * 2
     source["price"] = "90"
     office.jump_to(15, "19:00")
-    assert (tiktok.posts, variant["post_status"].count("held"), office.claims["variant"].order.unasked) == (
+    assert (
+        tiktok.posts,
+        variant["post_status"].count("held"),
+        office.assignments["variant"].order.unasked,
+    ) == (
         [],
         2,
         True,
@@ -153,7 +157,7 @@ def test_a_collection_that_outlasts_an_items_offer_is_remade_before_it_goes(offi
     office.add_made("mug")
     office.add_made("set", made_from="cup, mug", offer_ends="31 Jan 2027", post_at="16 Jan 2027 12:00")
     office.jump_to(16, "12:00")
-    assert (tiktok.posts, office.claims["set"].order.unasked) == ([], True)
+    assert (tiktok.posts, office.assignments["set"].order.unasked) == ([], True)
     office.work()
     office.tick()
     assert len(tiktok.posts) == 1

@@ -16,7 +16,7 @@ from rs_factory_tests.harness.in_process import GRAPH
 from rs_factory_tests.release.shop import unpack_release
 
 
-def test_the_first_releases_events_and_claims_are_read_whole_after_a_failed_try(quick_shop):
+def test_the_first_releases_events_and_leases_are_read_whole_after_a_failed_try(quick_shop):
     shop = unpack_release(quick_shop)
 
     def run(statement):
@@ -25,7 +25,7 @@ def test_the_first_releases_events_and_claims_are_read_whole_after_a_failed_try(
 
     run("""update claims set work_order = json_set(work_order, '$.tests_line', json('true'))""")
     run("""update claims set result = '{"lines": [], "made_from": {}, "script": "Hi"}'""")
-    run("create trigger killed before update on claims begin select raise(abort, 'killed'); end")
+    run("create trigger killed before update on assignments begin select raise(abort, 'killed'); end")
     stored = run("select * from events")
     with pytest.raises(Exception, match="killed"):
         Ledger.open(shop.settings.ledger_url)
@@ -36,9 +36,9 @@ def test_the_first_releases_events_and_claims_are_read_whole_after_a_failed_try(
 
     events = [(event.row_id, len(event.files)) for event in ledger.events.between(0, math.inf)]
     assert events == [("template", 1), ("done", 1), ("review", 1), ("failed", 0)]
-    (claim,) = ledger.claims.all()
-    assert claim.order.tests_pause
-    assert (claim.result.files, claim.result.model_extra) == ((), {"script": "Hi"})
+    (assignment,) = ledger.assignments.all()
+    assert assignment.order.tests_pause
+    assert (assignment.result.files, assignment.result.model_extra) == ((), {"script": "Hi"})
 
 
 def test_the_first_releases_deliveries_are_recorded_once_though_a_pass_is_killed(quick_shop):

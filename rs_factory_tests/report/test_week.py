@@ -27,7 +27,7 @@ def office(tmp_path):
 def post(office, service, row_id, usd=0, counts=None, **cells):
     office.add_running(row_id, post_at="now", **cells)
     if usd:
-        office.buy(office.claims[row_id], usd)
+        office.buy(office.assignments[row_id], usd)
     office.work()
     office.tick()
     if service:

@@ -75,9 +75,9 @@ def test_remakes_that_cost_money_buy_nothing_and_share_one_alert(shop):
 
 def test_a_price_that_changes_in_mid_run_is_never_delivered(shop):
     shop.add("cup")
-    claim = made_up_to(shop, "drive_link")
+    assignment = made_up_to(shop, "drive_link")
     shop.type("cup", price="590")
-    shop.works.execute(claim, ["drive_link"])
+    shop.works.execute(assignment, ["drive_link"])
     assert list(shop.home.glob("output/*/*.mp4")) == []
     shop.run()
     row = shop.row("cup")

@@ -10,7 +10,7 @@ from unittest import mock
 import pytest
 from PIL import Image
 
-from rs_factory.engine.reconcile.models import ClaimRequest
+from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.engine.takes import file_hash
 from rs_factory.errors import LeaseLost
 from rs_factory.posting.post_log import PostLog
@@ -85,7 +85,7 @@ class World:
         if self.random.random() < chance:
             self.change_a_fact()
 
-    def execute(self, claim, steps):
+    def execute(self, assignment, steps):
         """Run the steps one at a time, with changes and passes between them."""
         works, step = self.shop.works, self.shop.works.step
 
@@ -94,7 +94,7 @@ class World:
             return step(*arguments)
 
         with mock.patch.object(works, "step", amid_changes):
-            works.execute(claim, steps)
+            works.execute(assignment, steps)
 
     def move(self):
         shop, works = self.shop, self.shop.works
@@ -105,8 +105,8 @@ class World:
             case "fact":
                 self.change_a_fact()
             case "work":
-                for claim in works.make_a_pass(launch=True).opened:
-                    self.execute(works.start(claim), None)
+                for assignment in works.make_a_pass(launch=True).opened:
+                    self.execute(works.start(assignment), None)
             case "send":
                 shop.send()
             case "wait":
@@ -116,11 +116,9 @@ class World:
                 self.look_after(row)
             case "some steps":
                 steps = tuple(step for step in GRAPH if step == "drive_link" or self.random.random() < 0.6)
-                works.make_a_pass(
-                    ask=ClaimRequest(row["id"], run_id := f"by hand {next(self.serial)}", steps)
-                )
+                works.make_a_pass(ask=RowRequest(row["id"], run_id := f"by hand {next(self.serial)}", steps))
                 try:
-                    self.execute(works.factory.ledger.claims.of_run(run_id), steps)
+                    self.execute(works.factory.ledger.assignments.of_run(run_id), steps)
                 except LeaseLost:
                     return
 

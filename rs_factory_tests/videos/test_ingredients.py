@@ -6,7 +6,7 @@ import pytest
 import tomlkit
 from PIL import Image
 
-from rs_factory.engine.ledger.claims import Claim, Lease, Order
+from rs_factory.engine.ledger.assignments import Assignment, Lease, Order
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError
 from rs_factory.videos.ingredients import choose_music, fetch_logo
@@ -21,8 +21,8 @@ from rs_factory_tests.support import make_brand, make_product
 @pytest.fixture
 def run(quick_shop, tmp_path):
     def run(step, **fields):
-        claim = Claim(Lease("cup", 1), Order(cells={}), expires_at=0)
-        work = Work(quick_shop.works.factory, claim, Path(tempfile.mkdtemp(dir=tmp_path)))
+        assignment = Assignment(Lease("cup", 1), Order(cells={}), expires_at=0)
+        work = Work(quick_shop.works.factory, assignment, Path(tempfile.mkdtemp(dir=tmp_path)))
         return step(work, make_product(**fields))
 
     return run
@@ -123,8 +123,8 @@ def test_a_variant_takes_its_sources_cutouts_and_does_not_make_them_again(quick_
 
     def cutout_of(row_id, **cells):
         quick_shop.add(row_id, **cells)
-        (claim,) = works.make_a_pass(launch=True).opened
-        works.execute(works.start(claim), ["product", "footage"])
+        (assignment,) = works.make_a_pass(launch=True).opened
+        works.execute(works.start(assignment), ["product", "footage"])
         return works.factory.store.load(row_id, "footage", Footage, quick_shop.home).shots[0].cutout
 
     first = cutout_of("mug", photos="photos/mug.png")
@@ -141,8 +141,8 @@ def test_a_row_with_no_voice_is_12_to_18_seconds_on_its_clips_sound_with_the_pos
     description = "ดาวสีทองเงางามในช่อใบไม้สีเงิน ตั้งบนฐานหินอ่อนสีดำ เหมาะมอบให้พนักงานดีเด่น"
     cells = {"photos": "", "clips": "heard.mp4", "music": "none", "product_position": "กลาง"}
     shop.add("star", product="รางวัลดาว", description=description, price="890", voice="", **cells)
-    (claim,) = works.make_a_pass(launch=True).opened
-    works.execute(works.start(claim))
+    (assignment,) = works.make_a_pass(launch=True).opened
+    works.execute(works.start(assignment))
     works.make_a_pass()
     assert (shop.row("star")["status"], shop.row("star")["error_message"]) == ("done", "")
     store = works.factory.store

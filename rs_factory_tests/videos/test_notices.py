@@ -3,7 +3,7 @@
 import re
 
 from rs_factory.catalogue.notices import with_notices_left_out
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.snapshot import read_product
 from rs_factory_tests.support import MemoryTakes, make_product, make_settings

@@ -7,7 +7,7 @@ from PIL import Image
 
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.freshness import out_of_date
-from rs_factory.engine.reconcile.models import ClaimRequest
+from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.engine.remaking import Choice, estimate
 from rs_factory.posting.channels import Channel
 from rs_factory.report.calendar import gather_calendar
@@ -93,7 +93,7 @@ def test_a_redo_gives_another_look_and_a_videos_step_is_not_taken(shop):
     shop.works.run()
     assert "Type script, pictures or post" in shop.row("cup")["note"]
     assert "which has no video" in shop.works.make_a_pass(redo=("cup", ("video",))).refusal
-    assert "which has no video" in shop.works.make_a_pass(ask=ClaimRequest("cup", "ui", ("video",))).refusal
+    assert "which has no video" in shop.works.make_a_pass(ask=RowRequest("cup", "ui", ("video",))).refusal
     shop.type("cup", redo="pictures")
     shop.works.run()
     assert (shop.row("cup")["redo"], slides(shop)[0].read_bytes() != before) == ("", True)

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from rs_factory.engine import freshness
-from rs_factory.engine.reconcile.models import ClaimRequest
+from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.post_run import Sender
@@ -34,8 +34,8 @@ def test_each_channel_gets_the_delivered_cut_in_its_shape_and_never_a_later_rend
     works.run()
     assert not {"post_status", "post_views"} & shop.row("cup").keys()
     shop.add_brand("example", logo="lime")
-    works.make_a_pass(ask=ClaimRequest("cup", "run", ("logo", "video")))
-    works.execute(works.factory.ledger.claims.of_run("run"), ["logo", "video"])
+    works.make_a_pass(ask=RowRequest("cup", "run", ("logo", "video")))
+    works.execute(works.factory.ledger.assignments.of_run("run"), ["logo", "video"])
 
     content = POSTS.content(works.factory, "cup", {"post_text": "Mine"}, shop.home)
 

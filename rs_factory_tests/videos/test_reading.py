@@ -51,7 +51,7 @@ def test_thirty_rows_differ_in_their_openings_and_in_the_brand_facts_that_they_u
 
 
 @pytest.mark.parametrize("before", range(6))
-def test_a_claim_is_never_shown_without_the_condition_on_the_next_line(before):
+def test_a_lease_is_never_shown_without_the_condition_on_the_next_line(before):
     middle = [*["Walnut base"] * before, "We engrave it by hand.", "Only on orders of ten."]
     cues = Cue(role="hook"), *(Cue(role="feature", headline=line[:11]) for line in middle), Cue(role="call")
     script = Script(lines=("Look!", *middle, "Order now"), cues=cues, post_text="", author="claude")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rs_factory.engine.ledger.claims import Order, Sources
+from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.takes import file_hash
 from rs_factory.errors import RowError
 from rs_factory.videos.snapshot import price_row, read_product

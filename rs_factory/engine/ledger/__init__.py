@@ -1,8 +1,8 @@
-"""Records claims, purchases and deliveries in one SQL database, which is the authority on them."""
+"""Records assignments, purchases and deliveries in one SQL database, which is the authority on them."""
 
 from typing import Self
 
-from rs_factory.engine.ledger.claims import Claims
+from rs_factory.engine.ledger.assignments import Assignments
 from rs_factory.engine.ledger.database import Database
 from rs_factory.engine.ledger.events import Events
 from rs_factory.engine.ledger.key_values import KeyValues
@@ -16,7 +16,7 @@ class Ledger:
 
     def __init__(self, database: Database, namespace: str = "") -> None:
         self.database = database
-        self.claims = Claims(database, namespace)
+        self.assignments = Assignments(database, namespace)
         self.events = Events(database, namespace)
         self.key_values = KeyValues(database)
         self.purchases = Purchases(database, namespace)

@@ -7,8 +7,8 @@ from enum import StrEnum
 
 import sqlalchemy as sa
 
+from rs_factory.engine.ledger.assignments import Assignment, Assignments, Lease, fence
 from rs_factory.engine.ledger.budget import Limits, Spent, period_starts, require_room, set_aside
-from rs_factory.engine.ledger.claims import Claim, Claims, Lease, fence
 from rs_factory.engine.ledger.database import Database, StoredRow
 from rs_factory.engine.ledger.records import Records
 from rs_factory.engine.ledger.tables import in_namespace, made_from_the_same, purchases
@@ -91,14 +91,14 @@ class Purchases:
         )
         return {key.removeprefix(self.namespace): usd for key, usd in self.database.rows(query)}
 
-    def require_room(self, claim: Claim, usd: float, limits: Limits, now: float) -> None:
+    def require_room(self, assignment: Assignment, usd: float, limits: Limits, now: float) -> None:
         others_wait = limits.is_shared and self._others_wait(now)
         with self.database.reading() as connection:
-            require_room(usd, _spent(connection, claim, limits, now, others_wait=others_wait), limits)
+            require_room(usd, _spent(connection, assignment, limits, now, others_wait=others_wait), limits)
 
     def reserve(
         self,
-        claim: Claim,
+        assignment: Assignment,
         take: str,
         quote: Quote,
         limits: Limits,
@@ -112,16 +112,18 @@ class Purchases:
         """
         others_wait = limits.is_shared and self._others_wait(now)
         with self.database.writing() as connection:
-            fence(connection, claim.lease)
+            fence(connection, assignment.lease)
             if seen is not None:
-                same = self._same(claim.lease.row_id, take, shared=True)
+                same = self._same(assignment.lease.row_id, take, shared=True)
                 unseen = purchases.select().where(same, _SPENT, purchases.c.id.not_in(seen))
                 if connection.execute(unseen).first():
                     return None
-            require_room(quote.usd, _spent(connection, claim, limits, now, others_wait=others_wait), limits)
+            require_room(
+                quote.usd, _spent(connection, assignment, limits, now, others_wait=others_wait), limits
+            )
             intent = purchases.insert().values(
-                row_key=claim.lease.key,
-                attempt=claim.lease.attempt,
+                row_key=assignment.lease.key,
+                attempt=assignment.lease.attempt,
                 take=take,
                 provider=quote.provider,
                 state=PurchaseState.INTENDED,
@@ -140,9 +142,9 @@ class Purchases:
 
     def _others_wait(self, now: float) -> bool:
         """Tell whether another pipeline has rows running, paused, or waiting for a run slot."""
-        claims = Claims(self.database, self.namespace).of_every_pipeline()
+        assignments = Assignments(self.database, self.namespace).of_every_pipeline()
         queues = Records(self.database, self.namespace).others_queues().values()
-        at_work = any(claim.lease.namespace != self.namespace for claim in claims)
+        at_work = any(assignment.lease.namespace != self.namespace for assignment in assignments)
         return at_work or any(queue.pause_reason or queue.asks_until > now for queue in queues)
 
     def _same(self, row_id: str, take: str, shared: bool) -> sa.ColumnElement[bool]:
@@ -158,19 +160,19 @@ class Purchases:
 
 
 def _spent(
-    connection: sa.Connection, claim: Claim, limits: Limits, now: float, *, others_wait: bool
+    connection: sa.Connection, assignment: Assignment, limits: Limits, now: float, *, others_wait: bool
 ) -> Spent:
     def total(*conditions: sa.ColumnElement[bool]) -> float:
         return connection.scalar(sa.select(sa.func.sum(purchases.c.usd)).where(_SPENT, *conditions)) or 0
 
     day, month = period_starts(now, limits.zone)
-    ours = in_namespace(purchases, claim.lease.namespace)
+    ours = in_namespace(purchases, assignment.lease.namespace)
 
     def kept(limit: float, start: float, end: float, *, their_turn: bool = False) -> float:
         period = purchases.c.made_at >= start
         # Where one row costs more than a pipeline's part, the period's first row goes all the same.
         if not limits.is_shared or not (
-            their_turn or total(period, ours, purchases.c.row_key != claim.lease.key)
+            their_turn or total(period, ours, purchases.c.row_key != assignment.lease.key)
         ):
             return 0
         left = 1 if others_wait else (end - now) / (end - start)
@@ -183,8 +185,8 @@ def _spent(
         kept_today=kept(limits.per_day, day, day + _DAY, their_turn=their_turn),
         kept_this_month=kept(limits.per_month, month, next_month),
         row=total(
-            purchases.c.row_key == claim.lease.key,
-            purchases.c.attempt > claim.order.last_delivered_attempt,
+            purchases.c.row_key == assignment.lease.key,
+            purchases.c.attempt > assignment.order.last_delivered_attempt,
         ),
         day=total(purchases.c.made_at >= day),
         month=total(purchases.c.made_at >= month),

@@ -7,7 +7,7 @@ from operator import attrgetter
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 
-from rs_factory.engine.ledger.claims import Claim, Lease, close_claim, open_claim
+from rs_factory.engine.ledger.assignments import Assignment, Lease, close_assignment, open_assignment
 from rs_factory.engine.ledger.database import Database, insert_new, upsert
 from rs_factory.engine.ledger.events import Event, add_event
 from rs_factory.engine.ledger.key_values import KeyValues
@@ -141,7 +141,7 @@ class Changes:
     queue: QueueState
     records: dict[str, Record] = field(default_factory=dict)
     closed: list[Lease] = field(default_factory=list)
-    opened: list[Claim] = field(default_factory=list)
+    opened: list[Assignment] = field(default_factory=list)
     # Row id, step, and a name for the request.
     redos: list[tuple[str, str, str]] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
@@ -210,9 +210,9 @@ class Records:
                 )
                 connection.execute(records.insert(), stored)
             for lease in changes.closed:
-                close_claim(connection, lease)
-            for claim in changes.opened:
-                open_claim(connection, claim)
+                close_assignment(connection, lease)
+            for assignment in changes.opened:
+                open_assignment(connection, assignment)
             for row_id, step, asked_by in changes.redos:
                 insert_new(connection, redos, row_key=self.namespace + row_id, step=step, asked_by=asked_by)
             for statement, values in changes.statements:

@@ -30,9 +30,9 @@ records = sa.Table(
     sa.Column("record", sa.Text, nullable=False),
 )
 
-# Open claims only: closing one deletes it.
-claims = sa.Table(
-    "claims",
+# Open assignments only: closing one deletes it.
+assignments = sa.Table(
+    "claims",  # as ledgers have always stored it
     metadata,
     sa.Column("product", sa.Text, key="row_key", primary_key=True),
     sa.Column("attempt", sa.Integer, nullable=False),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from rs_factory.engine.ledger.claims import Lease, fence
+from rs_factory.engine.ledger.assignments import Lease, fence
 from rs_factory.engine.ledger.database import Database, insert_new
 from rs_factory.engine.ledger.tables import in_namespace, made_from_the_same, redos, take_uses
 

@@ -17,7 +17,7 @@ _MADE = (Status.DONE, Status.REVIEW)
 def show(observed: Observed, plan: Plan, row_id: str) -> None:
     row, record = plan.rows[row_id], plan.records[row_id]
     status = Status.PROCESSING if row_id in plan.chosen else record.status
-    if row_id not in plan.claims and (row_id in observed.costs or (record.made_from and record.attempt)):
+    if row_id not in plan.assignments and (row_id in observed.costs or (record.made_from and record.attempt)):
         cost = f"{observed.costs.get(row_id, 0):.2f}"
         # Written when it changes, not whenever the cell differs: Excel saves 0.50 as 0.5.
         if cost != record.due.get("cost", record.written.get("cost")):

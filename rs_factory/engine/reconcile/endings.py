@@ -1,7 +1,7 @@
-"""Closes the claims whose runs are over, and says what each ending means for its row."""
+"""Closes the assignments whose runs are over, and says what each ending means for its row."""
 
 from rs_factory.catalogue.mends import mended, mends
-from rs_factory.engine.ledger.claims import Claim, Result
+from rs_factory.engine.ledger.assignments import Assignment, Result
 from rs_factory.engine.ledger.events import EventKind
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, Plan
@@ -20,61 +20,63 @@ _REMAKE_AGAIN_SECONDS = 3600
 
 
 class Ending:
-    def __init__(self, observed: Observed, plan: Plan, claim: Claim) -> None:
-        self.observed, self.plan, self.claim = observed, plan, claim
-        self.row_id = claim.lease.row_id
+    def __init__(self, observed: Observed, plan: Plan, assignment: Assignment) -> None:
+        self.observed, self.plan, self.assignment = observed, plan, assignment
+        self.row_id = assignment.lease.row_id
         self.record = plan.records[self.row_id]
         self.run = observed.runs.get(self.row_id)
-        self.noun = observed.pipeline.for_row(claim.order.cells).noun
+        self.noun = observed.pipeline.for_row(assignment.order.cells).noun
 
     def settle(self) -> None:
-        claim, run = self.claim, self.run or Run("running")
-        unapproved = self.record.status is Status.REVIEW and not claim.order.preview
-        called_off = claim.stopped or unapproved or self.record.status in AT_REST
-        alive = run.phase == "queued" or (run.phase == "running" and claim.expires_at > self.observed.now)
+        assignment, run = self.assignment, self.run or Run("running")
+        unapproved = self.record.status is Status.REVIEW and not assignment.order.preview
+        called_off = assignment.stopped or unapproved or self.record.status in AT_REST
+        alive = run.phase == "queued" or (
+            run.phase == "running" and assignment.expires_at > self.observed.now
+        )
         if alive and not called_off:
             return
-        del self.plan.claims[self.row_id]
-        self.plan.changes.closed.append(claim.lease)
+        del self.plan.assignments[self.row_id]
+        self.plan.changes.closed.append(assignment.lease)
         # Whatever has become of these two cells, an ending states them afresh.
         self.record.written = {name: text for name, text in self.record.written.items() if name != "cost"}
         self.record.note = None
-        if claim.result:
-            self._delivered(claim.result)
+        if assignment.result:
+            self._delivered(assignment.result)
         elif called_off:
             self._return_to_queue()
-        elif run.phase == "succeeded" and not claim.order.delivers:
-            left_to_do = wording.not_delivered(claim.order.only, self.noun)
+        elif run.phase == "succeeded" and not assignment.order.delivers:
+            left_to_do = wording.not_delivered(assignment.order.only, self.noun)
             self.record.partial_run_failure = (
                 "" if self.record.status in QUEUED else self.observed.say(left_to_do)
             )
-        elif run.phase == "cancelled" and self.record.remake_of and claim.order.delivers:
+        elif run.phase == "cancelled" and self.record.remake_of and assignment.order.delivers:
             self._keep_earlier_result(self.observed.say(wording.REMAKE_CANCELLED))
         elif run.phase == "cancelled":
             self._cancelled()
         elif run.failures:
             self._step_failed(min(run.failures, key=lambda failure: _BLAME_PRIORITY.index(failure.blame)))
-        elif claim.run_id or run.phase == "failed":
+        elif assignment.run_id or run.phase == "failed":
             self._died(run.crash_message)
         else:
             self._return_to_queue()  # it was never launched
 
     def _delivered(self, result: Result) -> None:
         record, observed = self.record, self.observed
-        status = Status.REVIEW if self.claim.order.preview else Status.DONE
+        status = Status.REVIEW if self.assignment.order.preview else Status.DONE
         self._set_status(status)
         record.deaths, record.partial_run_failure, record.remake_of = 0, "", None
         self._keep_facts(result)
-        remarks = (*self.claim.order.doubts.values(), *result.notes)
+        remarks = (*self.assignment.order.doubts.values(), *result.notes)
         record.remarks, record.remarks_status = "\n".join(map(observed.say, remarks)), status
-        record.shown_doubts = tuple(self.claim.order.doubts)
+        record.shown_doubts = tuple(self.assignment.order.doubts)
         cells = dict(result.model_extra or {})
         if status is Status.DONE:
             finished = observed.settings.local(observed.now)
             cells[observed.columns.link] = "\n".join(file.link for file in result.files)
             cells["finished_at"] = f"{finished:%Y-%m-%d %H:%M:%S}"
             record.unpublished = tuple(dict.fromkeys(record.unpublished + result.files))
-            record.last_delivered_attempt = self.claim.lease.attempt
+            record.last_delivered_attempt = self.assignment.lease.attempt
         record.due = record.due | {column: tidy(text) for column, text in cells.items() if text}
         self._carry_mends_over()
         if record.status is Status.REVIEW and self._kept_its_approved_texts():
@@ -82,14 +84,14 @@ class Ending:
         if status is Status.DONE:
             self._announce("done", message=record.remarks, files=result.files)
         elif record.status is Status.REVIEW:
-            review = review_of(observed, self.plan, self.row_id, record.written | self.claim.order.cells)
+            review = review_of(observed, self.plan, self.row_id, record.written | self.assignment.order.cells)
             self._announce("review", message=record.remarks, files=result.files, review=review)
-        if self.claim.order.tests_pause and self.plan.changes.queue.pause_reason:
+        if self.assignment.order.tests_pause and self.plan.changes.queue.pause_reason:
             self.plan.change_queue(pause_reason="")
             self._announce("resumed")
 
     def _keep_facts(self, result: Result) -> None:
-        record, order, checker = self.record, self.claim.order, self.observed.checker
+        record, order, checker = self.record, self.assignment.order, self.observed.checker
         before = checker.used(record).product_cells() if record.made_from else {}
         texts = self.observed.columns.texts
         record.made_from = {
@@ -113,13 +115,13 @@ class Ending:
                     record.due = record.due | {column: text or record.made_from[main]}
 
     def _kept_its_approved_texts(self) -> bool:
-        approved, due = self.claim.order.approved_texts, self.record.due
+        approved, due = self.assignment.order.approved_texts, self.record.due
         return approved is not None and all(
             due.get(column, text) == text for column, text in approved.items()
         )
 
     def _step_failed(self, failure: StepFailure) -> None:
-        order = self.claim.order
+        order = self.assignment.order
         if failure.blame == "outdated" and not order.only and self._may_start_again():
             self._return_to_queue()
             return
@@ -139,14 +141,14 @@ class Ending:
 
     def _may_start_again(self) -> bool:
         """Tell whether an outdated run may restart. Cell edits are unlimited, but file changes are counted."""
-        record, order = self.record, self.claim.order
+        record, order = self.record, self.assignment.order
         record.deaths += record.facts == self.observed.columns.facts_of(order.cells)
         return record.deaths < 3 * MAX_DEATHS
 
     def _died(self, crash_message: str) -> None:
         detail = crash_message[-_DETAIL_LENGTH:]
         # Going back in the queue would run every step, and might buy what nobody asked for.
-        if self.claim.order.only or not self.claim.order.delivers:
+        if self.assignment.order.only or not self.assignment.order.delivers:
             self._fail(self._message(wording.WORKER_DIED, detail=detail))
             return
         self.record.deaths += 1
@@ -158,17 +160,17 @@ class Ending:
     def _cancelled(self) -> None:
         """Fail a cancelled run. A row that was already in error gets its old message back, with no alert."""
         record = self.record
-        if not (record.earlier_error and self.claim.order.delivers):
+        if not (record.earlier_error and self.assignment.order.delivers):
             self._fail(self.observed.say(wording.RUN_CANCELLED))
         elif self._set_status(Status.ERROR):
             record.due = record.due | {"error_message": record.earlier_error}
 
     def _fail(self, message: str) -> None:
-        if not self.claim.order.delivers:
+        if not self.assignment.order.delivers:
             self.record.partial_run_failure = self.observed.say(wording.partial_run_failed(message))
         elif self.record.remake_of:
             self._keep_earlier_result(message)
-            if not self.claim.order.unasked:  # one alert names all of those
+            if not self.assignment.order.unasked:  # one alert names all of those
                 self._announce("failed", message=self.record.partial_run_failure)
         elif self._set_status(Status.ERROR):
             self.record.due = self.record.due | {"error_message": tidy(message)}
@@ -178,13 +180,13 @@ class Ending:
     def _keep_earlier_result(self, reason: str) -> None:
         record = self.record
         self._set_status(record.remake_of or Status.DONE)
-        unasked = self.claim.order.unasked
+        unasked = self.assignment.order.unasked
         said = wording.not_remade_unasked(reason) if unasked else wording.not_remade(reason, self.noun)
         record.partial_run_failure = self.observed.say(said)
         record.deaths, record.remake_of = 0, None
 
     def _return_to_queue(self) -> None:
-        order = self.claim.order
+        order = self.assignment.order
         if order.unasked:
             self._set_status(Status.DONE)
             self.record.remake_of, self.record.remake_tried = None, ""
@@ -210,10 +212,10 @@ class Ending:
     def _announce(self, kind: EventKind, **details: object) -> None:
         self.plan.announce(
             kind,
-            f"{self.row_id}/{self.claim.lease.attempt}",
+            f"{self.row_id}/{self.assignment.lease.attempt}",
             self.observed.now,
             row_id=self.row_id,
-            name=self.claim.order.cells.get(self.observed.columns.title, ""),
+            name=self.assignment.order.cells.get(self.observed.columns.title, ""),
             noun=None if kind in ("paused", "resumed") else self.noun,
             step_seconds=self.run.step_seconds if self.run else {},
             **details,

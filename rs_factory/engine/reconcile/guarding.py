@@ -89,7 +89,9 @@ def remake_token(observed: Observed, plan: Plan, row_id: str) -> str:
 
 def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
     """Name in one alert the rows that wait for a person. It waits until the free remakes have been tried."""
-    if any(claim.order.unasked for claim in plan.claims.values()) or rows_to_remake(observed, plan):
+    if any(assignment.order.unasked for assignment in plan.assignments.values()) or rows_to_remake(
+        observed, plan
+    ):
         return
     said = []
     for row_id, found in plan.objections.items():
@@ -119,4 +121,4 @@ def _why(observed: Observed, record: Record, reasons: list[Objection]) -> str:
 def _is_blocked(plan: Plan, row_id: str) -> bool:
     """Tell whether a post or a live page waits on a row that nobody is making."""
     record = plan.records[row_id]
-    return record.is_exposed and record.status is Status.DONE and row_id not in plan.claims
+    return record.is_exposed and record.status is Status.DONE and row_id not in plan.assignments

@@ -7,7 +7,7 @@ from typing import Protocol, runtime_checkable
 from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.engine.factory import Factory, FollowUp, Pipeline
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.ledger.claims import Claim, Sources
+from rs_factory.engine.ledger.assignments import Assignment, Sources
 from rs_factory.engine.ledger.events import Event, EventKind, Tap
 from rs_factory.engine.ledger.records import Changes, QueueState, Record
 from rs_factory.engine.reconcile.runs import Run
@@ -22,8 +22,8 @@ _NO_SOURCES = Sources()
 
 
 @dataclass(frozen=True)
-class ClaimRequest:
-    """A request for a row's claim by a run that no pass launched, such as the UI's or a backfill's."""
+class RowRequest:
+    """A request to be assigned a row, by a run that no pass launched, such as the UI's or a backfill's."""
 
     row_id: str
     run_id: str
@@ -35,13 +35,13 @@ class ClaimRequest:
 class PassOptions:
     """What the caller wants from a pass, beyond updating the sheet."""
 
-    # Claim queued rows, which the caller must then launch. `only` narrows that to one row.
+    # Assign queued rows, which the caller must then launch. `only` narrows that to one row.
     launch: bool = False
     only: str | None = None
     # A person is at the keyboard, and may have just mended whatever paused the queue.
     test_pause_now: bool = False
-    ask: ClaimRequest | None = None
-    # Finished rows to claim for a backfill, which the caller must then launch.
+    ask: RowRequest | None = None
+    # Finished rows to assign for a backfill, which the caller must then launch.
     remake: Sequence[str] = ()
     # A row's id and steps, as if typed in the redo cell.
     redo: tuple[str, tuple[str, ...]] | None = None
@@ -58,7 +58,7 @@ class PassOptions:
 class Observed:
     rows: Sequence[Row]
     records: Mapping[str, Record]
-    claims: Sequence[Claim]
+    assignments: Sequence[Assignment]
     runs: Mapping[str, Run]
     costs: Mapping[str, float]
     queue: QueueState
@@ -71,9 +71,9 @@ class Observed:
     checker: FactChecker
     # The rows that `made_from` names, when they are another pipeline's.
     source_rows: Callable[[], SourceRows]
-    # How many runs that people launched from Dagster are waiting for a claim.
+    # How many runs that people launched from Dagster are waiting for an assignment.
     waiting_runs: Callable[[], int]
-    others_claims: Sequence[Claim]
+    others_assignments: Sequence[Assignment]
     others_queues: Callable[[], Mapping[str, QueueState]]
     # The ids of the rows that the planner will remake or replace, so that nobody need be told of them.
     minded_rows: Callable[[], Sequence[str]] = tuple
@@ -102,11 +102,11 @@ class Observed:
 
 @dataclass
 class Plan:
-    """What a pass will store and write. `records` and `claims` are as they will be once `changes` is stored."""
+    """What a pass will store and write. `records` and `assignments` are as they will be once `changes` is stored."""
 
     changes: Changes
     records: dict[str, Record]
-    claims: dict[str, Claim]
+    assignments: dict[str, Assignment]
     # The rows whose id is beyond doubt, by id.
     rows: dict[str, Row] = field(default_factory=dict)
     # The id of the row that has each post code, deleted rows included.
@@ -116,7 +116,7 @@ class Plan:
     follow_up_cells: dict[str, dict[str, str]] = field(default_factory=dict)
     # False while all that the follow-up wants could wait for a later pass, as a count of views can.
     follow_up_is_pressing: bool = False
-    # Rows about to be claimed, as soon as the sheet is seen to say `processing`.
+    # Rows about to be assigned, as soon as the sheet is seen to say `processing`.
     chosen: set[str] = field(default_factory=set)
     # Why rows that want a run cannot have one until their id is mended, by row number.
     held_up: dict[int, str] = field(default_factory=dict)
@@ -124,7 +124,7 @@ class Plan:
     to_remake: list[str] = field(default_factory=list)
     # A free run slot was left for another pipeline, though a row of this one wanted it.
     gave_way: bool = False
-    # Why a request for a claim or a redo from the command line was turned down.
+    # Why a request for an assignment or a redo from the command line was turned down.
     refusal: str = ""
     # Planned rows that wait for their day.
     early: set[str] = field(default_factory=set)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, of_kind
 from rs_factory.engine.factory import Pipeline
-from rs_factory.engine.ledger.claims import Order
+from rs_factory.engine.ledger.assignments import Order
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.planned import is_free
 from rs_factory.engine.reconcile import wording
-from rs_factory.engine.reconcile.models import ClaimRequest, Observed, Plan
+from rs_factory.engine.reconcile.models import Observed, Plan, RowRequest
 from rs_factory.engine.reconcile.post_codes import give_code
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
@@ -16,9 +16,7 @@ from rs_factory.values import Status
 _REMEMBERED_DOUBTS = 10
 
 
-def order_for(
-    observed: Observed, plan: Plan, row_id: str, ask: ClaimRequest | None, *, unasked: bool
-) -> Order:
+def order_for(observed: Observed, plan: Plan, row_id: str, ask: RowRequest | None, *, unasked: bool) -> Order:
     row, record, pipeline = plan.rows[row_id], plan.records[row_id], observed.pipeline
     sources, reviewed = plan.sources(observed, row), plan.reviews(observed, row)
     needed = pipeline.for_row(record.facts).step_names

@@ -15,8 +15,8 @@ def make_plan(observed: Observed, options: PassOptions) -> Plan:
     # People come before runs: an ending must know whether its row was changed meanwhile.
     for row_id in plan.rows:
         requests.read_row(observed, plan, row_id)
-    for claim in observed.claims:
-        Ending(observed, plan, claim).settle()
+    for assignment in observed.assignments:
+        Ending(observed, plan, assignment).settle()
     guarding.check_rows(observed, plan, options)
     for row_id, row in plan.rows.items():
         if row["redo"]:
@@ -42,10 +42,10 @@ def make_plan(observed: Observed, options: PassOptions) -> Plan:
 
 
 def plan_endings(observed: Observed) -> Plan:
-    """Plan a pass when the sheet cannot be read: close the claims of ended runs, and announce failures."""
+    """Plan a pass when the sheet cannot be read: close the assignments of ended runs, and announce failures."""
     plan = _blank_plan(observed)
-    for claim in observed.claims:
-        Ending(observed, plan, claim).settle()
+    for assignment in observed.assignments:
+        Ending(observed, plan, assignment).settle()
     run_slots.ask_for(observed, plan, 0)
     return _with_changed_records(observed, plan)
 
@@ -54,7 +54,7 @@ def _blank_plan(observed: Observed) -> Plan:
     return Plan(
         changes=Changes(observed.queue),
         records={row_id: record.copy() for row_id, record in observed.records.items()},
-        claims={claim.lease.row_id: claim for claim in observed.claims},
+        assignments={assignment.lease.row_id: assignment for assignment in observed.assignments},
     )
 
 

@@ -1,13 +1,13 @@
-"""Chooses the rows that run next, and opens their claims."""
+"""Chooses the rows that run next, and opens their assignments."""
 
 import heapq
 from collections.abc import Sequence
 from functools import partial
 
-from rs_factory.engine.ledger.claims import Claim, Lease
+from rs_factory.engine.ledger.assignments import Assignment, Lease
 from rs_factory.engine.planned import is_free, is_planned
 from rs_factory.engine.reconcile import guarding, run_slots
-from rs_factory.engine.reconcile.models import ClaimRequest, Observed, PassOptions, Plan
+from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan, RowRequest
 from rs_factory.engine.reconcile.orders import order_for
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, off_route
 from rs_factory.sheet.times import parse_time
@@ -15,11 +15,11 @@ from rs_factory.values import Status
 
 
 def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> None:
-    """Start the next queued rows. Each is claimed only in the round that sees `processing` in its cell."""
+    """Start the next queued rows. Each is assigned only in the round that sees `processing` in its cell."""
     queued = [row_id for row_id in plan.rows if plan.records[row_id].status in QUEUED]
     plan.early = {row_id for row_id in queued if row_id != options.only and _is_early(observed, plan, row_id)}
     queued = [row_id for row_id in queued if row_id not in plan.early]
-    if not queued and not plan.claims:
+    if not queued and not plan.assignments:
         plan.change_queue(pause_reason="")  # the next row will find out whether the cause is still there
     _hold_for_sources(observed, plan, queued)
     if not options.launch:
@@ -27,7 +27,7 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
     free = [
         row_id
         for row_id in queued
-        if row_id not in plan.claims and row_id not in plan.waiting_for and options.covers(row_id)
+        if row_id not in plan.assignments and row_id not in plan.waiting_for and options.covers(row_id)
     ]
     wanting = _next_rows(observed, plan, options, free)
     room = run_slots.free_slots(observed, plan) if wanting else 0
@@ -42,9 +42,9 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
             continue
         if not plan.records[row_id].returned:
             plan.change_queue(last_start=observed.now)
-        _claim(observed, plan, row_id, ask=None)
+        _assignment(observed, plan, row_id, ask=None)
     if not options.only:
-        run_slots.ask_for(observed, plan, sum(row_id not in plan.claims for row_id in wanting))
+        run_slots.ask_for(observed, plan, sum(row_id not in plan.assignments for row_id in wanting))
 
 
 def _is_early(observed: Observed, plan: Plan, row_id: str) -> bool:
@@ -60,7 +60,7 @@ def _hold_for_sources(observed: Observed, plan: Plan, queued: list[str]) -> None
     """Make a row wait for the rows that it is made from, so that it reuses what they buy."""
     if not observed.pipeline.inherits:
         return
-    under_way = {*queued, *plan.claims}
+    under_way = {*queued, *plan.assignments}
     for row_id in (each for each in queued if not is_free(each, plan.rows[each].cells)):
         sources = plan.sources(observed, plan.rows[row_id])
         if not sources.circular and (
@@ -70,11 +70,11 @@ def _hold_for_sources(observed: Observed, plan: Plan, queued: list[str]) -> None
 
 
 def start_remakes(observed: Observed, plan: Plan, row_ids: Sequence[str]) -> None:
-    """Claim a backfill's rows as slots allow. Skip any whose status a person has changed from done."""
+    """Assign a backfill's rows as slots allow. Skip any whose status a person has changed from done."""
     for row_id in row_ids:
         if row_id in plan.rows and plan.records[row_id].status is Status.DONE:
-            if row_id not in plan.claims and run_slots.free_slots(observed, plan):
-                _claim(observed, plan, row_id, ask=None)
+            if row_id not in plan.assignments and run_slots.free_slots(observed, plan):
+                _assignment(observed, plan, row_id, ask=None)
             else:
                 plan.to_remake.append(row_id)
 
@@ -89,16 +89,16 @@ def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions) -> 
             plan.gave_way = True
             return
         # A variant uses what its source's run is about to buy.
-        if not observed.pipeline.inherits or not plan.claims.keys() & plan.sources(observed, row).rows:
+        if not observed.pipeline.inherits or not plan.assignments.keys() & plan.sources(observed, row).rows:
             record.remake_tried, record.remake_again_at = guarding.remake_token(observed, plan, row_id), 0
-            _claim(observed, plan, row_id, ask=None, unasked=True)
+            _assignment(observed, plan, row_id, ask=None, unasked=True)
 
 
-def answer(observed: Observed, plan: Plan, ask: ClaimRequest) -> None:
-    """Give a run the claim that it asks for, or refuse. With neither, it must ask again when a slot is free."""
+def answer(observed: Observed, plan: Plan, ask: RowRequest) -> None:
+    """Give a run the assignment that it asks for, or refuse. With neither, it must ask again when a slot is free."""
     row_id = ask.row_id
-    if row_id in plan.claims:
-        if plan.claims[row_id].run_id != ask.run_id:
+    if row_id in plan.assignments:
+        if plan.assignments[row_id].run_id != ask.run_id:
             plan.refusal = f"Another run is making {row_id}."
     elif row_id not in plan.rows:
         plan.refusal = f"No row, or more than one, has the id {row_id}."
@@ -107,7 +107,7 @@ def answer(observed: Observed, plan: Plan, ask: ClaimRequest) -> None:
     elif refusal := off_route(observed, plan.rows[row_id], ask.only):
         plan.refusal = refusal
     elif run_slots.free_slots(observed, plan):
-        _claim(observed, plan, row_id, ask)
+        _assignment(observed, plan, row_id, ask)
 
 
 def _next_rows(observed: Observed, plan: Plan, options: PassOptions, free: list[str]) -> list[str]:
@@ -115,7 +115,7 @@ def _next_rows(observed: Observed, plan: Plan, options: PassOptions, free: list[
     queue, state = observed.settings.queue, plan.changes.queue
     most = queue.max_active
     if state.pause_reason:
-        being_tested = any(claim.order.tests_pause for claim in plan.claims.values())
+        being_tested = any(assignment.order.tests_pause for assignment in plan.assignments.values())
         most = 0 if being_tested or observed.now < state.try_again_at else 1
     first = heapq.nsmallest(most, free, key=partial(_queue_position, observed, plan))
     if state.pause_reason:
@@ -134,8 +134,8 @@ def _queue_position(observed: Observed, plan: Plan, row_id: str) -> tuple[bool, 
     return not plan.records[row_id].returned, created.timestamp() if created else float("inf"), row.number
 
 
-def _claim(
-    observed: Observed, plan: Plan, row_id: str, ask: ClaimRequest | None, *, unasked: bool = False
+def _assignment(
+    observed: Observed, plan: Plan, row_id: str, ask: RowRequest | None, *, unasked: bool = False
 ) -> None:
     record = plan.records[row_id]
     order = order_for(observed, plan, row_id, ask, unasked=unasked)
@@ -148,12 +148,12 @@ def _claim(
     record.attempt += 1
     record.returned = False
     expires_at = observed.now + observed.settings.queue.lease_seconds
-    claim = Claim(
+    assignment = Assignment(
         Lease(row_id, record.attempt, observed.pipeline.namespace),
         order,
         expires_at,
         run_id=ask.run_id if ask else None,
     )
-    plan.claims[row_id] = claim
-    plan.changes.opened.append(claim)
+    plan.assignments[row_id] = assignment
+    plan.changes.opened.append(assignment)
     run_slots.note_turn(observed, plan)

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Mapping, Sequence
 
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.ledger.records import Record, TakenRedo
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, Plan
@@ -25,7 +25,7 @@ def read_row(observed: Observed, plan: Plan, row_id: str) -> None:
     old_statuses = _ignore_old_redos(observed, plan, row, record) if row["redo"] else ()
     if typed not in (record.status_seen, record.status_sent, *old_statuses):
         if row.status is Status.PROCESSING:
-            _back_to_processing(observed, record, plan.claims.get(row_id))
+            _back_to_processing(observed, record, plan.assignments.get(row_id))
         else:
             take_status(record, row.status or Status.DRAFT)
             record.redo_came_back = bool(old_statuses)
@@ -43,7 +43,7 @@ def take_status(record: Record, status: Status) -> None:
 def _ignore_old_redos(observed: Observed, plan: Plan, row: Row, record: Record) -> list[str]:
     """Mark as used the redos that an older copy of the sheet brings back, and return that copy's statuses."""
     steps = set(observed.redo_steps(row)).difference(record.redo_used)
-    found = _redos_that_came_back(observed, row, record, running=row["id"] in plan.claims)
+    found = _redos_that_came_back(observed, row, record, running=row["id"] in plan.assignments)
     old = [taken for taken in found if steps.intersection(taken.steps)]
     for taken in old:
         record.redo_used += taken.steps
@@ -52,9 +52,9 @@ def _ignore_old_redos(observed: Observed, plan: Plan, row: Row, record: Record) 
     return [taken.status for taken in old]
 
 
-def _back_to_processing(observed: Observed, record: Record, claim: Claim | None) -> None:
+def _back_to_processing(observed: Observed, record: Record, assignment: Assignment | None) -> None:
     """Handle `processing` reappearing in a cell. It is no request: an undo or an old copy put it there."""
-    if claim and claim.order.delivers:
+    if assignment and assignment.order.delivers:
         record.status = Status.PROCESSING
     elif record.status in AT_REST:
         record.status = Status.ERROR
@@ -94,7 +94,7 @@ def redo(observed: Observed, plan: Plan, row_id: str, steps: tuple[str, ...]) ->
     if row_id not in plan.rows:
         return f"No row, or more than one, has the id {row_id}."
     row, record = plan.rows[row_id], plan.records[row_id]
-    if row_id in plan.claims:
+    if row_id in plan.assignments:
         return f"{row_id} is being made just now. Ask again when it has finished."
     if record.status in AT_REST:
         return f"{row_id} is a draft or cancelled. Set its status to pending first."

@@ -4,7 +4,9 @@ from rs_factory.engine.reconcile.models import Observed, Plan
 
 
 def free_slots(observed: Observed, plan: Plan) -> int:
-    return max(0, observed.settings.queue.max_active - len(plan.claims) - len(observed.others_claims))
+    return max(
+        0, observed.settings.queue.max_active - len(plan.assignments) - len(observed.others_assignments)
+    )
 
 
 def own_share(observed: Observed, plan: Plan, free: int, wanted: int) -> int:
@@ -15,8 +17,11 @@ def own_share(observed: Observed, plan: Plan, free: int, wanted: int) -> int:
     }
     wants = {name: queue.asks_for for name, queue in queues.items()} | {ours: wanted}
     turns = {name: queue.turn for name, queue in queues.items()} | {ours: plan.changes.queue.turn}
-    held = {name: sum(claim.lease.namespace == name for claim in observed.others_claims) for name in wants}
-    held[ours] = len(plan.claims)
+    held = {
+        name: sum(assignment.lease.namespace == name for assignment in observed.others_assignments)
+        for name in wants
+    }
+    held[ours] = len(plan.assignments)
     for _ in range(free):
         if waiting := [name for name in wants if wants[name]]:
             served = min(waiting, key=lambda name: (held[name], turns[name], name))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.errors import FactoryError, Outdated, PauseError, RowError, Text
 
 Phase = Literal["queued", "running", "succeeded", "failed", "cancelled"]
@@ -31,14 +31,14 @@ class Run:
 
 
 class Runs(Protocol):
-    def look(self, claim: Claim) -> Run | None:
-        """Return a claim's run, or None if there is no such run or nothing would start it."""
+    def look(self, assignment: Assignment) -> Run | None:
+        """Return an assignment's run, or None if there is no such run or nothing would start it."""
 
-    def end_run(self, claim: Claim) -> None:
-        """End the run of a closed claim if it has not ended, and give back its slots."""
+    def end_run(self, assignment: Assignment) -> None:
+        """End the run of a closed assignment if it has not ended, and give back its slots."""
 
     def count_waiting(self) -> int:
-        """Count the runs that no pass launched, and that have no claim yet."""
+        """Count the runs that no pass launched, and that have no assignment yet."""
 
     def add_partitions(self, name: str, row_ids: Collection[str]) -> None:
         """Make sure that runs can be launched for these rows."""

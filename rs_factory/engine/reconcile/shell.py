@@ -12,7 +12,7 @@ from rs_factory.engine.alerts import send_alerts
 from rs_factory.engine.bot import collect_taps
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.ledger.claims import Claim
+from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.ledger.records import Changes
@@ -28,7 +28,7 @@ from rs_factory.errors import FactoryError, PauseError, RowError, explained, req
 from rs_factory.sheet.table import Edit, Row, Sheet
 from rs_factory.values import Status
 
-# A new row takes three: its id, `processing`, and the claim. The rest is for edits that people overtook.
+# A new row takes three: its id, `processing`, and the assignment. The rest is for edits that people overtook.
 _MAX_ROUNDS = 5
 ROOM_TO_WORK_BYTES = 10_000_000
 # No 0, 1, I or O to misread, and a letter in front so that no spreadsheet takes an id for a number.
@@ -37,11 +37,11 @@ _ID_CHARACTERS = "23456789ABCDEFGHJKLMNPQRSTUVWXYZ"
 
 @dataclass
 class Outcome:
-    """The result of a pass. The caller must launch the claims in `opened`, even if there was trouble."""
+    """The result of a pass. The caller must launch the assignments in `opened`, even if there was trouble."""
 
     # False when the sheet could not even be read, so that no option was acted on.
     planned: bool = False
-    opened: list[Claim] = field(default_factory=list)
+    opened: list[Assignment] = field(default_factory=list)
     held_up: dict[int, str] = field(default_factory=dict)
     refusal: str = ""
     to_remake: Sequence[str] = ()
@@ -177,11 +177,11 @@ class _Pass:
 
     def _look_at_runs(self) -> dict[str, Run]:
         seen = {}
-        for claim in self.ledger.claims.all():
-            if run := self.runs.look(claim):
-                seen[claim.lease.row_id] = run
+        for assignment in self.ledger.assignments.all():
+            if run := self.runs.look(assignment):
+                seen[assignment.lease.row_id] = run
                 if run.phase == "queued":
-                    self.ledger.claims.renew(claim.lease, self.factory.lease_expiry())
+                    self.ledger.assignments.renew(assignment.lease, self.factory.lease_expiry())
         return seen
 
     def _observe(self, rows: Sequence[Row], seen_runs: dict[str, Run]) -> Observed:
@@ -189,7 +189,7 @@ class _Pass:
 
     def _plan(self, observed: Observed, options: PassOptions) -> Plan:
         plan = make_plan(observed, options)
-        unasked = [claim.lease.row_id for claim in plan.changes.opened if claim.order.unasked]
+        unasked = [assignment.lease.row_id for assignment in plan.changes.opened if assignment.order.unasked]
         starting = (plan.rows[row_id] for row_id in (*plan.chosen, *unasked))
         if any(row["made_from"] for row in starting) and must_wait_for_sources(self.factory):
             plan = make_plan(observed, replace(options, launch=False))
@@ -214,15 +214,17 @@ class _Pass:
             self.partitions.update(new)
 
     def _store(self, observed: Observed, plan: Plan) -> None:
-        for claim in observed.claims:
-            if claim.lease in plan.changes.closed:
-                self.runs.end_run(claim)
+        for assignment in observed.assignments:
+            if assignment.lease in plan.changes.closed:
+                self.runs.end_run(assignment)
         if plan.changes != Changes(observed.queue):
             self.ledger.records.commit(plan.changes)
 
     def _report(self, plan: Plan, options: PassOptions) -> None:
         statuses = {row_id: plan.records[row_id].status for row_id in plan.rows}
-        still_open = [claim for claim in self.outcome.opened if claim.lease not in plan.changes.closed]
+        still_open = [
+            assignment for assignment in self.outcome.opened if assignment.lease not in plan.changes.closed
+        ]
         self.outcome.planned, self.outcome.unwritten = True, len(plan.edits)
         self.outcome.opened = still_open + plan.changes.opened
         self.outcome.to_remake, self.outcome.gave_way = plan.to_remake, plan.gave_way
@@ -245,15 +247,17 @@ class _Pass:
 def _observe(
     factory: Factory, rows: Sequence[Row], seen_runs: dict[str, Run], waiting_runs: Callable[[], int]
 ) -> Observed:
-    # The time is taken before the claims, and they after the runs: a run seen to have ended has left
+    # The time is taken before the assignments, and they after the runs: a run seen to have ended has left
     # its result by then, and a lease is never judged by a later clock than the one it was read at.
     pipeline, ledger = factory.pipeline, factory.ledger
-    now, claims = factory.clock.now(), ledger.claims.of_every_pipeline()
+    now, assignments = factory.clock.now(), ledger.assignments.of_every_pipeline()
     follow_up = pipeline.follow_up
     assert follow_up is None or isinstance(follow_up, FollowUpPlanner)
     return Observed(
         now=now,
-        claims=[claim for claim in claims if claim.lease.namespace == pipeline.namespace],
+        assignments=[
+            assignment for assignment in assignments if assignment.lease.namespace == pipeline.namespace
+        ],
         rows=rows,
         records=ledger.records.all(),
         runs=seen_runs,
@@ -265,7 +269,9 @@ def _observe(
         checker=FactChecker(factory),
         source_rows=factory.source_rows,
         waiting_runs=waiting_runs,
-        others_claims=[claim for claim in claims if claim.lease.namespace != pipeline.namespace],
+        others_assignments=[
+            assignment for assignment in assignments if assignment.lease.namespace != pipeline.namespace
+        ],
         others_queues=functools.cache(ledger.records.others_queues),
         new_id=lambda: pipeline.id_prefix + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
         minded_rows=functools.cache(lambda: (ledger.key_values.get(MINDED_KEY) or "").split()),

@@ -143,8 +143,8 @@ class _Planner:
                 parts += self.embeds[row_id].addresses if row_id in self.embeds else ()
             if row_id in self.plan.objections:
                 parts += (objection.text.en for objection in self.plan.objections[row_id])
-            claimed = "+" * (row_id in self.plan.claims)
-            parts += (record.status, str(record.attempt), self._brand(row).version, claimed)
+            assigned = "+" * (row_id in self.plan.assignments)
+            parts += (record.status, str(record.attempt), self._brand(row).version, assigned)
             checksum = zlib.crc32("\0".join(parts).encode("utf-16-le", "replace"), common)
             if checksum != known.get(row_id) or record.facts != observed.records.get(row_id, record).facts:
                 changed[row_id] = checksum
@@ -161,7 +161,7 @@ class _Planner:
             row,
             record,
             self.plan.sources(observed, row),
-            claimed=row_id in self.plan.claims,
+            assigned=row_id in self.plan.assignments,
             objections=self.plan.objections.get(row_id, []),
             brand=brand,
             request=request,

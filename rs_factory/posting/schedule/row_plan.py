@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rs_factory.catalogue.objections import Objection
 from rs_factory.catalogue.offer_ends import last_day
-from rs_factory.engine.ledger.claims import Sources
+from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.planned import MADE_AHEAD, is_planned
 from rs_factory.engine.reconcile.models import Observed
@@ -40,7 +40,7 @@ class RowPlan:
     row: Row
     record: Record
     sources: Sources
-    claimed: bool
+    assigned: bool
     objections: Sequence[Objection]
     brand: BrandRules
     request: Request
@@ -161,7 +161,7 @@ class RowPlan:
 
     @property
     def _made(self) -> bool:
-        return self.record.status is Status.DONE and not self.claimed
+        return self.record.status is Status.DONE and not self.assigned
 
     @cached_property
     def obstacle(self) -> Text | None:

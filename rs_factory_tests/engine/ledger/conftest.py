@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rs_factory.engine.ledger import Ledger
-from rs_factory.engine.ledger.claims import Claim, Lease, Order, close_claim, open_claim
+from rs_factory.engine.ledger.assignments import Assignment, Lease, Order, close_assignment, open_assignment
 from rs_factory_tests.servers.postgres import PostgresServer
 from rs_factory_tests.support import make_settings
 
@@ -34,13 +34,15 @@ def ledger(url):
     return Ledger.open(url)
 
 
-def claim_for(ledger, product="cup", attempt=1, **order):
-    """As the reconciler does it: whatever claim the product had is closed."""
-    claim = Claim(Lease(product, attempt), Order(cells={"product": "ถ้วย\0"}, **order), expires_at=100)
+def assign_to(ledger, product="cup", attempt=1, **order):
+    """As the reconciler does it: whatever assignment the product had is closed."""
+    assignment = Assignment(
+        Lease(product, attempt), Order(cells={"product": "ถ้วย\0"}, **order), expires_at=100
+    )
     with ledger.database.writing() as connection:
-        close_claim(connection, claim.lease)
-        open_claim(connection, claim)
-    return claim
+        close_assignment(connection, assignment.lease)
+        open_assignment(connection, assignment)
+    return assignment
 
 
 def at_once(count, act):

@@ -1,7 +1,7 @@
 """Places, takes and events."""
 
 from rs_factory.engine.ledger.events import Event, add_event
-from rs_factory_tests.engine.ledger.conftest import at_once, claim_for
+from rs_factory_tests.engine.ledger.conftest import assign_to, at_once
 
 
 def test_racing_writers_agree_on_one_place(ledger):
@@ -13,7 +13,7 @@ def test_racing_writers_agree_on_one_place(ledger):
 
 
 def test_a_request_for_a_new_take_counts_once_and_for_its_own_step(ledger):
-    lease = claim_for(ledger).lease
+    lease = assign_to(ledger).lease
     at_once(4, lambda number: ledger.takes.ask_for_new(lease, "footage", f"run {number % 2}"))
     assert ledger.takes.number("cup", "footage") == 3
     assert ledger.takes.number("cup", "script") == ledger.takes.number("star", "footage") == 1
@@ -21,7 +21,7 @@ def test_a_request_for_a_new_take_counts_once_and_for_its_own_step(ledger):
 
 def test_a_take_is_superseded_once_neither_the_delivered_video_nor_the_latest_run_needs_it(ledger):
     def run(attempt, *takes, delivers=False):
-        lease = claim_for(ledger, attempt=attempt).lease
+        lease = assign_to(ledger, attempt=attempt).lease
         for take in takes:
             ledger.takes.note_use(lease, take.partition("-")[0], take, now=attempt)
         if delivers:

@@ -5,7 +5,7 @@ import pytest
 from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.takes import Quote
 from rs_factory.errors import PauseError, RowError
-from rs_factory_tests.engine.ledger.conftest import at_once, claim_for
+from rs_factory_tests.engine.ledger.conftest import assign_to, at_once
 from rs_factory_tests.support import limits_of, make_settings
 
 
@@ -18,9 +18,9 @@ NOON = bangkok("2027-01-15 12:00")
 
 @pytest.fixture
 def reserve(ledger, tmp_path):
-    def reserve(claim, usd, now=NOON, take="take", **budget):
+    def reserve(assignment, usd, now=NOON, take="take", **budget):
         settings = make_settings(tmp_path, budget=budget)
-        return ledger.purchases.reserve(claim, take, Quote("kling", usd, ""), limits_of(settings), now)
+        return ledger.purchases.reserve(assignment, take, Quote("kling", usd, ""), limits_of(settings), now)
 
     return reserve
 
@@ -28,11 +28,11 @@ def reserve(ledger, tmp_path):
 @pytest.mark.parametrize("limit", ["per_video", "per_day", "per_month"])
 def test_a_budget_holds_when_many_reserve_at_once(ledger, reserve, limit):
     products = ["cup"] * 8 if limit == "per_video" else "abcdefgh"
-    claims = [claim_for(ledger, product) for product in products]
+    assignments = [assign_to(ledger, product) for product in products]
 
     def try_to_buy(number):
         try:
-            return reserve(claims[number], 0.1, **{limit: 0.3})
+            return reserve(assignments[number], 0.1, **{limit: 0.3})
         except (RowError, PauseError) as error:
             return f"budget.{limit}" in str(error) and "refused"
 
@@ -41,28 +41,28 @@ def test_a_budget_holds_when_many_reserve_at_once(ledger, reserve, limit):
 
 
 def test_days_and_months_turn_at_the_shops_midnight(ledger, reserve):
-    claim, budget = claim_for(ledger), {"per_video": 9, "per_day": 1, "per_month": 2}
-    reserve(claim, 1, bangkok("2027-01-29 23:58"), **budget)
+    assignment, budget = assign_to(ledger), {"per_video": 9, "per_day": 1, "per_month": 2}
+    reserve(assignment, 1, bangkok("2027-01-29 23:58"), **budget)
     with pytest.raises(PauseError, match="Today"):
-        reserve(claim, 1, bangkok("2027-01-29 23:59"), **budget)
-    reserve(claim, 1, bangkok("2027-01-30 00:00"), **budget)
+        reserve(assignment, 1, bangkok("2027-01-29 23:59"), **budget)
+    reserve(assignment, 1, bangkok("2027-01-30 00:00"), **budget)
     with pytest.raises(PauseError, match="This month"):
-        reserve(claim, 1, bangkok("2027-01-31 23:59"), **budget)
-    reserve(claim, 1, bangkok("2027-02-01 00:00"), **budget)
+        reserve(assignment, 1, bangkok("2027-01-31 23:59"), **budget)
+    reserve(assignment, 1, bangkok("2027-02-01 00:00"), **budget)
 
 
 def test_the_budget_per_video_spans_attempts_and_begins_anew_after_a_delivery(ledger, reserve):
-    reserve(claim_for(ledger), 2)
+    reserve(assign_to(ledger), 2)
     with pytest.raises(RowError, match=r"\$4\.00"):
-        reserve(claim_for(ledger, attempt=2), 2)
-    reserve(claim_for(ledger, attempt=3, last_delivered_attempt=2), 2)
+        reserve(assign_to(ledger, attempt=2), 2)
+    reserve(assign_to(ledger, attempt=3, last_delivered_attempt=2), 2)
     assert ledger.purchases.cost_by_row() == {"cup": 4}
 
 
 def test_only_a_refusal_frees_the_money(ledger, reserve):
-    claim = claim_for(ledger)
+    assignment = assign_to(ledger)
     for state in PurchaseState:
-        ledger.purchases.mark(reserve(claim, 0.5, take=state), state)
+        ledger.purchases.mark(reserve(assignment, 0.5, take=state), state)
     assert ledger.purchases.cost_by_row() == {"cup": 0.5 * (len(PurchaseState) - 1)}
     assert [state for state in PurchaseState if not ledger.purchases.of_take("cup", state, shared=False)] == [
         PurchaseState.REFUSED
@@ -71,7 +71,7 @@ def test_only_a_refusal_frees_the_money(ledger, reserve):
 
 
 def test_settling_keeps_the_job_and_corrects_the_price_even_to_nothing(ledger, reserve):
-    purchase = reserve(claim_for(ledger), 1)
+    purchase = reserve(assign_to(ledger), 1)
     ledger.purchases.mark(purchase, PurchaseState.SUBMITTED, job={"id": "42"})
     ledger.purchases.mark(purchase, PurchaseState.SETTLED, usd=0)
     (found,) = ledger.purchases.of_take("cup", "take", shared=False)

@@ -10,10 +10,10 @@ import sqlalchemy as sa
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import Brands
 from rs_factory.engine.ledger import Ledger, tables
-from rs_factory.engine.ledger.claims import Result
+from rs_factory.engine.ledger.assignments import Result
 from rs_factory.engine.ledger.database import Database
 from rs_factory.engine.reconcile import shell
-from rs_factory.engine.reconcile.models import ClaimRequest, PassOptions
+from rs_factory.engine.reconcile.models import PassOptions, RowRequest
 from rs_factory.engine.reconcile.runs import Run, StepFailure
 from rs_factory.engine.takes import Quote
 from rs_factory.errors import LeaseLost, NoAnswer, PassingError, Text
@@ -124,34 +124,34 @@ class Office:
         self.sheet.failing = set(failing)
         with mock.patch.object(shell, "sheet_within_quota", return_value=self.sheet):
             outcome = shell.reconcile(self.factory, self, PassOptions(**{"launch": True} | wishes))
-        self.started += [claim.lease.row_id for claim in outcome.opened]
-        for claim in outcome.opened if start else ():
-            self.start(claim)
+        self.started += [assignment.lease.row_id for assignment in outcome.opened]
+        for assignment in outcome.opened if start else ():
+            self.start(assignment)
         return outcome
 
     def work(self):
         """Passes, with every run succeeding, until none is left."""
         for _ in range(30):
-            for claim in self.claims.values():
-                self.succeed(claim)
+            for assignment in self.assignments.values():
+                self.succeed(assignment)
             outcome = self.make_a_pass()
-            if not self.claims:
+            if not self.assignments:
                 return outcome
         raise AssertionError("the queue never emptied")
 
     def ask(self, product, *, whole_graph=True, delivers=True, **options):
         only = ("video",) if not delivers else () if whole_graph else ("video", "drive_link")
-        ask = ClaimRequest(product, f"asked {product} {len(self.started)}", only)
+        ask = RowRequest(product, f"asked {product} {len(self.started)}", only)
         return self.make_a_pass(launch=False, ask=ask, **options)
 
-    def start(self, claim):
-        self.ledger.claims.start(claim.lease, f"run {claim.lease}", claim.expires_at)
-        self.runs[claim.lease] = Run("running")
+    def start(self, assignment):
+        self.ledger.assignments.start(assignment.lease, f"run {assignment.lease}", assignment.expires_at)
+        self.runs[assignment.lease] = Run("running")
 
-    def succeed(self, claim):
+    def succeed(self, assignment):
         """Says whether the ledger took the result."""
-        product, order = claim.lease.row_id, claim.order
-        self.runs[claim.lease] = Run("succeeded")
+        product, order = assignment.lease.row_id, assignment.order
+        self.runs[assignment.lease] = Run("succeeded")
         if not order.delivers:
             return False
         ours = {
@@ -169,20 +169,20 @@ class Office:
             **{column: text for column, text in ours.items() if column not in order.cells},
         )
         with suppress(LeaseLost):
-            self.ledger.claims.finish(claim.lease, result)
+            self.ledger.assignments.finish(assignment.lease, result)
             return True
         return False
 
-    def fail(self, claim, *blames):
+    def fail(self, assignment, *blames):
         failures = (
             StepFailure("video", blame, Text(f"A {blame} fault.", "ขัดข้อง"), "stderr") for blame in blames
         )
-        self.runs[claim.lease] = Run("failed", tuple(failures))
+        self.runs[assignment.lease] = Run("failed", tuple(failures))
 
-    def buy(self, claim, usd):
+    def buy(self, assignment, usd):
         quote = Quote(provider="kling", usd=usd, inputs={})
         return self.ledger.purchases.reserve(
-            claim, "take", quote, self.factory.limits(claim), self.clock.now()
+            assignment, "take", quote, self.factory.limits(assignment), self.clock.now()
         )
 
     def outlast_leases(self):
@@ -198,18 +198,18 @@ class Office:
         _ENGINE.raw_connection().deserialize(backup)
 
     @property
-    def claims(self):
-        return {claim.lease.row_id: claim for claim in self.ledger.claims.all()}
+    def assignments(self):
+        return {assignment.lease.row_id: assignment for assignment in self.ledger.assignments.all()}
 
     @property
     def alerts(self):
         return sorted(event.kind for event in self.ledger.events.between(0, math.inf) if event.kind != "done")
 
-    def look(self, claim):
-        return self.runs.get(claim.lease)
+    def look(self, assignment):
+        return self.runs.get(assignment.lease)
 
-    def end_run(self, claim):
-        self.ended_runs.append(claim.lease.row_id)
+    def end_run(self, assignment):
+        self.ended_runs.append(assignment.lease.row_id)
 
     def count_waiting(self):
         return self.waiting

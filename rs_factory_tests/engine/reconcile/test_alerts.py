@@ -30,8 +30,8 @@ def post(office, monkeypatch):
 def fail_rows(office, ids):
     rows = [office.add(id) for id in ids]
     office.make_a_pass()
-    for claim in office.claims.values():
-        office.fail(claim, "row")
+    for assignment in office.assignments.values():
+        office.fail(assignment, "row")
     return rows
 
 

@@ -10,7 +10,7 @@ from rs_factory_tests.support import KEYS
 
 def test_a_finished_row_has_its_link_time_cost_and_one_published_line(office):
     row = office.add_running("a")
-    office.buy(office.claims["a"], 1.25)
+    office.buy(office.assignments["a"], 1.25)
     office.work()
     assert (row["status"], row["drive_link"], row["cost"]) == ("done", "a: video", "1.25")
     assert (row["finished_at"], office.sheet.published) == ("2027-01-15 12:00:00", ["a: video"])
@@ -26,7 +26,7 @@ def test_an_idle_pass_writes_nothing_even_after_excel_reformats_the_cost(office)
 @pytest.mark.parametrize("fault", ["read", "write", "write answer", "publish", "publish answer"])
 def test_an_ending_that_could_not_be_written_is_written_by_the_next_pass(office, fault):
     row = office.add_running("a")
-    office.succeed(office.claims["a"])
+    office.succeed(office.assignments["a"])
     assert office.make_a_pass(failing=[fault]).trouble
     office.make_a_pass()
     assert (row["status"], row["drive_link"], office.sheet.published) == ("done", "a: video", ["a: video"])
@@ -35,7 +35,7 @@ def test_an_ending_that_could_not_be_written_is_written_by_the_next_pass(office,
 
 def test_a_failure_tells_the_cause_then_the_step_and_the_tools_words(office):
     row = office.add_running("a")
-    office.fail(office.claims["a"], "passing", "pause", "row")
+    office.fail(office.assignments["a"], "passing", "pause", "row")
     office.make_a_pass(failing=["write"])
     office.make_a_pass()
     assert (row["status"], row["error_message"]) == ("error", "A row fault.\n\n[video] stderr")
@@ -44,7 +44,7 @@ def test_a_failure_tells_the_cause_then_the_step_and_the_tools_words(office):
 
 def test_a_failed_row_set_to_pending_runs_again_and_loses_its_message(office):
     row = office.add_running("a")
-    office.fail(office.claims["a"], "row")
+    office.fail(office.assignments["a"], "row")
     office.make_a_pass()
     row["status"] = "pending"
     office.work()
@@ -54,7 +54,7 @@ def test_a_failed_row_set_to_pending_runs_again_and_loses_its_message(office):
 def test_messages_are_in_thai_when_the_settings_say_so(office):
     office.configure(shop={"language": "th"})
     failed, odd = office.add("a"), office.add_running("b", status="รอก่อนนะ")
-    office.fail(office.claims["a"], "passing")
+    office.fail(office.assignments["a"], "passing")
     office.make_a_pass()
     assert failed["error_message"].startswith(f"ขัดข้อง {wording.TRY_LATER.th}")
     assert odd["note"] == wording.unknown_status("รอก่อนนะ", VIDEOS.noun).th
@@ -62,7 +62,7 @@ def test_messages_are_in_thai_when_the_settings_say_so(office):
 
 def test_a_run_cancelled_in_dagster_ends_its_row(office):
     row = office.add_running("a")
-    office.runs[office.claims["a"].lease] = Run("cancelled")
+    office.runs[office.assignments["a"].lease] = Run("cancelled")
     office.make_a_pass()
     assert (row["status"], row["error_message"]) == ("error", wording.RUN_CANCELLED.en)
 
@@ -81,7 +81,9 @@ def test_the_third_death_is_an_error_and_pending_gives_three_more_tries(office):
 def test_a_dead_workers_last_words_hold_no_secret(office):
     row = office.add_running("a")
     for _ in range(3):
-        office.runs[office.claims["a"].lease] = Run("failed", crash_message=f"killed at {KEYS['FAL_KEY']}")
+        office.runs[office.assignments["a"].lease] = Run(
+            "failed", crash_message=f"killed at {KEYS['FAL_KEY']}"
+        )
         office.make_a_pass()
     assert "killed at" in row["error_message"]
     assert KEYS["FAL_KEY"] not in row["error_message"]
@@ -90,35 +92,35 @@ def test_a_dead_workers_last_words_hold_no_secret(office):
 def test_a_run_that_keeps_succeeding_without_delivering_is_not_tried_for_ever(office):
     row = office.add_running("a")
     for _ in range(3):
-        office.runs[office.claims["a"].lease] = Run("succeeded")
+        office.runs[office.assignments["a"].lease] = Run("succeeded")
         office.make_a_pass()
     assert row["status"] == "error"
 
 
-def test_neither_a_stop_nor_a_claim_that_was_never_launched_is_a_death(office):
+def test_neither_a_stop_nor_a_lease_that_was_never_launched_is_a_death(office):
     row = office.add("a")
     for _ in range(4):
         office.make_a_pass(start=False)
         office.outlast_leases()
         office.make_a_pass()
-        office.ledger.claims.stop(office.claims["a"].lease)
+        office.ledger.assignments.stop(office.assignments["a"].lease)
         office.make_a_pass(launch=False)
         assert row["status"] == "pending"
 
 
-def test_a_run_that_beats_or_is_queued_keeps_its_claim_however_long(office):
+def test_a_run_that_beats_or_is_queued_keeps_its_lease_however_long(office):
     office.add("slow"), office.add_running("queued")
-    office.runs[office.claims["queued"].lease] = Run("queued")
+    office.runs[office.assignments["queued"].lease] = Run("queued")
     for _ in range(3):
         office.outlast_leases()
-        office.ledger.claims.renew(office.claims["slow"].lease, office.clock.now() + 1)
+        office.ledger.assignments.renew(office.assignments["slow"].lease, office.clock.now() + 1)
         office.make_a_pass()
     assert (office.started, office.ended_runs) == (["slow", "queued"], [])
 
 
 def test_a_run_that_wakes_after_losing_its_lease_cannot_touch_the_row(office):
     row = office.add_running("a")
-    sleeper = office.claims["a"]
+    sleeper = office.assignments["a"]
     office.outlast_leases()
     office.make_a_pass()
     assert not office.succeed(sleeper)
@@ -129,8 +131,8 @@ def test_a_run_that_wakes_after_losing_its_lease_cannot_touch_the_row(office):
 
 def test_a_worker_that_dies_after_delivering_has_finished(office):
     row = office.add_running("a")
-    office.succeed(claim := office.claims["a"])
-    office.runs[claim.lease] = Run("running")
+    office.succeed(assignment := office.assignments["a"])
+    office.runs[assignment.lease] = Run("running")
     office.outlast_leases()
     office.make_a_pass()
     assert (row["status"], office.started) == ("done", ["a"])
@@ -139,11 +141,11 @@ def test_a_worker_that_dies_after_delivering_has_finished(office):
 @pytest.mark.parametrize("typed", ["cancelled", "", "wait!", "review"])
 def test_a_run_can_buy_nothing_once_its_row_is_cancelled_a_draft_or_unapproved(office, typed):
     row = office.add_running("a")
-    claim = office.claims["a"]
+    assignment = office.assignments["a"]
     row["status"] = typed
     office.make_a_pass()
     with pytest.raises(LeaseLost):
-        office.buy(claim, 1)
+        office.buy(assignment, 1)
     assert (row["status"], office.ended_runs, office.alerts) == (typed, ["a"], [])
 
 
@@ -152,8 +154,8 @@ def test_cancelling_a_row_cancels_its_remote_job_once_and_no_other(office, monke
     camera = type("Camera", (), {"cancel": staticmethod(cancelled.append)})
     monkeypatch.setattr("rs_factory.videos.pipeline.footage_for", lambda *_: camera)
     row, _ = office.add("a"), office.add_running("b")
-    for product, claim in office.claims.items():
-        office.ledger.purchases.mark(office.buy(claim, 1), PurchaseState.SUBMITTED, job={"id": product})
+    for product, assignment in office.assignments.items():
+        office.ledger.purchases.mark(office.buy(assignment, 1), PurchaseState.SUBMITTED, job={"id": product})
     row["status"] = "cancelled"
     office.make_a_pass()
     office.make_a_pass()
@@ -181,14 +183,14 @@ def test_a_dead_run_gives_back_its_slots_while_the_sheet_is_unreachable(office):
     row = office.add_running("a")
     office.outlast_leases()
     assert not office.make_a_pass(failing=["read"]).planned
-    assert (office.ended_runs, office.claims) == (["a"], {})
+    assert (office.ended_runs, office.assignments) == (["a"], {})
     office.work()
     assert row["status"] == "done"
 
 
 def test_an_unreadable_sheet_does_not_end_a_pause_as_an_empty_one_would(office):
     office.add_running("a")
-    office.fail(office.claims["a"], "pause")
+    office.fail(office.assignments["a"], "pause")
     office.make_a_pass(failing=["read"])
     assert not office.make_a_pass().opened
 

@@ -10,7 +10,7 @@ from rs_factory_tests.engine.reconcile.office import Office
 def test_a_run_is_given_the_code_that_the_sheet_shows_and_a_draft_gets_none(office):
     draft, row = office.add("d", status=""), office.add_running("a")
     assert re.fullmatch("[A-Z][2-9][A-Z][2-9]", row["post_code"])
-    assert (office.claims["a"].order.post_code, draft["post_code"]) == (row["post_code"], "")
+    assert (office.assignments["a"].order.post_code, draft["post_code"]) == (row["post_code"], "")
 
 
 @pytest.mark.parametrize("edit", [{"price": "90", "status": "pending"}, {"post_code": ""}, {"id": "new"}])
@@ -61,7 +61,7 @@ def test_no_code_is_given_twice_even_when_the_short_ones_run_out(office, monkeyp
 
 def test_a_shops_own_post_code_is_kept_and_the_note_gives_ours(office):
     row = office.add_running("a", post_code="10110")
-    code = office.claims["a"].order.post_code
+    code = office.assignments["a"].order.post_code
     office.work()
     copy = office.copy(row, product="Shield")
     office.make_a_pass()

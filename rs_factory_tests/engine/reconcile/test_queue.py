@@ -36,7 +36,7 @@ def test_rows_beyond_max_active_stay_pending(office):
 def test_no_work_starts_until_the_row_is_known_to_say_processing(office, fault):
     row = office.add("a")
     assert office.make_a_pass(failing=[fault]).trouble
-    assert not office.claims
+    assert not office.assignments
     office.make_a_pass()
     assert (row["status"], office.started) == ("processing", ["a"])
 
@@ -49,7 +49,7 @@ def test_a_row_cancelled_between_the_read_and_the_write_never_starts(office):
     assert (row["status"], office.started) == ("cancelled", [])
 
 
-def test_a_pass_that_cannot_launch_claims_nothing(office):
+def test_a_pass_that_cannot_launch_leases_nothing(office):
     row = office.add("a")
     office.make_a_pass(launch=False)
     assert (row["status"], office.started, office.partitions) == ("pending", [], {"a"})
@@ -86,27 +86,27 @@ def test_a_row_whose_worker_died_goes_first_and_does_not_wait_for_the_pace(offic
 def test_a_line_fault_keeps_every_row_pending_with_the_reason_and_one_alert(office):
     rows = [office.add(id) for id in "abcdef"]
     office.make_a_pass()
-    for claim in office.claims.values():
-        office.fail(claim, "passing", "pause")
+    for assignment in office.assignments.values():
+        office.fail(assignment, "passing", "pause")
     office.make_a_pass()
     assert {row["status"] for row in rows} == {"pending"}
     assert all("A pause fault." in row["note"] for row in rows)
-    assert (office.claims, office.alerts) == ({}, ["paused"])
+    assert (office.assignments, office.alerts) == ({}, ["paused"])
 
 
 def test_a_pause_is_tested_by_one_row_at_a_time_and_ends_by_itself(office):
     rows = [office.add(id) for id in "abcdef"]
     office.make_a_pass()
     for _ in range(5):  # more than the limit on deaths
-        for claim in office.claims.values():
-            office.fail(claim, "pause")
+        for assignment in office.assignments.values():
+            office.fail(assignment, "pause")
         office.make_a_pass()
         office.clock.sleep(299)
         assert not office.make_a_pass().opened
         office.clock.sleep(1)
         office.make_a_pass()
         office.make_a_pass()
-        assert list(office.claims) == ["a"]
+        assert list(office.assignments) == ["a"]
     office.work()
     assert {(row["status"], row["note"]) for row in rows} == {("done", "")}
     assert office.alerts == ["paused", "resumed"]
@@ -114,14 +114,14 @@ def test_a_pause_is_tested_by_one_row_at_a_time_and_ends_by_itself(office):
 
 def test_a_person_at_the_keyboard_need_not_wait_out_a_pause(office):
     office.add_running("a")
-    office.fail(office.claims["a"], "pause")
+    office.fail(office.assignments["a"], "pause")
     office.make_a_pass()
     assert office.make_a_pass(test_pause_now=True).opened
 
 
 def test_a_pause_ends_when_no_row_is_left_waiting(office):
     row = office.add_running("a")
-    office.fail(office.claims["a"], "pause")
+    office.fail(office.assignments["a"], "pause")
     office.make_a_pass()
     row["status"] = "cancelled"
     office.make_a_pass()
@@ -130,16 +130,16 @@ def test_a_pause_ends_when_no_row_is_left_waiting(office):
 
 def test_a_run_from_the_ui_is_refused_a_product_that_another_holds(office):
     row = office.add_running("a")
-    before = dict(row), office.claims
+    before = dict(row), office.assignments
     assert "Another run" in office.ask("a").refusal
-    assert (row, office.claims, office.alerts) == (*before, [])
+    assert (row, office.assignments, office.alerts) == (*before, [])
 
 
 @pytest.mark.parametrize("cells", [{"status": ""}, {"status": "cancelled"}, {"status": "soon"}, {"id": "b"}])
 def test_a_run_from_the_ui_is_refused_a_row_that_is_not_to_be_made(office, cells):
     office.add_running(**{"id": "a"} | cells)
     assert office.ask("a").refusal
-    assert "a" not in office.claims
+    assert "a" not in office.assignments
 
 
 def test_a_run_from_the_ui_waits_for_room_and_counts_toward_max_active(office):
@@ -147,19 +147,19 @@ def test_a_run_from_the_ui_waits_for_room_and_counts_toward_max_active(office):
     old = office.add_running("old", status="done")
     office.add_running("a")
     assert not office.ask("old").refusal
-    office.succeed(office.claims["a"])
+    office.succeed(office.assignments["a"])
     office.add("b")
     office.ask("old")
     office.make_a_pass()
-    assert (list(office.claims), old["status"]) == (["old"], "processing")
+    assert (list(office.assignments), old["status"]) == (["old"], "processing")
 
 
 def test_a_run_that_delivers_nothing_changes_only_cost_and_note(office):
     row = office.add_made("a")
     before = dict(row)
     office.ask("a", whole_graph=False, delivers=False)
-    office.buy(office.claims["a"], 0.5)
-    office.fail(office.claims["a"], "row")
+    office.buy(office.assignments["a"], 0.5)
+    office.fail(office.assignments["a"], "row")
     office.make_a_pass()
     assert {column for column in row if row[column] != before[column]} == {"cost", "note"}
     assert (row["cost"], office.alerts) == ("0.50", [])

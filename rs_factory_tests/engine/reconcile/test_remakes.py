@@ -6,13 +6,13 @@ from rs_factory.engine.reconcile.runs import Run
 
 
 def end(office, how):
-    claim = office.claims["a"]
+    assignment = office.assignments["a"]
     if how in ("cancelled", "failed"):
-        office.runs[claim.lease] = Run(how)
+        office.runs[assignment.lease] = Run(how)
     elif how == "stopped":
-        office.ledger.claims.stop(claim.lease)
+        office.ledger.assignments.stop(assignment.lease)
     else:
-        office.fail(claim, how)
+        office.fail(assignment, how)
     office.make_a_pass()
 
 
@@ -34,7 +34,7 @@ def test_a_run_of_some_steps_never_turns_into_a_run_of_all(office, how):
     row = office.add_made("a")
     office.ask("a", whole_graph=False)
     end(office, how)
-    assert (row["status"], office.claims) == ("done", {})
+    assert (row["status"], office.assignments) == ("done", {})
 
 
 def test_a_remake_that_keeps_dying_leaves_the_row_done(office):
@@ -42,7 +42,7 @@ def test_a_remake_that_keeps_dying_leaves_the_row_done(office):
     office.ask("a")
     for _ in range(3):
         end(office, "failed")
-    assert (row["status"], office.claims) == ("done", {})
+    assert (row["status"], office.assignments) == ("done", {})
     assert "died each time" in row["note"]
 
 
@@ -59,10 +59,10 @@ def test_a_persons_run_takes_the_next_free_place(office):
     office.add_made("a")
     office.add_running("b"), office.add("c")
     office.waiting = 1
-    office.succeed(office.claims["b"])
+    office.succeed(office.assignments["b"])
     office.make_a_pass()
     office.ask("a")
-    assert list(office.claims) == ["a"]
+    assert list(office.assignments) == ["a"]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_failed_row_keeps_its_own_message_when_its_run_is_called_off(office, h
     office.ask("a", whole_graph=whole_graph)
     assert (row["status"], row["error_message"]) == ("processing", "")
     end(office, how)
-    assert (row["status"], row["error_message"], office.claims) == ("error", message, {})
+    assert (row["status"], row["error_message"], office.assignments) == ("error", message, {})
     assert office.alerts == ["failed"]
 
 

@@ -17,7 +17,7 @@ def test_approval_makes_the_video_from_the_script_as_it_stands_even_after_a_deat
     office.make_a_pass()
     office.outlast_leases()
     office.make_a_pass()
-    order = office.claims["a"].order
+    order = office.assignments["a"].order
     assert (order.preview, order.cells["script"]) == (False, "a: script at 100")
     office.work()
     assert (row["status"], row["note"]) == ("done", "")
@@ -26,7 +26,7 @@ def test_approval_makes_the_video_from_the_script_as_it_stands_even_after_a_deat
 def test_a_run_from_the_ui_only_previews_a_row_that_is_not_approved(office):
     office.add_made("a", brand="careful")
     office.ask("a")
-    assert office.claims["a"].order.preview
+    assert office.assignments["a"].order.preview
 
 
 def test_nobody_is_called_to_review_a_row_that_was_cancelled(office):
@@ -46,7 +46,7 @@ def test_the_factorys_script_is_rewritten_for_a_new_price_and_a_persons_is_not(o
 
 def test_a_script_whose_write_got_no_answer_is_still_the_factorys(office):
     row = office.add_running("a")
-    office.succeed(office.claims["a"])
+    office.succeed(office.assignments["a"])
     office.make_a_pass(failing=["write answer"])
     row |= {"price": "200", "status": "pending"}
     office.work()
@@ -73,7 +73,7 @@ def test_mending_the_script_keeps_the_post_text(office):
     row = office.add_made("a")
     row |= {"script": "Mended", "status": "pending"}
     office.make_a_pass()
-    assert office.claims["a"].order.cells["post_text"] == "a: post_text at 100"
+    assert office.assignments["a"].order.cells["post_text"] == "a: post_text at 100"
 
 
 def test_pending_typed_during_a_run_asks_for_another_when_that_one_ends(office):
@@ -135,7 +135,7 @@ def saved_with_a_redo(office, row):
     old_copy = dict(row)
     office.clock.sleep(60)
     office.make_a_pass()
-    office.buy(office.claims["a"], 0.35)
+    office.buy(office.assignments["a"], 0.35)
     return old_copy
 
 
@@ -144,7 +144,9 @@ def saved_with_a_redo(office, row):
 def test_a_redo_that_comes_back_with_an_old_copy_buys_nothing_and_the_result_returns(office, before, mid_run):
     row = office.add("a") if before == "pending" else office.add_running("a")
     if before != "pending":
-        office.succeed(office.claims["a"]) if before == "done" else office.fail(office.claims["a"], "row")
+        office.succeed(office.assignments["a"]) if before == "done" else office.fail(
+            office.assignments["a"], "row"
+        )
         office.make_a_pass()
     old_copy = saved_with_a_redo(office, row)
     if mid_run:
@@ -179,11 +181,11 @@ def test_the_same_redo_typed_during_its_own_run_or_after_a_free_failure_counts(o
     saved_with_a_redo(office, row)
     row["redo"] = "footage"
     office.make_a_pass()
-    office.succeed(office.claims["a"])
+    office.succeed(office.assignments["a"])
     for count in (2, 3, 4):
         office.make_a_pass()
         assert office.redos("a", "footage") == count
-        office.fail(office.claims["a"], "row")
+        office.fail(office.assignments["a"], "row")
         office.make_a_pass()
         row["redo"] = "footage"
 
@@ -194,7 +196,7 @@ def test_a_redo_that_failed_for_free_counts_again_though_its_error_was_cleared(o
         row |= {"redo": "footage", "error_message": ""}
         office.make_a_pass()
         assert office.redos("a", "footage") == count
-        office.fail(office.claims["a"], "row")
+        office.fail(office.assignments["a"], "row")
         office.make_a_pass()
 
 
@@ -248,8 +250,8 @@ def test_a_redo_from_the_command_line_counts_once_and_is_refused_during_a_run(of
 @pytest.mark.parametrize("ending", ["done", "review", "error"])
 def test_an_old_copy_saved_over_a_result_gets_the_result_back_without_a_run(office, ending):
     row = office.add_running("a", brand="careful" if ending == "review" else "quick")
-    old_copy, claim = dict(row), office.claims["a"]
-    office.fail(claim, "row") if ending == "error" else office.succeed(claim)
+    old_copy, assignment = dict(row), office.assignments["a"]
+    office.fail(assignment, "row") if ending == "error" else office.succeed(assignment)
     office.make_a_pass()
     result = dict(row)
     row |= old_copy

@@ -194,24 +194,24 @@ class BusyOffice(RuleBasedStateMachine):
     @precondition(lambda self: self.live)
     @rule(index=which, fault=faults, how=st.sampled_from(["row", "pause", "passing", "failed", "cancelled"]))
     def a_run_fails(self, index, fault, how):
-        claim = self.live.pop(index % len(self.live))
+        assignment = self.live.pop(index % len(self.live))
         if how in ("failed", "cancelled"):
-            self.office.runs[claim.lease] = Run(how)
+            self.office.runs[assignment.lease] = Run(how)
         else:
-            self.office.fail(claim, how)
+            self.office.fail(assignment, how)
         self.make_a_pass(fault)
 
     @rule(index=which, fault=faults, what=st.sampled_from(["nothing", "stalls", "dies"]))
     def time_passes(self, index, fault, what):
         if self.live and what != "nothing":
-            claim = self.live[index % len(self.live)]
-            self.stalled.add(claim.lease)
+            assignment = self.live[index % len(self.live)]
+            self.stalled.add(assignment.lease)
             if what == "dies":
-                self.live.remove(claim)
+                self.live.remove(assignment)
         self.office.clock.sleep(200)
-        for claim in self.live:
-            if claim.lease not in self.stalled:
-                self.office.ledger.claims.renew(claim.lease, self.office.clock.now() + 120)
+        for assignment in self.live:
+            if assignment.lease not in self.stalled:
+                self.office.ledger.assignments.renew(assignment.lease, self.office.clock.now() + 120)
         self.make_a_pass(fault)
 
     def teardown(self):
@@ -223,11 +223,11 @@ class BusyOffice(RuleBasedStateMachine):
                 self._succeed(self.live.pop())
             office.clock.sleep(400)
             outcome = self._checked(office.make_a_pass)
-            if not office.claims and not outcome.queued:
+            if not office.assignments and not outcome.queued:
                 break
         writes, records = sheet.writes, office.ledger.records.all()
         office.make_a_pass()
-        assert (sheet.writes, office.ledger.records.all(), office.claims) == (writes, records, {})
+        assert (sheet.writes, office.ledger.records.all(), office.assignments) == (writes, records, {})
         assert sorted(sheet.published) == sorted(self.delivered)
         ids = Counter(row["id"] for row in sheet.rows)
         for row in sheet.rows:
@@ -261,36 +261,40 @@ class BusyOffice(RuleBasedStateMachine):
             self.make_a_pass(fault)
 
     def _checked(self, make_a_pass):
-        office, before, undisturbed = self.office, self.office.claims, not self.sheet.meanwhile
+        office, before, undisturbed = self.office, self.office.assignments, not self.sheet.meanwhile
         stopped = {row["id"] for row in self.sheet.rows if row["status"] in (*AT_REST, "review")}
         outcome = make_a_pass()
-        claims = office.claims
-        assert len(claims) <= MAX_ACTIVE
-        for claim in self.live:
-            product = claim.lease.row_id
-            if product in before and before[product].lease == claim.lease and claim.lease not in self.stalled:
-                kept = product in claims and claims[product].lease == claim.lease
+        assignments = office.assignments
+        assert len(assignments) <= MAX_ACTIVE
+        for assignment in self.live:
+            product = assignment.lease.row_id
+            if (
+                product in before
+                and before[product].lease == assignment.lease
+                and assignment.lease not in self.stalled
+            ):
+                kept = product in assignments and assignments[product].lease == assignment.lease
                 # A row with no id may have been given this one back.
-                assert kept or stopped & {product, ""} or not undisturbed, "a live run lost its claim"
-        for claim in outcome.opened:
-            self.live.append(claim)
-            self.sheet.owed.discard(claim.lease.row_id)
-            if undisturbed and not claim.run_id:
+                assert kept or stopped & {product, ""} or not undisturbed, "a live run lost its assignment"
+        for assignment in outcome.opened:
+            self.live.append(assignment)
+            self.sheet.owed.discard(assignment.lease.row_id)
+            if undisturbed and not assignment.run_id:
                 # A copy keeps the id until a write gets through.
-                shown = [row["status"] for row in self.sheet.rows if row["id"] == claim.lease.row_id]
+                shown = [row["status"] for row in self.sheet.rows if row["id"] == assignment.lease.row_id]
                 assert "processing" in shown, "work began on a row that did not say so"
         if undisturbed and not outcome.trouble:
-            for product in claims:
+            for product in assignments:
                 shown = [row["status"] for row in self.sheet.rows if row["id"] == product]
                 assert len(shown) != 1 or shown[0] not in AT_REST, "a cancelled row is still being made"
         return outcome
 
-    def _succeed(self, claim):
-        holder = self.office.claims.get(claim.lease.row_id)
-        if self.office.succeed(claim):
-            assert holder.lease == claim.lease, "two runs shared a product"
-            if not claim.order.preview:
-                self.delivered.add(f"{claim.lease.row_id}: video")
+    def _succeed(self, assignment):
+        holder = self.office.assignments.get(assignment.lease.row_id)
+        if self.office.succeed(assignment):
+            assert holder.lease == assignment.lease, "two runs shared a product"
+            if not assignment.order.preview:
+                self.delivered.add(f"{assignment.lease.row_id}: video")
 
     def _text(self):
         return f"typed {next(self.numbers)}"

@@ -66,8 +66,8 @@ def test_a_preview_comes_to_each_listed_person_once_with_its_texts_and_what_each
 
 def test_approve_finishes_the_row_with_the_words_that_were_shown(office, phone, row):
     phone.tap("Approve")
-    (claim,) = office.make_a_pass().opened
-    assert (claim.order.preview, claim.order.cells["script"]) == (False, "a: script at 100")
+    (assignment,) = office.make_a_pass().opened
+    assert (assignment.order.preview, assignment.order.cells["script"]) == (False, "a: script at 100")
     office.work()
     assert (row["status"], phone.answers(), phone.toasts) == ("done", [APPROVED], [(OWNER, "Received.")])
     assert not phone.previews()[0].buttons

@@ -48,15 +48,15 @@ class AirtableOffice(PostingOffice):
     def make_a_pass(self, **wishes):
         """As the sensor makes it, unless `routine` is False."""
         outcome = reconcile(self.factory, self, PassOptions(**{"launch": True, "routine": True} | wishes))
-        for claim in outcome.opened:
-            self.started.append(claim.lease.row_id)
-            self.start(claim)
+        for assignment in outcome.opened:
+            self.started.append(assignment.lease.row_id)
+            self.start(assignment)
         return outcome
 
     def tick(self):
         """What `up` does in a turn. A run ends well by the next one."""
-        for claim in self.claims.values():
-            self.succeed(claim)
+        for assignment in self.assignments.values():
+            self.succeed(assignment)
         outcome = self.make_a_pass()
         for row_id in self.log.due(self.clock.now()):
             with suppress(FactoryError):

@@ -128,8 +128,8 @@ def test_a_full_base_holds_up_only_the_published_table_and_is_told_once(office):
 def test_a_paused_queue_does_not_spend_the_month_on_trying_a_row(office):
     office.add("cup")
     for _ in range(24):
-        for claim in office.claims.values():
-            office.fail(claim, "pause")
+        for assignment in office.assignments.values():
+            office.fail(assignment, "pause")
         office.make_a_pass()
         office.clock.sleep(30 * MINUTE)
     assert office.started == ["cup"] * 2

@@ -82,8 +82,8 @@ def test_expired_links_are_renewed_with_one_call_and_a_removed_attachment_is_nam
 def test_a_topic_is_written_and_posted_only_from_its_product_as_it_is_now(shop, monkeypatch):
     def turn():
         for works in (shop.works, articles):
-            for claim in works.make_a_pass(launch=True, routine=True).opened:
-                works.execute(works.start(claim))
+            for assignment in works.make_a_pass(launch=True, routine=True).opened:
+                works.execute(works.start(assignment))
         return shop.sheets.rows("Topics")[0]
 
     monkeypatch.setattr(art, "_SIZE", (320, 180))

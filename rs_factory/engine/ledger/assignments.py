@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from rs_factory.engine.ledger.database import Database, StoredRow
-from rs_factory.engine.ledger.tables import claims, split_key
+from rs_factory.engine.ledger.tables import assignments, split_key
 from rs_factory.errors import LeaseLost, Text
 from rs_factory.sheet.table import Row
 from rs_factory.values import DeliveredFile, Status, Value
 
-# The run id of a claim whose worker died before its run could take it.
+# The run id of an assignment whose worker died before its run could take it.
 NEVER_STARTED = "never started"
 
 
@@ -49,7 +49,7 @@ class Sources(Value):
 
 
 class Order(Value):
-    """What a run is to do, fixed when its claim opens."""
+    """What a run is to do, fixed when its assignment opens."""
 
     # The row's facts, with its texts only where they are to be used as they stand.
     cells: dict[str, str]
@@ -91,7 +91,7 @@ class Result(Value, extra="allow"):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Assignment:
     lease: Lease
     order: Order
     expires_at: float
@@ -101,40 +101,47 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Claims:
+class Assignments:
     database: Database
     namespace: str
 
-    def all(self) -> list[Claim]:
-        return [claim for claim in self.of_every_pipeline() if claim.lease.namespace == self.namespace]
+    def all(self) -> list[Assignment]:
+        return [
+            assignment
+            for assignment in self.of_every_pipeline()
+            if assignment.lease.namespace == self.namespace
+        ]
 
-    def of_every_pipeline(self) -> list[Claim]:
-        return [_claim(row) for row in self.database.rows(claims.select().order_by(claims.c.row_key))]
+    def of_every_pipeline(self) -> list[Assignment]:
+        return [
+            _assignment(row)
+            for row in self.database.rows(assignments.select().order_by(assignments.c.row_key))
+        ]
 
-    def of_run(self, run_id: str) -> Claim:
-        if not (held := self.database.rows(claims.select().filter_by(run_id=run_id, stopped=False))):
+    def of_run(self, run_id: str) -> Assignment:
+        if not (held := self.database.rows(assignments.select().filter_by(run_id=run_id, stopped=False))):
             raise _lost()
-        return _claim(held[0])
+        return _assignment(held[0])
 
     def start(self, lease: Lease, run_id: str, expires_at: float) -> bool:
-        """Give a claim to the run that was launched for it. Only the first run to ask gets it."""
-        return self._change(lease, claims.c.run_id.is_(None), run_id=run_id, expires_at=expires_at)
+        """Give an assignment to the run that was launched for it. Only the first run to ask gets it."""
+        return self._change(lease, assignments.c.run_id.is_(None), run_id=run_id, expires_at=expires_at)
 
     def renew(self, lease: Lease, expires_at: float) -> bool:
         return self._change(lease, expires_at=expires_at)
 
     def expire(self, lease: Lease) -> None:
         """Expire a dead worker's lease now. It counts as a crash even if the run never started."""
-        self._change(lease, expires_at=0, run_id=sa.func.coalesce(claims.c.run_id, NEVER_STARTED))
+        self._change(lease, expires_at=0, run_id=sa.func.coalesce(assignments.c.run_id, NEVER_STARTED))
 
     def stop(self, lease: Lease) -> None:
         """Revoke a run's lease at once. The next pass returns its row to the queue, and counts no crash."""
         self._change(lease, stopped=True)
 
-    def withdraw(self, claim: Claim, back_to: Status) -> None:
+    def withdraw(self, assignment: Assignment, back_to: Status) -> None:
         """Revoke the lease of work that is no longer wanted, and send the row back to an earlier status."""
-        order = claim.order.replace(returns_to=back_to)
-        self._change(claim.lease, stopped=True, work_order=order.model_dump_json())
+        order = assignment.order.replace(returns_to=back_to)
+        self._change(assignment.lease, stopped=True, work_order=order.model_dump_json())
 
     def finish(self, lease: Lease, result: Result) -> None:
         if not self._change(lease, result=result.model_dump_json()):
@@ -145,42 +152,44 @@ class Claims:
             fence(connection, lease)
 
     def _change(self, lease: Lease, *conditions: sa.ColumnElement[bool], **values: object) -> bool:
-        update = claims.update().where(_held(lease), *conditions).values(values)
+        update = assignments.update().where(_held(lease), *conditions).values(values)
         return self.database.change_without_lock(update)
 
 
 def fence(connection: sa.Connection, lease: Lease) -> None:
-    if connection.execute(sa.select(claims.c.row_key).where(_held(lease))).first() is None:
+    if connection.execute(sa.select(assignments.c.row_key).where(_held(lease))).first() is None:
         raise _lost()
 
 
-def open_claim(connection: sa.Connection, claim: Claim) -> None:
+def open_assignment(connection: sa.Connection, assignment: Assignment) -> None:
     connection.execute(
-        claims.insert().values(
-            row_key=claim.lease.key,
-            attempt=claim.lease.attempt,
-            work_order=claim.order.model_dump_json(),
-            run_id=claim.run_id,
-            expires_at=claim.expires_at,
+        assignments.insert().values(
+            row_key=assignment.lease.key,
+            attempt=assignment.lease.attempt,
+            work_order=assignment.order.model_dump_json(),
+            run_id=assignment.run_id,
+            expires_at=assignment.expires_at,
             stopped=False,
         )
     )
 
 
-def close_claim(connection: sa.Connection, lease: Lease) -> None:
-    connection.execute(claims.delete().where(claims.c.row_key == lease.key))
+def close_assignment(connection: sa.Connection, lease: Lease) -> None:
+    connection.execute(assignments.delete().where(assignments.c.row_key == lease.key))
 
 
 def _held(lease: Lease) -> sa.ColumnElement[bool]:
-    return sa.and_(claims.c.row_key == lease.key, claims.c.attempt == lease.attempt, ~claims.c.stopped)
+    return sa.and_(
+        assignments.c.row_key == lease.key, assignments.c.attempt == lease.attempt, ~assignments.c.stopped
+    )
 
 
 def _lost() -> LeaseLost:
     return LeaseLost("This run no longer holds its row, so it stops here.")
 
 
-def _claim(row: StoredRow) -> Claim:
-    return Claim(
+def _assignment(row: StoredRow) -> Assignment:
+    return Assignment(
         lease=Lease.of_key(row.row_key, row.attempt),
         order=Order.model_validate_json(row.work_order),
         expires_at=row.expires_at,
