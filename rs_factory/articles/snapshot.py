@@ -36,7 +36,7 @@ _PRODUCT_CELLS = Columns(
 
 def take_snapshot(work: Work) -> Topic:
     """The row, its brand and its products, as they stood when the run began."""
-    claim = work.claim
+    claim = work.assignment
     topic = read_topic(work.factory, claim.lease.row_id, claim.order, work.scratch)
     if claim.order.delivers and (usd := price_to_finish(work.factory, topic, work.scratch)):
         work.require_ready_to_buy(usd)
