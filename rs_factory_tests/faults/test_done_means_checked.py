@@ -3,12 +3,21 @@
 from PIL import Image
 
 from rs_factory_tests.faults.rows import SPOKEN, run_only, statuses, videos
+from rs_factory_tests.media.making import synthesize
+
+
+def test_a_black_photo_stops_its_row(quick_shop):
+    Image.new("RGB", (400, 400)).save(quick_shop.home / "photos/cup.png")
+    quick_shop.add("cup", **SPOKEN)
+    quick_shop.works.run()
+    assert (statuses(quick_shop), videos(quick_shop)) == (["error"], [])
+    assert "A photo is all black" in quick_shop.row("cup")["error_message"]
 
 
 def test_a_video_that_fails_a_check_is_not_delivered_even_by_a_run_of_that_step_alone(quick_shop):
-    Image.new("RGB", (400, 400)).save(quick_shop.home / "photos/cup.png")
+    synthesize("color=black:s=108x192:r=24:d=3", quick_shop.home / "black.mp4")
     (quick_shop.home / "brands/example/logo.png").unlink()
-    quick_shop.add("cup", **SPOKEN)
+    quick_shop.add("cup", **SPOKEN | {"photos": "", "clips": "black.mp4"})
     quick_shop.works.run()
     quick_shop.type("cup", error_message="")
     run_only(quick_shop, "cup", "drive_link")

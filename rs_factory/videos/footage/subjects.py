@@ -12,7 +12,7 @@ from rs_factory.catalogue.products import in_the_row
 from rs_factory.design.geometry import Box
 from rs_factory.design.subject import Subject
 from rs_factory.engine.takes import Takes
-from rs_factory.errors import Text
+from rs_factory.errors import RowError, Text
 from rs_factory.media.cutouts.model import Model, ModelUnavailable
 from rs_factory.media.images import on_white, open_upright
 from rs_factory.media.probe import key_frames
@@ -32,6 +32,8 @@ _SIDE = 640
 _SMALLEST_SIDE = 540
 # The level, out of 255, that the brightest hundredth of a well-lit product's box exceeds.
 _DARKEST = 80
+# The gate would miss a photo with nothing brighter, as the theme around it is not black.
+_BLACK = 16
 
 _log = logging.getLogger(__name__)
 _SMALL = Text(
@@ -106,6 +108,8 @@ def _find(shot: Shot, mark: Box | None, alpha: Callable[[], Floats] | None) -> F
     if shot.kind == "clip":
         return Finding(subject=find_in_clip(key_frames(shot.file, 4, _SIDE), marked=mark))
     photo = open_upright(shot.file, longest_side=_SIDE)
+    if np.asarray(on_white(photo)).max() < _BLACK:
+        raise RowError.to_mend("A photo is all black. Replace it", "มีรูปที่ดำสนิททั้งภาพ กรุณาเปลี่ยนรูป")
     subject = find_subject(photo, alpha, marked=mark)
     part = on_white(photo).resize((100, 100)).crop(subject.box.scaled(100).edges)
     faults = {
