@@ -15,7 +15,7 @@ from rs_factory.text.headlines import width as letters_in
 # The last row lies on a ribbon, or has the stress colour; or every row lies on a label.
 Stress = Literal["ribbon", "colour", "labels"]
 
-_LEAST_SIZE, _LEAD_SIZE, _USUAL_SIZE = 46, 76, 230
+_LEAST_SIZE, _LEAD_SIZE, _USUAL_SIZE = 46, 84, 230
 # A short row grows by up to this much, toward the width of the longest, which makes a block of them.
 _MOST_GROWTH = 1.32
 # A text of no more letters than this is all set large, unless its key is to be giant.
@@ -78,17 +78,17 @@ def _rows(
 ) -> list[tuple[TextRun, bool]]:
     """Break the text into rows, and say of each whether it is stressed."""
     font, width, is_column = style.title_font, region.width * scale, region.height > region.width * 0.75
-    lead_size = min(_LEAD_SIZE, region.height / 5.5) * scale
+    lead_size = min(_LEAD_SIZE, region.height / 4.6) * scale
     small = [
         titles.best_rows(part, font, width, lead_size, 1, lead_size * 0.76)
-        or titles.best_rows(part, font, width, lead_size, 2 + is_column, 38)
+        or titles.best_rows(part, font, width, lead_size, 2 + is_column, _LEAST_SIZE)
         for part in parts[::2]
     ]
     if any(part and not found for part, found in zip(parts[::2], small, strict=True)):
         return []
     lead_size = min((found[0] for found in small if found), default=0)
     height = region.height * scale - sum(len(found[1]) for found in small if found) * lead_size * 1.25
-    size = min(size, lead_size * 2.2) if lead_size and size <= _USUAL_SIZE else size
+    size = min(size, lead_size * 1.8) if lead_size and size <= _USUAL_SIZE else size
     least = max(_LEAST_SIZE, lead_size * 1.3)
     if not (large := titles.best_rows(parts[1], font, width, size, 4 + 2 * is_column, least, height)):
         return []

@@ -18,10 +18,8 @@ from rs_factory.design.style import SMALLEST, Style
 # Sets some words inside a box, in a style's colours. It returns no elements if they do not fit.
 Block = Callable[[Style, Box], list[Element]]
 
-_GAP = 22
 
-
-def stacked(*parts: tuple[Block, float]) -> Block:
+def stacked(*parts: tuple[Block, float], gap: float = 22) -> Block:
     """Return one block of several, one under another. Each takes at most its share of the whole height."""
 
     def block(style: Style, region: Box) -> list[Element]:
@@ -31,7 +29,7 @@ def stacked(*parts: tuple[Block, float]) -> Block:
             if bottom - top < SMALLEST or not (found := part(style, replace(region, top=top, bottom=bottom))):
                 return []
             elements += found
-            top = max(element.box.bottom for element in found) + _GAP
+            top = max(element.box.bottom for element in found) + gap
         return elements
 
     return block

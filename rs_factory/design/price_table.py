@@ -97,7 +97,7 @@ def price_boxes(
         parts: list[Part] = [*card.plate(box)]
         slots = split(box.grown(-16, -18), [one.size**0.8 for one in fields], 4)
         for field, slot in zip(fields, slots, strict=True):
-            largest = field.size * (shares[index] / max(shares)) ** 1.4
+            largest = field.size * (shares[index] / max(shares)) ** (1.4 if field is amounts else 0.3)
             size = card.size_for([field.lines[index]] if steps else field.lines, slot, largest)
             if not size or (field is amounts and size < _SMALLEST_IN_A_BOX):
                 return []

@@ -11,7 +11,7 @@ from rs_factory.design.colours import Colour, mixed
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element, Figure, Part, TextRun
 from rs_factory.design.style import Style
-from rs_factory.design.wrapping import cut_to_fit, wrap
+from rs_factory.design.wrapping import cut_to_fit, join_phrases, wrap
 
 _GOLD: Colour = (255, 184, 18)
 _LARGEST, _SMALLEST = 116, 40
@@ -73,9 +73,10 @@ def _rows(card: Card, text: str, box: Box) -> list[TextRun]:
     style, font = card.style, card.style.font
     # Only a word that is too long at the smallest size is cut.
     longest = box.width / _SMALLEST / 1.7
+    pieces = [part for piece in style.pieces(text) for part in cut_to_fit(piece, longest, font.width)]
+    pieces = join_phrases(pieces, box.width / _SMALLEST / 1.4, font.width)
     for size in range(min(_LARGEST, round(box.width / 6.4)), _SMALLEST - 1, -4):
         ems = box.width / size
-        pieces = [part for piece in style.pieces(text) for part in cut_to_fit(piece, longest, font.width)]
         rows = ["".join(pieces[row.start : row.stop]) for row in wrap(pieces, ems, font.width)]
         ink = font.shape("".join(rows)).ink
         pitch = max(ink.height + 0.05, 1.22) * size

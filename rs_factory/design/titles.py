@@ -9,13 +9,16 @@ from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
-from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_qualifiers, wrap
+from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_phrases, join_qualifiers, wrap
+from rs_factory.text.headlines import width as letters_in
 
 # The width that outlines, markers and slanted letters add to a row, in ems.
 EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
+# Type shrinks as far as this to keep a Thai phrase on one row.
+_LEGIBLE = 76
 
 
 def plain(
@@ -71,6 +74,7 @@ def best_rows(
         return None
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
+    pieces = join_phrases(pieces, width / max(least, min(size * 0.8, _LEGIBLE)) - EXTRA_EMS, font.width)
     choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
@@ -97,7 +101,10 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
         (len(rows[-1]) == 1 and costs[-1:] > [0.3]) + (len(rows[0]) == 1 and costs[:1] > [0]) / 2
     )
     breaks = sum(0.06 + 0.9 * cost**4 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
-    return breaks + 0.3 * run_on * any(costs) + 0.22 * torn
+    # One short word looks lost among longer rows.
+    letters = [letters_in("".join(pieces[row.start : row.stop]).strip()) for row in rows]
+    is_lost = min(letters) <= min(5, max(letters) * 0.6)
+    return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + is_lost * (0.5 if len(rows) > 2 else 0.15)
 
 
 def _candidate_rows(

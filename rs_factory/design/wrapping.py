@@ -18,14 +18,17 @@ _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*
 _STAYS_WITH_NEXT = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
-    r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว)(?! ))\s*",
+    r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว"
+    r"|แกะ|ใส่|ประกาศ)(?! ))\s*",
     re.I,
 )
-_BEGINS_A_PHRASE = re.compile(r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ)\s*", re.I)
+_BEGINS_A_PHRASE = re.compile(
+    r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี|ทรง|รุ่น|อย่าง)\s*", re.I
+)
 _BEGINS_A_CLAUSE = re.compile(
     r"(when|if|while|because|but|so|which|before|after|เมื่อ|ถ้า|หาก|เพราะ|เพื่อ)\s*", re.I
 )
-_BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|หนัก|น้ำหนัก|ขนาด|ราคา|มี|ชุด|งบ|ลด|เหลือ|เด็ก|วันที่|ถึง)\s+")
+_BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|หนัก|น้ำหนัก|ขนาด|ราคา|มี|ชุด|งบ|ลด|เหลือ|เด็ก|วันที่|ถึง)\s+$")
 _THAI_MONTHS = tuple(name for month in MONTHS for name in (month.th, month.abbreviation))
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
 _STAYS_WITH_PREVIOUS = re.compile(
@@ -49,6 +52,18 @@ def join_qualifiers(pieces: Sequence[str], ems: float, measure: Measure) -> list
     return joined
 
 
+def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
+    """Join the words of each Thai phrase that fits in a row, since a break between them may change the sense."""
+    phrases: list[list[str]] = []
+    for piece in pieces:
+        goes_on = thai.RUN.match(piece) and not _BEGINS_A_PHRASE.fullmatch(piece)
+        if goes_on and phrases and thai.RUN.match(phrases[-1][-1][-1:]):
+            phrases[-1].append(piece)
+        else:
+            phrases.append([piece])
+    return [part for one in phrases for part in (["".join(one)] if row_width(one, measure) <= ems else one)]
+
+
 def cut_to_fit(piece: str, ems: float, measure: Measure) -> list[str]:
     if row_width([piece], measure) <= ems * _MOST_OVERHANG:
         return [piece]
@@ -66,7 +81,7 @@ def break_cost(piece: str, following: str = "") -> float:
     if _STAYS_WITH_NEXT.fullmatch(piece) or (piece.strip().isdigit() and following.startswith(_THAI_MONTHS)):
         return 1
     # Thai puts a space before a number, where no phrase has ended: สูง 65 ซม.
-    if following[:1].isdigit() and _BEFORE_A_MEASURE.fullmatch(piece):
+    if following[:1].isdigit() and _BEFORE_A_MEASURE.search(piece):
         return 0.8
     # A Latin word belongs to the Thai phrase before it, and ends that phrase: เลนส์กัน UV400 กรอบโลหะ.
     if thai.RUN.match(following) and re.search(r"[A-Za-z]\d*\s+$", piece):

@@ -10,7 +10,7 @@ from rs_factory.design.lineups import multiplied, to_scale
 from rs_factory.design.price_table import entries_of, price_boxes, price_rows
 from rs_factory.errors import Text
 from rs_factory.text import banned_claims, numbers
-from rs_factory.videos.render.scenes.price import deadline, heading, in_turn
+from rs_factory.videos.render.scenes.price import TABLE_GAP, deadline, heading, in_turn
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, text_of
 from rs_factory.videos.values import Cue, VideoProduct
@@ -71,9 +71,11 @@ def _with_prices(scene: Scene, above: list[tuple[Block, float]], lit: int | None
     if not (entries := entries_of(product, product.language)):
         return None
     boxes = stacked(
-        *above, (lambda style, region: price_boxes(style, entries, region, lit, steps=is_ladder), 1)
+        *above,
+        (lambda style, region: price_boxes(style, entries, region, lit, steps=is_ladder), 1),
+        gap=TABLE_GAP,
     )
-    rows = stacked(*above, (lambda style, region: price_rows(style, entries, region, lit), 1))
+    rows = stacked(*above, (lambda style, region: price_rows(style, entries, region, lit), 1), gap=TABLE_GAP)
     if is_ladder and lit and not scene.picture.filmed:
         across = min(lit + 2 + (len(entries) == 2), 4)
         if layout := multiplied(scene.canvas, scene.picture, boxes, across):

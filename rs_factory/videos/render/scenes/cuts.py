@@ -17,7 +17,7 @@ _SHORTEST_SECONDS = 1
 _LONGEST_PHRASE, _LONGEST_THAI_PHRASE = 42, 32
 # For the beat, a cut may come this much earlier or later than a voice would have it.
 _EARLIEST, _LATEST = 0.3, 0.2
-_SPOKEN_ROLES = ("hook", "feature", "call")
+SPOKEN_ROLES = ("hook", "feature", "call")
 
 
 def paced(scenes: Sequence[TimedScene], fps: int, beat: float | None, *, voiced: bool) -> list[TimedScene]:
@@ -28,7 +28,7 @@ def paced(scenes: Sequence[TimedScene], fps: int, beat: float | None, *, voiced:
 
 
 def _in_phrases(scene: TimedScene, fps: int) -> Iterator[TimedScene]:
-    if scene.role not in _SPOKEN_ROLES or not scene.words or listed_phrases(scene.text):
+    if scene.role not in SPOKEN_ROLES or not scene.words or listed_phrases(scene.text):
         yield scene
         return
     phrases = _phrases(scene, fps)
@@ -44,7 +44,8 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
     words, key = scene.words, scene.cue.headline.casefold()
     longest: float = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
     # The hook is the cover, and a part of a line with a condition would promise too much.
-    longest *= 1.6 if scene.role == "hook" or is_qualified(scene.text) else 1
+    stays_whole = scene.role == "hook" or is_qualified(scene.text)
+    longest *= 1.6 if stays_whole else 1
     times = [scene.start / fps, *(word.start - LEAD_SECONDS for word in words[1:]), scene.end / fps]
     best: list[tuple[float, list[Sequence[Word]]]] = [(0, [])]
     for end in range(1, len(words) + 1):
@@ -52,6 +53,8 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
         for start in range(end):
             seconds, letters = times[end] - times[start], width(text_of(words[start:end]))
             cost = 1 + 8 * max(letters / longest - 1, 0) + 0.8 * max(seconds - LONGEST_SECONDS, 0)
+            # Phrases in turn are better than one text through two pictures.
+            cost += 1.2 * (seconds > LONGEST_SECONDS and not stays_whole)
             if end - start < len(words):
                 cost += 1e6 * (seconds < 0.5) + 6 * max(1.3 - seconds, 0) + 0.15 * max(12 - letters, 0)
             if start and words[start].line == words[start - 1].line:

@@ -13,10 +13,12 @@ from rs_factory.design.photos import Picture
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
 from rs_factory.videos.render.scenes import price
+from rs_factory.videos.render.scenes.cuts import SPOKEN_ROLES
 from rs_factory.videos.render.scenes.plan import Plan
 from rs_factory.videos.render.scenes.scene import Scene, SceneLayout
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 from rs_factory.videos.render.scenes.timing import reading_seconds
+from rs_factory.videos.render.scenes.wording import leading_name
 
 _SHARED: dict[str, Sequence[SceneLayout]] = {
     "offer": price.LAYOUTS,
@@ -33,7 +35,8 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     used: list[SceneLayout] = []
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
-        choice, layout = _best(scene, _choices(plan, timed.role, used))
+        wordless = [reel.alone] * (reel.alone not in used[-1:] and _is_read(plan, scene, views))
+        choice, layout = _best(scene, [*wordless, *_choices(plan, timed.role, used)])
         used.append(choice)
         before = views[-1].layout.elements if views else None
         elements = list(_moving(layout, before, (timed.end - timed.start) / plan.fps))
@@ -62,6 +65,15 @@ def unread(layout: Layout, seconds: float) -> Element | None:
         if one.is_mark and one.kind not in ("caption", "logo", "ticket") and reading_seconds(text) > seconds:
             return one
     return None
+
+
+def _is_read(plan: Plan, scene: Scene, before: Sequence[SceneView]) -> bool:
+    """Return whether the scene before has shown this one's words, for long enough to read them."""
+    if not before or scene.timed.role not in SPOKEN_ROLES:
+        return False
+    text, last = scene.text[0], plan.scenes[len(before) - 1]
+    is_repeated = scene.timed.part == 1 or text == leading_name(last, plan.product)
+    return is_repeated and reading_seconds(text) * 1.2 <= (last.end - last.start) / plan.fps
 
 
 def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:

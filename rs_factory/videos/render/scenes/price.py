@@ -8,7 +8,7 @@ from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.design import motion, plates, showpieces
 from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, struck
-from rs_factory.design.compositions import on_stage
+from rs_factory.design.compositions import on_stage, over_photo
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
 from rs_factory.design.layout import Block, Layout, stacked
@@ -26,7 +26,8 @@ from rs_factory.videos.render.scenes.scene import Scene
 from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
-_SMALL_NAME = 68
+TABLE_GAP = 36
+_SMALL_NAME = 100
 _OR = Text(" or ", "หรือ")
 _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 
@@ -47,7 +48,9 @@ def table(scene: Scene) -> Layout | None:
         return boxes or price_rows(style, entries, region, lit)
 
     return (
-        in_turn(scene, stacked((heading(scene), 0.26), *deadline(scene), (block, 1)), timed.part)
+        in_turn(
+            scene, stacked((heading(scene), 0.26), *deadline(scene), (block, 1), gap=TABLE_GAP), timed.part
+        )
         if entries
         else None
     )
@@ -87,17 +90,28 @@ def sticker(scene: Scene) -> Layout | None:
         down = max(badge[0].box.centre[1] - Box.around(one.box for one in words).centre[1], 0)
         return [*(one.moved(0, down) for one in words), *badge]
 
-    return scene.show_cards(block) if price.options else None
+    return in_turn(scene, block, scene.timed.part) if price.options else None
 
 
 def giant_digits(scene: Scene) -> Layout | None:
-    """Set the price very large, behind a cut-out."""
-    price, canvas = offered(scene).price, replace(scene.canvas, style=scene.style.level())
-    is_simple = price.kind == "exact" and not (price.on_sale() or price.unit)
-    if not (scene.cutout and scene.is_staged and is_simple) or (scene.turn - scene.timed.part) % 2:
+    """Set the price very large, at every other turn."""
+    return (
+        None
+        if scene.turn % 2
+        else under_giant_price(scene, (heading(scene, size=120), 0.34), *deadline(scene))
+    )
+
+
+def under_giant_price(scene: Scene, *above: tuple[Block, float]) -> Layout | None:
+    """Show the product with a simple price set very large: behind its cut-out, or else on a panel."""
+    price, scene = offered(scene).price, scene.level
+    if price.kind != "exact" or price.on_sale() or price.unit or scene.together:
         return None
-    block = stacked((heading(scene, size=96), 0.3), *deadline(scene), (bare_price(price, 390, CENTRE), 1))
-    return showpieces.giant_word(canvas, scene.cutout, block, pattern="rays")
+    block = stacked(*above, (bare_price(price, 390, CENTRE), 1))
+    if scene.cutout:
+        return showpieces.giant_word(scene.canvas, scene.cutout, block, pattern="rays")
+    side, height = scene.card_sides[0], CARD_HEIGHTS[scene.canvas.safe.shape]
+    return over_photo(scene.canvas, scene.picture, block, side=side, cover="panel", height=height)
 
 
 def plain(scene: Scene) -> Layout | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from rs_factory.design.backdrops import Pattern
 from rs_factory.design.compositions import Cover, on_stage, over_photo
 from rs_factory.design.geometry import Box, Side
-from rs_factory.design.headlines import Stress
-from rs_factory.design.layout import Block, Canvas, Layout
+from rs_factory.design.headlines import Stress, headline
+from rs_factory.design.layout import Block, Canvas, Layout, stacked
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.regions import CARD_HEIGHTS
@@ -16,7 +16,7 @@ from rs_factory.values import Shape
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
-from rs_factory.videos.render.scenes.wording import set_words, words_of
+from rs_factory.videos.render.scenes.wording import leading_name, set_words, words_of
 from rs_factory.videos.values import VideoProduct
 
 
@@ -60,18 +60,30 @@ class Scene:
         return replace(self, timed=replace(self.timed, role="feature"))
 
     @property
+    def level(self) -> "Scene":
+        """The scene with upright type."""
+        return replace(self, canvas=replace(self.canvas, style=self.style.level()))
+
+    @property
     def text(self) -> tuple[str, str]:
         """The words to show, and the key words among them."""
-        return words_of(self.timed, self.product, self.style)
+        name = leading_name(self.timed, self.product)
+        return (name, name) if name else words_of(self.timed, self.product, self.style)
 
     def words(
-        self, stress: Stress = "ribbon", *, centred: bool = False, size: float = 230, key: str = ""
+        self,
+        stress: Stress = "ribbon",
+        *,
+        centred: bool = False,
+        size: float = 230,
+        key: str = "",
+        signed: bool = True,
     ) -> Block:
         """Return a block of what is said, set large. The opening and the call have the brand's mark above it."""
         text, own_key = self.text
         # Words that a voice hurries through cannot stay any longer, so they count as its captions.
         is_hurried = self.timed.words and reading_seconds(text) > self.seconds
-        is_signed = self.timed.role in ("hook", "call") and not self.timed.part
+        is_signed = signed and self.timed.role in ("hook", "call") and not self.timed.part
 
         def block(style: Style, region: Box) -> list[Element]:
             # Outside a tall frame, the words take back most of the height that the mark took from them.
@@ -80,7 +92,14 @@ class Scene:
             rows = set_words(style, region, text, key or own_key, stress=stress, centred=centred, size=size)
             return [replace(row, kind="caption") for row in rows] if is_hurried else rows
 
-        return self.signed(block, centred=centred) if is_signed else block
+        def kicker(style: Style, region: Box) -> list[Element]:
+            rows = headline(style, self.timed.text, region, stress="labels", centred=centred, size=60)
+            return [replace(row, kind="caption") for row in rows]
+
+        words = (
+            stacked((kicker, 0.36), (block, 1), gap=14) if leading_name(self.timed, self.product) else block
+        )
+        return self.signed(words, centred=centred) if is_signed else words
 
     def signed(self, block: Block, *, centred: bool = False) -> Block:
         """Return the block under the brand's mark and, in the opening, any offer's price."""

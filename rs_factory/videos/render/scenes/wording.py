@@ -11,9 +11,10 @@ from rs_factory.design.style import Style
 from rs_factory.text import thai
 from rs_factory.text.headlines import capitalised, is_qualified, is_warning
 from rs_factory.text.names import short_name
-from rs_factory.videos.render.scenes.timing import TimedScene
+from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
 from rs_factory.videos.values import VideoProduct
 
+_COVER_SECONDS = 2
 _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 # These tie a phrase to its neighbours.
 _IN_A_SENTENCE = re.compile(
@@ -43,6 +44,17 @@ def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[st
     if timed.role == "feature" and not says_more(text, [key]):
         return key, key
     return text, key if len(key) < len(text) - 4 else name
+
+
+def leading_name(timed: TimedScene, product: VideoProduct) -> str:
+    """Return the product's name to lead the cover, unless the hook has it or a figure, or was typed."""
+    name, hook = short_name(product.name), timed.text
+    if timed.role != "hook" or timed.part or product.hook or product.script or product.items:
+        return ""
+    is_readable = reading_seconds(name + hook) <= _COVER_SECONDS
+    return (
+        name if is_readable and name.casefold() not in hook.casefold() and not re.search(r"\d", hook) else ""
+    )
 
 
 def set_words(

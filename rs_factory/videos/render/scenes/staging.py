@@ -1,0 +1,61 @@
+"""Lays out the scenes that need a cut-out, which `showcase` is made of and `reel` has a few of."""
+
+from rs_factory.design import showpieces
+from rs_factory.design.compositions import on_stage
+from rs_factory.design.layout import Layout
+from rs_factory.design.wrapping import break_cost
+from rs_factory.text.headlines import width
+from rs_factory.videos.render.scenes.scene import Scene
+
+# The last word of a longer text is seldom its point.
+_LONGEST_LEAD = 24
+
+
+def beside(scene: Scene) -> Layout | None:
+    """Set the words in a column beside the whole product, if both stay large."""
+    if not scene.cutout or scene.cutout.box.height < scene.cutout.box.width * 1.25:
+        return None
+    words = scene.words("colour")
+    layout = on_stage(scene.level.canvas, scene.cutout, words, side="left", pattern="beam", stand=False)
+    return layout if layout and max(run.size for one in layout.elements for run in one.runs) >= 88 else None
+
+
+def burst(scene: Scene) -> Layout | None:
+    words = scene.words("labels", centred=True)
+    return on_stage(scene.canvas, scene.cutout, words, pattern="rays", stand=False) if scene.cutout else None
+
+
+def giant_word(scene: Scene) -> Layout | None:
+    if not scene.cutout or not (word := _last_word(scene)):
+        return None
+    level = scene.level
+    words = level.words("colour", centred=True, size=360, key=word)
+    return showpieces.giant_word(level.canvas, scene.cutout, words)
+
+
+def _last_word(scene: Scene) -> str:
+    """Return the shortest end of the scene's words that can stand alone, unless other words are its headline."""
+    text, key = scene.text
+    pieces = scene.style.pieces(text.rstrip("."))
+    ends = (
+        "".join(pieces[at:])
+        for at in range(len(pieces))[::-1]
+        if not at or break_cost(*pieces[at - 1 : at + 1]) < 0.6
+    )
+    word = next((end for end in ends if width(end) >= 3), "")
+    return word if (word in key if key and key in text else width(text) <= _LONGEST_LEAD) else ""
+
+
+def light_sweep(scene: Scene) -> Layout | None:
+    level = scene.level
+    # The band of light needs the dark.
+    canvas = level.canvas if level.style.palette.is_dark else level.canvas.on("deep")
+    return showpieces.light_sweep(canvas, scene.cutout, level.words("colour")) if scene.cutout else None
+
+
+def lens(scene: Scene) -> Layout | None:
+    level, heights = scene.level, [y for _, y in scene.picture.details]
+    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
+    return (
+        showpieces.lens(level.canvas, scene.picture, level.words("colour"), detail) if scene.cutout else None
+    )
