@@ -51,6 +51,11 @@ def test_the_stressed_row_is_not_one_word_torn_from_its_phrase():
     assert "เทียม" not in rows("เก้าอี้สนามหวายเทียม", "th", size=400)
 
 
+@pytest.mark.parametrize("text", ["Clear acrylic with a steel ring", "A loud ring and a silent sweep"])
+def test_one_short_word_does_not_stand_alone_among_longer_rows(text):
+    assert min(map(len, rows(text, size=230))) > 5
+
+
 @pytest.mark.parametrize("width", [428, 498, 528])
 def test_a_tall_tilted_title_keeps_to_its_column(width):
     title = set_in(style_of("sale", "th"), "ปีนี้ใครจะได้ถ้วยใบนี้", width, 170)
@@ -81,8 +86,11 @@ def test_no_row_ends_on_a_thai_negation(width):
     "broken",
     [
         "เลนส์กัน UV400 /กรอบโลหะ",
-        "ผ้าโพลีเอสเตอร์/กันน้ำ",
-        "คริสต์มาสนี้/ต้องมี",
+        "ผ้าโพลีเอสเตอร์กันน้ำ",
+        "ใส่โลโก้งานได้",
+        "ไม้แท้ /แกะลายตามสั่ง",
+        "รองเท้าผ้าใบ/สีพาสเทล",
+        "โล่แก้ว/ประกาศเกียรติคุณ",
         "หาของขวัญ/วันเกษียณอยู่ไหม",
         "หูจับฉลุลาย /พร้อมริบบิ้น",
         "990 บาท /ถึง 31 มกราคมนี้",

@@ -12,7 +12,7 @@ from rs_factory.design.regions import sides_for
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
-from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, lens, light_sweep
+from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, lens
 
 
 def _on_photo(
@@ -40,14 +40,14 @@ def band(scene: Scene) -> Layout | None:
         return None
     others = (one for one in scene.pictures.values() if not (one is picture or one.filmed or one.transparent))
     other = picture if scene.product.items else next(others, picture)
-    return between_views(scene.canvas, picture, scene.words("ribbon"), other)
+    return between_views(scene.canvas, picture, scene.words("ribbon", signed=False), other)
 
 
 def priced(scene: Scene) -> Layout | None:
-    """Open on a giant price under the words, on gold, if they do not give a figure themselves."""
+    """Open on a giant price under the words, if they do not give a figure themselves."""
     if scene.timed.part or any(map(str.isdigit, scene.timed.text)):
         return None
-    if "accent" in scene.style.grounds:
+    if scene.style.ground == "own" and "accent" in scene.style.grounds:
         scene = replace(scene, canvas=scene.canvas.on("accent"))
     return under_giant_price(scene, (scene.words("colour", centred=True, size=130, signed=False), 0.5))
 
@@ -57,8 +57,7 @@ def postcard(scene: Scene) -> Layout | None:
     if scene.detail is not None or scene.together:
         return None
     layout = on_stage(scene.canvas, scene.picture, scene.words("ribbon", centred=True), pattern="rays")
-    shown = sum(one.box.area for one in layout.elements if one.kind == "product") if layout else 0
-    return layout if shown > scene.canvas.frame.area * 0.22 else None
+    return _if_large(layout, 0.27)
 
 
 def spot(scene: Scene) -> Layout | None:
@@ -68,14 +67,22 @@ def spot(scene: Scene) -> Layout | None:
 
 
 def alone(scene: Scene) -> Layout | None:
-    """Show the whole product large with no words: filling the frame if its photo can, and else on rays."""
+    """Show the product large with no words: filling the frame if its photo can, and else on rays."""
     canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
     if scene.together:
         return None
-    if not picture.transparent and crops.whole(picture, frame, frame).coverage(frame) > 0.93:
+    crop = crops.filling(picture, frame)
+    is_whole = crop.product.intersection(frame).area > crop.product.area * 0.94
+    if not picture.transparent and (is_whole or picture.filmed) and crop.zoom <= crops.SHARP:
         return Layout(Backdrop(canvas.style, frame, frame, "flat"), [products.tile(picture, frame)])
-    region = frame.grown(-40, -220 if canvas.safe.shape is Shape.TALL else -40)
-    return staged(canvas, products.show(canvas.style, picture, region), region, "rays")
+    region = frame.grown(-30, -220 if canvas.safe.shape is Shape.TALL else -30)
+    return _if_large(staged(canvas, products.show(canvas.style, picture, region), region, "rays"), 0.36)
+
+
+def _if_large(layout: Layout | None, share: float) -> Layout | None:
+    """Return the layout if its picture takes that share of the frame."""
+    shown = sum(one.box.area for one in layout.elements if one.kind == "product") if layout else 0
+    return layout if layout and shown > layout.backdrop.frame.area * share else None
 
 
 ribbon = _on_photo("fade", "ribbon")
@@ -89,32 +96,19 @@ FORMAT = Format(
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
             beside,
+            labels,
             band,
             priced,
             giant_word,
             postcard,
             lens,
             ribbon,
-            beside,
             band,
             panel,
             burst,
             banner,
         ),
-        "feature": (
-            shade,
-            light_sweep,
-            band,
-            panel,
-            spot,
-            giant_word,
-            ribbon,
-            beside,
-            postcard,
-            labels,
-            lens,
-            banner,
-        ),
+        "feature": (shade, beside, band, panel, spot, giant_word, ribbon, postcard, labels, lens, banner),
         "call": (ribbon, burst, banner, labels),
     },
     transitions=("cut", "whip", "cut", "flash"),

@@ -54,7 +54,7 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
             seconds, letters = times[end] - times[start], width(text_of(words[start:end]))
             cost = 1 + 8 * max(letters / longest - 1, 0) + 0.8 * max(seconds - LONGEST_SECONDS, 0)
             # Phrases in turn are better than one text through two pictures.
-            cost += 1.2 * (seconds > LONGEST_SECONDS and not stays_whole)
+            cost += 2.2 * (seconds > LONGEST_SECONDS and not stays_whole)
             if end - start < len(words):
                 cost += 1e6 * (seconds < 0.5) + 6 * max(1.3 - seconds, 0) + 0.15 * max(12 - letters, 0)
             if start and words[start].line == words[start - 1].line:

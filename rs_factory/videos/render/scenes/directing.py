@@ -73,7 +73,7 @@ def _is_read(plan: Plan, scene: Scene, before: Sequence[SceneView]) -> bool:
         return False
     text, last = scene.text[0], plan.scenes[len(before) - 1]
     is_repeated = scene.timed.part == 1 or text == leading_name(last, plan.product)
-    return is_repeated and reading_seconds(text) * 1.2 <= (last.end - last.start) / plan.fps
+    return is_repeated and reading_seconds(text) * 2 <= (last.end - last.start) / plan.fps
 
 
 def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:

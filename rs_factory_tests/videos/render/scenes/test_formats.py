@@ -14,7 +14,7 @@ from rs_factory.videos.render.formats import format_for, showcase
 from rs_factory.videos.render.scenes import directing
 from rs_factory.videos.snapshot import read_format
 from rs_factory_tests.support import make_product
-from rs_factory_tests.videos.render.scenes.plans import CUP, words
+from rs_factory_tests.videos.render.scenes.plans import CUP, elements, words
 
 LINES = (
     "Who won?",
@@ -103,3 +103,12 @@ def test_thirty_rows_of_one_brand_open_differently_and_a_row_always_opens_the_sa
     assert min(len(set(layouts)), len(set(grounds))) >= 5
     assert len(set(covers)) >= 15
     assert opening(3)[2] == covers[3]
+
+
+def test_a_reel_stages_a_busy_photos_cut_out_in_some_scenes_only(plans):
+    busy = replace(plans.cut_out, subject=plans.photo.subject)
+    edit = plans.edit(CUP, LINES, sources=[busy])
+    staged = [
+        any(one.parts[-1].picture.transparent for one in elements(view, "product")) for view in edit.views
+    ]
+    assert 0 < sum(staged) <= len(staged) / 2

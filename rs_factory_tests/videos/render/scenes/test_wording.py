@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 from datetime import date
 
@@ -50,7 +51,7 @@ def test_a_headline_is_stressed_inside_its_line_and_no_word_is_shown_twice(scene
 
 
 def named(plans, product, line, name):
-    plan = plans.plan(product, ("Who won?", line, "Call."), voice=5)
+    plan = plans.plan(product, ("Only 3 left?", line, "Call."), voice=5)
     scenes = [replace(scene, cue=Cue(role="feature", headline=name)) for scene in plan.scenes]
     return edit_of(replace(plan, scenes=scenes)).views[1]
 
@@ -110,3 +111,27 @@ def test_a_name_that_is_part_of_another_word_leaves_that_word_whole(plans):
 
 def test_a_ticked_thai_unit_keeps_its_dot():
     assert listed_phrases("กันแมลง ระบายอากาศดี กว้าง 35 ซม.") == ["กันแมลง", "ระบายอากาศดี", "กว้าง 35 ซม."]
+
+
+def test_the_cover_leads_with_the_name_under_a_smaller_hook_unless_the_hook_was_typed(plans):
+    lines = ("Found it!", "Call.")
+    own, typed = (plans.edit(one, lines).views[0] for one in (CUP, CUP.model_copy(update={"hook": lines[0]})))
+    assert (words(own, "caption"), words(own, "title")) == ("Found it!", CUP.name)
+    assert runs(own, "title")[-1].size > runs(own, "caption")[0].size * 1.3
+    assert words(typed, "title", "caption") == "Found it!"
+
+
+def test_under_a_slow_voice_a_line_moves_on_and_the_price_changes_its_layout(plans):
+    lines = (
+        "Who won?",
+        "Crocheted by hand from cotton yarn.",
+        "Unbreakable.",
+        "Yours for 1,250 baht.",
+        "Call.",
+    )
+    plan = plans.plan(CUP, lines, voice=24)
+    shown = [(one.role, words(view)) for one, view in zip(plan.scenes, edit_of(plan).views, strict=True)]
+    said = [text for role, text in shown if role == "feature"]
+    assert {"Crocheted by hand", "from cotton yarn", "Unbreakable", ""} <= set(said)
+    assert sum(role == "offer" for role, _ in shown) > 1
+    assert all(one != other for one, other in itertools.pairwise(shown))
