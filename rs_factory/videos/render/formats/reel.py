@@ -7,8 +7,10 @@ from rs_factory.design.backdrops import Backdrop
 from rs_factory.design.compositions import Cover, between_views, on_stage, over_photo, staged
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
+from rs_factory.design.motion import ZOOM
 from rs_factory.design.palette import Ground
-from rs_factory.design.regions import sides_for
+from rs_factory.design.parts import Element
+from rs_factory.design.regions import divide, sides_for
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
@@ -31,6 +33,22 @@ def _on_photo(
         return over_photo(canvas, picture, block, side=side, cover=cover, close=scene.detail)
 
     return lay_out
+
+
+def tagged(scene: Scene) -> Layout | None:
+    """Lay labels straight on a photo that covers the frame, under its product if there is room."""
+    canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
+    for side in () if scene.together or picture.transparent or picture.filmed else ("bottom", "top"):
+        if division := divide(canvas, scene.words("labels", centred=True, signed=False), side):
+            crop = crops.whole(picture, division.product, frame)
+            photo = Element("product", (crop.bitmap(frame),), crop.product.zoomed(ZOOM))
+            if (
+                crop.coverage(frame) > 0.999
+                and frame.holds(photo.box)
+                and not photo.box.overlaps(division.text)
+            ):
+                return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo, *division.words])
+    return None
 
 
 def band(scene: Scene) -> Layout | None:
@@ -96,19 +114,32 @@ FORMAT = Format(
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
             beside,
+            tagged,
             labels,
             band,
             priced,
             giant_word,
             postcard,
             lens,
+            tagged,
             ribbon,
             band,
             panel,
-            burst,
+        ),
+        "feature": (
+            shade,
+            tagged,
+            beside,
+            band,
+            panel,
+            spot,
+            giant_word,
+            ribbon,
+            postcard,
+            labels,
+            lens,
             banner,
         ),
-        "feature": (shade, beside, band, panel, spot, giant_word, ribbon, postcard, labels, lens, banner),
         "call": (ribbon, burst, banner, labels),
     },
     transitions=("cut", "whip", "cut", "flash"),
