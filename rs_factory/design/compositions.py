@@ -7,20 +7,23 @@ from typing import Literal
 from rs_factory.design import crops, outlines, products, scrims
 from rs_factory.design.backdrops import Backdrop, Pattern
 from rs_factory.design.crops import Crop
+from rs_factory.design.frames import framed
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
-from rs_factory.design.motion import ZOOM, still
+from rs_factory.design.motion import ZOOM, punch
 from rs_factory.design.particles import scattered
-from rs_factory.design.parts import Element, Figure, Wash
+from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for
+from rs_factory.design.regions import divide, sides_for
 from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
 
-_SEAM = 12
-_FAR = 1e5
+_SEAM, _SLIVER = 12, 150
+# A dark scrim suits a photo up to the first luminance, and a pale one from the second.
+_DIM, _PALE = 0.2, 0.5
+_OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
 
 def over_photo(
@@ -33,58 +36,46 @@ def over_photo(
     close: int | None = None,
     height: float | None = None,
 ) -> Layout | None:
-    """Fill the frame with a photo, and set the block clear of its product. `close` numbers a detail to show large."""
-    frame, side = canvas.frame, side or sides_for(canvas.safe, picture, on_photo=True)[0]
+    """Set the block clear of a photo's product, which is shown large if `close` is given.
+
+    A photo that cannot cover the frame ends at a panel, and one that cannot meet a panel goes in a frame.
+    """
+    side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
     if not (division := divide(canvas, block, side, height)):
         return None
-    window, crop = _cropped(canvas, picture, division, cover, close)
-    if crop is None:
-        return None
-    # In a short frame, smaller words are better than a photo that falls far short of its width.
-    is_narrow = side in ("top", "bottom") and crop.photo.width < frame.width * 0.85
-    has_a_badge = any(one.kind == "price" and one.box.height > 150 for one in division.words)
-    if is_narrow and not (height or has_a_badge) and canvas.safe.shape is not Shape.TALL:
-        less = HEIGHTS[canvas.safe.shape] * 0.66
-        if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
-            return compact
-    if cover == "fade":
-        style, is_light = canvas.style, scrims.is_light(crop, frame, division.text)
-        is_bright = style.ground == "accent" or (style.outlined and style.ground in ("second", "third"))
-        # A coloured scrim makes a light wall look dirty, and a pale or bright one stains any other photo.
-        if is_light and style.ground != "ink" and (style.palette.is_dark or is_bright):
-            return over_photo(canvas, picture, block, side=side, cover="panel", close=close, height=height)
-        if is_light == style.palette.is_dark or is_bright:
-            canvas = canvas.on("paper" if is_light else "deep")
-            division = divide(canvas, block, side, height) or division
-        between = [scrims.scrim(crop, frame, canvas.style.palette, division.words, side)]
-    else:
-        edges = Wash(scrims.surround(crop, frame), frame)
-        between = [Element("decor", (edges,), frame), _panel(canvas, side, window)]
-    seen = crop.photo.intersection(window)
-    product = crop.product.intersection(seen).zoomed(1 if picture.filmed else ZOOM).intersection(window)
-    photo = Element("product", (crop.bitmap(seen),), product)
-    return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo, *between, *division.words])
+    frame, region, is_close = canvas.frame, division.product, close is not None
+    crop = (crops.close if is_close else crops.whole)(picture, region, frame) if cover == "fade" else None
+    if crop and crop.covers(frame):
+        light = scrims.lightness(crop, frame, division.text)
+        # A scrim of any colour stains a photo, and a dark one turns a pale photo grey.
+        shaded = canvas.on("paper" if light > _PALE else "ink")
+        if not _DIM < light <= _PALE and (on_photo := divide(shaded, block, side, height)):
+            scrim = scrims.scrim(crop, frame, shaded.style.palette, on_photo.words, side)
+            return _flat(shaded, [_photo(crop, frame, region, close=is_close), scrim, *on_photo.words])
+    if side == "bottom" and canvas.safe.shape is Shape.TALL:
+        # The panel would be half of the frame.
+        return over_photo(canvas, picture, block, side="top", cover="panel", close=close, height=height)
+    if shown := _at_a_panel(canvas, picture, side, region, close=is_close):
+        return _flat(canvas, [*shown, *division.words])
+    region = region.grown(-14)
+    return (
+        None
+        if is_close
+        else staged(canvas, [*framed(canvas.style, picture, region), *division.words], region)
+    )
 
 
 def between_views(canvas: Canvas, picture: Picture, block: Block, other: Picture) -> Layout | None:
-    """Set the block on a band across a tall frame, under the whole product and over a close view of `other`."""
-    frame, layout = canvas.frame, over_photo(canvas, picture, block, side="bottom", cover="panel")
-    if not layout:
+    """Set the block on a band across a tall frame, between two photos that each show the whole product."""
+    if other is picture or not (division := divide(canvas, block, "bottom")):
         return None
-    top, lean = max(one.box.bottom for one in layout.elements if one.is_mark) + 24, _lean(canvas)
-    window = replace(frame, top=top)
-    if (
-        window.height < 500
-        or not (crop := crops.close(other, window, window, 0))
-        or crop.coverage(window) < 0.999
-    ):
+    frame, top = canvas.frame, division.text.bottom + 12
+    lower = replace(division.product, top=top, bottom=frame.bottom - 24)
+    above = _at_a_panel(canvas, picture, "bottom", division.product)
+    below = lower.height > 500 and _at_a_panel(canvas, other, "top", lower, reach=division.text.top)
+    if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
         return None
-    points = outlines.polygon(
-        (0, top + lean), (frame.right, top), (frame.right, frame.bottom), (0, frame.bottom)
-    )
-    below = Element("product", (crop.bitmap(window, points),), replace(window, top=top + lean)).moving(still)
-    seam = Element.of("decor", [Figure(points[:2], (canvas.style.palette.plate,), line=_SEAM)])
-    return replace(layout, elements=[*layout.elements[:3], below, seam, *layout.elements[3:]])
+    return _flat(canvas, [*above, *below, *division.words])
 
 
 def on_stage(
@@ -124,44 +115,62 @@ def staged(canvas: Canvas, elements: Sequence[Element], region: Box, pattern: Pa
     return Layout(backdrop, [*scattered(canvas.style, canvas.frame, taken), *elements])
 
 
-def _cropped(
-    canvas: Canvas, picture: Picture, division: Division, cover: Cover, close: int | None
-) -> tuple[Box, Crop | None]:
-    """Return the window that the photo should cover, and its crop."""
-    side, region, window = division.side, division.product, canvas.frame
-    inward = 1 if side in ("top", "left") else -1
-    edge = getattr(region, side) + inward * 18 * (cover == "panel")
-    if cover == "panel":
-        window, region = (
-            replace(window, **{side: edge}),
-            replace(region, **{side: edge + inward * _lean(canvas)}),
-        )
-    if close is None:
-        crop = crops.whole(picture, region, window)
-        # A photo that cannot fill its window lies against the panel, as far as its product allows.
-        gaps = (
-            getattr(one, side) - getattr(other, side)
-            for one, other in ((crop.photo, window), (crop.product.zoomed(ZOOM), region))
-        )
-        back = -inward * max(min(gap * inward for gap in gaps), 0) * (cover == "panel")
-        return window, crop.moved(*((0, back) if side in ("top", "bottom") else (back, 0)))
-    # A panel hides what lies under it. A scrim does not, so there the product must stop short of the words.
-    inside = replace(window.grown(_FAR), **{side: edge + inward * 30}) if cover == "fade" else None
-    return window, crops.close(picture, region, window, close, inside=inside)
+def _flat(canvas: Canvas, elements: Sequence[Element]) -> Layout:
+    return Layout(Backdrop(canvas.style, canvas.frame, canvas.frame, "flat"), elements)
 
 
-def _lean(canvas: Canvas) -> float:
-    """Return how far the slanted edge of a panel reaches into the photo."""
-    return _SEAM + 16 * abs(canvas.style.theme.tilt)
+def _photo(crop: Crop, window: Box, region: Box, *, close: bool) -> Element:
+    """Return the photo in its window. It pushes in only if the product has room to grow."""
+    product = crop.product.intersection(window)
+    grown = product.zoomed(1 if crop.picture.filmed else ZOOM)
+    if close or crop.picture.filmed or region.grown(20).holds(grown):
+        return Element("product", (crop.bitmap(window),), grown.intersection(window))
+    return Element("product", (crop.bitmap(window),), product).moving(punch)
 
 
-def _panel(canvas: Canvas, side: Side, window: Box) -> Element:
-    palette, frame = canvas.style.palette, canvas.frame.grown(8)
-    edge, lean = getattr(window, side), _lean(canvas)
+def _at_a_panel(
+    canvas: Canvas,
+    picture: Picture,
+    side: Side,
+    region: Box,
+    *,
+    close: bool = False,
+    reach: float | None = None,
+) -> list[Element]:
+    """Return a photo and the panel that ends it on `side`, or nothing if the photo cannot meet one."""
+    inward, far = 1 if side in ("top", "left") else -1, _OPPOSITE[side]
+    edge = getattr(region, side) + inward * 12
+    # A slanted edge hides more of the photo, which may have too little around its product for that.
+    for lean in (_SEAM + 16 * abs(canvas.style.theme.tilt), _SEAM):
+        window = replace(canvas.frame, **{side: edge})
+        clear = replace(region, **{side: edge + inward * (lean + 20)})
+        if not (crop := (crops.close if close else crops.whole)(picture, clear, window)):
+            continue
+        seen = crop.photo.intersection(window)
+        before = (getattr(seen, side) - edge) * inward
+        after = (getattr(window, far) - getattr(seen, far)) * inward
+        # A photo that is a little short lets the panel grow. One that is far short has a second panel after it.
+        is_short = bool(before + after > _SLIVER)
+        shift = inward * (-before if is_short else after)
+        crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+        seen = crop.photo.intersection(window)
+        headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
+        spans = crop.covers(replace(window, **{one: getattr(seen, one) for one in (side, far)}))
+        # A wide photo shows as a strip from side to side, which hides none of it.
+        is_clear = picture.filmed or headroom > 18 or (is_short and lean == _SEAM and side == "top")
+        if spans and is_clear and seen.area > window.area * 0.55:
+            panels = [_panel(canvas, side, seen, lean, reach), *[_panel(canvas, far, seen, _SEAM)] * is_short]
+            return [_photo(crop, seen, clear, close=close), *panels]
+    return []
+
+
+def _panel(canvas: Canvas, side: Side, window: Box, lean: float, reach: float | None = None) -> Element:
+    """Fill the frame on one side of a window, as far as `reach`. The edge leans that far into the window."""
+    palette, frame, edge = canvas.style.palette, canvas.frame.grown(8), getattr(window, side)
     inward = 1 if side in ("top", "left") else -1
     # The edge rises to the right, as tilted words do.
-    near, far = (edge + inward * reach for reach in (lean - _SEAM / 2, _SEAM / 2)[::inward])
-    outer = getattr(frame, side)
+    near, far = (edge + inward * depth for depth in (lean - _SEAM / 2, _SEAM / 2 - 1)[::inward])
+    outer = reach or getattr(frame, side)
     points = outlines.polygon(
         (frame.left, near), (frame.right, far), (frame.right, outer), (frame.left, outer)
     )
@@ -169,5 +178,5 @@ def _panel(canvas: Canvas, side: Side, window: Box) -> Element:
         points = outlines.polygon(
             (near, frame.top), (far, frame.bottom), (outer, frame.bottom), (outer, frame.top)
         )
-    fill = Figure(points, (palette.ground, palette.soft_glow)[::inward])
+    fill = Figure(points, (palette.soft_glow,) if reach else (palette.ground, palette.soft_glow)[::inward])
     return Element("decor", (fill, Figure(points[:2], (palette.plate,), line=_SEAM)), outlines.bounds(points))

@@ -8,6 +8,7 @@ import numpy as np
 from rs_factory.design import crops, outlines
 from rs_factory.design.colours import WHITE, contrast, mixed
 from rs_factory.design.geometry import Box
+from rs_factory.design.motion import ZOOM, punch
 from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
@@ -39,11 +40,23 @@ def framed(
     lean = math.sin(math.radians(max(abs(tilt), abs(mat_tilt) * 0.7))) / 2
     inner = region.grown(-rim - lean * region.height, -rim - lean * region.width)
     crop = crops.whole(picture, inner, inner) if alone else crops.filling(picture, inner)
+    # A tilted frame holds an upright photo, which must reach its corners.
+    tilt *= crop.covers(inner.grown(lean * inner.height, lean * inner.width)) or picture.transparent
     box = inner if picture.transparent else crop.photo.intersection(inner)
+    # A product to one side of its photo is centred by a narrower frame.
+    half = max(
+        min(crop.product.middle - box.left, box.right - crop.product.middle), crop.product.width * 0.62
+    )
+    if alone and not picture.transparent and half > box.height * 0.27:
+        box = box.intersection(Box.centred(crop.product.middle, box.centre[1], 2 * half, box.height))
     across, down = inner.middle - box.middle, inner.centre[1] - box.centre[1]
     box, crop = box.moved(across, down), crop.moved(across, down)
     # An arch is only as round as the space above the product allows.
-    headroom = max(crop.product.top - box.top, 0) + max(box.width - crop.product.width, 0) / 2
+    above, beside = (
+        crop.product.top - box.top,
+        min(crop.product.left - box.left, box.right - crop.product.right),
+    )
+    headroom = max(above, 0) + max(beside, 0)
     arch = min(box.width / 2, headroom * 1.6) if kind == "arch" and alone else 0
     opening = _FrameShape(box, radius, max(arch, radius), tilt)
     figures = [Figure(outlines.turned(opening.edge(rim * 0.6), mat_tilt, box.centre), (palette.accent,))]
@@ -52,10 +65,11 @@ def framed(
         pale = (WHITE, mixed(palette.accent, WHITE, 0.72))
         dark = (mixed(palette.deep, WHITE, 0.25), palette.deep)
         figures.append(Figure(opening.edge(), pale if contrast(picture.colour, WHITE) > 1.6 else dark))
-    # A tilted frame holds an upright photo, which must reach its corners.
     seen = outlines.bounds(opening.edge())
-    photo = crop.bitmap(seen, opening.edge())
-    return [Element("decor", tuple(figures), seen.grown(rim)), Element("product", (photo,), seen)]
+    photo = Element("product", (crop.bitmap(seen, opening.edge()),), seen)
+    # A push in would cut a product that reaches the frame.
+    photo = photo if box.holds(crop.product.zoomed(ZOOM)) else photo.moving(punch)
+    return [Element("decor", tuple(figures), seen.grown(rim)), photo]
 
 
 def _rim(kind: str, opening: _FrameShape, rim: float, palette: Palette) -> list[Figure]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from rs_factory.design import outlines
@@ -59,6 +60,15 @@ class Picture:
     def whole(self) -> Box:
         return Box(0, 0, *self.size)
 
+    @functools.cached_property
+    def inside_bars(self) -> Box:
+        """The picture without any bars of one colour along its edges."""
+        rows = self.thumbnail[..., :3].astype(np.int16)
+        columns = rows.swapaxes(0, 1)
+        left, top, right, bottom = map(_bar, (columns, rows, columns[::-1], rows[::-1]))
+        inside = Box(left, top, 1 - right, 1 - bottom).in_pixels(*self.size)
+        return inside if not self.transparent and inside.holds(self.box.zoomed(0.6)) else self.whole
+
     @property
     def details(self) -> list[tuple[float, float]]:
         """The points that are worth a close-up, best first. With none known, the product's upper part is."""
@@ -97,6 +107,13 @@ class Picture:
         return np.asarray(
             cv2.warpAffine(part, shift, shape[::-1], flags=cv2.INTER_NEAREST, borderMode=border)
         )
+
+
+def _bar(lines: NDArray[np.int16]) -> float:
+    """Return the share of the lines that are of one colour, if they end on a straight edge."""
+    unlike = (np.abs(lines - np.median(lines[0], axis=0)).max(axis=2) > 28).mean(axis=1)
+    end = int((unlike > 0.1).argmax())
+    return (end + 3) / len(lines) if 0 < end < len(lines) / 3 and unlike[end:][:4].max() > 0.8 else 0
 
 
 @functools.lru_cache(maxsize=7)

@@ -60,7 +60,7 @@ def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]
         size = min(region.width / box.width, region.height / box.height)
         if on_photo:
             crop = crops.whole(picture, region, frame)
-            if is_tall and side == "bottom" and crop.coverage(frame) < 0.85:
+            if is_tall and side == "bottom" and not crop.covers(frame):
                 return 0
             size = crop.zoom**0.8 * crop.coverage(region) ** 1.5 * (0.6 + crop.coverage(frame) * is_tall)
         # Words in a narrow region are small.

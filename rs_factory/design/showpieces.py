@@ -125,14 +125,17 @@ def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | 
     return staged(canvas, [*elements, *division.words], region, "plain")
 
 
-def spot(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
-    """Show a detail of a photo in a large circle, on rays."""
+def spot(canvas: Canvas, picture: Picture, block: Block) -> Layout | None:
+    """Show the whole product in a large circle, on rays."""
     if picture.transparent or not (division := _beside_or_under(canvas, block)):
         return None
     side = min(division.product.width, division.product.height) - 50
     circle = Box.centred(*division.product.centre, side, side)
-    crop = crops.close(picture, circle, circle, turn)
-    if side < 560 or not crop or crop.coverage(circle) < 0.99:
+    # A product seldom reaches the corners of its box, so those may touch the ring.
+    box = picture.box.scaled(side / math.hypot(picture.box.width, picture.box.height))
+    crop = crops.whole(picture, Box.centred(*circle.centre, box.width * 1.1, box.height * 1.1), circle)
+    reach = max(math.dist(corner, circle.centre) for corner in outlines.corners(crop.product))
+    if side < 560 or not crop.covers(circle) or not 0.36 < reach / side < 0.51:
         return None
     return staged(canvas, [*_in_a_ring(canvas, crop, circle), *division.words], circle, "rays")
 

@@ -31,13 +31,38 @@ def test_the_whole_product_is_shown_and_a_sticker_beside_it_is_not(shape):
     assert not where(frame, MAGENTA)
 
 
-def test_a_close_up_goes_to_the_detail_that_has_no_sticker():
-    layout = over_trophy(
-        "Look", cover="panel", side="top", close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))
-    )
-    frame = layout.draw((216, 384))
-    assert where(frame, GREEN)
-    assert not where(frame, MAGENTA)
+def test_a_close_up_keeps_the_products_top_and_is_not_made_with_a_sticker_in_it():
+    options = {"cover": "panel", "side": "top", "close": 0}
+    frame = over_trophy("Look", image=trophy((1500, 2000)), **options).draw((216, 384))
+    left, top, right, bottom = where(frame, RED)
+    assert bottom - top == pytest.approx(right - left, abs=3)
+    assert not where(frame, GREEN)
+    assert over_trophy("Look", **options, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
+
+
+@pytest.mark.parametrize("shape", Shape)
+@pytest.mark.parametrize("size", [(1600, 900), (1200, 1200), (700, 1600)])
+@pytest.mark.parametrize("box", [Box(0.3, 0.3, 0.6, 0.7), Box(0.02, 0, 0.98, 1), Box(0.7, 0.5, 0.98, 0.99)])
+def test_only_a_photos_own_pixels_are_shown_and_they_hold_all_of_the_product(shape, size, box):
+    layout = over_trophy("Who won?", shape=shape, image=Image.new("RGB", size), subject=Subject(box=box))
+    (view,) = (one.window.view for one in layout.elements if one.kind == "product")
+    assert Box(0, 0, *size).grown(2).holds(view)
+    assert view.grown(2).holds(box.in_pixels(*size))
+
+
+def test_a_product_at_the_top_of_its_photo_is_framed_and_not_put_against_a_panel():
+    def is_framed(top):
+        subject = Subject(box=Box(0.3, top, 0.7, 0.9))
+        layout = over_trophy("Look", image=trophy((1500, 1500)), subject=subject, side="top", cover="panel")
+        return layout.backdrop.pattern != "flat"
+
+    assert (is_framed(0), is_framed(0.2)) == (True, False)
+
+
+def test_a_photos_own_side_bars_are_cropped_off():
+    image = Image.new("RGB", (1000, 1000), MAGENTA)
+    image.paste(trophy((800, 1000)), (100, 0))
+    assert not where(over_trophy("Look", image=image, side="top").draw((216, 384)), MAGENTA)
 
 
 def test_a_photo_with_too_few_pixels_gets_no_close_up():
@@ -51,12 +76,14 @@ def test_a_small_product_is_cropped_in_on_but_not_until_it_is_soft():
     assert (crop.zoom, crop.coverage(FRAME), UNDER_WORDS.holds(crop.product)) == (crops.SHARP, 1, True)
 
 
-def test_a_wide_clip_whose_product_goes_everywhere_still_fills_a_tall_frame_under_its_words():
-    picture = Picture(lambda: Image.new("RGB", (320, 180)), Subject(), clip_size=(1280, 720))
-    assert crops.whole(picture, UNDER_WORDS, FRAME).coverage(UNDER_WORDS) > 0.9
+@pytest.mark.parametrize("size", [(1280, 720), (720, 1280)])
+def test_a_clip_whose_product_goes_everywhere_still_fills_a_tall_frame_under_its_words(size):
+    picture = Picture(lambda: Image.new("RGB", size), Subject(), clip_size=size)
+    assert crops.whole(picture, UNDER_WORDS, UNDER_WORDS.grown(24)).coverage(UNDER_WORDS) > 0.99
 
 
 @pytest.mark.parametrize(("wall", "ground"), [((240, 238, 232), "paper"), ((70, 80, 60), "ink")])
 def test_a_light_wall_gets_dark_words_and_no_dark_scrim(wall, ground):
-    layout = over_trophy("Who won?", style_of().on("ink"), side="top", image=trophy((900, 1600), wall))
+    photo = {"image": Image.new("RGB", (900, 1600), wall), "subject": Subject(box=Box(0.3, 0.5, 0.7, 0.9))}
+    layout = over_trophy("Who won?", style_of().on("own"), side="top", **photo)
     assert layout.backdrop.style.ground == ground

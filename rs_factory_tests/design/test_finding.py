@@ -61,6 +61,12 @@ def test_a_faint_alpha_from_the_model_picks_the_product_out_of_two():
     assert find_subject(photo, lambda: alpha, read=False).box.left > 0.5
 
 
+def test_faint_scenery_that_touches_a_solid_product_stays_out_of_its_box():
+    alpha = np.zeros((100, 100), np.float32)
+    alpha[45:55, 5:95], alpha[20:85, 40:70] = 0.4, 1
+    assert holds(Box(0.33, 0.13, 0.77, 0.92), find_subject(scene(), lambda: alpha, read=False).box)
+
+
 @pytest.mark.parametrize("size", [(300, 300), (1, 1), (640, 3)])
 @pytest.mark.parametrize("colour", ["white", "black", (0, 0, 0, 0)])
 def test_a_picture_of_nothing_is_shown_whole(size, colour):

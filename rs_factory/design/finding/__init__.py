@@ -41,7 +41,7 @@ def find_subject(
         outline = np.asarray(picture.getchannel("A").resize((_SIDE, _SIDE))) > 60
     alpha = model() if model and outline is None and not marked else None
     score = _score(lab, alpha)
-    likely = touching(score > (0.22 if alpha is None else 0.12), score > 0.7) if outline is None else outline
+    likely = _likely(score, modelled=alpha is not None) if outline is None else outline
     # Words in the very middle are on the product, and may be all that shows of a glass one.
     likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
     likely &= ~grown(painted(stickers, rgb.shape), 2)
@@ -81,6 +81,14 @@ def _score(lab: Floats, alpha: Floats | None) -> Floats:
     own = saliency(lab)
     score = blurred(own, 1.5) if alpha is None else scaled(resized(alpha, (_SIDE, _SIDE))) * (0.5 + own)
     return scaled(score * central(lab.shape))
+
+
+def _likely(score: Floats, *, modelled: bool) -> Mask:
+    """Return the pixels that may be product. Around a solid shape, the model's faint ones are scenery."""
+    faint, sure = (touching(score > least, score > 0.7) for least in (0.12 if modelled else 0.22, 0.33))
+    # Of glass or wire the model sees only wisps, and then the faint ones count too.
+    is_solid = modelled and shrunk(sure, 2).sum() > 0.55 * sure.sum()
+    return faint & grown(sure, 3) if is_solid else faint
 
 
 def _product(likely: Mask, texts: list[Box]) -> Mask:

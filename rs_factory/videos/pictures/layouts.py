@@ -39,7 +39,7 @@ def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
 def full_bleed(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
     """Yield the words over a photo of a scene, if it has room for them above its product."""
     layout = None if picture.plain else over_photo(canvas, picture, block, side="top", height=height)
-    if layout and layout.elements[0].parts[0].bounds.area > canvas.frame.area * 0.84:
+    if layout and layout.elements[0].parts[0].bounds.holds(canvas.frame):
         yield layout
 
 

@@ -81,7 +81,7 @@ def postcard(scene: Scene) -> Layout | None:
 def spot(scene: Scene) -> Layout | None:
     if scene.detail is None or scene.together:
         return None
-    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True), scene.detail)
+    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True))
 
 
 def alone(scene: Scene) -> Layout | None:

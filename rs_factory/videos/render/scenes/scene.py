@@ -112,6 +112,8 @@ class Scene:
         shape, box = self.canvas.safe.shape, self.picture.box
         if shape is Shape.SQUARE:
             return ("top", "left") if self.together or box.width > box.height * 1.1 else ("left", "top")
+        if shape is Shape.PORTRAIT and not self.together and box.height > box.width * 1.7:
+            return "left", "top"
         return ("left",) if shape is Shape.WIDE else ("top",)
 
     def show_cards(self, block: Block) -> Layout | None:

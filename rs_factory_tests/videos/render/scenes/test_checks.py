@@ -11,6 +11,7 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Bitmap, Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.safe_area import safe_area
+from rs_factory.design.subject import Subject
 from rs_factory.errors import RowError
 from rs_factory.settings.sections import SafeZone
 from rs_factory.values import Shape
@@ -23,7 +24,11 @@ from rs_factory_tests.videos.render.studio import failures
 
 @pytest.fixture(scope="module")
 def layout():
-    return over_trophy("ผู้ใหญ่สุดภูมิใจ ที่นี่ซื้อได้ทั้งนั้น", style_of("stage", "th").level(), side="top")
+    photo = {
+        "image": Image.new("RGB", (900, 1600), (70, 80, 60)),
+        "subject": Subject(box=Box(0.3, 0.5, 0.7, 0.9)),
+    }
+    return over_trophy("ผู้ใหญ่สุดภูมิใจ ที่นี่ซื้อได้ทั้งนั้น", style_of("stage", "th").level(), side="top", **photo)
 
 
 def failed(layout, *elements):
