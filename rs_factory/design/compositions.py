@@ -14,7 +14,7 @@ from rs_factory.design.motion import ZOOM, punch
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import divide, sides_for
+from rs_factory.design.regions import HEIGHTS, divide, sides_for
 from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
@@ -45,7 +45,7 @@ def over_photo(
         return None
     frame, region, is_close = canvas.frame, division.product, close is not None
     crop = (crops.close if is_close else crops.whole)(picture, region, frame) if cover == "fade" else None
-    if crop and crop.covers(frame):
+    if crop and crop.covers(frame) and not crop.product.overlaps(division.text.grown(20)):
         light = scrims.lightness(crop, frame, division.text)
         # A scrim of any colour stains a photo, and a dark one turns a pale photo grey.
         shaded = canvas.on("paper" if light > _PALE else "ink")
@@ -57,6 +57,12 @@ def over_photo(
         return over_photo(canvas, picture, block, side="top", cover="panel", close=close, height=height)
     if shown := _at_a_panel(canvas, picture, side, region, close=is_close):
         return _flat(canvas, [*shown, *division.words])
+    # In a short frame, smaller words are better than a small photo.
+    is_short = side in ("top", "bottom") and canvas.safe.shape is not Shape.TALL
+    if is_short and not height and all(one.kind != "price" for one in division.words):
+        less = HEIGHTS[canvas.safe.shape] * 0.66
+        if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
+            return compact
     region = region.grown(-14)
     return (
         None

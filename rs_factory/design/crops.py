@@ -122,7 +122,10 @@ def close(picture: Picture, region: Box, window: Box) -> Crop | None:
     crop = _positioned(picture, wide.content, zoom, box, region, window)
     crop = crop.moved(0, max(region.top - crop.product.top, 0))
     is_clean = not any(crop.placed(overlay).overlaps(window) for overlay in picture.overlays)
-    return crop if zoom >= wide.zoom * _LEAST_CLOSER and is_clean and crop.covers(window) else None
+    # A box may take in scenery, and then its top is not the product's.
+    shows_the_best = crop.y + picture.details[0][1] * zoom < region.bottom - region.height * 0.25
+    is_closer = zoom >= wide.zoom * _LEAST_CLOSER
+    return crop if is_closer and is_clean and shows_the_best and crop.covers(window) else None
 
 
 def _positioned(picture: Picture, content: Box, zoom: float, box: Box, region: Box, window: Box) -> Crop:
@@ -146,6 +149,6 @@ def _without_overlays(picture: Picture, kept: Box) -> Box:
             edge = overlay.grown(0.004 * max(picture.size))
             cuts = {"left": edge.right, "top": edge.bottom, "right": edge.left, "bottom": edge.top}
             rests = (replace(content, **{side: at}) for side, at in cuts.items())
-            whole_ones = (rest for rest in rests if rest.holds(kept.intersection(content)))
+            whole_ones = (rest for rest in rests if rest.holds(kept.intersection(content).zoomed(0.95)))
             content = max(whole_ones, key=lambda rest: rest.area, default=content)
     return content

@@ -1,13 +1,25 @@
 """A photo is placed by its product's box, and by what else was found in it."""
 
+from pathlib import Path
+from types import SimpleNamespace
+
 import pytest
 from PIL import Image, ImageDraw
 
 from rs_factory.design import crops
+from rs_factory.design.checks import faults
+from rs_factory.design.compositions import over_photo
 from rs_factory.design.geometry import Box
+from rs_factory.design.headlines import headline
+from rs_factory.design.layout import Canvas
 from rs_factory.design.photos import Picture
+from rs_factory.design.safe_area import safe_area
 from rs_factory.design.subject import Subject
+from rs_factory.errors import Text
+from rs_factory.settings.sections import SafeZone
 from rs_factory.values import Shape
+from rs_factory.videos.render.scenes.casting import cast
+from rs_factory.videos.render.sources import MediaSource
 from rs_factory_tests.design.looks import TROPHY, over_trophy, style_of
 from rs_factory_tests.media.making import GREEN, RED, trophy, where
 
@@ -59,6 +71,14 @@ def test_a_product_at_the_top_of_its_photo_is_framed_and_not_put_against_a_panel
     assert (is_framed(0), is_framed(0.2)) == (True, False)
 
 
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_words_never_lie_on_a_clip_whose_product_goes_everywhere(side):
+    canvas = Canvas(style_of(), safe_area(Shape.WIDE, SafeZone()))
+    clip = Picture(lambda: Image.new("RGB", (320, 180)), Subject(), clip_size=(1920, 1080))
+    layout = over_photo(canvas, clip, lambda style, box: headline(style, "Who won?", box), side=side)
+    assert not faults(layout, canvas.safe)
+
+
 def test_a_photos_own_side_bars_are_cropped_off():
     image = Image.new("RGB", (1000, 1000), MAGENTA)
     image.paste(trophy((800, 1000)), (100, 0))
@@ -87,3 +107,12 @@ def test_a_light_wall_gets_dark_words_and_no_dark_scrim(wall, ground):
     photo = {"image": Image.new("RGB", (900, 1600), wall), "subject": Subject(box=Box(0.3, 0.5, 0.7, 0.9))}
     layout = over_trophy("Who won?", style_of().on("own"), side="top", **photo)
     assert layout.backdrop.style.ground == ground
+
+
+def test_the_opening_passes_over_a_photo_in_which_the_product_is_far_away():
+    far, near = (
+        MediaSource(Path(name), Text("", ""), subject=Subject(box=Box.centred(0.5, 0.5, side, side)))
+        for name, side in (("far", 0.3), ("near", 0.7))
+    )
+    opening = SimpleNamespace(role="hook", part=0, start=0, end=48, cue=SimpleNamespace(item=None))
+    assert cast([opening], [far, near], 24, staged=False)[0].source == near
