@@ -52,7 +52,7 @@ def opening(scene: Scene) -> Layout | None:
     """Open on the hook and all the prices, or, with a ladder, on its first step."""
     words = scene.unsigned.words("colour", centred=True, size=190)
     is_ladder = scene.product.price.kind == "tiers"
-    return _with_prices(scene, [(words, 0.46)], 0 if is_ladder else None)
+    return _with_prices(scene, [(words, 0.38)], 0 if is_ladder else None)
 
 
 def step(scene: Scene) -> Layout | None:

@@ -1,7 +1,5 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from dataclasses import replace
-
 from rs_factory.design import crops, products, showpieces
 from rs_factory.design.backdrops import Backdrop
 from rs_factory.design.compositions import Cover, between_views, on_stage, over_photo, staged
@@ -65,8 +63,6 @@ def priced(scene: Scene) -> Layout | None:
     """Open on a giant price under the words, if they do not give a figure themselves."""
     if scene.timed.part or any(map(str.isdigit, scene.timed.text)):
         return None
-    if scene.style.ground == "own" and "accent" in scene.style.grounds:
-        scene = replace(scene, canvas=scene.canvas.on("accent"))
     return under_giant_price(scene, (scene.words("colour", centred=True, size=130, signed=False), 0.5))
 
 
@@ -78,21 +74,33 @@ def postcard(scene: Scene) -> Layout | None:
     return _if_large(layout, 0.27)
 
 
+def captioned(scene: Scene) -> Layout | None:
+    """Show the product in the theme's frame, over the words. In a tall frame they would leave its lower third bare."""
+    if scene.together or scene.canvas.safe.shape in (Shape.TALL, Shape.WIDE):
+        return None
+    words = scene.level.words("labels", centred=True, signed=False)
+    layout = on_stage(scene.level.canvas, scene.picture, words, side="bottom", pattern="rays", height=300)
+    return _if_large(layout, 0.3)
+
+
 def spot(scene: Scene) -> Layout | None:
-    if scene.detail is None or scene.together:
+    if scene.together:
         return None
     return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True))
 
 
 def alone(scene: Scene) -> Layout | None:
-    """Show the product large with no words: filling the frame if its photo can, and else on rays."""
+    """Show the product large with no words: filling the frame if its photo can, and else, in a long line, on rays."""
     canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
     if scene.together:
         return None
     crop = crops.filling(picture, frame)
     is_whole = crop.product.intersection(frame).area > crop.product.area * 0.94
-    if not picture.transparent and (is_whole or picture.filmed) and crop.zoom <= crops.SHARP:
+    is_clean = not any(crop.placed(overlay).overlaps(frame) for overlay in picture.overlays)
+    if not picture.transparent and (is_whole or picture.filmed) and is_clean and crop.zoom <= crops.SHARP:
         return Layout(Backdrop(canvas.style, frame, frame, "flat"), [products.tile(picture, frame)])
+    if not scene.timed.part:
+        return None
     region = frame.grown(-30, -220 if canvas.safe.shape is Shape.TALL else -30)
     return _if_large(staged(canvas, products.show(canvas.style, picture, region), region, "rays"), 0.36)
 
@@ -105,7 +113,7 @@ def _if_large(layout: Layout | None, share: float) -> Layout | None:
 
 ribbon = _on_photo("fade", "ribbon")
 shade = _on_photo("fade", "colour", "ink")
-panel = _on_photo("panel", "colour", level=True)
+panel = _on_photo("panel", "colour", "paper", level=True)
 labels = _on_photo("fade", "labels", centred=True)
 banner = _on_photo("panel", "ribbon", centred=True)
 
@@ -114,32 +122,20 @@ FORMAT = Format(
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
             beside,
-            tagged,
-            labels,
+            spot,
+            ribbon,
             band,
+            captioned,
             priced,
             giant_word,
             postcard,
             lens,
             tagged,
-            ribbon,
-            band,
-            panel,
-        ),
-        "feature": (
-            shade,
-            tagged,
-            beside,
-            band,
-            panel,
-            spot,
-            giant_word,
-            ribbon,
-            postcard,
             labels,
-            lens,
-            banner,
+            band,
+            panel,
         ),
+        "feature": (shade, tagged, beside, band, panel, spot, giant_word, captioned, ribbon, postcard, lens),
         "call": (ribbon, burst, banner, labels),
     },
     transitions=("cut", "whip", "cut", "flash"),

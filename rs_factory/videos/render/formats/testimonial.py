@@ -15,6 +15,7 @@ from rs_factory.design.style import Style
 from rs_factory.design.wrapping import wrap
 from rs_factory.text import words
 from rs_factory.text.headlines import width, without_full_stop
+from rs_factory.videos.render.scenes.price import in_turn
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.values import Cue, VideoProduct
@@ -92,7 +93,7 @@ def card(scene: Scene) -> Layout | None:
     is_close = scene.is_staged and scene.timed.part % 2
     return (
         showpieces.macro(scene.canvas, scene.cutout, block) if scene.cutout and is_close else None
-    ) or scene.show_cards(block)
+    ) or in_turn(scene, block, scene.timed.part)
 
 
 def _is_ours(hook: TimedScene, product: VideoProduct) -> bool:

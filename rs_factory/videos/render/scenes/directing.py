@@ -18,7 +18,6 @@ from rs_factory.videos.render.scenes.plan import Plan
 from rs_factory.videos.render.scenes.scene import Scene, SceneLayout
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 from rs_factory.videos.render.scenes.timing import reading_seconds
-from rs_factory.videos.render.scenes.wording import leading_name
 
 _SHARED: dict[str, Sequence[SceneLayout]] = {
     "offer": price.LAYOUTS,
@@ -35,7 +34,7 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     used: list[SceneLayout] = []
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
-        wordless = [reel.alone] * (reel.alone not in used[-1:] and _is_read(plan, scene, views))
+        wordless = [reel.alone] * (_is_read(plan, scene, views) and used[-1] not in (reel.alone, reel.tagged))
         choice, layout = _best(scene, [*wordless, *_choices(plan, timed.role, used)])
         used.append(choice)
         before = views[-1].layout.elements if views else None
@@ -72,8 +71,11 @@ def _is_read(plan: Plan, scene: Scene, before: Sequence[SceneView]) -> bool:
     if not before or scene.timed.role not in SPOKEN_ROLES:
         return False
     text, last = scene.text[0], plan.scenes[len(before) - 1]
-    is_repeated = scene.timed.part == 1 or text == leading_name(last, plan.product)
-    return is_repeated and reading_seconds(text) * 2 <= (last.end - last.start) / plan.fps
+    shown = "".join(run.text for one in before[-1].layout.elements if one.kind == "title" for run in one.runs)
+    is_repeated = scene.timed.part == 1 or "".join(text.casefold().split()) == "".join(
+        shown.casefold().split()
+    )
+    return is_repeated and reading_seconds(text) * 1.5 <= (last.end - last.start) / plan.fps
 
 
 def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:
@@ -126,9 +128,9 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLa
 def _best(scene: Scene, choices: Sequence[SceneLayout]) -> tuple[SceneLayout, Layout]:
     """Return the first layout that passes the gate, or else the first that was made, for the gate to report."""
     made = []
-    # Where no layout can go close, the whole product is shown.
+    # A layout that cannot go close shows the whole product.
     views = [scene] if scene.detail is None else [scene, replace(scene, detail=None)]
-    for view, choice in (*itertools.product(views, choices), (scene, _plain)):
+    for choice, view in (*itertools.product(choices, views), (_plain, scene)):
         if layout := choice(view):
             if not faults(layout, scene.canvas.safe) and not unread(layout, scene.seconds):
                 return choice, layout

@@ -97,7 +97,7 @@ class Scene:
             return [replace(row, kind="caption") for row in rows]
 
         words = (
-            stacked((kicker, 0.36), (block, 1), gap=14) if leading_name(self.timed, self.product) else block
+            stacked((kicker, 0.36), (block, 1), gap=24) if leading_name(self.timed, self.product) else block
         )
         return self.signed(words, centred=centred) if is_signed else words
 

@@ -9,12 +9,12 @@ from rs_factory.design.headlines import Stress, headline
 from rs_factory.design.parts import Element
 from rs_factory.design.style import Style
 from rs_factory.text import thai
-from rs_factory.text.headlines import capitalised, is_qualified, is_warning
+from rs_factory.text.headlines import capitalised, is_qualified, is_warning, width
 from rs_factory.text.names import short_name
 from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
 from rs_factory.videos.values import VideoProduct
 
-_COVER_SECONDS = 2
+_COVER_SECONDS, _LONGEST_KICKER = 2, 24
 _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 # These tie a phrase to its neighbours.
 _IN_A_SENTENCE = re.compile(
@@ -47,13 +47,15 @@ def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[st
 
 
 def leading_name(timed: TimedScene, product: VideoProduct) -> str:
-    """Return the product's name to lead the cover, unless the hook has it or a figure, or was typed."""
+    """Return the product's name to lead the cover, unless the hook is long, typed, or has it or a figure."""
     name, hook = short_name(product.name), timed.text
     if timed.role != "hook" or timed.part or product.hook or product.script or product.items:
         return ""
-    is_readable = reading_seconds(name + hook) <= _COVER_SECONDS
+    is_brief = width(hook) <= _LONGEST_KICKER and reading_seconds(name + hook) <= _COVER_SECONDS
     return (
-        name if is_readable and name.casefold() not in hook.casefold() and not re.search(r"\d", hook) else ""
+        name
+        if is_brief and name.casefold() not in hook.casefold() and not re.search(r"(?<![A-Za-z\d])\d", hook)
+        else ""
     )
 
 

@@ -162,3 +162,11 @@ def test_the_qr_code_can_be_scanned_from_the_encoded_video(plans, tmp_path, shap
 def test_with_no_link_that_could_be_scanned_the_ticket_still_has_the_code_and_contacts(plans, url):
     plan = planned(plans, brand=make_brand(contacts=Contacts(phone="02 123 4567")), url=url, post_code="K7P2")
     assert "K7P2 Example Trophies 02 123 4567" in words(views_of(plan, "ticket")[0])
+
+
+def test_a_video_that_opens_on_its_prices_still_shows_the_name(plans):
+    plan = planned(plans, format="prices", price="1-49: $2.50, 50+: $1.80")
+    hook, naming, *rest = plan.scenes
+    naming = replace(naming, cue=naming.cue.model_copy(update={"headline": "Champion Cup"}))
+    _, second = views_of(replace(plan, scenes=[hook, naming, *rest]), "hook", "feature")
+    assert words(second, "title") == "Champion Cup"
