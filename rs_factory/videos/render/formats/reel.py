@@ -74,15 +74,6 @@ def postcard(scene: Scene) -> Layout | None:
     return _if_large(layout, 0.27)
 
 
-def captioned(scene: Scene) -> Layout | None:
-    """Show the product in the theme's frame, over the words. In a tall frame they would leave its lower third bare."""
-    if scene.together or scene.canvas.safe.shape in (Shape.TALL, Shape.WIDE):
-        return None
-    words = scene.level.words("labels", centred=True, signed=False)
-    layout = on_stage(scene.level.canvas, scene.picture, words, side="bottom", pattern="rays", height=300)
-    return _if_large(layout, 0.3)
-
-
 def spot(scene: Scene) -> Layout | None:
     if scene.together:
         return None
@@ -125,7 +116,7 @@ FORMAT = Format(
             spot,
             ribbon,
             band,
-            captioned,
+            spot,
             priced,
             giant_word,
             postcard,
@@ -135,7 +126,7 @@ FORMAT = Format(
             band,
             panel,
         ),
-        "feature": (shade, tagged, beside, band, panel, spot, giant_word, captioned, ribbon, postcard, lens),
+        "feature": (shade, tagged, beside, band, panel, spot, giant_word, ribbon, postcard, lens),
         "call": (ribbon, burst, banner, labels),
     },
     transitions=("cut", "whip", "cut", "flash"),
