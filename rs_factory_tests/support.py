@@ -2,7 +2,7 @@
 
 import os
 
-from rs_factory.engine.factory import Factory
+from rs_factory.engine.ledger.budget import Limits
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import JobFailed
 from rs_factory.settings import Settings
@@ -43,7 +43,7 @@ def products_sheet(settings, before_request=lambda: None):
 
 
 def limits_of(settings):
-    return Factory(settings, VIDEOS).limits
+    return Limits.of(settings, VIDEOS.row_budget, VIDEOS.noun)
 
 
 def make_brand(**fields):

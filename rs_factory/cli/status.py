@@ -31,8 +31,7 @@ _STYLES = {"done": "green", "error": "red", "processing": "blue", "review": "cya
 def show_status(home_option: Path | None, *, as_json: bool) -> None:
     tables = read_tables(open_shop(home_option), rows_to_show)
     shop = Shop(factory for factory, _ in tables)
-    # Opening a ledger that is not there would make one.
-    has_ledger = shop.settings.database_url or shop.settings.ledger_file.exists()
+    has_ledger = shop[0].has_ledger
     console, objects = Console(highlight=False, markup=False), []
     for factory, rows in tables:
         changed = out_of_date(factory, rows) if has_ledger else {}

@@ -165,10 +165,15 @@ class Factory:
             Allowance(self.settings, self.ledger.key_values, self.clock) if self.table.is_airtable else None
         )
 
+    @property
+    def has_ledger(self) -> bool:
+        """Tell whether the ledger exists. Opening one that is not there would make it."""
+        return bool(self.settings.database_url) or self.settings.ledger_file.exists()
+
     def open_sheet(
         self, before_request: Callable[[], None] = lambda: None, *, cache_layout: bool = False
     ) -> Sheet:
-        theirs = self.ledger.key_values.get(SHOPS_CELLS + self.pipeline.namespace)
+        theirs = self.has_ledger and self.ledger.key_values.get(SHOPS_CELLS + self.pipeline.namespace)
         table = replace(self.table, shops_cells=json.loads(theirs or "{}"))
         return open_sheet(self.settings, table, before_request, self.allowance, cache_layout=cache_layout)
 

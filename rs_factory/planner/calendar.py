@@ -90,7 +90,7 @@ class SalesCalendar:
             yield Occasion(name, [eves], lead_days, words.split("|"), is_narrow=start in _FOR_SOME)
         for month in range(1, 13) if self._country in _KEEP_DOUBLE_DAYS else ():
             days, number = {date(year, month, month) for year in years}, f"{month}.{month}"
-            yield Occasion(Text(number, f" {number} "), [days], 4 if month >= 9 else 1)
+            yield Occasion(Text(f"{number} day", f" {number} "), [days], 4 if month >= 9 else 1)
         thursdays = holidays.country_holidays("US", years=years).get_named("Thanksgiving")
         fridays = {day + timedelta(1) for day in thursdays}
         yield Occasion(Text("Black Friday", " Black Friday "), [fridays], 3)

@@ -212,7 +212,7 @@ _STEPS = (
         make_pictures,
         _pictures_summary,
         lambda settings: _ffmpeg(settings)._replace(name="python"),
-        redo_words="picture slides carousel poster ภาพ รูป ภาพสไลด์ สไลด์ โปสเตอร์",
+        redo_words="picture slides carousel poster รูป ภาพสไลด์ สไลด์ โปสเตอร์",
         previewed=True,
         gate=Gate(
             {"layout": [name for name in LAYOUT_CHECKS if name != "reading_time"]},

@@ -54,7 +54,7 @@ def test_review_buys_only_the_script_and_approval_buys_the_rest(office, inbox):
     assert "สั่งได้แล้ววันนี้" in office.elevenlabs.charges[0]["text"]
     assert [line["link"] for line in office.published()] == [row["drive_link"]]
     assert inbox.subjects() == ["Waiting for review: ถ้วยทอง (cup)"]
-    assert preview.name in inbox.bodies()[0]
+    assert [file.get_content_type() for file in inbox.messages[0].iter_attachments()] == ["video/mp4"]
 
 
 def test_cancelling_a_row_cancels_its_kling_job(office):

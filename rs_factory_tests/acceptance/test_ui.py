@@ -35,6 +35,7 @@ def test_a_product_is_found_by_name_played_and_never_remade_from_outdated_parts(
 
         page.goto(f"{up.address}/asset-groups~key:product or key:music or key:video or key:drive_link/")
         page.get_by_role("button", name="Materialize all").click()
+        page.get_by_role("button", name="Confirm").click()  # no row has made `pictures` yet
         page.get_by_role("dialog").get_by_role("button", name="All", exact=True).click()
         page.get_by_role("button", name="Launch 1 run").click()
         eventually(lambda: len(history.runs("cup")) == 2)

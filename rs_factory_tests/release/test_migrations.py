@@ -25,7 +25,7 @@ def test_the_first_releases_events_and_leases_are_read_whole_after_a_failed_try(
 
     run("""update claims set work_order = json_set(work_order, '$.tests_line', json('true'))""")
     run("""update claims set result = '{"lines": [], "made_from": {}, "script": "Hi"}'""")
-    run("create trigger killed before update on assignments begin select raise(abort, 'killed'); end")
+    run("create trigger killed before update on claims begin select raise(abort, 'killed'); end")
     stored = run("select * from events")
     with pytest.raises(Exception, match="killed"):
         Ledger.open(shop.settings.ledger_url)
