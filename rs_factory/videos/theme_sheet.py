@@ -47,7 +47,7 @@ class _Unstored:
 
 
 class Sampler:
-    """A drawer of single scenes from rows' videos. `segment` is the cut-out model, for callers that can wait for it."""
+    """Draws single scenes from rows' videos. `segment` is the cut-out model, for callers that can wait for it."""
 
     def __init__(self, settings: Settings, scratch: Path, segment: Segment | None = None) -> None:
         script = settings.script.model_copy(update={"provider": "template"})
