@@ -17,6 +17,7 @@ from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row
+from rs_factory.values import Status
 
 Cells = Mapping[str, str]
 
@@ -28,7 +29,7 @@ class GuideCheck:
         self, factory: Factory, brand: str, products: Mapping[str, Product], topics: Sequence[Row]
     ) -> None:
         self._factory, self._brand, self._products = factory, brand, products
-        self._unwritten = [row.cells for row in topics if row["status"] and not row["body"]]
+        self._unwritten = [row.cells for row in topics if row.status is not Status.DRAFT and not row["body"]]
         self._tried: dict[tuple[str, str], tuple[list[int], float | None]] = {}
 
     def price(self, cells: Cells, coming: Sequence[Cells]) -> float | None:

@@ -55,21 +55,23 @@ def _estimates(tables: list[tuple[Factory, list[Row]]], choice: Choice) -> Itera
 
 
 def _show(found: Estimate, factory: Factory) -> None:
-    title = factory.pipeline.columns.title
+    title, sources = factory.pipeline.columns.title, factory.source_rows()
+
+    def name(row: Row) -> str:
+        return "  ".join(
+            [row["id"] or f"row {row.number}", " ".join(sources.name_of(row, title)[:80].split())]
+        )
+
     for row, usd in found.priced[:_ROWS_SHOWN]:
-        typer.echo(f"${usd:<7.2f}{_name(row, title)}")
+        typer.echo(f"${usd:<7.2f}{name(row)}")
     if (more := len(found.priced) - _ROWS_SHOWN) > 0:
         typer.echo(f"        and {more} more")
     for row, reason in found.left_out:
-        typer.echo(f"skipped {_name(row, title)}: {reason}")
+        typer.echo(f"skipped {name(row)}: {reason}")
     if found.priced:
         typer.echo(f"{counted(len(found.priced), title)} to remake, for about ${found.usd:.2f}.")
     else:
         typer.echo(f"There is no finished {title} to remake.")
-
-
-def _name(row: Row, title: str) -> str:
-    return "  ".join([row["id"] or f"row {row.number}", " ".join(row[title][:80].split())])
 
 
 def remake(shop: Shop, agreed: Mapping[str, Sequence[Row]]) -> int:

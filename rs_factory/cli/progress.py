@@ -35,8 +35,7 @@ class ProgressPrinter:
 
     def started(self, assignment: Assignment, pipeline: Pipeline) -> None:
         self.say(
-            "started",
-            f"{assignment.lease.row_id}  {assignment.order.cells.get(pipeline.columns.title, '')[:80]}",
+            "started", f"{assignment.lease.row_id}  {assignment.order.name(pipeline.columns.title)[:80]}"
         )
 
     def catch_up(self, *, pauses: bool = True) -> None:

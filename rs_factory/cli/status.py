@@ -21,7 +21,6 @@ from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.reconcile.read_schedule import last_rows, rows_to_show
 from rs_factory.errors import RowError
 from rs_factory.sheet.cells import parse_platforms
-from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.table import Row
 from rs_factory.sheet.times import parse_time
 
@@ -40,7 +39,7 @@ def show_status(home_option: Path | None, *, as_json: bool) -> None:
                 _as_object(row, factory) | {"out_of_date": changed.get(row["id"], [])} for row in rows
             ]
             continue
-        console.print(_rows_table(rows, factory.pipeline.columns, changed))
+        console.print(_rows_table(rows, factory, changed))
         counts = Counter(row["status"] or "draft" for row in rows) + Counter({"out of date": len(changed)})
         console.print(", ".join(f"{count} {status}" for status, count in counts.items()) or "No rows.")
         if (allowance := factory.allowance) and (known := last_rows(factory)):
@@ -55,6 +54,7 @@ def show_status(home_option: Path | None, *, as_json: bool) -> None:
 def _as_object(row: Row, factory: Factory) -> dict[str, object]:
     """Convert a row for --json. A cell that cannot be parsed is given as typed."""
     fields: dict[str, object] = {column: row[column] for column in factory.pipeline.columns.names}
+    fields["status"] = row["status"] if row.status is None else row.status
     for column in ("created_at", "finished_at"):
         if moment := parse_time(row[column], factory.settings.shop.timezone):
             fields[column] = moment.isoformat()
@@ -74,7 +74,8 @@ def _price_object(price: Price) -> dict[str, object]:
     return {"kind": price.kind, "currency": price.currency or None, "unit": price.unit, "options": options}
 
 
-def _rows_table(rows: list[Row], columns: Columns, changed: dict[str, list[str]]) -> Table:
+def _rows_table(rows: list[Row], factory: Factory, changed: dict[str, list[str]]) -> Table:
+    columns, sources = factory.pipeline.columns, factory.source_rows(rows)
     table = Table("id", columns.title, "status", "cost", "link or message", box=None)
     table.columns[-1].overflow = "fold"
     for row in rows:
@@ -82,9 +83,8 @@ def _rows_table(rows: list[Row], columns: Columns, changed: dict[str, list[str]]
         if row["id"] in changed:
             said += f"\nout of date: {', '.join(changed[row['id']])}"
         status = Text(row["status"] or "draft", _STYLES.get(row["status"], ""))
-        table.add_row(
-            Text(row["id"]), Text(row[columns.title]), status, Text(row["cost"]), Text(said or row["note"])
-        )
+        name = sources.name_of(row, columns.title)
+        table.add_row(Text(row["id"]), Text(name), status, Text(row["cost"]), Text(said or row["note"]))
     return table
 
 

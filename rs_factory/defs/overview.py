@@ -12,10 +12,12 @@ from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory, Pipeline, Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.records import Record
+from rs_factory.engine.sources import SourceRows
 from rs_factory.engine.takes import fingerprint
 from rs_factory.execution.checks import report_check
 from rs_factory.execution.dagster_compat import cached_instance, is_preview
 from rs_factory.settings import Settings
+from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
 _SECONDS = 29
@@ -52,12 +54,10 @@ def refresh(factory: Factory, instance: dg.DagsterInstance) -> float:
     """Update a pipeline's overview and its up_to_date checks. Return the CPU seconds spent on the rows."""
     began, pipeline = time.thread_time(), factory.pipeline
     changed = {row_id: ", ".join(what) for row_id, what in out_of_date(factory).items()}
-    records = {
-        row_id: each
-        for row_id, each in factory.ledger.records.all().items()
-        if each.status and not each.gone_since
-    }
-    listing, seconds = _listing(pipeline, records, changed), time.thread_time() - began
+    every = factory.ledger.records.all()
+    records = {row_id: each for row_id, each in every.items() if each.status and not each.gone_since}
+    listing = _listing(pipeline, records, SourceRows(every, same_table=True), changed)
+    seconds = time.thread_time() - began
     latest = instance.get_latest_materialization_event(_key(pipeline))
     shown = (
         latest and latest.asset_materialization and (latest.asset_materialization.tags or {}).get("content")
@@ -100,13 +100,12 @@ def _key(pipeline: Pipeline) -> dg.AssetKey:
     return dg.AssetKey(f"{pipeline.partitions}_overview")
 
 
-def _listing(pipeline: Pipeline, records: Mapping[str, Record], changed: Mapping[str, str]) -> str:
+def _listing(
+    pipeline: Pipeline, records: Mapping[str, Record], sources: SourceRows, changed: Mapping[str, str]
+) -> str:
     """List the rows one a line, since Dagster leaves no width for columns."""
     title, page = pipeline.columns.title, f"/assets/{pipeline.steps[-1].name}?view=partitions&partition="
-    names = {
-        row_id: record.facts.get(title) or record.facts.get("made_from", "")
-        for row_id, record in records.items()
-    }
+    names = {row_id: sources.name_of(Row(0, record.facts), title) for row_id, record in records.items()}
     ordered = sorted(records, key=lambda row_id: (row_id not in changed, names[row_id].casefold()))
     lines = []
     for row_id in ordered[:_MOST_ROWS]:

@@ -202,7 +202,9 @@ class Factory:
     def _as_records(self, rows: Sequence[Row]) -> dict[str, Record]:
         facts_of = self.pipeline.columns.facts_of
         return {
-            row["id"]: Record(status=row.status or Status.DRAFT, facts=facts_of(row.cells))
+            row["id"]: Record(
+                status=row.status or Status.DRAFT, status_seen=row["status"], facts=facts_of(row.cells)
+            )
             for row in rows
             if row["id"]
         }

@@ -26,7 +26,13 @@ from rs_factory.values import Value
 _READ = "shop-try/"
 # How long a read is good enough for a post, and how long a shop that is down is left alone.
 FRESH_SECONDS = 3600
+# A day, with time to spare for a change of the clocks. After that the factory has been off.
+_STALE_SECONDS = 26 * 3600
 NOTHING_WITHDRAWN = Text("No product was withdrawn.", "ระบบไม่ได้ถอนสินค้าใดออก")
+_POSTS_WAIT = Text(
+    f"{NOTHING_WITHDRAWN.en} Posts wait until their products can be read again.",
+    f"{NOTHING_WITHDRAWN.th} โพสต์จะรอจนกว่าจะอ่านข้อมูลสินค้าได้อีกครั้ง",
+)
 # Sheets gives up on a request after this long, and one with thousands of rows may need it.
 _SHEETS_SECONDS = 180
 
@@ -38,6 +44,10 @@ class _Try(Value):
     at: float = 0
     # A hash of what was imported, or a word if a person must mend something. Blank after other trouble.
     outcome: str = ""
+    # When the shop last answered, under which name its imports are remembered, and the products that it left out.
+    read_at: float = 0
+    kind: str = ""
+    missed: frozenset[str] = frozenset()
 
 
 def readable_brands(settings: Settings) -> Iterator[BrandFolder]:
@@ -64,27 +74,55 @@ def is_untried(factory: Factory) -> bool:
     return any(not _last_try(factory, each).day for each in brands_with_shops(factory.settings))
 
 
+def unread_for(factory: Factory, folder: BrandFolder) -> float:
+    """Return the seconds since a brand's shop last answered, or 0 if it has no shop or that never has."""
+    read_at = folder.file.shop is not None and _last_try(factory, folder).read_at
+    return factory.clock.now() - read_at if read_at else 0
+
+
+def unconfirmed_rows(factory: Factory) -> set[str]:
+    """Return the ids, in lower case, of the products whose price and stock the last try did not confirm."""
+    found: set[str] = set()
+    for folder in brands_with_shops(factory.settings):
+        last = _last_try(factory, folder)
+        has_failed = last.read_at != last.at or factory.clock.now() - last.at > _STALE_SECONDS
+        if last.kind and (has_failed or last.missed):
+            memory = recall(factory, last.kind)
+            ids = _imported(memory, folder) if has_failed else last.missed
+            found.update(memory.rows.get(each, each).casefold() for each in ids)
+    return found
+
+
+def _imported(memory: Memory, folder: BrandFolder) -> frozenset[str]:
+    return frozenset().union(*(each.ids for each in memory.sources if each.brand == folder.path.name))
+
+
 def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
     """Import from every brand's shop, and return the plans and the troubles. One shop's stops no other."""
     plans, troubles = [], []
     for folder in brands_with_shops(factory.settings):
-        day, at, outcome = _today(factory, folder), factory.clock.now(), ""
+        day, at, last = _today(factory, folder), factory.clock.now(), _last_try(factory, folder)
+        tried = last.replace(day=day, at=at, outcome="")
         try:
             read, origin = read_for_brand(factory, folder)
             found = fingerprint([day, repr(read), repr(origin)])
             # A sheet's calls may be rationed.
-            if found != _last_try(factory, folder).outcome:
+            if found != last.outcome:
                 catalogue = catalogue_of(factory, read.listings, origin.currency)
                 plans.append(write_import(factory, catalogue, origin)[1])
                 found = "typed over" if _tell_of_typed_facts(factory, plans[-1]) else found
+            expected = _imported(recall(factory, origin.kind), folder) if read.gap else frozenset()
+            missed = expected - {listing.id for listing in read.listings}
+            tried = tried.replace(read_at=at, kind=origin.kind, missed=missed)
             if read.gap:
                 raise read.gap
-            outcome = found
+            tried = tried.replace(outcome=found)
         except FactoryError as error:
-            troubles.append(tell(factory, folder, error, NOTHING_WITHDRAWN))
-            outcome = "refused" if isinstance(error, RowError) else ""
+            troubles.append(tell(factory, folder, error, _POSTS_WAIT if tried.kind else NOTHING_WITHDRAWN))
+            # While posts wait for it, even a refusal is tried again each hour. It may be a maintenance page.
+            is_awaited = tried.kind and tried.read_at != at
+            tried = tried.replace(outcome="refused" if isinstance(error, RowError) and not is_awaited else "")
         finally:
-            tried = _Try(day=day, at=at, outcome=outcome)
             factory.ledger.key_values.put(_READ + folder.path.name, tried.model_dump_json())
     return plans, troubles
 

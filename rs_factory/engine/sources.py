@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from rs_factory.catalogue.stock import WITHDRAWN
 from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.ledger.records import Record, Records
+from rs_factory.engine.planned import is_planned
 from rs_factory.errors import RowError, Text
+from rs_factory.sheet.table import Row, says_not_ready
 from rs_factory.values import Status
 
 COLUMN = "made_from"
@@ -29,11 +31,14 @@ class SourceRows:
         typed = typed_ids(cell)
         ids = self._found(typed)[: MOST_SOURCES + 1]
         return Sources(
-            rows={source: self._cells(source) for source in ids},
+            rows={source: self._cells(source, for_a_plan=is_planned(row_id)) for source in ids},
             missing=tuple(word for word in typed if word.casefold() not in self._ids),
             circular=self._same_table and row_id in self._reachable(ids),
             collections=tuple(each for each in ids if self._same_table and len(self._named_by(each)) > 1),
         )
+
+    def name_of(self, row: Row, title: str) -> str:
+        return row[title] or self.of(row["id"], row[COLUMN]).names
 
     def _found(self, typed: list[str]) -> list[str]:
         return list(
@@ -43,13 +48,14 @@ class SourceRows:
     def _named_by(self, row_id: str) -> list[str]:
         return self._found(typed_ids(self._records[row_id].facts.get(COLUMN, "")))
 
-    def _cells(self, row_id: str) -> dict[str, str]:
+    def _cells(self, row_id: str, *, for_a_plan: bool) -> dict[str, str]:
         """Return a source's cells. If it is itself made from one row, that row fills its blank cells."""
         cells, chain = self._records[row_id].facts, [row_id]
         while len(named := self._named_by(chain[-1])) == 1 and named[0] not in chain:
             chain += named
             cells = self._records[named[0]].facts | cells
-        if any(self._records[each].status is Status.CANCELLED for each in chain):
+        is_set_aside = for_a_plan and says_not_ready(self._records[row_id].status_seen)
+        if is_set_aside or any(self._records[each].status is Status.CANCELLED for each in chain):
             cells = cells | {"stock": WITHDRAWN}
         return {column: text for column, text in cells.items() if column != COLUMN}
 

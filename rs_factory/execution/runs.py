@@ -105,9 +105,7 @@ class DagsterRuns:
     def note_started(self, run_id: str, factory: Factory) -> None:
         """Clear the run's waiting tag, and tag it with its row's name, by which the UI can search."""
         title, assignment = factory.pipeline.columns.title, factory.ledger.assignments.of_run(run_id)
-        name = " ".join(
-            (assignment.order.cells.get(title) or assignment.order.sources.inherited(title)).split()
-        )
+        name = " ".join(assignment.order.name(title).split())
         self.instance.add_run_tags(run_id, {_WANTS_TAG: "", title: name[:200]})
 
     def note_alive(self, run_id: str) -> None:

@@ -5,14 +5,14 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import cache
 from operator import attrgetter
 
 from rs_factory.engine.planned import MADE_AHEAD
 from rs_factory.errors import Language, Text
 from rs_factory.planner import titles, wording
 from rs_factory.planner.calendar import Occasion
-from rs_factory.planner.learning import DID_WELL, Weights, weight_of
+from rs_factory.planner.learning import MOST_WEIGHT, Tastes
 from rs_factory.planner.values import Candidate, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel
 
@@ -26,6 +26,10 @@ _WEEK = timedelta(7)
 _SAME_TITLE_APART = timedelta(21)
 # Beyond this many posts, a longer wait makes a format or a category no more due.
 _LONGEST_WAIT = 60
+# Followers tire of a format or a category that comes again within this many posts.
+_SHORTEST_WAIT = 3
+# After this many posts without it, what did badly is tried again.
+_POSTS_TO_FORGIVE = 24
 _MOST_IN_A_GUIDE = 5
 # Where a network takes fewer pictures, a carousel goes without its products.
 _SLIDES = 10
@@ -34,8 +38,8 @@ _SLIDES = 10
 class Chooser:
     """Chooses by turns, weighted by results: what has waited longest, times its weight, goes next."""
 
-    def __init__(self, situation: Situation, weights: Weights) -> None:
-        self._situation, self._weight = situation, partial(weight_of, weights)
+    def __init__(self, situation: Situation, tastes: Tastes) -> None:
+        self._situation, self._tastes = situation, tastes
         # In an order of no meaning, so that neighbours in the sheet are not neighbours in the month.
         self._all = sorted(
             situation.candidates.values(), key=lambda each: zlib.crc32(each.product.id.encode())
@@ -49,7 +53,13 @@ class Chooser:
 
     def hour(self, channel: str, times: Sequence[datetime], posts: Sequence[KnownPost]) -> datetime:
         turn = _turns(_on(channel, posts), times[0], lambda post: post.at.hour)
-        return max(times, key=lambda at: turn(at.hour) * self._weight("hour", at.hour, channel))
+        return max(times, key=lambda at: turn(at.hour) * self._weight(turn(at.hour), channel, hour=at.hour))
+
+    def _weight(self, turn: float, channel: str, **traits: Hashable) -> float:
+        """Return the weight of what has waited so many posts. Only proven tastes may spoil the mix."""
+        if turn < _SHORTEST_WAIT and "hour" not in traits and not self._tastes.are_proven:
+            return 1 / MOST_WEIGHT
+        return max(self._tastes.weight(channel, **traits), turn > _POSTS_TO_FORGIVE)
 
     def post(self, slot: KnownPost, posts: Sequence[KnownPost], room: float) -> KnownPost | Text:
         """Fill a slot for at most `room` dollars, or say why nothing can."""
@@ -64,7 +74,7 @@ class Chooser:
                 key=lambda post: (
                     bool(last and last.format == post.format),
                     favour == "testimonial" != post.format,
-                    -turn(post.format) * self._weight("format", post.format, slot.channel),
+                    -turn(post.format) * self._weight(turn(post.format), slot.channel, format=post.format),
                     -anywhere(post.format),
                 ),
             )
@@ -137,18 +147,21 @@ class Chooser:
         turn = _turns(own, slot.at, self._situation.category_of)
 
         @cache
-        def merit(category: str, favour: str) -> float:
+        def merit(category: str, favour: str, shown: str) -> float:
             # One that is favoured does not wait for its category's turn, unless that has only just been.
-            due = _LONGEST_WAIT if favour and turn(category) > 1 else turn(category)
-            return _FAVOURS[favour] * due * self._weight("category", category)
+            due = turn(category) + _LONGEST_WAIT * bool(favour and turn(category) > 1)
+            # An occasion may suit every category, and so must keep to the mix.
+            wait = turn(category) if favour == "occasion" else due
+            weight = self._weight(wait, slot.channel, category=category, product=shown)
+            return _FAVOURS[favour] * due * weight
 
         def score(each: Candidate) -> tuple[float, bool, timedelta]:
             product, favour = each.product, favours.get(each, "")
             # One that has just rested gives way to one that has waited longer, or was never shown.
             wait = waited.get(product.id)
             freshness = 1 if wait is None else wait / (wait + 2 * max(rest, _WEEK))
-            record = self._weight("product", product.id) if usable[each] < timedelta.max else 1
-            worth = merit(product.category, favour) * freshness * record
+            shown = product.id if usable[each] < timedelta.max else ""
+            worth = merit(product.category, favour, shown) * freshness
             return worth, bool(favour) and each in offers, usable[each]
 
         for each in sorted((each for each in usable if each in rested), key=score, reverse=True):
@@ -216,13 +229,14 @@ class Chooser:
     def _reasons(
         self, post: KnownPost, lead: Candidate, favour: str, occasion: Occasion | None, last: KnownPost | None
     ) -> Iterator[Text]:
-        said = {"deadline": wording.OFFER, "offer": wording.OFFER, "new": wording.NEW}
+        offer, new = (wording.OFFER, wording.NEW) if len(post.products) == 1 else wording.OF_THE_FIRST
+        said = {"deadline": offer, "offer": offer, "new": new}
         usual = wording.rested((post.at - last.at).days) if last and last.at < post.at else wording.IN_TURN
         usual = wording.TESTIMONIAL if post.format == "testimonial" else usual
         yield wording.leads_up_to(occasion.name) if occasion else said.get(favour, usual)
         kind, hour = lead.product.category, post.at.hour
         traits = {"product": post.lead, "format": post.format, "category": kind, "hour": hour}
-        well = [each for each in traits.items() if self._weight(*each, post.channel) >= DID_WELL]
+        well = [each for each in traits.items() if self._tastes.did_well(post.channel, *each)]
         yield from (wording.did_well(*each) for each in well[:1])
 
     def _find_suiting(self, occasion: Occasion) -> set[Candidate]:

@@ -23,14 +23,15 @@ from rs_factory.posting.results import RowResults, results_by_row
 from rs_factory.posting.schedule.brand_rules import rules_of
 from rs_factory.posting.schedule.planning import foresee_posts, sources_of
 from rs_factory.sheet import cells
-from rs_factory.sheet.table import Row
+from rs_factory.sheet.table import Row, says_not_ready
 from rs_factory.text import detect
 from rs_factory.values import Status
 
 # No setting looks further back than this.
 REMEMBERED = timedelta(366)
-# None is a status that the factory does not know, such as "on hold".
-_UNFIT = (Status.CANCELLED, Status.ERROR, None)
+# A post that is later than this takes the place of one in the week in which it goes.
+_STILL_ITS_SLOT = timedelta(5)
+_UNFIT = (Status.CANCELLED, Status.ERROR)
 _STANDINGS = {Status.PENDING: Standing.WAITING, Status.ERROR: Standing.FAILED}
 
 
@@ -105,6 +106,8 @@ class TableView:
             "enquiries": (results.enquiries or 0) / shares,
             "orders": (results.orders or 0) / shares,
         }
+        if planned and planned.is_own and 0 < at - planned.at.timestamp() <= _STILL_ITS_SLOT.total_seconds():
+            found["late_from"] = planned.at.astimezone(self._zone).date()
         return planned.model_copy(update=found) if planned else KnownPost.model_validate(found)
 
     def _standing(self, row_id: str) -> Standing:
@@ -140,7 +143,8 @@ class Shelf:
         for row in table.rows:
             is_derived = any(each.casefold() in table.ids for each in typed_ids(row["made_from"]))
             is_known = not row["id"] or table.plan.rows.get(row["id"]) is row
-            if is_derived or row.status in _UNFIT or not (is_known and row["photos"]):
+            is_unfit = row.status in _UNFIT or says_not_ready(row["status"])
+            if is_derived or is_unfit or not (is_known and row["photos"]):
                 continue
             identity = brand_of(row["brand"]).key, cells.key(row["product"]), row["photos"]
             row_id = row["id"] or factory.pipeline.id_prefix + fingerprint(identity)[:8].upper()
@@ -161,12 +165,13 @@ def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:
     product = named(read_product(row_id, row.cells, factory.settings.shop.timezone))
     language = cells.parse_language(row["language"]) or detect(f"{product.name} {product.description}")
     quote, _ = read_testimonial(row["testimonial"])
+    amounts = product.price.amounts() if product.price.kind in ("sizes", "tiers") else ()
     has = {
         "showcase": not row["clips"],
         "carousel": True,
         "reel": True,
         "poster": True,
-        "prices": product.price.kind in ("sizes", "tiers") and len(product.price.options) > 1,
+        "prices": 1 < len(amounts) == len(set(amounts)),
         "testimonial": quote and (language == "th" or detect(quote.words) == "en"),
     }
     return Candidate(product, language, tuple(name for name in has if has[name]))

@@ -2,83 +2,103 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import timedelta
-from statistics import fmean, median, pstdev
+from statistics import fmean, median
+
+import numpy as np
 
 from rs_factory.planner.values import KnownPost, Situation, Standing
 
-# A post's worth is counted in enquiries. Views count by the channel's usual, and never reach one enquiry.
-_ORDER, _USUAL_VIEWS, _MOST_VIEWS = 3, 0.3, 3
-_YOUNGEST, _OLDEST = timedelta(2), timedelta(180)
-# A kind of post is believed only by what it leads or lags beyond this many standard errors.
-_STANDARD_ERRORS = 1
-# It leans with this power once some kind, by this many posts and standard errors, shows that tastes differ at all.
-_POWER, _TELLING_POSTS, _TELLING_ERRORS = 10, 8, 2
-# No weight is further than this from 1, so every choice still gets its turn.
-_MOST_WEIGHT = 7
+# A post's worth is counted in enquiries. Its views never reach one.
+_ORDER = 3
+_YOUNGEST, _OLDEST, _MOST_POSTS = timedelta(2), timedelta(180), 600
+# How much each trait is expected to matter, as a variance beside that of one post's luck.
+_VARIANCES = {
+    "format": 0.2,
+    "hour": 0.1,
+    "category": 0.15,
+    "product": 0.15,
+    "channel's format": 0.03,
+    "channel's hour": 0.03,
+}
+# How many times likelier the results must be with tastes than by chance alone, for tastes to be proven.
+_PROOF = 100
+# No trait's weight gets as far from 1 as the first. The second is the effect that takes it halfway there.
+MOST_WEIGHT, _HALFWAY = 20, 0.1
 # From this weight up, people are told that something has done well.
-DID_WELL = 3
+_DID_WELL = 7
 
 # A trait and its value, such as ("format", "reel").
-Weights = Mapping[tuple[str, Hashable], float]
+Trait = tuple[str, Hashable]
 
 
-def learn(situation: Situation) -> Weights:
-    """Return a weight for whatever has done better or worse than the rest. With no results there are none."""
-    traits: dict[str, Callable[[KnownPost], Hashable]] = {
-        "format": lambda post: post.format,
-        "hour": lambda post: post.at.hour,
-        "category": situation.category_of,
-        "channel's format": lambda post: post.format and (post.channel, post.format),
-        "channel's hour": lambda post: (post.channel, post.at.hour),
-        "product": lambda post: post.lead,
-    }
+@dataclass(frozen=True)
+class Tastes:
+    # What each trait adds to a post's score, in standard deviations.
+    effects: Mapping[Trait, float] = field(default_factory=dict)
+    # Whether chance is ruled out as the cause of them all.
+    are_proven: bool = False
+
+    def weight(self, channel: str, **traits: Hashable) -> float:
+        """Return how many turns a post with these traits deserves, for each one of a usual post's."""
+        weight = 1.0
+        for name, value in traits.items():
+            effect = sum(self.effects.get(each, 0) for each in _on_channel(channel, {name: value}))
+            weight *= MOST_WEIGHT ** (effect / (abs(effect) + _HALFWAY))
+        return weight
+
+    def did_well(self, channel: str, trait: str, value: Hashable) -> bool:
+        """Tell whether to say so. Of a product that is a plain fact, but of a kind of post it is advice."""
+        return (self.are_proven or trait == "product") and self.weight(channel, **{trait: value}) >= _DID_WELL
+
+
+def learn(situation: Situation) -> Tastes:
+    """Fit all traits at once by Bayesian regression, so that none takes another's credit and few posts prove little."""
     past = (post for post in situation.posts if _YOUNGEST <= situation.now - post.at <= _OLDEST)
-    channels = _grouped((post for post in past if post.standing is Standing.FIXED), lambda post: post.channel)
-    scored = [pair for posts in channels.values() for pair in _scores(posts)]
-    effects, power = {}, 1
-    # Each trait is judged on what the earlier ones leave unexplained, so that none takes another's credit.
-    left = {id(post): score - 1 for post, score in scored}
-    for trait, value_of in traits.items() if scored else ():
-        spread = pstdev(left.values())
-        for value, group in _grouped((post for post, _ in scored), value_of).items():
-            lead = fmean(left[id(post)] for post in group)
-            error = spread / math.sqrt(len(group))
-            sure = abs(lead) - _STANDARD_ERRORS * error
-            # Without its most telling post it must still point the same way.
-            others = sorted(left[id(post)] * lead for post in group)[:-1]
-            if value != "" and sure > 1e-9 and sum(others) > 0:
-                effect = effects[trait, value] = math.copysign(sure, lead)
-                if len(group) >= _TELLING_POSTS and abs(lead) >= _TELLING_ERRORS * error:
-                    power = _POWER
-                left |= {id(post): left[id(post)] - effect for post in group}
-    return {each: max(0, 1 + effect) ** power for each, effect in effects.items()}
+    posts = sorted((post for post in past if post.standing is Standing.FIXED), key=lambda post: post.at)
+    channels = defaultdict(list)
+    for post in posts[-_MOST_POSTS:]:
+        channels[post.channel].append(post)
+    scored = [pair for own in channels.values() for pair in _scores(own)]
+    if not scored:
+        return Tastes()
+    rows = [set(_traits(situation, post)) for post, _ in scored]
+    traits = sorted(set().union(*rows), key=repr)
+    has = np.array([[trait in row for trait in traits] for row in rows], float)
+    scores = np.array([score for _, score in scored])
+    covariances = has * [_VARIANCES[name] for name, _ in traits]
+    between_posts = covariances @ has.T + np.eye(len(scores))
+    luck = np.linalg.solve(between_posts, scores)
+    # The logarithm of the Bayes factor. Looking at it every day does not make a false proof likelier than 1 / _PROOF.
+    explained = math.log(scores @ scores / (scores @ luck))
+    evidence = (len(scores) * explained - np.linalg.slogdet(between_posts)[1]) / 2
+    effects = (luck @ covariances / scores.std()).round(6).tolist()
+    return Tastes(dict(zip(traits, effects, strict=True)), bool(evidence > math.log(_PROOF)))
 
 
-def weight_of(weights: Weights, trait: str, value: Hashable, channel: str = "") -> float:
-    weight = weights.get((trait, value), 1) * weights.get((f"channel's {trait}", (channel, value)), 1)
-    return min(max(weight, 1 / _MOST_WEIGHT), _MOST_WEIGHT)
+def _traits(situation: Situation, post: KnownPost) -> Iterator[Trait]:
+    own = {"format": post.format, "hour": post.at.hour, "product": post.lead}
+    return _on_channel(post.channel, own | {"category": situation.category_of(post)})
 
 
-def _scores(posts: list[KnownPost]) -> list[tuple[KnownPost, float]]:
-    """Score one channel's posts, with 1 for its usual. The luckiest count for no more than the next."""
+def _on_channel(channel: str, traits: Mapping[str, Hashable]) -> Iterator[Trait]:
+    for name, value in traits.items():
+        if value != "":
+            yield name, value
+            if (own := f"channel's {name}") in _VARIANCES:
+                yield own, (channel, value)
+
+
+def _scores(posts: Sequence[KnownPost]) -> list[tuple[KnownPost, float]]:
+    """Score one channel's posts, with 0 for its usual. The luckiest counts for no more than the next."""
     usual_views = median([post.views for post in posts if post.views] or [1])
-    worths = [
-        _ORDER * post.orders
-        + post.enquiries
-        + _USUAL_VIEWS * (1 if post.views is None else min(post.views / usual_views, _MOST_VIEWS))
-        for post in posts
-    ]
-    most = sorted(worths)[max(0, len(worths) - 2 - len(worths) // 100)]
-    usual = fmean(min(worth, most) for worth in worths)
-    return [(post, min(worth, most) / usual) for post, worth in zip(posts, worths, strict=True) if usual]
-
-
-def _grouped(
-    posts: Iterable[KnownPost], value_of: Callable[[KnownPost], Hashable]
-) -> dict[Hashable, list[KnownPost]]:
-    groups = defaultdict(list)
-    for post in posts:
-        groups[value_of(post)].append(post)
-    return groups
+    seen = (0.5 if post.views is None else post.views / (post.views + usual_views) for post in posts)
+    worths = [_ORDER * post.orders + post.enquiries + views for post, views in zip(posts, seen, strict=True)]
+    most = sorted(worths)[max(0, len(worths) - 2)]
+    if most == min(worths):
+        return []
+    scores = [math.log1p(min(worth, most)) for worth in worths]
+    usual = fmean(scores)
+    return [(post, score - usual) for post, score in zip(posts, scores, strict=True)]

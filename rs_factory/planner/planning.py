@@ -10,7 +10,7 @@ from rs_factory.engine.planned import MADE_AHEAD
 from rs_factory.errors import Text
 from rs_factory.planner import titles, wording
 from rs_factory.planner.choosing import Chooser
-from rs_factory.planner.learning import DID_WELL, learn
+from rs_factory.planner.learning import learn
 from rs_factory.planner.settings import ARTICLES, channel_for
 from rs_factory.planner.values import Decisions, KnownPost, Situation, Standing
 from rs_factory.posting.channels import Channel
@@ -41,8 +41,8 @@ def spending(posts: Sequence[KnownPost], today: date) -> dict[date, float]:
 class _Planner:
     def __init__(self, situation: Situation) -> None:
         self.situation, self.now, self.today = situation, situation.now, situation.now.date()
-        self.weights = learn(situation)
-        self.chooser, self.decisions = Chooser(situation, self.weights), Decisions()
+        self.tastes = learn(situation)
+        self.chooser, self.decisions = Chooser(situation, self.tastes), Decisions()
         self.posts = [post for post in situation.posts if not post.is_own]
 
     def run(self) -> Decisions:
@@ -63,8 +63,8 @@ class _Planner:
         self.decisions.remade = [post for post in self.posts if post.standing is Standing.OUTDATED]
         self.decisions.lessons = [
             wording.did_well(*trait)
-            for trait, weight in self.weights.items()
-            if weight >= DID_WELL and trait[0] in ("format", "hour", "category")
+            for trait in self.tastes.effects
+            if trait[0] in ("format", "hour", "category") and self.tastes.did_well("", *trait)
         ]
         return self.decisions
 
@@ -106,11 +106,11 @@ class _Planner:
         """Give way to the rows that people have added, from the days with most posts."""
         weeks: dict[tuple[str, date], list[KnownPost]] = defaultdict(list)
         for post in self.posts:
-            weeks[post.channel, _monday(post.at.date())] += [post] * post.is_live
+            weeks[post.channel, _monday(post.day)] += [post] * post.is_live
         for (channel, _), posts in weeks.items():
-            on_day = Counter(post.at.date() for post in posts)
+            on_day = Counter(post.day for post in posts)
             unmade = [post for post in posts if post.standing is Standing.WAITING]
-            unmade.sort(key=lambda post: (on_day[post.at.date()], post.at), reverse=True)
+            unmade.sort(key=lambda post: (on_day[post.day], post.at), reverse=True)
             for post in unmade[: max(0, len(posts) - len(self.situation.settings.platforms(channel)))]:
                 self._withdraw(post, wording.SURPLUS)
 
@@ -146,9 +146,9 @@ class _Planner:
             yield from ((day, each) for day, each in slots if first <= day <= last and not is_closed(day))
 
     def _days_taken(self, channel: str, monday: date) -> list[date]:
-        posts = [post for post in self.posts if post.channel == channel and _monday(post.at.date()) == monday]
+        posts = [post for post in self.posts if post.channel == channel and _monday(post.day) == monday]
         # A row that a person moved within the week counts once, in the slot that it left.
-        taken = {post.row_id or id(post): post.at.date() for post in posts if post.is_live}
+        taken = {post.row_id or id(post): post.day for post in posts if post.is_live}
         taken |= {post.row_id: post.at.date() for post in posts if post.standing is Standing.EMPTIED}
         tries = Counter(post.at.date() for post in posts if post.standing is Standing.GIVEN_UP)
         return [*taken.values(), *(day for day, count in tries.items() if count >= _MOST_TRIES)]

@@ -10,10 +10,10 @@ from rs_factory.articles.foresight import GuideCheck
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ownership import read_to_edit
-from rs_factory.engine.planned import MINDED_KEY
+from rs_factory.engine.planned import MADE_AHEAD, MINDED_KEY
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError, Text
-from rs_factory.planner import estimates
+from rs_factory.planner import estimates, wording
 from rs_factory.planner.budget import Broadcasts
 from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.gathering import REMEMBERED, Shelf, TableView
@@ -98,6 +98,10 @@ class _Run:
         }
         others = [post for post in (*self.posts, *everything.new) if post.brand != key]
         times = {channel.value: times_for(brand.file.post, channel) for channel in Channel}
+        # Its posts would be paid for, and then held.
+        if live_shop.unread_for(main, brand) > MADE_AHEAD.total_seconds():
+            days = 0
+            everything.notes.append(wording.SHOP_IS_DOWN)
         situation = Situation(
             now=self.now,
             days=days,

@@ -17,13 +17,38 @@ _OPENINGS = (
     Text("Shopping for {}?", "กำลังหาของสำหรับ{}อยู่ไหม"),
     Text("Our pick for {}", "ร้านเลือกมาให้สำหรับ{}"),
 )
-_ROUND_AMOUNTS = (10, 15, 20, 25, 30, 40, 50, 60, 75, 80, 100, 150)
+_ROUND_AMOUNTS = (10, 15, 20, 25, 30, 35, 40, 50, 60, 75, 80, 100, 150)
 _LONGEST_CATEGORY = 30
-# A category that can be counted. "Womens", "Glass" and "Kids" cannot, and "LED Signs" would lose its capitals.
+# Categories that say whom a product is for, by the word for those people.
+_FOR_WHOM = {
+    whom: re.compile(rf"(?i)(?:for )?(?:{words})['’]?s?['’]?")
+    for whom, words in {
+        "men": "m[ae]n|male|gent|him",
+        "women": "wom[ae]n|female|lady|ladie|her",
+        "children": "kid|child|children",
+        "boys": "boy",
+        "girls": "girl",
+        "babies": "baby|babie",
+        "pets": "pet",
+        "dogs": "dog",
+        "cats": "cat",
+    }.items()
+}
+# A category that is no kind of product, or that makes a promise which the products may not keep.
+_NO_KIND = re.compile(
+    r"(?i)^(?:all|others?|misc\w*|general|default|products?|items?|shop|uncategori[sz]ed)$"
+    r"|\b(?:all products|sale|clearance|outlet|deals?|offers?|promo\w*|discount\w*|featured|best ?sell\w+|under|off)\b"
+    r"|(?<![\w-])(?<!\w )free\b|^new(?: in| arrivals?| products?)?$|[%$฿£€]"
+    "|^(?:สินค้า)?(?:อื่น ?ๆ?|ทั่วไป|ทั้งหมด|แนะนำ|ใหม่)$|มาใหม่|ขายดี|ลดราคา|โปรโมช|ล้างสต|ฟรี|บาท"
+)
+# A category that can be counted. "Glass" and "Boots" cannot, and "LED Signs" would lose its capitals.
 _PLURAL = re.compile(
-    r"(?!(?i:(?:wo)?mens|kids|boys|girls|ladies|babies|pets|dogs|cats|sports|news|christmas|outdoors|clothes)$)"
+    r"(?!(?i:.*(?:sports|news|christmas|outdoors|clothes|goods|wares|[mt]ics|nics|ness|mens|kids"
+    r"|boots|shoes|sneakers|sandals|socks|gloves|jeans|pants|shorts|trousers|leggings|glasses|goggles|earrings))$)"
     r"(?:[A-Za-z][a-z]+ )?[A-Za-z][a-z]+[^su'\W]s"
 )
+# One that can stand before "picks", as "Home" and "Outdoor" can.
+_SINGULAR = re.compile(r"(?!(?i:christmas|easter|halloween|thai)$)[A-Za-z][a-z]+(?:[a-rt-z]|ss)")
 
 
 def opening(occasion: Text, language: Language, turn: int) -> str:
@@ -49,18 +74,28 @@ def collection_title(category: str, language: Language, under: str) -> str:
     if language == "th":
         return f"{kind or 'สินค้า'} 3 แบบ {f'ราคาไม่ถึง {under}' if under else 'ที่ร้านแนะนำ'}"
     ending = f"under {under}" if under else "to choose from"
+    if whom := _for_whom(kind):
+        return f"Three picks {f'under {under} ' if under else ''}for {whom}"
     if _PLURAL.fullmatch(kind):
         return f"Three {kind.lower()} {ending}"
+    if _SINGULAR.fullmatch(kind):
+        return f"Three {kind.lower()} picks {ending}"
     return f"{kind}: three picks {ending}" if kind else f"Three picks {ending}"
 
 
 def guide_title(category: str, language: Language, part: int) -> str:
-    title = Text(f"{category}: a buying guide", f"คู่มือเลือกซื้อ{' ' * category[0].isascii()}{category}")[language]
+    english = f"A buying guide for {whom}" if (whom := _for_whom(category)) else f"{category}: a buying guide"
+    title = Text(english, f"คู่มือเลือกซื้อ{' ' * category[0].isascii()}{category}")[language]
     return title + Text(f", part {part}", f" ตอนที่ {part}")[language] * (part > 1)
 
 
 def can_title(category: str, language: Language) -> bool:
-    return 0 < len(category) <= _LONGEST_CATEGORY and _reads_in(category, language)
+    is_a_kind = 0 < len(category) <= _LONGEST_CATEGORY and not _NO_KIND.search(category)
+    return is_a_kind and _reads_in(category, language)
+
+
+def _for_whom(category: str) -> str:
+    return next((whom for whom, words in _FOR_WHOM.items() if words.fullmatch(category)), "")
 
 
 def _reads_in(words: str, language: Language) -> bool:

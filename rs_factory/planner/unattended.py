@@ -7,6 +7,7 @@ from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.planner.values import PlannerResult
+from rs_factory.sheet.table import says_not_ready
 from rs_factory.values import Status
 
 _LAST_TRY_KEY = "planner/last-try"
@@ -47,6 +48,7 @@ def _inputs(shop: Shop) -> str:
     minded = set((shop.ledger.key_values.get(MINDED_KEY) or "").split())
     rows = {
         row_id: (record.facts, record.gone_since, record.status in (Status.CANCELLED, Status.ERROR))
+        + (says_not_ready(record.status_seen),)
         + ((record.changed, record.remake_tried) if row_id in minded else ())
         for factory in shop
         for row_id, record in sorted(factory.ledger.records.all().items())

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum, auto
 from typing import TYPE_CHECKING
@@ -55,6 +55,8 @@ class KnownPost(Value):
     brand: str = ""
     channel: str
     at: datetime
+    # For a planned post that is a little late: the day whose slot it still fills.
+    late_from: date | None = None
     # Their ids. The first leads.
     products: tuple[str, ...] = ()
     format: str = ""
@@ -75,6 +77,10 @@ class KnownPost(Value):
 
     def why(self, language: Language) -> str:
         return f"{short_name(self.name)}: {self.reason[language]}" if self.reason else ""
+
+    @property
+    def day(self) -> date:
+        return self.late_from or self.at.date()
 
     @property
     def lead(self) -> str:

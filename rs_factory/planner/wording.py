@@ -8,6 +8,11 @@ from rs_factory.posting.channels import Channel
 
 OFFER = Text("on offer", "กำลังมีโปร")
 NEW = Text("new in the shop", "สินค้าใหม่")
+# The same two, of a collection.
+OF_THE_FIRST = (
+    Text("one of them is on offer", "มีสินค้าที่กำลังมีโปร"),
+    Text("one of them is new", "มีสินค้าใหม่"),
+)
 TESTIMONIAL = Text("a customer has praised it", "มีรีวิวจากลูกค้า")
 IN_TURN = Text("its turn to be shown", "ถึงคิวแนะนำ")
 FREE = Text("a free format, to keep within the budget", "ใช้รูปแบบที่ไม่มีค่าใช้จ่าย เพื่อไม่ให้เกินงบ")
@@ -32,6 +37,9 @@ NO_PRODUCTS = Text(
 TOO_FEW = Text(
     "there are too few products for rest_days. Add products, or lower plan.rest_days",
     "สินค้ามีน้อยเกินไปสำหรับ rest_days กรุณาเพิ่มสินค้า หรือลด plan.rest_days",
+)
+SHOP_IS_DOWN = Text(
+    "Nothing more is planned until the shop can be read again.", "ระบบจะไม่วางแผนเพิ่ม จนกว่าจะอ่านข้อมูลร้านได้อีกครั้ง"
 )
 NO_GUIDE = Text(
     "no category has enough products for a guide unlike the others. Fill in category and description",

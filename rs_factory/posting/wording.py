@@ -33,6 +33,12 @@ QUIET = Text(
     "That day is one of the quiet days in brand.toml, so this goes out after them.",
     "วันนั้นเป็นวันงดโพสต์ (quiet ใน brand.toml) ระบบจะโพสต์ให้หลังพ้นช่วงนั้น",
 )
+SHOP_IS_UNREAD = Text(
+    "The shop cannot be read, so the price and stock are not sure. This goes out once it can. "
+    "To go by the sheet alone, remove [shop] from brand.toml.",
+    "อ่านข้อมูลร้านไม่ได้ จึงยืนยันราคาและสต็อกไม่ได้ ระบบจะโพสต์เมื่ออ่านได้อีกครั้ง "
+    "หากต้องการใช้ข้อมูลในชีตอย่างเดียว ให้ลบ [shop] ออกจาก brand.toml",
+)
 BEING_MADE = Text("It is still being made.", "ยังทำไม่เสร็จ")
 ADDED_LATER = Text(
     "This channel was added after the row was posted. To post here too, set redo to post.",

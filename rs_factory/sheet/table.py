@@ -44,8 +44,8 @@ def is_airtable_link(source: str) -> bool:
 class Row:
     """One row's cells by English column name, as tidied text. Blank cells are left out.
 
-    A known status word is given as its `Status` value, and an unknown one as typed. `number` is the row's
-    place when it was read: good for order and for messages, never for writing.
+    A known status word is given as its `Status` value or as "draft", and an unknown one as typed. `number` is
+    the row's place when it was read: good for order and for messages, never for writing.
     """
 
     number: int
@@ -60,7 +60,14 @@ class Row:
         return _STATUSES.get(self["status"])
 
 
-_STATUSES = {status.value: status for status in Status}
+# A blank status is a draft too, but only the word keeps a product from the planner.
+TYPED_DRAFT = "draft"
+_STATUSES = {status.value: status for status in Status} | {TYPED_DRAFT: Status.DRAFT}
+
+
+def says_not_ready(status: str) -> bool:
+    """Tell whether a status cell says draft, or has a word of a person's own, such as "on hold"."""
+    return status == TYPED_DRAFT or status not in _STATUSES
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from rs_factory.errors import Language
 from rs_factory.sheet.cells import key
+from rs_factory.sheet.table import TYPED_DRAFT
 from rs_factory.values import Status
 
 _STATUS_WORDS = {
@@ -17,7 +18,7 @@ _STATUS_WORDS = {
     Status.CANCELLED: "ยกเลิก ยกเลิกแล้ว cancel canceled",
 }
 _STATUSES = {
-    key(word): status.value
+    key(word): status.value or TYPED_DRAFT
     for status, words in _STATUS_WORDS.items()
     for word in (*status.split(), *words.split())
 }

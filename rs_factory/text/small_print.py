@@ -6,10 +6,14 @@ from rs_factory.text.headlines import is_qualified, width
 
 # Wording that only makes sense on a web page.
 _OF_THE_PAGE = re.compile(
-    r"(?i)https?:|www\.|\b(?:please|click|sku|size (?:chart|guide)|disclaimer|dear|welcome to|listings?|lorem ipsum"
+    r"(?i)\b(?:click (?:here|on|the|below|to)|lorem ipsum|demonstration store|purchase products like this"
+    r"|(?:see|read|chart)\b.{,30}\b(?:below|above)(?! ?[-\d])|our (?:\w+ ){,2}sections?)\b|คลิก(?:ที่|เลย|เพื่อ)"
+)
+# Wording that is not worth saying aloud, though it may qualify what is said.
+_OF_THE_SMALL_PRINT = re.compile(
+    r"(?i)https?:|www\.|\b(?:please|click|sku|size (?:chart|guide)|disclaimer|dear|welcome to|listings?"
     r"|check back|may (?:vary|differ)|model (?:is|wears)|is wearing|(?:shop|visit|check out|browse) (?:our|my)"
-    r"|(?:see|read|shown|chart|learn|find)\b.{,30}\b(?:below|above|here|more)|demonstration store"
-    r"|purchase products like this|make sure to|our (?:\w+ ){,2}sections?)\b|^(?:notes?|read)\b"
+    r"|(?:see|read|shown|chart|learn|find)\b.{,30}\b(?:below|above|here|more)|make sure to)\b|^(?:notes?|read)\b"
     "|กรุณา|โปรด(?!ัก|แกรม)|รบกวน|หมายเหตุ|ยินดีต้อนรับ|สวัสดี|คลาดเคลื่อน|(?:รหัส|หมายเลข)สินค้า|ตารางไซ|คลิก|อ่านราย"
     "|(?:นางแบบ|นายแบบ) ?(?:อก|สูง|ใส่|สวม)|ตามที่แจ้ง"
 )
@@ -55,7 +59,12 @@ _MOST_FIGURES = 4
 
 
 def is_small_print(sentence: str) -> bool:
-    return bool(_OF_THE_PAGE.search(sentence) or _OF_THE_SHOP.search(sentence))
+    return any(words.search(sentence) for words in (_OF_THE_PAGE, _OF_THE_SMALL_PRINT, _OF_THE_SHOP))
+
+
+def is_of_the_page(sentence: str) -> bool:
+    """Tell whether a sentence speaks of the page that it stood on, and qualifies nothing."""
+    return bool(_OF_THE_PAGE.search(sentence)) and not is_qualified(sentence)
 
 
 def is_heading(sentence: str) -> bool:

@@ -1,12 +1,11 @@
 """Unattended days on a virtual clock: a live shop, the planner, paid providers and three channels.
 
-The shop changes prices, sells out and goes down; people edit, cancel and delete planned rows; and the factory is
-killed at a random write to its ledger. Posts are judged by what the channels received.
+The shop changes prices, sells out and goes down for days; people edit, cancel and delete planned rows; and the
+factory is killed at a random write to its ledger. What the channels receive is judged by the shop at that moment.
 
     python -m rs_factory_tests.planner.ninety_days [DAYS] [SEED]
 """
 
-import copy
 import json
 import random
 import re
@@ -23,6 +22,7 @@ from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.database import Database
 from rs_factory.planner.unattended import is_due, plan_unattended
+from rs_factory.posting.post_log import PostLog
 from rs_factory_tests.planner.planning_shop import PlanningShop
 from rs_factory_tests.posting.destinations.accounts import Accounts
 from rs_factory_tests.servers.shops import WooCommerce
@@ -53,8 +53,8 @@ class Days:
         shop.configure(fetch={"allow_private": True}, budget={"per_day": PER_DAY, "per_month": PER_MONTH})
         plan = {"per_week": PER_WEEK, "rest_days": REST_DAYS, "days_ahead": days_ahead}
         shop.brand(plan=plan, shop={"url": self.woo.url})
-        # The shop as the factory last read it, and each post as its platform, time, code and words.
-        self.known, self.posts = {}, []
+        # Each post as its platform, time and words.
+        self.posts, self.days_down = [], 0
         self.happened, self.faults = Counter(), []
         # The rows that people touched, as they were before.
         self.touched, self.first_day = {}, shop.now().date() + timedelta(1)
@@ -80,8 +80,8 @@ class Days:
     def _tick(self):
         factories = Shop([self.shop.works.factory])
         try:
-            if live_shop.is_due(factories.main) and not live_shop.read_shops(factories.main)[1]:
-                self.known = copy.deepcopy(self.woo.products)
+            if live_shop.is_due(factories.main):
+                live_shop.read_shops(factories.main)
             self.shop.run()
             while is_due(factories):
                 plan_unattended(factories)
@@ -130,7 +130,11 @@ class Days:
             gone[0].in_stock = True
         if self._happens("new product", 0.1):
             self._add_product()
-        if self._happens("day down", 0.08):
+        self.days_down = max(0, self.days_down - 1)
+        if not self.days_down and self._happens("outage", 0.05):
+            self.days_down = self.random.randint(1, 3)
+        if self.days_down:
+            self.happened["day down"] += 1
             self.woo.fail("500", times=1000)
 
     def _people_act(self):
@@ -183,7 +187,7 @@ class Days:
                 )
 
     def untruths(self, words):
-        products = [self.known[int(n)] for n in dict.fromkeys(re.findall(r"Model X(\d+)", words))]
+        products = [self.woo.products[int(n)] for n in dict.fromkeys(re.findall(r"Model X(\d+)", words))]
         ceilings = {int(n.replace(",", "")) for n in re.findall(r"under ([\d,]+)", words)}
         amounts = {int(n.replace(",", "")) for n in re.findall(r"(\d[\d,]*) baht", words)}
         true = {n for each in products for n in (each.now, each.price, each.price - each.now)}
@@ -236,6 +240,11 @@ class Days:
         return {
             "slots": asked,
             "posts": len(self.posts),
+            "on a later day": sum(
+                f"{datetime.fromtimestamp(post.sent_at, zone):%y%m%d}" != post.row_id[5:11]
+                for post in PostLog.of(self.shop.works.factory).between(0)
+                if post.sent_at
+            ),
             "usd": {period: round(usd, 2) for period, usd in spent.items() if not period[8:]},
             "replaced": sum("withdrawn, as" in row["planned_for"] for row in rows),
             "alerts": Counter(e.kind for e in ledger.events.between(0, 1e12) if e.kind != "done"),

@@ -15,10 +15,13 @@ SHELF = products(120)
 PAST = decide(situation(SHELF, now=NOW - timedelta(63), days=60)).new
 
 
+def with_results(results):
+    return [post.model_copy(update={"standing": Standing.FIXED} | results(post)) for post in PAST]
+
+
 def after(results, days=28):
     """The plan that follows two months in which each post had these results."""
-    posts = [post.model_copy(update={"standing": Standing.FIXED} | results(post)) for post in PAST]
-    return decide(situation(SHELF, posts=posts, days=days))
+    return decide(situation(SHELF, posts=with_results(results), days=days))
 
 
 def formats(decided):
@@ -37,8 +40,17 @@ def test_it_leans_toward_a_format_that_did_well_says_so_and_still_tries_the_othe
 
 def test_an_order_counts_for_more_than_an_enquiry_and_that_for_more_than_any_views():
     results = {"reel": {"orders": 1}, "poster": {"enquiries": 1}, "showcase": {"views": 90_000}}
-    found = formats(after(lambda post: {"views": 100} | results.get(post.format, {})))
-    assert found["reel"] > found["poster"] > found["showcase"]
+    posts = with_results(lambda post: {"views": 100} | results.get(post.format, {}))
+    tastes = learning.learn(situation(SHELF, posts=posts))
+    reel, poster, showcase, other = (
+        tastes.weight("facebook", format=each) for each in (*results, "carousel")
+    )
+    assert reel > poster > showcase > other
+
+
+def test_what_did_badly_is_still_tried_beside_two_that_did_well():
+    decided = after(lambda post: {"enquiries": 6 * (post.format in ("reel", "poster"))})
+    assert len(formats(decided)) == 5
 
 
 def test_it_leans_toward_an_hour_that_did_well():
@@ -73,14 +85,13 @@ def test_learning_brings_a_simulated_audience_with_tastes_more_enquiries_than_ro
     assert learned > 1.15 * rotated
 
 
-def test_learning_costs_a_simulated_audience_without_tastes_under_one_enquiry_in_a_hundred(monkeypatch):
+def test_learning_costs_a_simulated_audience_without_tastes_nothing(monkeypatch):
     def share():
         audiences = [Audience(seed, has_tastes=False) for seed in range(3)]
         learned = sum(enquiries_when_learning(each, every=10) for each in audiences)
         return learned / sum(enquiries_by_rotation(each, every=10) for each in audiences)
 
-    assert share() > 0.99
+    assert share() >= 1
     # A planner that believes every lead repeats itself, and tires them.
-    monkeypatch.setattr(learning, "_STANDARD_ERRORS", 0)
-    monkeypatch.setattr(learning, "_TELLING_ERRORS", 0)
+    monkeypatch.setattr(learning, "_PROOF", 1e-99)
     assert share() < 0.98

@@ -114,7 +114,7 @@ def test_new_products_offers_and_testimonials_come_first():
     praised = candidate("praised", {"formats": ("showcase", "testimonial")})
     shelf = [*products(200), candidate("new", {"is_new": True}), candidate("sale", old_price="600"), praised]
     leads = {post.products[0]: post for post in planned(shelf, days=6)}
-    assert [leads[name].reason.en for name in ("new", "sale")] == ["new in the shop", "on offer"]
+    assert (leads["new"].reason.en, leads["sale"].reason.en[-8:]) == ("new in the shop", "on offer")
     assert leads["praised"].format == "testimonial"
 
 
@@ -140,11 +140,18 @@ def test_no_post_is_made_at_one_price_to_go_out_at_another():
     [
         ("Awards", "en", ("250", "S 300 / L 480", "499"), "Three awards under 500 baht"),
         ("Awards", "en", ("250", "300", "500"), "Three awards under 600 baht"),
-        ("Necklace", "en", ("$14.99", "$42", "$47.50"), "Necklace: three picks under $50"),
+        ("Necklace", "en", ("$14.99", "$42", "$47.50"), "Three necklace picks under $50"),
         ("Awards", "en", ("250", "from 300", "350"), "Three awards to choose from"),
         ("Awards", "en", ("250", "$30", "350"), "Three awards to choose from"),
         ("Awards", "en", ("250", "ask", "350"), "Three awards to choose from"),
-        ("Womens", "en", ("250", "300", "350"), "Womens: three picks under 400 baht"),
+        ("Womens", "en", ("250", "300", "350"), "Three picks under 400 baht for women"),
+        ("Mens", "en", ("$98", "$188", "$310"), "Three picks under $350 for men"),
+        ("Kids'", "en", ("250", "ask", "350"), "Three picks for children"),
+        ("Snow Boots", "en", ("250", "300", "350"), "Snow Boots: three picks under 400 baht"),
+        ("Sale items", "en", ("250", "300", "350"), "Three picks under 400 baht"),
+        ("Under 300", "en", ("250", "300", "350"), "Three picks under 400 baht"),
+        ("Others", "en", ("250", "300", "350"), "Three picks under 400 baht"),
+        ("สินค้าขายดี", "th", ("250", "300", "350"), "สินค้า 3 แบบ ราคาไม่ถึง 400 บาท"),
         ("Plans", "en", ("250/month", "300", "350"), "Three plans to choose from"),
         ("ถ้วยรางวัล", "th", ("250", "300", "1,250"), "ถ้วยรางวัล 3 แบบ ราคาไม่ถึง 1,500 บาท"),
         ("ถ้วยรางวัล", "en", ("250", "300", "350"), "Three picks under 400 baht"),

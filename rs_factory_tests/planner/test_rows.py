@@ -17,6 +17,7 @@ from rs_factory.planner.unattended import is_due, plan_unattended
 from rs_factory.report import daily
 from rs_factory.report.week import gather_week
 from rs_factory.sheet.files.csv_sheet import CsvSheet
+from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.posting.destinations.accounts import Accounts
 from rs_factory_tests.report.test_week import QUIET_DAY
 
@@ -114,6 +115,8 @@ def test_only_products_with_a_photo_that_can_be_bought_are_planned_and_they_need
         {"stock": "หมด"},
         {"status": "cancelled"},
         {"status": "do not post"},
+        {"status": "Draft"},
+        {"status": "ฉบับร่าง"},
         {"offer_ends": "soon"},
         {"made_from": "c0"},
     ]
@@ -216,6 +219,31 @@ def test_a_sold_out_products_row_is_replaced_and_nobody_is_alerted(shop):
     (post,) = shop.received
     assert f"Cup {old['made_from']}" not in post
     assert ("withdrawn, as" in shop.row(old["id"])["planned_for"], shop.alerts("outdated")) == (True, [])
+
+
+@pytest.mark.parametrize("word", ["draft", "ยังไม่พร้อม"])
+def test_a_product_that_is_set_aside_is_not_posted_even_before_the_next_plan(shop, word):
+    stock(shop, 2, days_ahead=1)
+    plan_unattended(factories := Shop([shop.works.factory]))
+    shop.run()
+    plan_unattended(factories)
+    (old,) = planned(shop)
+    shop.type(old["made_from"], status=word)
+    shop.run()
+    assert is_due(factories)
+    shop.clock.sleep(86_400)
+    shop.run()
+    plan(shop)
+    assert (shop.received, shop.row(old["id"])["status"]) == ([], "cancelled")
+    assert shop.row(old["made_from"])["status"] == word
+
+
+def test_a_planned_row_goes_by_its_products_name_in_alerts_and_status(shop):
+    stock(shop, 1, days_ahead=1)
+    plan(shop)
+    shop.run()
+    (done,) = (each for each in shop.works.factory.ledger.events.between(0, 1e12) if each.kind == "done")
+    assert (done.name, typed(shop.home, "status").count("Cup c0") > 1) == ("Cup c0", True)
 
 
 def test_a_collection_whose_title_a_new_price_makes_false_is_replaced_and_nobody_is_asked(shop):

@@ -10,7 +10,7 @@ def test_unattended_days_fill_their_slots_truly_once_each_and_within_the_budgets
     assert found["faults"] == []
     assert found["slots"] >= found["posts"] >= 0.98 * found["slots"] > 0
     assert min(found["happened"]["kill"], found["happened"]["new price"], found["replaced"]) > 0
-    for product in days.known.values():
+    for product in days.woo.products.values():
         product.price, product.sale_price = 10_000, None
     assert all("gives a wrong price" in days.untruths(words) for *_, words in days.posts), (
         "the judge is blind"

@@ -122,7 +122,7 @@ def test_a_sheet_as_people_keep_it_reads_like_a_clean_one(desk):
         (4, {"status": "pending", "product": "ถ้วย", "price": "฿๑,๒๕๐", "photos": "a.jpg", "id": "007"}),
         (7, {"status": "done", "product": "Medal"}),
         (8, {"status": "maybe", "product": "Shield"}),
-        (9, {"product": "Plate"}),
+        (9, {"status": "draft", "product": "Plate"}),
     ]
     assert [row.status for row in read] == [Status.PENDING, Status.DONE, None, Status.DRAFT]
 

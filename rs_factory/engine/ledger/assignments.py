@@ -43,6 +43,11 @@ class Sources(Value):
     def inherited(self, column: str) -> str:
         return next((cells.get(column, "") for cells in self.rows.values()), "")
 
+    @property
+    def names(self) -> str:
+        """The products' names, which stand for that of a row that has none."""
+        return ", ".join(cells.get("product", "") for cells in self.rows.values())
+
     def brand_of(self, row: Row) -> str:
         """Return the row's brand cell or, if that is blank, its first source's."""
         return row["brand"] or self.inherited("brand")
@@ -77,6 +82,9 @@ class Order(Value):
     tests_pause: bool = False
     # Purchases by later attempts than this one count toward the budget for one row.
     last_delivered_attempt: int = 0
+
+    def name(self, title: str) -> str:
+        return self.cells.get(title) or self.sources.names
 
 
 class Result(Value, extra="allow"):

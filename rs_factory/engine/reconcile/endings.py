@@ -215,7 +215,7 @@ class Ending:
             f"{self.row_id}/{self.assignment.lease.attempt}",
             self.observed.now,
             row_id=self.row_id,
-            name=self.assignment.order.cells.get(self.observed.columns.title, ""),
+            name=self.assignment.order.name(self.observed.columns.title),
             noun=None if kind in ("paused", "resumed") else self.noun,
             step_seconds=self.run.step_seconds if self.run else {},
             **details,

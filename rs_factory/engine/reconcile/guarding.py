@@ -58,7 +58,7 @@ def _stop_at_review(observed: Observed, plan: Plan, row: Row, record: Record) ->
     needs_more = of_kind(found, ObjectionKind.CHANGED, ObjectionKind.UNTRUE)
     if doubts and _is_blocked(plan, row["id"]) and not needs_more:
         record.status, record.shown_doubts = Status.REVIEW, tuple(doubt.subject for doubt in doubts)
-        message, name = observed.say(in_words(doubts, "\n")), row[observed.columns.title]
+        message, name = observed.say(in_words(doubts, "\n")), _name(observed, plan, row)
         key = f"{row['id']}/{fingerprint([record.attempt, record.shown_doubts])}"
         review = review_of(observed, plan, row["id"], row.cells)
         plan.announce(
@@ -103,11 +103,15 @@ def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
             continue
         if (news := fingerprint([reason.subject for reason in reasons])) != record.told:
             record.told = news
-            name = plan.rows[row_id][observed.columns.title] or plan.rows[row_id]["made_from"]
+            name = _name(observed, plan, plan.rows[row_id])
             said.append(f"{' '.join(name[:80].split())} ({row_id})\n{_why(observed, record, reasons)}")
     if said:
         message = observed.say_first(_MOST_IN_AN_ALERT, said, wording.and_more)
         plan.announce("outdated", fingerprint([observed.now, said]), observed.now, message=message)
+
+
+def _name(observed: Observed, plan: Plan, row: Row) -> str:
+    return row[observed.columns.title] or plan.sources(observed, row).names
 
 
 def _why(observed: Observed, record: Record, reasons: list[Objection]) -> str:

@@ -148,7 +148,7 @@ class Identifier:
         for row in self.others:
             if row["id"]:
                 self._refuse(row)
-            elif row["status"]:
+            elif row.status is not Status.DRAFT:
                 self._assign_id(row)
 
     def _match_known_row(self, row: Row, record: Record) -> None:

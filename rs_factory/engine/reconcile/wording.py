@@ -101,8 +101,8 @@ def not_remade(reason: str, noun: Text) -> Text:
 
 def unknown_status(word: str, noun: Text) -> Text:
     return Text(
-        f'"{word[:40]}" is not a status. Type pending to make the {noun.en}, or leave the cell blank for a draft.',
-        f'ไม่รู้จักสถานะ "{word[:40]}" พิมพ์ รอทำ เพื่อสร้าง{noun.th} หรือเว้นว่างไว้หากยังเป็นร่าง',
+        f'"{word[:40]}" is not a status. Type pending to make the {noun.en}, or draft if it is not ready.',
+        f'ไม่รู้จักสถานะ "{word[:40]}" พิมพ์ รอทำ เพื่อสร้าง{noun.th} หรือพิมพ์ ร่าง หากยังไม่พร้อม',
     )
 
 

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.live_shop import unconfirmed_rows
 from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, Plan
 from rs_factory.engine.reconcile.shell import rehearse
+from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.takes import fingerprint
 from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel, times_for
@@ -87,6 +89,7 @@ class _Planner:
         self.zone = observed.settings.shop.timezone
         self.known = log.checksums(observed.now)
         self.embeds = source.embeds(factory, plan.records)
+        self.unconfirmed = unconfirmed_rows(factory)
         self.changes = PostChanges(log.namespace)
         self.alerts: list[Alert] = []
         self.decided: dict[str, RowPosts] = {}
@@ -143,8 +146,8 @@ class _Planner:
                 parts += self.embeds[row_id].addresses if row_id in self.embeds else ()
             if row_id in self.plan.objections:
                 parts += (objection.text.en for objection in self.plan.objections[row_id])
-            assigned = "+" * (row_id in self.plan.assignments)
-            parts += (record.status, str(record.attempt), self._brand(row).version, assigned)
+            marks = "+" * (row_id in self.plan.assignments) + "?" * self._is_unconfirmed(row)
+            parts += (record.status, str(record.attempt), self._brand(row).version, marks)
             checksum = zlib.crc32("\0".join(parts).encode("utf-16-le", "replace"), common)
             if checksum != known.get(row_id) or record.facts != observed.records.get(row_id, record).facts:
                 changed[row_id] = checksum
@@ -168,7 +171,12 @@ class _Planner:
             posts={channel: replace(post) for channel, post in stored.posts.items()},
             slots=self.slots,
             embeds=self.embeds.get(row_id, Embeds()),
+            is_unconfirmed=self._is_unconfirmed(row),
         )
+
+    def _is_unconfirmed(self, row: Row) -> bool:
+        ids = (row["id"], *typed_ids(row["made_from"])) if self.unconfirmed else ()
+        return any(each.casefold() in self.unconfirmed for each in ids)
 
     def _brand(self, row: Row) -> BrandRules:
         return self.rules(row["brand"] or self.plan.sources(self.observed, row).brand_of(row))

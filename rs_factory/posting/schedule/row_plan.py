@@ -47,6 +47,8 @@ class RowPlan:
     posts: dict[Channel, PostRecord]
     slots: Callable[[BrandRules, Channel], Slots]
     embeds: Embeds
+    # It offers a product of a live shop that could not be read.
+    is_unconfirmed: bool = False
     # Why a post that is asked for is not going, or a live one is not kept up to date.
     reasons: dict[Channel, Text] = field(default_factory=dict)
     # The times at which the row must be planned again, though nothing in it has changed.
@@ -235,7 +237,16 @@ class RowPlan:
             timing = Timing(when, observed.now, self._made, self._offer_ends)
             slots = self.slots(self.brand, post.channel)
             slots.take(self._key, None, in_slot=False)
+            promised = post.booking.promised
             post.booking, reason = book(post.booking, timing, slots)
+            if self.is_unconfirmed and post.booking.ready and post.booking.at:
+                # It keeps its time until that comes, as the shop may be back by then.
+                self.deadlines.append(due := min(post.booking.at, promised or post.booking.at))
+                if due <= observed.now:
+                    post.booking, reason = (
+                        hold(post.booking.replace(promised=due), when),
+                        wording.SHOP_IS_UNREAD,
+                    )
             if reason is wording.DAY_IS_FULL and observed.now < when.at + 86_400:
                 self.deadlines.append(observed.now + _SEARCH_SECONDS)
             if reason is wording.QUIET:

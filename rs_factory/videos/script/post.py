@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import filterfalse
 
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import Text
@@ -11,6 +12,7 @@ from rs_factory.posting.limits import length
 from rs_factory.text import banned_claims, without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
 from rs_factory.text.headlines import is_qualified
+from rs_factory.text.small_print import is_of_the_page
 from rs_factory.values import Platform
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.lines import sentences
@@ -31,7 +33,8 @@ def post_text(product: VideoProduct, hook: str) -> str:
     brand, language = product.brand, product.language
     description, room = [], _DESCRIPTION_CHARACTERS // (2 if product.items else 1)
     for line in without_markup(product.description).splitlines():
-        kept = [line] if len(line) <= room else sentences(line, product)
+        is_whole = len(line) <= room and not is_of_the_page(line)
+        kept = [line] if is_whole else filterfalse(is_of_the_page, sentences(line, product))
         description.append(" ".join(part for part in kept if (room := room - len(part) - 1) >= -1))
     contacts = (
         wording.CONTACT_LABELS[kind][language].format(contact=contact)
@@ -43,7 +46,7 @@ def post_text(product: VideoProduct, hook: str) -> str:
     lines = [
         hook if leads else "",
         product.testimonial.posted if product.testimonial else "",
-        product.name,
+        "" if leads and product.name in hook and not banned_claims(hook, brand) else product.name,
         *description,
         *(line for item in product.items for line in posted_price(item.price, language, name=item.name)),
         *posted_price(product.price, language),
