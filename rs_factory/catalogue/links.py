@@ -16,9 +16,10 @@ _LINE_ACCOUNT = re.compile(
 )
 _THAI_LABEL = re.compile(r"[^.:]*[ก-๙][^.:]*")
 _NO_CONTACTS = Contacts()
-_MEDIUMS = {"qr": "qr", "website": "article"}
-# A Thai letter takes nine characters in a link, so a whole name would bury the post, or blur a QR code.
-_LONGEST_NAME, _LONGEST_NAME_IN_QR = 90, 45
+# A Thai letter takes nine characters in a link, so a whole name would bury the post.
+_LONGEST_NAME = 90
+# The most that 49 modules a side hold. A finer QR code is hard to scan from a phone's screen.
+LONGEST_QR_LINK = 192
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,6 @@ class RowLinks:
         return tracked_link(address if "://" in address else f"https://{address}", self.code, source)
 
 
-# A QR code for more bytes than this is too fine to scan from a screen.
-LONGEST_QR_LINK = 425
-
-
 def tracked_link(url: str, code: str, source: str) -> str:
     """Tag a page's address with the row's code and with `source`, such as facebook. Its own query is kept."""
     if not (url and code):
@@ -60,12 +57,8 @@ def tracked_link(url: str, code: str, source: str) -> str:
     parts = urlsplit(url)
     own = [pair for pair in parts.query.split("&") if pair and not pair.lower().startswith("utm_content=")]
     named = {pair.partition("=")[0].lower() for pair in own}
-    tags = {
-        "utm_source": source,
-        "utm_medium": _MEDIUMS.get(source, "social"),
-        "utm_campaign": "posts",
-        "utm_content": code,
-    }
+    more = {"utm_medium": "article" if source == "website" else "social", "utm_campaign": "posts"}
+    tags = {"utm_source": source, **({} if source == "qr" else more), "utm_content": code}
     query = "&".join([*own, urlencode({name: tag for name, tag in tags.items() if name not in named})])
     # Apps end a link at the first Thai letter, and Markdown at a bracket.
     host = _THAI_LABEL.sub(lambda label: f"xn--{label[0].lower().encode('punycode').decode()}", parts.netloc)
@@ -80,15 +73,12 @@ def line_link(contacts: Contacts, product: str, code: str) -> str:
     return f"https://line.me/R/oaMessage/%40{account[1]}/?{quote(words, '')}" if account and words else ""
 
 
-def qr_link(contacts: Contacts, product: str, url: str, code: str) -> str:
-    """Return what a QR code opens: LINE with the code typed in, or else the product's page, or else a contact."""
-    name, plain = product if len(quote(product)) <= _LONGEST_NAME_IN_QR else "", contacts.links()
-    return (
-        line_link(contacts, name, code)
-        or (page if len(page := tracked_link(url, code, "qr")) <= LONGEST_QR_LINK else "")
-        or plain.get("line")
-        or tracked_link(plain.get("website", ""), code, "qr")
-    )
+def qr_link(contacts: Contacts, url: str, code: str) -> str:
+    """Return what a QR code opens: LINE with only the code typed in, or else the product's page, or a contact."""
+    plain = contacts.links()
+    page, site = (tracked_link(each, code, "qr") for each in (url, plain.get("website", "")))
+    links = (line_link(contacts, "", code), page, plain.get("line", ""), site)
+    return next((link for link in links if 0 < len(link.encode()) <= LONGEST_QR_LINK), "")
 
 
 def _shortened(name: str) -> str:

@@ -51,15 +51,19 @@ def test_a_long_name_is_cut_between_words_and_keeps_the_code(name, typed):
     ("contacts", "url", "opens"),
     [
         (Contacts(line="@cups"), "https://cups.example/c", "https://line.me/R/oaMessage/%40cups/?K7P2"),
-        (Contacts(line="somchai"), "https://cups.example/c", "https://cups.example/c?utm_source=qr&"),
+        (
+            Contacts(line="somchai"),
+            "https://cups.example/c",
+            "https://cups.example/c?utm_source=qr&utm_content=K7P2",
+        ),
         (Contacts(line="https://lin.ee/abc", website="cups.example"), "", "https://lin.ee/abc"),
-        (Contacts(website="cups.example"), "https://a.example/" + "ก" * 99, "https://cups.example/?"),
+        (Contacts(website="cups.example"), "https://a.example/" + "ก" * 16, "https://cups.example/?"),
         (Contacts(website="cups.example"), "", "https://cups.example/?utm_source=qr&"),
     ],
 )
 def test_a_qr_code_opens_line_or_else_the_products_page_or_else_a_contact(contacts, url, opens):
-    assert qr_link(contacts, "ถ้วยรางวัลโลหะ", url, "K7P2").startswith(opens)
+    assert qr_link(contacts, url, "K7P2").startswith(opens)
 
 
 def test_with_nothing_to_open_there_is_no_qr_code():
-    assert qr_link(Contacts(phone="02 123 4567"), "Cup", "", "K7P2") == ""
+    assert qr_link(Contacts(phone="02 123 4567"), "", "K7P2") == ""

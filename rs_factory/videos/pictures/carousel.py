@@ -169,7 +169,7 @@ def _order_layouts(deck: Deck) -> Layouts:
     """Yield the ticket under its heading, over a last sight of what is sold."""
     canvas, product, words = deck.canvas.on("accent"), deck.product, deck.words
     safe, code = canvas.safe.box.grown(-18, 0), product.post_code
-    call = Call(words.button, code, qr_link(product.brand.contacts, product.name, product.url, code))
+    call = Call(words.button, code, qr_link(product.brand.contacts, product.url, code))
     heading = blocks.title(Line(_ORDER[product.language]), below=words.call)
     block = stacked((heading, 0.18 + 0.16 * len(words.call)), (partial(ticket, call=call), 1))
     if top := block(canvas.style, replace(safe, bottom=safe.bottom - 250)):

@@ -18,7 +18,7 @@ _ORDER = Text("Order now", "สั่งซื้อเลย")
 
 def ticket_scene(scene: Scene) -> Layout | None:
     product = scene.product
-    link = qr_link(product.brand.contacts, product.name, product.url, product.post_code)
+    link = qr_link(product.brand.contacts, product.url, product.post_code)
     call = Call(scene.timed.cue.headline or _ORDER[product.language], product.post_code, link)
 
     def block(call: Call, style: Style, region: Box) -> list[Element]:

@@ -134,12 +134,7 @@ def test_a_collection_is_ranked_only_if_its_title_ranks_it(plans, title, banners
 @pytest.mark.parametrize(
     ("shape", "contacts", "url", "opens"),
     [
-        (
-            Shape.TALL,
-            Contacts(line="@cups"),
-            "",
-            "https://line.me/R/oaMessage/%40cups/?Champion%20Cup%20K7P2",
-        ),
+        (Shape.TALL, Contacts(line="@cups"), "", "https://line.me/R/oaMessage/%40cups/?K7P2"),
         (
             Shape.SQUARE,
             Contacts(phone="02 123 4567"),
@@ -155,7 +150,10 @@ def test_the_qr_code_can_be_scanned_from_the_encoded_video(plans, tmp_path, shap
     assert "K7P2" in words(edit.views[0]).split()
     with av.open(str(edit.encode(Ffmpeg(make_settings(tmp_path), tmp_path)))) as video:
         *_, last = video.decode(video=0)
-    assert cv2.QRCodeDetectorAruco().detectAndDecode(last.to_ndarray(format="gray"))[0].endswith(opens)
+    frame = last.to_ndarray(format="gray")
+    # A camera that is held back from another phone's screen sees far fewer pixels than the video has.
+    for seen in (frame, cv2.resize(frame, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)):
+        assert cv2.QRCodeDetectorAruco().detectAndDecode(seen)[0].endswith(opens)
 
 
 @pytest.mark.parametrize("url", ["", "https://cups.example/" + "ก" * 200])
