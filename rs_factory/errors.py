@@ -11,6 +11,7 @@ from typing import Literal, Self
 _NO_ROOM_BYTES = 1_000_000
 
 Language = Literal["th", "en"]
+LANGUAGES: tuple[Language, ...] = ("en", "th")
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Text:
 
     def __getitem__(self, language: Language) -> str:
         return self.th if language == "th" else self.en
+
+    def format(self, *values: object) -> "Text":
+        """Fill the blanks in both languages. A value that is a Text gives each language its own words."""
+        en, th = ([each[to] if isinstance(each, Text) else each for each in values] for to in LANGUAGES)
+        return Text(self.en.format(*en), self.th.format(*th))
 
 
 class FactoryError(Exception):

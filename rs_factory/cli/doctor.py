@@ -29,7 +29,6 @@ from rs_factory.media.fetch import Fetcher
 from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
 from rs_factory.planner.settings import read_plan
-from rs_factory.posting.channels import Channel, has_account
 from rs_factory.posting.destinations import account_checks
 from rs_factory.posting.orders import recent_orders
 from rs_factory.posting.schedule.brand_rules import rules_of
@@ -223,7 +222,7 @@ def _of_the_sample(folder: BrandFolder, *spoken: Brand) -> str:
 
 def _posts(settings: Settings, folder: BrandFolder, tables: Sequence[Sequence[Row]]) -> bool:
     post = folder.file.post
-    if post.auto or any(has_account(post, channel) for channel in Channel):
+    if post.auto or any(post.accounts()):
         return True
     brands = {row["id"]: row["brand"] for row in tables[0]}
     # A row with no brand has that of the first row that it is made from.

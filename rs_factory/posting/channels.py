@@ -10,7 +10,7 @@ from rs_factory.settings.posting import Account, Posting
 from rs_factory.values import Platform, Shape
 
 # A channel that has not been verified by phone takes 15 minutes.
-_YOUTUBE = Limits(characters=5000, pictures=0, seconds=(0, 900))
+_YOUTUBE = Limits(characters=5000, counts_bytes=True, pictures=0, seconds=(0, 900))
 _INSTAGRAM = Limits(
     characters=2200, hashtags=30, mentions=20, seconds=(3, 900), width=(0, 1920), megabytes=300
 )
@@ -73,10 +73,6 @@ def shapes_for(platforms: Iterable[Platform]) -> dict[Channel, Shape]:
 def accounts_for(posting: Posting, channel: Channel) -> list[Account]:
     """Return the brand's accounts that reach a channel. New posts go by the first."""
     return [account for served, account in posting.accounts() if served == channel]
-
-
-def has_account(posting: Posting, channel: Channel) -> bool:
-    return bool(accounts_for(posting, channel))
 
 
 def times_for(posting: Posting, channel: Channel) -> tuple[time, ...]:

@@ -9,6 +9,10 @@ from rs_factory.errors import Text
 from rs_factory.posting.post import Post, PostPicture, PostVideo
 from rs_factory.values import Shape
 
+_CHARACTERS = Text("{:,} characters", "{:,} ตัวอักษร")
+_BYTES = Text("5,000 English or 1,600 Thai letters", "5,000 ตัวอักษรอังกฤษ หรือ 1,600 ตัวอักษรไทย")
+_TOO_MUCH_TEXT = Text("{} takes at most {}. Shorten post_text.", "{} รับได้ไม่เกิน {} กรุณาย่อช่อง post_text")
+_TAKES_NO = Text("{} takes no {}", "{} ไม่รับ{}")
 _TOO_SHORT = Text("video under {} seconds. Make it longer.", "วิดีโอที่สั้นกว่า {} วินาที กรุณาทำให้ยาวขึ้น")
 _TOO_LONG = Text("video over {} seconds. Shorten the script.", "วิดีโอที่ยาวเกิน {} วินาที กรุณาย่อบทให้สั้นลง")
 _TOO_NARROW = Text(
@@ -25,6 +29,8 @@ _TOO_LARGE = Text("file over {} MB. Make the video shorter.", "ไฟล์ท�
 @dataclass(frozen=True, kw_only=True)
 class Limits:
     characters: float = math.inf
+    # YouTube's way, by which a Thai letter is three.
+    counts_bytes: bool = False
     hashtags: float = math.inf
     mentions: float = math.inf
     # How many pictures one post holds.
@@ -36,6 +42,9 @@ class Limits:
     megabytes: float = math.inf
     # The limits of a 9:16 video, where they differ.
     reel: "Limits | None" = None
+
+    def length(self, text: str) -> int:
+        return len(without_angles(text).encode(errors="replace")) if self.counts_bytes else length(text)
 
     def takes(self, post: Post) -> bool:
         """Tell whether the network has a place for this kind of post."""
@@ -54,16 +63,15 @@ class Limits:
     def objections(self, name: str, post: Post) -> Iterator[Text]:
         """Say what the network of that name would reject, and what to change."""
         for count, most, what in (
-            (length(post.text), self.characters, Text("characters", "ตัวอักษร")),
-            (len(re.findall(r"#\w", post.text)), self.hashtags, Text("hashtags", "แฮชแท็ก")),
-            (len(re.findall(r"@\w", post.text)), self.mentions, Text("mentions", "การกล่าวถึง")),
+            (self.length(post.text), self.characters, _BYTES if self.counts_bytes else _CHARACTERS),
+            (len(re.findall(r"#\w", post.text)), self.hashtags, Text("{:,} hashtags", "{:,} แฮชแท็ก")),
+            (len(re.findall(r"@\w", post.text)), self.mentions, Text("{:,} mentions", "{:,} การกล่าวถึง")),
         ):
             if count > most:
-                yield shorten(name, Text(f"{most:,} {what.en}", f"{most:,} {what.th}"))
+                yield _TOO_MUCH_TEXT.format(name, what.format(most))
         if post.video:
             limits = self.reel if self.reel and post.video.shape is Shape.TALL else self
-            for fault in limits._faults(post.video):
-                yield Text(f"{name} takes no {fault.en}", f"{name} ไม่รับ{fault.th}")
+            yield from (_TAKES_NO.format(name, fault) for fault in limits._faults(post.video))
 
     def _faults(self, video: PostVideo) -> Iterator[Text]:
         (shortest, longest), (narrowest, widest) = self.seconds, self.width
@@ -76,22 +84,20 @@ class Limits:
             (video.file.stat().st_size > self.megabytes * 1e6, f"{self.megabytes:,}", _TOO_LARGE),
         ):
             if is_beyond:
-                yield Text(fault.en.format(limit), fault.th.format(limit))
+                yield fault.format(limit)
 
 
 ANYTHING = Limits(pictures=math.inf, articles=True)
 
 
-def shorten(name: str, most: Text) -> Text:
-    return Text(
-        f"{name} takes at most {most.en}. Shorten post_text.",
-        f"{name} รับได้ไม่เกิน {most.th} กรุณาย่อช่อง post_text",
-    )
-
-
 def length(text: str) -> int:
     """Count characters as the apps do, in UTF-16 units: an emoji is two."""
     return len(text.encode("utf-16-le", errors="replace")) // 2
+
+
+def without_angles(text: str) -> str:
+    """Replace the two signs that YouTube refuses anywhere."""
+    return text.replace("<", "‹").replace(">", "›")
 
 
 def short_title(title: str, most: int) -> str:

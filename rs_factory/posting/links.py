@@ -10,7 +10,6 @@ from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.limits import length
 from rs_factory.posting.post import Post
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect
@@ -26,7 +25,7 @@ _HASHTAG_LINES = re.compile(r"(?:\n+#[^\n]*)?\Z")
 
 def links_of(factory: Factory, row_id: str) -> RowLinks:
     """Gather a row's code, contacts and products' pages as they are now, from the ledger."""
-    if not (record := factory.ledger.records.all().get(row_id)):
+    if not (record := factory.ledger.records.named([row_id]).get(row_id)):
         return RowLinks()
     checker, row = FactChecker(factory), Row(0, record.facts)
     sources = factory.source_rows().of(row_id, row["made_from"]) if row["made_from"] else Sources()
@@ -53,27 +52,36 @@ def with_links(post: Post, channel: Channel, links: RowLinks) -> Post:
 
 
 def _caption(text: str, channel: Channel, links: RowLinks, language: Language) -> str:
-    room, is_page, pattern = channel.limits.characters, channel is Channel.WEBSITE, _address_pattern(links)
+    """Add the links. Unless LINE types the code in, ask for it in words too, before links take up the room."""
+    linked, asking = _linked(text, channel, links), _QUOTE_IT[language].format(links.code)
+    is_typed_in = links.chat and (channel is Channel.WEBSITE or links.chat in linked)
+    is_said = re.search(rf"(?<![\w=?]){links.code}\b", linked, re.ASCII)
+    can_be_asked = any(contact for _, contact in links.contacts) or any(each.url for each in links.products)
+    if (is_typed_in and channel not in _LINKS_IN_DOUBT) or is_said or not can_be_asked:
+        return linked
+    both = _with_line(_linked(text, channel, links, spare=f"\n{asking}"), asking)
+    return both if channel.limits.length(both) <= channel.limits.characters else linked
+
+
+def _linked(text: str, channel: Channel, links: RowLinks, spare: str = "") -> str:
+    """Add the missing links and tag the shop's own, as far as that leaves room for `spare`."""
+    if channel in _NO_LINKS:
+        return text
+    pattern = _address_pattern(links)
 
     def fitting(longer: str) -> str:
-        return longer if length(longer) <= room else text
+        return longer if channel.limits.length(longer + spare) <= channel.limits.characters else text
 
-    if channel not in _NO_LINKS:
-        for line in _missing_lines({normal_contact(each) for each in pattern.findall(text)}, links):
-            text = fitting(_with_line(text, line))
-        # A page keeps its short addresses, and has the tagged ones behind them.
-        for found in () if is_page else list(pattern.finditer(text)):
-            address, rest = found[0], found.string[found.end() :]
-            if (link := links.carried(address, channel)) != address:
-                # People search for an id too, so it stays beside its link. A Thai word must not run into one.
-                link = f"{address} " * address.startswith("@") + link + " " * rest[:1].isalpha()
-                text = fitting(text.removesuffix(address + rest) + link + rest)
-    is_typed_in = links.chat and (is_page or links.chat in text) and channel not in _LINKS_IN_DOUBT
-    is_said = re.search(rf"(?<![\w=?]){links.code}\b", text, re.ASCII)
-    can_be_asked = any(contact for _, contact in links.contacts) or any(each.url for each in links.products)
-    if is_typed_in or is_said or not can_be_asked:
-        return text
-    return fitting(_with_line(text, _QUOTE_IT[language].format(links.code)))
+    for line in _missing_lines({normal_contact(each) for each in pattern.findall(text)}, links):
+        text = fitting(_with_line(text, line))
+    # A page keeps its short addresses, and has the tagged ones behind them.
+    for found in () if channel is Channel.WEBSITE else list(pattern.finditer(text)):
+        address, rest = found[0], found.string[found.end() :]
+        if (link := links.carried(address, channel)) != address:
+            # People search for an id too, so it stays beside its link. A Thai word must not run into one.
+            link = f"{address} " * address.startswith("@") + link + " " * rest[:1].isalpha()
+            text = fitting(text.removesuffix(address + rest) + link + rest)
+    return text
 
 
 def _address_pattern(links: RowLinks) -> re.Pattern[str]:

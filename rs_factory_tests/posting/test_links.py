@@ -90,7 +90,18 @@ def test_a_collection_links_each_product_and_each_card():
 def test_links_never_make_a_text_too_long_for_its_network(letters):
     text = sent("x" * letters, "twitter").text
     assert (length(text) <= 280, text.startswith("x" * letters)) == (True, True)
-    assert (CUP.url in text, "K7P2" in text) == (letters <= 250, letters <= 190)
+    assert (CUP.url in text, "K7P2" in text) == (letters <= 250, letters <= 220)
+
+
+@pytest.mark.parametrize("channel", [Channel.YOUTUBE, Channel.THREADS, Channel.TELEGRAM])
+def test_a_long_thai_collection_keeps_its_code_and_is_not_held_for_its_links(channel):
+    cups = [
+        Product(id=str(n), name="ถ้วยรางวัล" * 3, url=f"https://cups.example/ถ้วยรางวัลทอง-{n}")
+        for n in range(20)
+    ]
+    post = sent("ถ้วยรางวัลยอดนิยม " * 9, channel, tuple(cups), Contacts(), language="th")
+    assert list(channel.limits.objections(channel.label, post)) == []
+    assert ("แจ้งรหัส K7P2" in post.text, "https://cups.example/" in post.text) == (True, True)
 
 
 def test_a_web_page_shows_short_addresses_with_the_tagged_links_behind_them():

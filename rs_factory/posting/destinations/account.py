@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -16,12 +15,18 @@ from rs_factory.posting.post import Post
 from rs_factory.services.http import Vendor
 from rs_factory.services.uploading import UploadClient
 from rs_factory.services.wordpress import Site
-from rs_factory.settings import Settings, posting
+from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder
-from rs_factory.settings.posting import Account
+from rs_factory.settings.posting import Account, PublicFolder
 
 A = TypeVar("A", bound=Account)
 
+NO_ADDRESS = Text(
+    "{} needs a public address for {}. In brand.toml, add [post.wordpress], "
+    "or both public_folder and public_url under [post].",
+    "{} ต้องใช้ลิงก์สาธารณะของ{} กรุณาเพิ่ม [post.wordpress] ใน brand.toml "
+    "หรือใส่ทั้ง public_folder และ public_url ใต้ [post]",
+)
 _PROCESSING_SECONDS = 360
 
 
@@ -46,42 +51,23 @@ class AccountDestination(Generic[A]):
             lambda: is_processed() or None, seconds=_PROCESSING_SECONDS, clock=self.clock, longest_pause=20
         )
 
-    @cached_property
-    def _public(self) -> "PublicFiles":
-        return PublicFiles(self.settings, self.brand.file.post)
-
     def _day_of(self, moment: float) -> date:
         return self.settings.local(moment).date()
 
-
-def no_address(network: str, media: Text) -> Text:
-    return Text(
-        f"{network} needs a public address for {media.en}. In brand.toml, add [post.wordpress], "
-        "or both public_folder and public_url under [post].",
-        f"{network} ต้องใช้ลิงก์สาธารณะของ{media.th} กรุณาเพิ่ม [post.wordpress] ใน brand.toml "
-        "หรือใส่ทั้ง public_folder และ public_url ใต้ [post]",
-    )
-
-
-@dataclass(frozen=True)
-class PublicFiles:
-    """Publishes files in the brand's public folder, or else in the brand's WordPress media library."""
-
-    settings: Settings
-    sections: posting.Posting
-
     @property
-    def is_set_up(self) -> bool:
+    def _has_public_address(self) -> bool:
         own = [self._folder.public_folder, self._folder.public_url]
-        return all(own) if any(own) else self.sections.wordpress is not None
+        return all(own) if any(own) else self.brand.file.post.wordpress is not None
 
-    def address_of(self, file: Path, title: str, alt: str = "") -> str:
-        if self.sections.wordpress and not self._folder.public_url:
-            url = Site(self.settings, self.sections.wordpress).media(file, title, alt).source_url
+    def _address_of(self, file: Path, title: str, alt: str = "") -> str:
+        """Publish a file in the brand's public folder, or else in its WordPress media library."""
+        sections = self.brand.file.post
+        if sections.wordpress and not self._folder.public_url:
+            url = Site(self.settings, sections.wordpress).media(file, title, alt).source_url
         else:
             url = f"{self._folder.public_url}/{self._copy(file)}"
         # LINE does not look, and would broadcast a video that nobody can play.
-        timeout = (self.sections.line or posting.Account()).timeout_seconds
+        timeout = (sections.line or Account()).timeout_seconds
         if not UploadClient(Vendor(url), self.settings, timeout).serves(url):
             raise PauseError(
                 f"The file cannot be fetched from {url}. Check that the folder is public there.",
@@ -90,9 +76,9 @@ class PublicFiles:
         return url
 
     @property
-    def _folder(self) -> posting.PublicFolder:
-        line = self.sections.line
-        return line if line and (line.public_folder or line.public_url) else self.sections
+    def _folder(self) -> PublicFolder:
+        line = self.brand.file.post.line
+        return line if line and (line.public_folder or line.public_url) else self.brand.file.post
 
     def _copy(self, file: Path) -> str:
         folder = self.settings.home / Path(self._folder.public_folder).expanduser()

@@ -36,11 +36,6 @@ def excerpt(post: Post) -> str:
     return "".join(f"{line} " if line[-1] in ".!?" else f"{line} · " for line in parts[:-1]) + parts[-1]
 
 
-def comment(words: str) -> str:
-    """Build a block that readers do not see, and that the editor keeps."""
-    return blocks.block("html", f"<!-- {words} -->")
-
-
 def _with_links(words: str, post: Post) -> str:
     """Escape the words, and make a link of each web address and each of the shop's contacts."""
     typed = dict(post.contacts)

@@ -19,10 +19,6 @@ from rs_factory.values import Shape
 
 # Facebook deletes an unpublished photo after about a day.
 _PHOTO_SECONDS = 20 * 3600
-_SCOPES = meta.Scopes(
-    to_post=("pages_manage_posts", "pages_read_engagement"),
-    to_count=("pages_read_user_content", "read_insights"),
-)
 
 
 class _Opened(Offsets):
@@ -61,7 +57,6 @@ class _WithStatus(BaseModel):
 
 
 class _Node(BaseModel):
-    permalink_url: str = ""
     views: int | None = None
     likes: int | None = Field(None, validation_alias=AliasPath("likes", "summary", "total_count"))
     comments: int | None = Field(None, validation_alias=AliasPath("comments", "summary", "total_count"))
@@ -69,6 +64,8 @@ class _Node(BaseModel):
 
 class Facebook(meta.PageDestination):
     where_to_look = Text("the Facebook Page's posts and videos", "โพสต์และวิดีโอในเพจ Facebook")
+    scopes_to_post = ("pages_manage_posts", "pages_read_engagement")
+    scopes_to_count = ("pages_read_user_content", "read_insights")
 
     @property
     def account(self) -> str:
@@ -147,7 +144,7 @@ class Facebook(meta.PageDestination):
         found = f"the Page {page.name}"
         if page.instagram_id and not self.section.instagram_id:
             found += f' (to post to its Instagram too, add instagram_id = "{page.instagram_id}")'
-        return found + self._token_warning(_SCOPES)
+        return found + self._token_warning()
 
     def _find_pictures(self, handle: Handle) -> Finding:
         if handle["sent_at"] and not handle["post"]:
@@ -203,7 +200,4 @@ class Facebook(meta.PageDestination):
         return status
 
     def _link(self, node: str) -> str:
-        path = ""
-        with suppress(RowError):  # the post is live, whether or not its link can be read
-            path = self._graph.read(node, _Node, fields="permalink_url").permalink_url
-        return urljoin("https://www.facebook.com/", path or node)
+        return urljoin("https://www.facebook.com/", self._read_link(node, "permalink_url") or node)

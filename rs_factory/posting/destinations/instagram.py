@@ -1,24 +1,18 @@
 """Posts to Instagram: the video or the pictures go into a container, which is published once it is processed."""
 
-from contextlib import suppress
-
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import JobFailed, PauseError, RowError, SetupError, Text
 from rs_factory.polling import Overdue
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive, Processing
 from rs_factory.posting.destinations import meta
-from rs_factory.posting.destinations.account import no_address
+from rs_factory.posting.destinations.account import NO_ADDRESS
 from rs_factory.posting.post import Post, PostVideo
 from rs_factory.services.meta import PASSING_SUBCODES, UploadFailed
 
-_NO_ADDRESS = no_address("Instagram", Text("pictures", "รูปภาพ"))
+_NO_ADDRESS = NO_ADDRESS.format("Instagram", Text("pictures", "รูปภาพ"))
 _REEL = {"media_type": "REELS", "share_to_feed": True}
 _LONGEST_ALT = 1000
-_SCOPES = meta.Scopes(
-    to_post=("instagram_basic", "instagram_content_publish", "pages_read_engagement"),
-    to_count=("instagram_manage_insights",),
-)
 _BAD_FORMAT = "2207026"
 
 
@@ -30,10 +24,6 @@ class _Container(BaseModel):
     )
 
 
-class _Link(BaseModel):
-    permalink: str = ""
-
-
 class _Quota(BaseModel):
     used: int = Field(validation_alias=AliasPath("data", 0, "quota_usage"))
     total: int = Field(validation_alias=AliasPath("data", 0, "config", "quota_total"))
@@ -41,13 +31,15 @@ class _Quota(BaseModel):
 
 class Instagram(meta.PageDestination):
     where_to_look = Text("the Instagram account's posts and Reels", "โพสต์และ Reels ในบัญชี Instagram")
+    scopes_to_post = ("instagram_basic", "instagram_content_publish", "pages_read_engagement")
+    scopes_to_count = ("instagram_manage_insights",)
 
     @property
     def account(self) -> str:
         return f"instagram {self.section.instagram_id}"
 
     def objections(self, post: Post) -> list[Text]:
-        return super().objections(post) + ([] if post.video or self._public.is_set_up else [_NO_ADDRESS])
+        return super().objections(post) + ([] if post.video or self._has_public_address else [_NO_ADDRESS])
 
     def prepare(self, post: Post, handle: Handle) -> None:
         if handle["spoiled"]:
@@ -63,7 +55,7 @@ class Instagram(meta.PageDestination):
                 handle.save(uploaded="yes")
             self._await_processing(handle)
         except JobFailed as failure:
-            if isinstance(failure.reason, RowError) or handle["fetched"] or not self._public.is_set_up:
+            if isinstance(failure.reason, RowError) or handle["fetched"] or not self._has_public_address:
                 raise
             self._open_by_url(post, post.video, handle, failure)
             self._await_processing(handle)
@@ -109,8 +101,8 @@ class Instagram(meta.PageDestination):
                 if page.instagram_id
                 else f"Link a professional Instagram account to the Page {page.name}."
             )
-        warning = self._token_warning(_SCOPES)
-        if not self._public.is_set_up:
+        warning = self._token_warning()
+        if not self._has_public_address:
             warning += f". Warning: only videos can go. {_NO_ADDRESS.en}"
         path = f"{page.instagram_id}/content_publishing_limit"
         quota = self._graph.read(path, _Quota, fields="config,quota_usage")
@@ -122,7 +114,7 @@ class Instagram(meta.PageDestination):
         children = []
         for number, picture in enumerate(post.pictures):
             if not handle[name := f"picture {number}"]:
-                url = self._public.address_of(picture.file, post.title, picture.alt)
+                url = self._address_of(picture.file, post.title, picture.alt)
                 form = {"image_url": url, "alt_text": picture.alt[:_LONGEST_ALT]}
                 if len(post.pictures) == 1:
                     return self._open(post, **form).id
@@ -151,7 +143,7 @@ class Instagram(meta.PageDestination):
     def _open_by_url(self, post: Post, video: PostVideo, handle: Handle, failure: JobFailed) -> None:
         """Open a container that fetches the video from the brand's public address, since the upload failed."""
         try:
-            opened = self._open(post, video_url=self._public.address_of(video.file, post.title), **_REEL)
+            opened = self._open(post, video_url=self._address_of(video.file, post.title), **_REEL)
         except (RowError, PauseError):  # a fault of the shop's site must not stop further uploads
             raise failure from None
         handle.save(container=opened.id, uploaded="yes", fetched="yes")
@@ -205,7 +197,4 @@ class Instagram(meta.PageDestination):
         return [each.id for each in recent.data if each.is_like(handle)]
 
     def _live(self, media_id: str) -> Live:
-        link = ""
-        with suppress(RowError):  # the post is live, whether or not its link can be read
-            link = media_id and self._graph.read(media_id, _Link, fields="permalink").permalink
-        return Live(link or "https://www.instagram.com/")
+        return Live(self._read_link(media_id, "permalink") or "https://www.instagram.com/")

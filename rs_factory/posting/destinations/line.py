@@ -10,7 +10,7 @@ from typing import Any
 from rs_factory.errors import PauseError, RowError, SetupError, Text
 from rs_factory.media.images import small_jpeg
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive
-from rs_factory.posting.destinations.account import AccountDestination, no_address
+from rs_factory.posting.destinations.account import NO_ADDRESS, AccountDestination
 from rs_factory.posting.limits import short_title
 from rs_factory.posting.post import Post, PostPicture
 from rs_factory.services.line import Audience, LineApi, Messages, quota_spent
@@ -22,7 +22,7 @@ _LONGEST_SIDE = 1024
 _KEY_SECONDS = 23 * 3600
 # A broadcast has no address of its own.
 _LINK = "https://manager.line.biz/"
-_NO_ADDRESS = no_address("LINE", Text("videos and pictures", "วิดีโอและรูปภาพ"))
+_NO_ADDRESS = NO_ADDRESS.format("LINE", Text("videos and pictures", "วิดีโอและรูปภาพ"))
 _OPEN = Text("See details", "ดูรายละเอียด")
 _ASK = Text("Ask about this", "สอบถามสินค้านี้")
 _QUESTION = Text("I am interested in {name}", "สนใจ {name}")
@@ -45,7 +45,7 @@ class Line(AccountDestination[posting.Line]):
         return LineApi(self.settings, self.section)
 
     def objections(self, post: Post) -> list[Text]:
-        return super().objections(post) + ([] if self._public.is_set_up else [_NO_ADDRESS])
+        return super().objections(post) + ([] if self._has_public_address else [_NO_ADDRESS])
 
     def prepare(self, post: Post, handle: Handle) -> None:
         left, audience = self._quota()
@@ -54,7 +54,7 @@ class Line(AccountDestination[posting.Line]):
             raise quota_spent(f"{left} left, {audience.least} needed")
         if post.video and not handle["video_url"]:
             preview = self._small_copy(post.video.cover, post.title)
-            handle.save(preview_url=preview, video_url=self._public.address_of(post.video.file, post.title))
+            handle.save(preview_url=preview, video_url=self._address_of(post.video.file, post.title))
         for number, picture in enumerate(post.pictures):
             if not handle[name := f"picture {number}"]:
                 handle.save(**{name: self._small_copy(picture.file, post.title, picture.alt)})
@@ -81,7 +81,7 @@ class Line(AccountDestination[posting.Line]):
         return Counts(views=insight.played if handle["video_url"] else insight.opened, clicks=insight.clicked)
 
     def check(self) -> str:
-        if not self._public.is_set_up:
+        if not self._has_public_address:
             raise SetupError(_NO_ADDRESS.en, _NO_ADDRESS.th)
         name, (left, audience) = self._api.name(), self._quota()
         if left is None:
@@ -99,7 +99,7 @@ class Line(AccountDestination[posting.Line]):
         """Give a copy of a picture, in the size that LINE takes, a public address."""
         with tempfile.TemporaryDirectory() as scratch:
             (small := Path(scratch, "small.jpg")).write_bytes(small_jpeg(picture, _LONGEST_SIDE))
-            return self._public.address_of(small, title, alt)
+            return self._address_of(small, title, alt)
 
 
 def _messages(post: Post, handle: Handle) -> Messages:

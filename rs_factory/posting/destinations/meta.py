@@ -1,6 +1,6 @@
 """Holds what the Facebook and Instagram destinations share: the Page, its token and Meta's replies."""
 
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import datetime
 from functools import cached_property
 
@@ -17,14 +17,6 @@ CERTAIN_AFTER_SECONDS = 300
 # How far our clock may be ahead of Meta's.
 _SKEW_SECONDS = 120
 _WARN_SECONDS = 14 * 86400
-
-
-@dataclass(frozen=True)
-class Scopes:
-    """The permissions that a token needs."""
-
-    to_post: tuple[str, ...]
-    to_count: tuple[str, ...]
 
 
 class Page(BaseModel):
@@ -67,6 +59,10 @@ class Recent(BaseModel):
     data: list[Published]
 
 
+class _Link(BaseModel):
+    link: str = Field("", validation_alias=AliasChoices("permalink", "permalink_url"))
+
+
 class _Metric(BaseModel):
     name: str
     value: int | None = Field(None, validation_alias=AliasPath("values", 0, "value"))
@@ -79,6 +75,10 @@ class _Insights(BaseModel):
 class PageDestination(AccountDestination[Meta]):
     """A destination that posts with a Facebook Page's token."""
 
+    # The permissions that the token needs.
+    scopes_to_post: tuple[str, ...]
+    scopes_to_count: tuple[str, ...]
+
     @cached_property
     def _graph(self) -> Graph:
         return Graph(self.channel.label, self.settings, self.section)
@@ -86,6 +86,11 @@ class PageDestination(AccountDestination[Meta]):
     def _insights(self, post_id: str, metrics: str) -> dict[str, int | None]:
         insights = self._graph.read(f"{post_id}/insights", _Insights, metric=metrics)
         return {metric.name: metric.value for metric in insights.data}
+
+    def _read_link(self, node: str, field: str) -> str:
+        with suppress(RowError):  # the post is live, whether or not its link can be read
+            return node and self._graph.read(node, _Link, fields=field).link
+        return ""
 
     def _note_the_call(self, text: str, handle: Handle) -> None:
         """Save what `Published.is_like` needs, before a call that publishes."""
@@ -106,7 +111,7 @@ class PageDestination(AccountDestination[Meta]):
             )
         return page
 
-    def _token_warning(self, needed: Scopes) -> str:
+    def _token_warning(self) -> str:
         """Return what will fail with the Page's token, or nothing. Raise if it cannot post."""
         try:
             token = self._graph.token()
@@ -117,9 +122,11 @@ class PageDestination(AccountDestination[Meta]):
             return ", ".join(scope for scope in scopes if token.scopes and scope not in token.scopes)
 
         remedy, faults = "Make a new one, as docs/how-to/destinations.md shows", []
-        if lacking(needed.to_post):
-            raise SetupError(f"The token lacks {lacking(needed.to_post + needed.to_count)}. {remedy}.")
-        if scopes := lacking(needed.to_count):
+        if lacking(self.scopes_to_post):
+            raise SetupError(
+                f"The token lacks {lacking(self.scopes_to_post + self.scopes_to_count)}. {remedy}."
+            )
+        if scopes := lacking(self.scopes_to_count):
             faults.append(f"lacks {scopes}, so some counts cannot be read")
         ends = min(filter(None, (token.expires_at, token.data_access_expires_at)), default=None)
         if ends and ends <= self.clock.now() + _WARN_SECONDS:

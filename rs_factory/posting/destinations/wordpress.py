@@ -15,7 +15,7 @@ from typing import Any, Literal
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import NotFound, RowError, Text
 from rs_factory.media.images import inset_jpeg, padded_jpeg
-from rs_factory.posting.blocks import image, video
+from rs_factory.posting.blocks import block, image, video
 from rs_factory.posting.destination import (
     ADOPTED,
     CannotSay,
@@ -141,7 +141,7 @@ class WordPress(AccountDestination[posting.WordPress]):
         )
         fields["title"] = as_html(" ".join(post.title.split()))
         if post.mark:
-            fields["content"] += f"\n\n{blocks.comment(f'{_token(post.mark)} {_seal(fields)}')}"
+            fields["content"] += "\n\n" + block("html", f"<!-- {_token(post.mark)} {_seal(fields)} -->")
         return fields
 
     def _of_media(self, post: Post, handle: Handle) -> _Fields:

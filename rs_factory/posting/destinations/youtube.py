@@ -8,13 +8,12 @@ from rs_factory.errors import JobFailed, NotFound, RowError, Text
 from rs_factory.polling import Overdue
 from rs_factory.posting.destination import Counts, Finding, Handle, Live, NotLive
 from rs_factory.posting.destinations.account import AccountDestination
-from rs_factory.posting.limits import short_title, shorten
+from rs_factory.posting.limits import short_title, without_angles
 from rs_factory.posting.post import Post
 from rs_factory.services.google import youtube_sign_in
 from rs_factory.services.google.youtube import VideoStatus, YouTubeApi, locked
 from rs_factory.settings import posting
 
-_DESCRIPTION_BYTES = 5000
 # YouTube may accept the call that publishes a locked video, and leave it private.
 _MOST_IGNORED_CALLS = 3
 
@@ -29,11 +28,6 @@ class YouTube(AccountDestination[posting.YouTube]):
     @cached_property
     def _api(self) -> YouTubeApi:
         return YouTubeApi(self.settings, self.section, self.brand.path.name)
-
-    def objections(self, post: Post) -> list[Text]:
-        most = Text("5,000 English or 1,600 Thai letters", "5,000 ตัวอักษรอังกฤษ หรือ 1,600 ตัวอักษรไทย")
-        is_long = len(without_angles(post.text).encode()) > _DESCRIPTION_BYTES
-        return super().objections(post) or [shorten("YouTube", most)] * is_long
 
     def prepare(self, post: Post, handle: Handle) -> None:
         if post.video and not handle["video"]:
@@ -111,8 +105,3 @@ def _status(post: Post, privacy: str) -> dict[str, Any]:
         "selfDeclaredMadeForKids": False,
         "containsSyntheticMedia": post.synthetic,
     }
-
-
-def without_angles(text: str) -> str:
-    """Replace the two signs that YouTube refuses anywhere."""
-    return text.replace("<", "‹").replace(">", "›")

@@ -29,31 +29,16 @@ from rs_factory.settings import Settings, posting
 _LATE_SECONDS = 300
 # How long a post that Zernio calls failed, for no certain cause, is watched in case the network was only slow.
 _WATCH_SECONDS = 20 * 60
+_WHERE_TO_LOOK = Text("the {} profile, and Posts at zernio.com", "โปรไฟล์ {} และเมนู Posts ที่ zernio.com")
 _DRAFT_TITLE = Text("Finish the draft on TikTok: {title}", "กรุณาโพสต์ฉบับร่างใน TikTok: {title}")
 # TikTok keeps none of a draft's fields.
 _DRAFT = Text(
     "It waits as a draft in the TikTok app's inbox, with no text or labels. Open it there, paste post_text, "
-    "turn on {labels}, and post it.",
+    'turn on the "Your brand" disclosure{}, and post it.',
     "โพสต์รออยู่เป็นฉบับร่างในกล่องข้อความของแอป TikTok โดยยังไม่มีข้อความและป้ายกำกับ "
-    "กรุณาเปิด วางข้อความจากช่อง post_text เปิด{labels} แล้วกดโพสต์",
+    'กรุณาเปิด วางข้อความจากช่อง post_text เปิดการเปิดเผยเนื้อหา "แบรนด์ของคุณ"{} แล้วกดโพสต์',
 )
-_BRAND_LABEL = Text('the "Your brand" disclosure', 'การเปิดเผยเนื้อหา "แบรนด์ของคุณ"')
 _AI_LABEL = Text(" and the AI label", " และป้ายกำกับ AI")
-# The message comes first: the category may be missing, and one category covers both limits and spam.
-_CAUSE_BY_MESSAGE = {
-    "download failed": "not fetched",
-    "timeout|timed out": "no answer",
-    "pending drafts|too_many_pending_share": "drafts",
-    "too.many.posts|at capacity|active.user.(quota|cap)": "limit",
-    "banned_from_posting": "account",
-    "potentially risky|spam_risk": "content",
-    "privacy level": "private",
-}
-_CAUSE_BY_CATEGORY = {
-    **dict.fromkeys(("user_abuse", "platform_rate_limit", "quota_exhausted"), "limit"),
-    **dict.fromkeys(("auth_expired", "account_issue"), "account"),
-    **dict.fromkeys(("user_content", "platform_rejected"), "content"),
-}
 
 
 class ThroughZernio(AccountDestination[posting.ZernioAccount]):
@@ -65,10 +50,7 @@ class ThroughZernio(AccountDestination[posting.ZernioAccount]):
 
     @property
     def where_to_look(self) -> Text:
-        name = self.channel.label
-        return Text(
-            f"the {name} profile, and Posts at zernio.com", f"โปรไฟล์ {name} และเมนู Posts ที่ zernio.com"
-        )
+        return _WHERE_TO_LOOK.format(self.channel.label)
 
     @cached_property
     def _api(self) -> Zernio:
@@ -154,10 +136,7 @@ class ThroughZernio(AccountDestination[posting.ZernioAccount]):
 
     def _hand_over(self, handle: Handle) -> HandedOver:
         """Send the person the text to paste, once, and say which labels to turn on."""
-        ai = _AI_LABEL if handle["ai"] else Text("", "")
-        note = Text(
-            _DRAFT.en.format(labels=_BRAND_LABEL.en + ai.en), _DRAFT.th.format(labels=_BRAND_LABEL.th + ai.th)
-        )
+        note = _DRAFT.format(_AI_LABEL if handle["ai"] else "")
         if not handle["alerted"]:
             language = self.settings.shop.language
             title = _DRAFT_TITLE[language].format(title=handle["title"][:80])
@@ -185,30 +164,36 @@ def _files(post: Post) -> dict[str, Path]:
 
 def _certain_failure(name: str, category: str | None, message: str) -> FactoryError | None:
     """Return why the post is certainly not live. None means that the network may have taken it all the same."""
-    causes = (cause for words, cause in _CAUSE_BY_MESSAGE.items() if re.search(words, message, re.IGNORECASE))
-    match next(causes, _CAUSE_BY_CATEGORY.get(category or "")):
-        case "not fetched":
-            return PassingError(f"{name} could not fetch the file.", f"{name} ดึงไฟล์ไม่สำเร็จ", detail=message)
-        case "limit":
-            return LimitReached(name, message)
-        case "account":
-            return disconnected(message)
-        case "drafts":
-            return PauseError(
-                "Five drafts already wait in the TikTok app's inbox, and it takes no more. Post or discard them.",
-                "มีฉบับร่างค้างในกล่องข้อความของแอป TikTok ครบห้ารายการแล้ว กรุณาโพสต์หรือลบฉบับร่างเหล่านั้น",
-                detail=message,
-            )
-        case "private":
-            return PauseError(
-                "This TikTok account cannot post to everyone. Make it public in the TikTok app.",
-                "บัญชี TikTok นี้โพสต์แบบสาธารณะไม่ได้ กรุณาตั้งบัญชีเป็นสาธารณะในแอป TikTok",
-                detail=message,
-            )
-        case "content":
-            return RowError(
-                f"{name} turned the post down. Change its media or its text.",
-                f"{name} ไม่รับโพสต์นี้ กรุณาแก้วิดีโอ รูป หรือข้อความ",
-                detail=message,
-            )
-    return None
+    limit, account = LimitReached(name, message), disconnected(message)
+    content = RowError(
+        f"{name} turned the post down. Change its media or its text.",
+        f"{name} ไม่รับโพสต์นี้ กรุณาแก้วิดีโอ รูป หรือข้อความ",
+        detail=message,
+    )
+    by_message: dict[str, FactoryError | None] = {
+        "download failed": PassingError(
+            f"{name} could not fetch the file.", f"{name} ดึงไฟล์ไม่สำเร็จ", detail=message
+        ),
+        "timeout|timed out": None,
+        "pending drafts|too_many_pending_share": PauseError(
+            "Five drafts already wait in the TikTok app's inbox, and it takes no more. Post or discard them.",
+            "มีฉบับร่างค้างในกล่องข้อความของแอป TikTok ครบห้ารายการแล้ว กรุณาโพสต์หรือลบฉบับร่างเหล่านั้น",
+            detail=message,
+        ),
+        "too.many.posts|at capacity|active.user.(quota|cap)": limit,
+        "banned_from_posting": account,
+        "potentially risky|spam_risk": content,
+        "privacy level": PauseError(
+            "This TikTok account cannot post to everyone. Make it public in the TikTok app.",
+            "บัญชี TikTok นี้โพสต์แบบสาธารณะไม่ได้ กรุณาตั้งบัญชีเป็นสาธารณะในแอป TikTok",
+            detail=message,
+        ),
+    }
+    by_category: dict[str | None, FactoryError] = {
+        **dict.fromkeys(("user_abuse", "platform_rate_limit", "quota_exhausted"), limit),
+        **dict.fromkeys(("auth_expired", "account_issue"), account),
+        **dict.fromkeys(("user_content", "platform_rejected"), content),
+    }
+    # The message comes first: the category may be missing, and one category covers both limits and spam.
+    said = (error for words, error in by_message.items() if re.search(words, message, re.IGNORECASE))
+    return next(said, by_category.get(category))

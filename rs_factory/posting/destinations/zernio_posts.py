@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destinations.youtube import without_angles
-from rs_factory.posting.limits import short_title
+from rs_factory.posting.limits import short_title, without_angles
 from rs_factory.posting.post import Post
 from rs_factory.settings.posting import ZernioAccount
 from rs_factory.values import Shape

@@ -8,7 +8,6 @@ import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
 
 import filelock
 
@@ -28,6 +27,12 @@ from rs_factory.values import Value
 
 _MAY_BE_LIVE = (*OUT, State.PUBLISHING, State.UNCLEAR)
 _LOCK_SECONDS = 60
+_MAY_BE_THIS = Text(
+    "It may be posted. This folder is a copy or a backup, and a row like this one has been sent since "
+    "it was made: {}. If that is another post, set redo to post.",
+    "อาจโพสต์ไปแล้ว โฟลเดอร์นี้เป็นสำเนาหรือกู้คืนจากข้อมูลสำรอง และหลังจากนั้นมีการส่งแถวที่คล้ายกันไปแล้ว: {} "
+    "หากเป็นคนละโพสต์ ให้ตั้งช่อง redo เป็น post",
+)
 
 
 class _KeptPost(Value):
@@ -38,11 +43,6 @@ class _KeptPost(Value):
     facts: str
     words: str
     entry: Entry
-
-
-class Forgotten(NamedTuple):
-    entry: Entry
-    edition: Edition
 
 
 class EarlierPosts:
@@ -76,22 +76,23 @@ class EarlierPosts:
             write_whole(self._named(kept.name) / self._post.row_id, b"")
             write_whole(self._folder / self._file, kept.model_dump_json().encode())
 
-    def forgotten(self) -> Forgotten | None:
-        """Return the entry that the ledger should take up in place of its own, if the record has one."""
-        found = self._find()
-        if found is None:
+    def forgotten(self) -> tuple[Entry, Edition] | None:
+        """Return the entry that the ledger should take up in place of its own, and its edition, if there is one."""
+        if not (found := self._find()):
             return None
         file, kept = found
         same_id = file.parent.name == self._post.row_id
         certain = kept.facts == self._facts or (same_id and kept.name == self._name)
-        entry = kept.entry if certain else _may_be_this_post(kept)
+        # An entry that is in doubt gets no handle, so that `redo` posts afresh and adopts no other post.
+        doubt = _MAY_BE_THIS.format(f"{kept.name} {kept.entry.link}".strip())
+        entry = kept.entry if certain else Entry(state=State.UNCLEAR, note=doubt)
         self._taken_up = kept
         self.keep(entry)
         if file != self._folder / self._file:  # one earlier post answers for one row
             with suppress(OSError):
                 file.unlink()
         is_current = (kept.facts, kept.words) == (self._facts, self._edition.words)
-        return Forgotten(entry, self._edition if is_current else Edition(delivery=-1))
+        return entry, self._edition if is_current else Edition(delivery=-1)
 
     def has_forgotten(self) -> bool:
         return self._find() is not None
@@ -150,17 +151,3 @@ class EarlierPosts:
     @property
     def _folder(self) -> Path:
         return self._record.folder / "posts" / f"{self._factory.pipeline.namespace}{self._post.channel}"
-
-
-def _may_be_this_post(kept: _KeptPost) -> Entry:
-    """Build an `unclear` entry with no handle, so that `redo` posts afresh and adopts no other post."""
-    other = f"{kept.name} {kept.entry.link}".strip()
-    return Entry(
-        state=State.UNCLEAR,
-        note=Text(
-            "It may be posted. This folder is a copy or a backup, and a row like this one has been sent since "
-            f"it was made: {other}. If that is another post, set redo to post.",
-            f"อาจโพสต์ไปแล้ว โฟลเดอร์นี้เป็นสำเนาหรือกู้คืนจากข้อมูลสำรอง และหลังจากนั้นมีการส่งแถวที่คล้ายกันไปแล้ว: {other} "
-            "หากเป็นคนละโพสต์ ให้ตั้งช่อง redo เป็น post",
-        ),
-    )

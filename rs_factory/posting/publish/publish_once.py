@@ -46,6 +46,11 @@ _RESTART_MINUTES = (1, 4, 15, 40, 60, 120, 240, 360, 360, 360)
 _LIMIT_MINUTES = 60
 # An upload that is still being processed after this long is begun again.
 _STALLED_SECONDS = 2 * 3600
+_FAILED = Text("{} To try again, set redo to post.", "{} หากต้องการลองใหม่ ให้ตั้งช่อง redo เป็น post")
+_MAY_BE_POSTED = Text(
+    "It may be posted. Look at {}. If it is not there, set redo to post. {}",
+    "อาจโพสต์ไปแล้ว กรุณาดูที่ {} หากไม่พบ ให้ตั้งช่อง redo เป็น post {}",
+)
 
 
 class State(StrEnum):
@@ -185,7 +190,7 @@ class _Sending:
         if (note := self.entry.note) and self._clock.now() < self.entry.restart_at:
             raise PassingError(note.en, note.th)
         if objections := self._destination.objections(post):
-            self.record(state=State.FAILED, note=_failure(RowError(objections[0].en, objections[0].th)))
+            self._fail(objections[0])
             return
         intent = {"account": self._destination.account, "fingerprint": post.fingerprint()}
         # What was uploaded for an earlier version may show an old price.
@@ -194,7 +199,7 @@ class _Sending:
         try:
             self._destination.prepare(post, self.handle())
         except RowError as error:
-            self.record(state=State.FAILED, note=_failure(error))
+            self._fail(error.with_detail())
         except JobFailed as failure:
             self._abandon(failure.reason)
         except Overdue as overdue:
@@ -212,12 +217,10 @@ class _Sending:
             raise
         except FactoryError as error:
             refusal = error
-            self.record(
-                note=error.with_detail()
-            )  # confirming may take many calls, and must not lose these words
+            self.record(note=error.with_detail())  # confirming may take many calls, and must not lose this
         self.confirm(repeat=not isinstance(refusal, RowError))
         if self.entry.state is State.PREPARING and isinstance(refusal, RowError):
-            self.record(state=State.FAILED, note=_failure(refusal))
+            self._fail(refusal.with_detail())
         elif self.entry.state in (State.PREPARING, State.PUBLISHING):
             # An account that refuses is the usual reason to change route, and its post will not appear late.
             if isinstance(refusal, PauseError) and self.entry.handle:
@@ -239,8 +242,10 @@ class _Sending:
             case NotLive():
                 self.record(state=State.PREPARING, handle=self.entry.handle | {"found_not_live": "yes"})
             case CannotSay(repeatable, detail) if not (repeatable and repeat):
-                said = Text(f"({detail})", f"({detail})") if detail else self.entry.note
-                self.record(state=State.UNCLEAR, note=_may_be_posted(self._destination.where_to_look, said))
+                said = f"({detail})" if detail else self.entry.note or ""
+                self.record(
+                    state=State.UNCLEAR, note=_MAY_BE_POSTED.format(self._destination.where_to_look, said)
+                )
 
     def _settled(self) -> Finding:
         if self.entry.account != self._destination.account:
@@ -263,6 +268,9 @@ class _Sending:
         too_soon = isinstance(finding, NotLive) and age < finding.certain_after_seconds
         return None if too_soon or isinstance(finding, Processing) else finding
 
+    def _fail(self, why: Text) -> None:
+        self.record(state=State.FAILED, note=_FAILED.format(why))
+
     def _age(self) -> float:
         return self._clock.now() - (self.entry.published_at or 0)
 
@@ -276,7 +284,7 @@ class _Sending:
         restarts, now = self.entry.restarts, self._clock.now()
         is_early = now < self.entry.restart_at
         if isinstance(reason, RowError) or (restarts >= len(_RESTART_MINUTES) and not is_early):
-            self.record(state=State.FAILED, note=_failure(reason))
+            self._fail(reason.with_detail())
             return
         # A person who has mended the account may try before the time. That uses up no restart.
         note = None if isinstance(reason, PauseError) else reason.with_detail()
@@ -286,18 +294,3 @@ class _Sending:
             changes |= {"restarts": restarts + 1, "restart_at": now + 60 * minutes}
         self.record(state=State.PREPARING, **changes)
         raise reason
-
-
-def _failure(error: FactoryError) -> Text:
-    said = error.with_detail()
-    return Text(
-        f"{said.en} To try again, set redo to post.", f"{said.th} หากต้องการลองใหม่ ให้ตั้งช่อง redo เป็น post"
-    )
-
-
-def _may_be_posted(where: Text, said: Text | None) -> Text:
-    en, th = (f" {said.en}", f" {said.th}") if said else ("", "")
-    return Text(
-        f"It may be posted. Look at {where.en}. If it is not there, set redo to post.{en}",
-        f"อาจโพสต์ไปแล้ว กรุณาดูที่ {where.th} หากไม่พบ ให้ตั้งช่อง redo เป็น post{th}",
-    )

@@ -8,7 +8,8 @@ from pydantic import ValidationError
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import RowError, Text
 from rs_factory.posting import wording
-from rs_factory.posting.channels import Channel, has_account
+from rs_factory.posting.channels import Channel, accounts_for
+from rs_factory.posting.records import PostRecord
 from rs_factory.posting.schedule.days import QuietDays
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
@@ -26,7 +27,12 @@ class BrandRules:
 
     @cached_property
     def accounts(self) -> set[Channel]:
-        return {channel for channel in Channel if has_account(self.post, channel)}
+        return {channel for channel in Channel if accounts_for(self.post, channel)}
+
+    def is_by_hand(self, post: PostRecord) -> bool:
+        """Tell whether a post will be a reminder, since no account takes it."""
+        is_taken = post.channel.limits.pictures or not post.progress.is_pictures
+        return not (is_taken and post.channel in self.accounts)
 
     @cached_property
     def version(self) -> str:

@@ -4,7 +4,7 @@ import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Literal
 
-from rs_factory.errors import Language, RowError, Text
+from rs_factory.errors import LANGUAGES, Language, RowError, Text
 from rs_factory.posting.schedule.hour_words import split_hour
 from rs_factory.sheet.cells import key, means_none
 from rs_factory.sheet.times import gives_a_time, parse_time
@@ -31,7 +31,6 @@ _FURTHEST = timedelta(days=550)
 _TWO_NUMBERS = re.compile(r"(?<![\d:./-])(\d\d?)\s*([/.-])\s*(\d\d?)\s*\2\s*(\d{4}|\d\d)(?!\d)")
 _SHORT_WEEKDAY = re.compile(r"^(?:จ|อ|พ|พฤ|ศ|ส|อา)\. ?(?=\d)")
 _LONGEST = 80
-_LANGUAGES: tuple[Language, ...] = ("en", "th")
 _NAMED_WEEKDAYS = tuple(
     re.compile(rf"\b{en}|{th}|^{short}\. ?\d", re.IGNORECASE)
     for en, th, short in zip(
@@ -113,7 +112,7 @@ def _on_its_weekday(text: str, readings: list[datetime]) -> list[datetime]:
     named = [number for number, name in enumerate(_NAMED_WEEKDAYS) if name.search(text)]
     fitting = [each for each in readings if not named or each.weekday() in named]
     if readings and not fitting:
-        en, th = (f"{show_weekday(readings[0], each)} {show_day(readings[0], each)}" for each in _LANGUAGES)
+        en, th = (f"{show_weekday(readings[0], each)} {show_day(readings[0], each)}" for each in LANGUAGES)
         raise RowError(
             f'post_at "{text}" names the wrong weekday: that date is {en}. Correct the one or the other.',
             f'เวลาโพสต์ "{text}" ระบุวันไม่ตรงกับวันที่ ซึ่งคือ {th} กรุณาแก้ให้ตรงกัน',
@@ -147,7 +146,7 @@ def _with_nearest_year(text: str, now: datetime, zone: tzinfo) -> list[datetime]
 
 
 def _ambiguous(text: str, one: datetime, other: datetime) -> RowError:
-    en, th = ([show_day(each, language) for each in (one, other)] for language in _LANGUAGES)
+    en, th = ([show_day(each, language) for each in (one, other)] for language in LANGUAGES)
     return RowError(
         f'post_at "{text}" could be {en[0]} or {en[1]}. Type the month\'s name, as one of those.',
         f'เวลาโพสต์ "{text}" อาจเป็น {th[0]} หรือ {th[1]} กรุณาพิมพ์ชื่อเดือนตามแบบนี้',
@@ -155,7 +154,7 @@ def _ambiguous(text: str, one: datetime, other: datetime) -> RowError:
 
 
 def _ambiguous_hour(text: str, one: datetime, other: datetime) -> RowError:
-    en, th = ([f"{show_day(at, language)} {at:%H:%M}" for at in (one, other)] for language in _LANGUAGES)
+    en, th = ([f"{show_day(at, language)} {at:%H:%M}" for at in (one, other)] for language in LANGUAGES)
     return RowError(
         f'post_at "{text}" could be {en[0]} or {en[1]}. Type one of those.',
         f'เวลาโพสต์ "{text}" อาจเป็น {th[0]} หรือ {th[1]} กรุณาพิมพ์แบบใดแบบหนึ่ง',

@@ -168,6 +168,4 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
         return StatusWord.HELD, None, [say(wording.BEING_MADE)]
     if trouble:
         return StatusWord.WAITING, None, trouble
-    is_taken = post.channel.limits.pictures or not progress.is_pictures
-    by_account = is_taken and post.channel in plan.brand.accounts
-    return StatusWord.PLANNED, at, abridged if by_account else [say(wording.AS_REMINDER)]
+    return StatusWord.PLANNED, at, [say(wording.AS_REMINDER)] if plan.brand.is_by_hand(post) else abridged
