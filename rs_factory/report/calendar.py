@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import cache, partial
 
 from rs_factory.engine.factory import Factory, Shop
+from rs_factory.engine.ledger.records import Record
 from rs_factory.errors import FactoryError, Text
 from rs_factory.posting.channels import Channel, times_for
 from rs_factory.posting.post_log import PostLog
@@ -16,6 +18,7 @@ from rs_factory.posting.schedule.planning import foresee_posts, sources_of
 from rs_factory.posting.schedule.slots import Slots
 from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.posting.source import PostSource
+from rs_factory.report.customers import product_name
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import brand_folders
 from rs_factory.values import Status
@@ -42,7 +45,7 @@ class CalendarEntry:
     everywhere: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Hindrance:
     name: str
     row_id: str
@@ -114,41 +117,40 @@ def listed(
     rows: dict[str, RowPosts], factory: Factory, held: Container[tuple[str, Channel]]
 ) -> Iterator[ListedPost]:
     """Yield the rows' posts that have a time."""
-    facts = {row_id: record.facts for row_id, record in factory.ledger.records.all().items()}
+    records = factory.ledger.records.all()
     for row_id, row in rows.items():
-        noun = factory.pipeline.for_row(facts.get(row_id, {})).noun
+        record = records.get(row_id) or Record()
+        name = (row.request and row.request.name) or product_name(factory, record) or row_id
+        noun = factory.pipeline.for_row(record.facts).noun
         for channel, post in row.posts.items():
             word = status_cell.word_for(post, held=(row_id, channel) in held)
-            if (each := ListedPost(post, (row.request and row.request.name) or row_id, noun, word)).at:
+            if (each := ListedPost(post, name, noun, word)).at:
                 yield each
 
 
 def entries_of(posts: Iterable[ListedPost], settings: Settings) -> list[CalendarEntry]:
-    accounts = {folder.name: rules_of(settings, folder.name).accounts for folder in brand_folders(settings)}
-    alike = defaultdict(list)
-    for each in sorted(posts, key=lambda each: each.at):
+    rules, alike = cache(partial(rules_of, settings)), defaultdict(list)
+    for each in sorted(posts, key=lambda each: list(Channel).index(each.post.channel)):
         post = each.post
-        by_hand = each.word is StatusWord.PLANNED and post.channel not in accounts.get(post.booking.brand, ())
+        by_hand = each.word is StatusWord.PLANNED and rules(post.booking.brand).is_by_hand(post)
         # A row's channels go one after another, some minutes apart.
         moment = (post.booking.at or each.at) // 60
         alike[moment, each.noun, post.row_id, each.word, by_hand].append(each)
-    entries = []
-    for (_, noun, row_id, word, by_hand), group in alike.items():
-        in_order = sorted((each.post for each in group), key=lambda post: list(Channel).index(post.channel))
-        entries.append(
-            CalendarEntry(
-                at=settings.local(group[0].at),
-                brand=in_order[0].booking.brand,
-                channels=tuple(post.channel for post in in_order),
-                word=word,
-                name=group[0].name,
-                row_id=row_id,
-                noun=noun,
-                by_hand=by_hand,
-                links=tuple(post.link for post in in_order),
-            )
+    entries = (
+        CalendarEntry(
+            at=settings.local(min(each.at for each in group)),
+            brand=group[0].post.booking.brand,
+            channels=tuple(each.post.channel for each in group),
+            word=word,
+            name=group[0].name,
+            row_id=row_id,
+            noun=noun,
+            by_hand=by_hand,
+            links=tuple(each.post.link for each in group),
         )
-    return entries
+        for (_, noun, row_id, word, by_hand), group in alike.items()
+    )
+    return sorted(entries, key=_entry_order)
 
 
 def _entry_order(entry: CalendarEntry) -> tuple[datetime, bool, str, bool]:
@@ -161,16 +163,14 @@ def _foresee(
     """Update `rows` with what has been typed since the last pass, and return what holds their posts up."""
     foreseen, plan = foresee_posts(factory, source, [each.post for each in others])
     rows |= foreseen
-    hindrances = []
+    hindrances: list[Hindrance] = []
     for row_id, row in plan.rows.items():
         request = rows[row_id].request if row_id in rows else None
         name = (request and request.name) or row[factory.pipeline.columns.title] or row_id
         cell = plan.follow_up_cells.get(row_id, {}).get("post_status", row["post_status"])
         if plan.records[row_id].status is not Status.CANCELLED:
-            for reason, channels in status_cell.hindrances(cell).items():
-                hindrances.append(
-                    Hindrance(name=name, row_id=row_id, channels=tuple(channels), reason=reason)
-                )
+            reasons = status_cell.hindrances(cell).items()
+            hindrances += (Hindrance(name, row_id, tuple(channels), reason) for reason, channels in reasons)
     return hindrances
 
 

@@ -2,22 +2,22 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, ItemsView, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from statistics import fmean, median, variance
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.results import known_sum
 
-Verdict = Literal["leads", "too_close", "too_few"]
+T = TypeVar("T")
 
 LEAST_VIDEOS = 5
 # Student's t at 95%, for two groups of five.
 _STANDARD_ERRORS = 2.3
 # A variant is one video, so there is no spread to measure. These are rules of thumb.
 LEAST_DAYS, LEAST_VIEWS, _LEAST_LEAD = 3, 300, 1.5
-_MOST_SHOWN = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,13 +61,8 @@ class Group:
         """The median views, which one runaway video does not move."""
         return round(median(post.views for post in self.posts))
 
-    @property
-    def likes(self) -> int | None:
-        return known_sum(post.likes for post in self.posts)
-
-    @property
-    def comments(self) -> int | None:
-        return known_sum(post.comments for post in self.posts)
+    def total(self, count: str) -> int | None:
+        return known_sum(getattr(post, count) for post in self.posts)
 
     @property
     def usd_per_thousand(self) -> float | None:
@@ -75,26 +70,27 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Comparison:
-    groups: Sequence[Group]
-    verdict: Verdict
+class Comparison(Generic[T]):
+    # The best first.
+    groups: Sequence[T]
+    verdict: Literal["leads", "too_close", "too_few"]
     leader: str = ""
 
-    @property
-    def shown(self) -> list[Group]:
-        """The groups to show, the large ones first."""
-        return sorted(self.groups, key=lambda group: not group.is_large)[:_MOST_SHOWN]
+
+def by_label(items: Iterable[T], label: Callable[[T], str]) -> ItemsView[str, list[T]]:
+    """Sort items by their labels. Those with a blank one are left out."""
+    found = defaultdict(list)
+    for item in filter(label, items):
+        found[label(item)].append(item)
+    return found.items()
 
 
 def grouped(posts: Iterable[CountedPost], label: Callable[[CountedPost], str]) -> list[Group]:
-    """Group posts by a label, most views first. Posts with a blank label are left out."""
-    by_label = defaultdict(list)
-    for post in posts:
-        by_label[label(post)].append(post)
-    return sorted((Group(*each) for each in by_label.items() if each[0]), key=lambda group: -group.views)
+    """Group posts by a label, most views first."""
+    return sorted(starmap(Group, by_label(posts, label)), key=lambda group: -group.views)
 
 
-def compare(posts: Sequence[CountedPost], label: Callable[[CountedPost], str]) -> Comparison:
+def compare(posts: Sequence[CountedPost], label: Callable[[CountedPost], str]) -> Comparison[Group]:
     """Rank groups of posts. Only a group of enough videos can lead, and only by more than chance would explain."""
     groups = sorted(grouped(posts, label), key=lambda group: -group.typical_views)
     large = [group for group in groups if group.is_large]
@@ -122,13 +118,13 @@ def _scores(group: Group, usual: Mapping[str, float]) -> list[float]:
     ]
 
 
-def compare_variants(posts: Sequence[CountedPost]) -> list[Comparison]:
+def compare_variants(posts: Sequence[CountedPost]) -> list[Comparison[Group]]:
     """Compare the videos of each product that has several, on the channels that they share."""
     products = grouped(posts, lambda post: post.traits.get("product", ""))
     return [_side_by_side(product.posts) for product in products if product.videos > 1]
 
 
-def _side_by_side(posts: Sequence[CountedPost]) -> Comparison:
+def _side_by_side(posts: Sequence[CountedPost]) -> Comparison[Group]:
     videos = grouped(posts, lambda post: post.row_id)
     shared = set.intersection(*({post.channel for post in video.posts} for video in videos))
     if not shared:

@@ -1,15 +1,15 @@
 """Gathers what brought enquiries and orders, by product and by format, for the top of the weekly page."""
 
 import math
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.records import Record
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.results import RowResults, known_sum, results_by_row
-from rs_factory.report.comparing import LEAST_VIDEOS, Verdict, is_ahead
+from rs_factory.report.comparing import LEAST_VIDEOS, Comparison, by_label, is_ahead
 from rs_factory.sheet.cells import picture_format, video_format
 
 # Enquiries have no dates, so the period chooses rows, and each counts with all that it has brought.
@@ -47,14 +47,6 @@ class Tally:
         return known_sum(getattr(row.results, result) for row in self.rows)
 
 
-@dataclass(frozen=True)
-class Ranking:
-    # The best first.
-    tallies: Sequence[Tally]
-    verdict: Verdict
-    leader: str = ""
-
-
 def gather_outcomes(shop: Shop, end: float) -> list[Outcome]:
     """List the rows that were posted in the period, and those that were made in it and posted by hand."""
     return [outcome for factory in shop for outcome in _outcomes(factory, end - DAYS * 86_400, end)]
@@ -81,30 +73,25 @@ def product_name(factory: Factory, record: Record) -> str:
     return theirs if factory.pipeline.inherits and len(record.sources) == 1 else own or theirs
 
 
-def by_product(outcomes: Sequence[Outcome]) -> Ranking:
+def by_product(outcomes: Sequence[Outcome]) -> Comparison[Tally]:
     """Rank the products that brought anything. A product has few rows, so its lead is judged on the counts alone."""
-    tallies = sorted(_tallies(outcomes, lambda row: row.product), key=lambda each: -each.customers)
+    tallies = sorted(
+        starmap(Tally, by_label(outcomes, lambda row: row.product)), key=lambda each: -each.customers
+    )
     first, second, *_ = (*(each.customers for each in tallies), 0, 0)
     shown = [each for each in tallies if each.customers or each.total("clicks")]
     if first + second < LEAST_CUSTOMERS or len(tallies) < 2:
-        return Ranking(shown, "too_few")
+        return Comparison(shown, "too_few")
     leads = first - second > 2 * math.sqrt(first + second)
-    return Ranking(shown, "leads", tallies[0].label) if leads else Ranking(shown, "too_close")
+    return Comparison(shown, "leads", tallies[0].label) if leads else Comparison(shown, "too_close")
 
 
-def by_format(outcomes: Sequence[Outcome]) -> Ranking:
+def by_format(outcomes: Sequence[Outcome]) -> Comparison[Tally]:
     """Rank formats by what a row brings. The rows' spread counts, so that one lucky post names no leader."""
-    tallies = sorted(_tallies(outcomes, lambda row: row.format), key=lambda each: -each.a_row)
+    tallies = sorted(starmap(Tally, by_label(outcomes, lambda row: row.format)), key=lambda each: -each.a_row)
     large = [each for each in tallies if len(each.rows) >= LEAST_VIDEOS][:2]
     if len(large) < 2 or sum(each.customers for each in large) < LEAST_CUSTOMERS:
-        return Ranking(tallies, "too_few")
+        return Comparison(tallies, "too_few")
     first, second = ([math.log1p(row.customers) for row in each.rows] for each in large)
     leads = is_ahead(first, second)
-    return Ranking(tallies, "leads", large[0].label) if leads else Ranking(tallies, "too_close")
-
-
-def _tallies(outcomes: Sequence[Outcome], label: Callable[[Outcome], str]) -> list[Tally]:
-    rows = defaultdict(list)
-    for outcome in outcomes:
-        rows[label(outcome)].append(outcome)
-    return [Tally(*each) for each in rows.items()]
+    return Comparison(tallies, "leads", large[0].label) if leads else Comparison(tallies, "too_close")

@@ -59,6 +59,8 @@ class Day:
     nouns: tuple[Text, ...]
     finished: tuple[Finished, ...] = ()
     previews: tuple[Finished, ...] = ()
+    # What was finished earlier, and is for a person to post today or tomorrow.
+    to_post: tuple[Finished, ...] = ()
     failures: tuple[Failure, ...] = ()
     # How long each run of a step took, by the step's label, in the order to show them.
     step_seconds: Mapping[str, tuple[float, ...]] = field(default_factory=dict)

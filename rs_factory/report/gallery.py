@@ -5,51 +5,45 @@ import hashlib
 import mimetypes
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from rs_factory.files import safe_name
 from rs_factory.report.day import Day, Finished
-from rs_factory.report.pages import Card, address, data_uri, is_web, render, small_cover
+from rs_factory.report.pages import data_uri, is_web, render
 from rs_factory.settings import Settings
 
 # An item that would take the gallery past this gets only its cover.
 GALLERY_BYTES = 50_000_000
 # It is saved beside the gallery and shows the links to this computer's files. A gallery sent alone has none.
 LOCAL_LINKS = "local-links.css", b"a.local { display: block; }\n"
-_COVER_SIDE = 480
 
 
-@dataclass(frozen=True)
-class Embedded:
+class Embedded(NamedTuple):
     name: str
     source: str
     alt: str
 
 
 def gallery_page(day: Day, settings: Settings, folder: Path) -> str:
-    room, cards, media = GALLERY_BYTES, [], []
-    for item in (*day.previews, *day.finished):
-        delivered = settings.home / item.link
-        is_here = not is_web(item.link) and delivered.is_file()
-        embedded = _embedded(item, item.files or ({delivered: ""} if is_here else {}), room)
+    room = GALLERY_BYTES
+
+    def is_here(item: Finished) -> bool:
+        return not is_web(item.link) and (settings.home / item.link).is_file()
+
+    def embed(item: Finished) -> list[Embedded]:
+        nonlocal room
+        embedded = _embedded(
+            item, item.files or ({settings.home / item.link: ""} if is_here(item) else {}), room
+        )
         room -= sum(len(file.source) for file in embedded)
-        media.append(embedded)
-        link = address(item.link, settings.home, folder) if is_here or is_web(item.link) else ""
-        cards.append(Card(item, link, data_uri(small_cover(item.cover, _COVER_SIDE), "image/jpeg")))
+        return embedded
+
     script = (files(__package__) / "templates/gallery.js").read_text("utf-8")
-    return render(
-        "gallery.html.j2",
-        day,
-        settings.shop.language,
-        cards[len(day.previews) :],
-        previews=cards[: len(day.previews)],
-        media=dict(zip(cards, media, strict=True)),
-        local_links=LOCAL_LINKS[0],
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    more = {"embed": embed, "is_here": is_here, "script": script, "script_hash": script_hash}
+    return render("gallery.html.j2", day, settings, folder, local_links=LOCAL_LINKS[0], **more)
 
 
 def _embedded(item: Finished, alts: Mapping[Path, str], room: int) -> list[Embedded]:

@@ -38,11 +38,16 @@ def gather_day(shop: Shop, day: date, scratch: Path) -> Day:
         for each in shop
     ]
     finished = tuple(item for each in made for item in each.finished(events))
+    calendar = gather_calendar(shop) if is_recent else None
+    due = (
+        [entry for entry in calendar.entries if entry.at.timestamp() < end + _DAY_SECONDS] if calendar else []
+    )
     return Day(
         date=day,
         nouns=tuple(dict.fromkeys([each.pipeline.noun for each in shop] + [item.noun for item in finished])),
         finished=finished,
         previews=tuple(item for each in made for item in each.previews()) if is_recent else (),
+        to_post=tuple(item for each in made for item in each.to_post(due, events)),
         failures=_failures(events),
         step_seconds={
             step.label[settings.shop.language]: tuple(
@@ -55,7 +60,7 @@ def gather_day(shop: Shop, day: date, scratch: Path) -> Day:
         spent_this_month=_spending(bought, settings.budget.per_month),
         queue={status: counts[status] for status in Status if counts[status]},
         pause_reason=pause_reason,
-        calendar=gather_calendar(shop) if is_recent else None,
+        calendar=calendar,
         week=gather_week(shop, day, scratch),
     )
 

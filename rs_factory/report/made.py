@@ -1,20 +1,22 @@
 """Gathers what a pipeline finished on a day and what waits for review, with each item's files and texts."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 
-from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, of_kind
+from rs_factory.catalogue.objections import ObjectionKind, in_words, of_kind
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.steps import Display
 from rs_factory.errors import FactoryError, Text
-from rs_factory.posting.channels import channel_of
+from rs_factory.posting.channels import Channel, channel_of
 from rs_factory.posting.post import Post
+from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.posting.source import PostSource
+from rs_factory.report.calendar import CalendarEntry
 from rs_factory.report.day import Finished
 from rs_factory.report.words import WORDS
 from rs_factory.sheet.table import Row
@@ -34,19 +36,25 @@ class MadeItems:
 
     def finished(self, events: Sequence[Event]) -> Iterator[Finished]:
         for event in self._last(events, "done"):
-            yield from self._items(event, preview=False)
+            yield from self._items(event)
 
     def previews(self) -> Iterator[Finished]:
-        """Yield every preview that waits for review, however long ago it was made."""
-        waiting = {
-            row_id
-            for row_id, record in self._records.items()
-            if self._row(row_id).status is Status.REVIEW and not record.gone_since
-        }
-        since = min((self._records[row_id].made_at for row_id in waiting), default=self._checker.now)
-        for event in self._last(self._factory.ledger.events.between(since, self._checker.now), "review"):
-            if event.row_id in waiting:
-                yield from self._items(event, preview=True)
+        waiting = [row_id for row_id, record in self._records.items() if not record.gone_since]
+        return self._whenever_made(waiting, Status.REVIEW)
+
+    def to_post(self, due: Sequence[CalendarEntry], events: Sequence[Event]) -> Iterator[Finished]:
+        """Yield what is due and must be posted by hand, unless the day's own events show it already."""
+        by_hand = (each for each in due if each.by_hand or each.word is StatusWord.HANDED_OVER)
+        row_ids = {each.row_id for each in by_hand if each.noun in self._factory.pipeline.nouns}
+        row_ids -= {event.row_id for event in self._last(events, "done")}
+        return self._whenever_made(row_ids & self._records.keys(), Status.DONE)
+
+    def _whenever_made(self, row_ids: Collection[str], status: Status) -> Iterator[Finished]:
+        wanted, now = {row_id for row_id in row_ids if self._row(row_id).status is status}, self._checker.now
+        since = min((self._records[row_id].made_at for row_id in wanted), default=now)
+        for event in self._last(self._factory.ledger.events.between(since, now), status):
+            if event.row_id in wanted:
+                yield from self._items(event)
 
     def _last(self, events: Sequence[Event], kind: str) -> list[Event]:
         ours = (
@@ -58,21 +66,22 @@ class MadeItems:
         record = self._records[row_id]
         return self._rows.get(row_id) or Row(0, record.facts | record.written | {"status": record.status})
 
-    def _items(self, event: Event, *, preview: bool) -> Iterator[Finished]:
+    def _items(self, event: Event) -> Iterator[Finished]:
         """Yield an item for each of a row's videos, or one for all its slides. They share its cost."""
         factory, row_id, row = self._factory, event.row_id, self._row(event.row_id)
-        pipeline, noun = factory.pipeline, event.noun or factory.pipeline.noun
+        pipeline, noun, preview = (
+            factory.pipeline,
+            event.noun or factory.pipeline.noun,
+            event.kind == "review",
+        )
         displays: Mapping[str, Display] = {}
-        posts: Mapping[str, Post] = {}
+        posts: Mapping[Channel, Post] = {}
         with suppress(FactoryError):  # the links matter more than the pictures
             displays = (pipeline.previews if preview else pipeline.displays)(factory, row_id, self._scratch)
-            if (
-                self._source
-                and not preview
-                and (content := self._source.content(factory, row_id, row.cells, self._scratch))
-            ):
-                posts = {str(channel): post for channel, post in content.posts.items()}
-        objections = self._objections(row_id, row)
+            if self._source and not preview:
+                content = self._source.content(factory, row_id, row.cells, self._scratch)
+                posts = content.posts if content else {}
+        warnings = self._warnings(row_id, noun, preview=preview)
         groups = [next(files) for _, files in groupby(event.files, lambda file: file.platform)]
         for file in groups:
             # An article's platform is only "article".
@@ -89,29 +98,30 @@ class MadeItems:
                 cover=display.cover if display else None,
                 files=display.files if display else {},
                 texts=_post_texts(platforms, posts) or self._cell_texts(row),
-                warning=self._warning(objections, noun),
-                # The sample's made-up shop is for trying things out, so its files stay on offer.
-                may_be_posted=not preview and all(each.subject == "sample" for each in objections),
+                warning=" ".join(text[self._language] for text in warnings),
+                may_be_posted=not preview and not any(warnings.values()),
             )
 
-    def _objections(self, row_id: str, row: Row) -> list[Objection]:
-        record, sources = self._records[row_id], self._source_rows.of(row_id, row["made_from"])
-        record.read(row, self._factory.pipeline.columns)
-        self._checker.look_at_files(record, sources)
-        return self._checker.objections(row, record, sources, with_words=True)
-
-    def _warning(self, objections: list[Objection], noun: Text) -> str:
-        changes = of_kind(objections, ObjectionKind.CHANGED)
-        said = [wording.out_of_date(noun, in_words(changes, ", "))] * bool(changes)
-        said += [each.text for each in objections if each not in changes]
-        return " ".join(dict.fromkeys(text[self._language] for text in said))
+    def _warnings(self, row_id: str, noun: Text, *, preview: bool) -> dict[Text, bool]:
+        """Say what speaks against posting a row's files, and whether each reason rules it out."""
+        row, record = self._row(row_id), self._records[row_id]
+        if row.status is Status.CANCELLED or record.gone_since:
+            return {WORDS["cancelled"]: True}
+        # The record now holds the preview's facts, so the guard would pass the older file.
+        if record.remarks_status is Status.REVIEW and not preview:
+            return {WORDS["replaced"]: True}
+        found = self._checker.examine(row_id, row, record, self._source_rows.of(row_id, row["made_from"]))
+        changes = of_kind(found, ObjectionKind.CHANGED)
+        said = {wording.out_of_date(noun, in_words(changes, ", ")): True} if changes else {}
+        # The sample's made-up shop is for trying things out, so its files stay on offer.
+        return said | {each.text: each.subject != "sample" for each in found if each not in changes}
 
     def _cell_texts(self, row: Row) -> dict[str, str]:
         texts = self._factory.pipeline.columns.texts
         return {WORDS[f"cell_{name}"][self._language]: row[name] for name in texts if row[name]}
 
 
-def _post_texts(platforms: Sequence[str], posts: Mapping[str, Post]) -> dict[str, str]:
+def _post_texts(platforms: Sequence[str], posts: Mapping[Channel, Post]) -> dict[str, str]:
     """Return each different text once, under the names of the platforms that it is for."""
     texts = {name: post.text for name in platforms if (post := posts.get(channel_of(Platform(name))))}
     return {", ".join(name for name in texts if texts[name] == text): text for text in texts.values()}

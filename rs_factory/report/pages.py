@@ -3,7 +3,6 @@
 import base64
 import os
 import re
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from statistics import median
@@ -17,28 +16,27 @@ from rs_factory.errors import Language, RowError
 from rs_factory.media.images import small_jpeg
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.schedule.post_at import show_day, show_weekday
-from rs_factory.report.day import Day, Finished
+from rs_factory.report.day import Day
 from rs_factory.report.words import WORDS, duration, state_of
+from rs_factory.settings import Settings
 from rs_factory.sheet.words import status_word
 from rs_factory.text.months import long_date
 
-
-@dataclass(frozen=True, eq=False)
-class Card:
-    """An item with the addresses that one page uses for it. Each is blank when there is none."""
-
-    item: Finished
-    link: str
-    cover: str
+THUMBNAIL_SIDE = 240
+# A title, the heads of its columns, and its rows.
+_Table = tuple[str, list[str], list[list[str]]]
 
 
-def render(template: str, day: Day, language: Language, cards: list[Card], **more: object) -> str:
+def render(template: str, day: Day, settings: Settings, folder: Path, **more: object) -> str:
+    """Return the page that is to be saved in `folder`."""
+    language = settings.shop.language
     templates = _templates(language, markdown=template.endswith(".md.j2"))
     words = {key: text[language] for key, text in WORDS.items()}
     words["title"] = words["title" if len(day.nouns) == 1 else "title_of_several"]
     return templates.get_template(template).render(
         day=day,
-        made={noun: [card for card in cards if card.item.noun == noun] for noun in day.nouns},
+        made={noun: [item for item in day.finished if item.noun == noun] for noun in day.nouns},
+        address=partial(_address, home=settings.home, start=folder),
         all_channels=list(Channel),
         language=language,
         t=words,
@@ -61,6 +59,7 @@ def _templates(language: Language, *, markdown: bool) -> Environment:
     )
     templates.filters |= {
         "usd": _usd,
+        "thumbnail": lambda cover, side=THUMBNAIL_SIDE: data_uri(small_cover(cover, side), "image/jpeg"),
         "thousands": "{:,}".format,
         "weekday": partial(show_weekday, language=language),
         "day": partial(show_day, language=language, year=False),
@@ -79,7 +78,7 @@ def _fonts() -> dict[int, str]:
     }
 
 
-def address(link: str, home: Path, start: Path) -> str:
+def _address(link: str, home: Path, start: Path) -> str:
     """Return a link as a page in `start` must spell it, with nothing in it that could end a Markdown link."""
     if not link or is_web(link):
         return quote(link, safe=":/?&=#%+")
@@ -106,13 +105,6 @@ def data_uri(content: bytes, mime_type: str) -> str:
     return f"data:{mime_type};base64,{base64.b64encode(content).decode()}" if content else ""
 
 
-@dataclass(frozen=True)
-class _Table:
-    title: str
-    head: list[str]
-    rows: list[list[str]]
-
-
 def _tables(day: Day, language: Language, words: dict[str, str]) -> list[_Table]:
     spent = (day.spent_today, day.spent_this_month)
     providers = sorted({provider for period in spent for provider in period.by_provider})
@@ -126,16 +118,14 @@ def _tables(day: Day, language: Language, words: dict[str, str]) -> list[_Table]
         if runs
     ]
     queue = [
-        [status_word(status, language) or words["draft"], f"{rows:,}"]
-        for status, rows in day.queue.items()
-        if rows
+        [status_word(status, language) or words["draft"], f"{rows:,}"] for status, rows in day.queue.items()
     ]
     tables = [
         ("spending", ("provider", "day", "month"), spending),
         ("timing", ("step", "runs", "typical", "longest"), timing),
         ("queue", ("status", "rows"), queue),
     ]
-    return [_Table(words[title], [words[key] for key in head], rows) for title, head, rows in tables if rows]
+    return [(words[title], [words[key] for key in head], rows) for title, head, rows in tables if rows]
 
 
 def _usd(amount: float) -> str:

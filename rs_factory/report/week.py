@@ -17,8 +17,8 @@ from rs_factory.posting.records import OUT
 from rs_factory.posting.schedule.planning import sources_of
 from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.report.calendar import CalendarEntry, ListedPost, entries_of, listed
-from rs_factory.report.comparing import CountedPost, Group, grouped
-from rs_factory.report.customers import Outcome, gather_outcomes, product_name
+from rs_factory.report.comparing import CountedPost, Group, compare, compare_variants, grouped
+from rs_factory.report.customers import Outcome, Tally, by_format, by_product, gather_outcomes
 
 DAYS, DAYS_COMPARED = 7, 28
 _BEST = 5
@@ -51,14 +51,6 @@ class Week:
     covers: dict[str, Path] = field(default_factory=dict)
 
     @property
-    def posted(self) -> int:
-        return sum(len(entry.channels) for entry in self.due if entry.word is StatusWord.POSTED)
-
-    @property
-    def handed_over(self) -> int:
-        return sum(len(entry.channels) for entry in self.due if entry.word is StatusWord.HANDED_OVER)
-
-    @property
     def made_by_day(self) -> dict[date, Counter[str]]:
         return {
             day: Counter(made.noun.en for made in self.made if made.at.date() == day) for day in self.days
@@ -67,6 +59,24 @@ class Week:
     @property
     def best(self) -> list[Group]:
         return grouped(self.counted, lambda post: post.row_id)[:_BEST]
+
+    def figures(self) -> dict[str, object]:
+        """Work out what the page says of customers and of views."""
+        compared, words = self.compared, Counter(entry.word for entry in self.due for _ in entry.channels)
+        return {
+            "posted": words[StatusWord.POSTED],
+            "handed_over": words[StatusWord.HANDED_OVER],
+            "brought": Tally("", self.outcomes),
+            "rankings": {"by_product": by_product(self.outcomes), "by_format": by_format(self.outcomes)},
+            "whole": Group("", self.counted),
+            "channels": grouped(self.counted, lambda post: post.channel),
+            "comparisons": {
+                "by_theme": compare(compared, lambda post: post.traits.get("theme", "")),
+                "by_hook": compare(compared, lambda post: post.traits.get("hook", "")),
+                "by_hour": compare(compared, lambda post: f"{post.hour:02}:00–{post.hour:02}:59"),
+            },
+            "variants": compare_variants(compared),
+        }
 
 
 def gather_week(shop: Shop, last_day: date, scratch: Path) -> Week:
@@ -122,11 +132,11 @@ def _counted(factory: Factory, posts: Sequence[ListedPost]) -> Iterator[tuple[fl
     known = [each for each in posts if each.post.counts.views is not None]
     shares = Counter(each.post.row_id for each in known)
     for each in known:
-        post, record = each.post, records[each.post.row_id]
+        post = each.post
         counted = CountedPost(
             row_id=post.row_id,
-            name=each.name if each.name != post.row_id else product_name(factory, record),
-            code=record.post_code,
+            name=each.name,
+            code=records[post.row_id].post_code,
             channel=post.channel,
             hour=factory.settings.local(each.at).hour,
             days_out=(factory.clock.now() - each.at) / _DAY_SECONDS,

@@ -16,10 +16,14 @@ WORDS = {
     "none_finished": Text("No {noun} was finished on this day.", "วันนี้ไม่มี{noun}ที่ทำเสร็จ"),
     "open": Text("Open the full {noun}", "เปิด{noun}ฉบับเต็ม"),
     "previews": Text("Waiting for review", "รออนุมัติ"),
-    "how_to_approve": Text(
+    "about_previews": Text(
         "These are previews, and not for posting. To finish one, set its row's status to approved.",
         "รายการเหล่านี้เป็นตัวอย่าง ยังไม่ใช่ฉบับสำหรับโพสต์ หากใช้ได้ ให้ตั้งสถานะของแถวนั้นเป็น อนุมัติ",
     ),
+    "to_post": Text("To post by hand", "รายการที่ต้องโพสต์เอง"),
+    "about_to_post": Text("Made earlier, and due today or tomorrow.", "ทำไว้ก่อนแล้ว และถึงกำหนดโพสต์วันนี้หรือพรุ่งนี้"),
+    "replaced": Text("A newer version has been previewed since.", "มีตัวอย่างฉบับใหม่กว่านี้แล้ว"),
+    "cancelled": Text("Its row has been cancelled or deleted.", "แถวนี้ถูกยกเลิกหรือลบไปแล้ว"),
     "save": Text("Save the {noun}", "บันทึก{noun}"),
     "save_slide": Text("Save {number}", "บันทึก {number}"),
     "share": Text("Share", "แชร์"),
@@ -91,7 +95,7 @@ WORDS = {
     ),
     "orders": Text("{count} order{s}", "{count} คำสั่งซื้อ"),
     "enquiries": Text("{count} enquir{ies}", "ลูกค้าทัก {count}"),
-    "clicks": Text("{count} click{s} on LINE", "คลิกใน LINE {count}"),
+    "clicks": Text("{count} click{s}", "คลิก {count}"),
     "no_customers": Text(
         "No enquiry or order is counted yet. "
         "When a customer quotes a code from post_code, add one to that row's enquiries.",

@@ -1,7 +1,7 @@
 """The gallery as a shop with no accounts uses it: sent to a phone, alone."""
 
 import shutil
-from datetime import datetime
+from datetime import datetime, timedelta
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -76,3 +76,33 @@ def test_what_is_no_longer_true_is_shown_with_the_reason_and_not_offered(busy_sh
     day, gallery = gallery_of(busy_shop, tmp_path)
     assert (why in day.finished[0].warning, day.previews) == (True, ())
     assert [mark for mark in ('class="save"', 'class="copy"') if mark in gallery.read_text("utf-8")] == []
+
+
+def test_a_file_that_was_previewed_again_or_cancelled_since_is_not_offered(quick_shop, tmp_path):
+    shop = quick_shop
+    for row in ("dearer", "dropped"):
+        shop.add(row, format="poster", price="350")
+    shop.works.run()
+    shop.add_brand("example", review=True)
+    shop.type("dearer", price="450", status="pending")
+    shop.type("dropped", status="cancelled")
+    shop.works.run()
+    day, gallery = gallery_of(shop, tmp_path)
+    warnings = {item.row_id: item.warning for item in day.finished}
+    assert ("newer version" in warnings["dearer"], "cancelled" in warnings["dropped"]) == (True, True)
+    assert (len(day.previews), 'class="save"' in gallery.read_text("utf-8")) == (1, False)
+
+
+def test_what_was_made_earlier_is_offered_when_it_is_due_to_be_posted_by_hand(quick_shop, tmp_path):
+    shop = quick_shop
+    today = shop.works.factory.settings.local(shop.clock.now()).date()
+    for row, days in (("soon", 4), ("later", 5)):
+        shop.add(row, format="poster", platform="instagram", post_at=f"{today + timedelta(days)} 19:00")
+        shop.type(row, product_url="https://shop.example/cup")
+    shop.works.run()
+    assert gallery_of(shop, tmp_path)[0].to_post == ()
+    shop.clock.sleep(3 * 86_400)
+    day, gallery = gallery_of(shop, tmp_path)
+    (item,) = day.to_post
+    assert (item.row_id, shop.row("soon")["post_code"] in item.texts["instagram"]) == ("soon", True)
+    assert [gallery.read_text("utf-8").count(mark) for mark in ('class="save"', 'class="copy"')] == [1, 1]
