@@ -52,9 +52,9 @@ class Occasion:
     is_narrow: bool = False
     theme: str = ""
 
-    def days_from(self, day: date) -> int | None:
+    def days_from(self, day: date, earlier_by: int = 0) -> int | None:
         """Return how many days are left until it, or None if it is not yet time to lead up to it."""
-        coming = range(self.lead_days + 1)
+        coming = range(self.lead_days + earlier_by + 1)
         return next((n for n in coming for dates in self.dates if day + timedelta(n) in dates), None)
 
 
@@ -82,15 +82,21 @@ class SalesCalendar:
         near = {each: n for each in (*self._own, *self._general) if (n := each.days_from(day)) is not None}
         return sorted(near, key=lambda each: (each not in self._own, not each.words, near[each]))
 
+    def narrow_occasions(self, day: date, within: int) -> list[Occasion]:
+        """List the occasions for few products whose lead-up has begun, or will within so many days."""
+        narrow = (each for each in (*self._own, *self._general) if each.is_narrow)
+        return [each for each in narrow if each.days_from(day, within) is not None]
+
     def _shopping_days(self, years: Sequence[int]) -> Iterator[Occasion]:
         for start, (name, lead_days, words) in (_SHOPPED_FOR | _FOR_SOME).items():
             days = {day for day, names in self._holidays.items() for each in names if each.startswith(start)}
             # On the day itself it is too late to shop for it.
             eves = {day - timedelta(1) for day in days}
             yield Occasion(name, [eves], lead_days, words.split("|"), is_narrow=start in _FOR_SOME)
-        for month in range(1, 13) if self._country in _KEEP_DOUBLE_DAYS else ():
+        # The first of January is the New Year, and nothing else.
+        for month in range(2, 13) if self._country in _KEEP_DOUBLE_DAYS else ():
             days, number = {date(year, month, month) for year in years}, f"{month}.{month}"
-            yield Occasion(Text(f"{number} day", f" {number} "), [days], 4 if month >= 9 else 1)
+            yield Occasion(Text(number, f" {number} "), [days], 4 if month >= 9 else 1)
         thursdays = holidays.country_holidays("US", years=years).get_named("Thanksgiving")
         fridays = {day + timedelta(1) for day in thursdays}
         yield Occasion(Text("Black Friday", " Black Friday "), [fridays], 3)

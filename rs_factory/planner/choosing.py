@@ -4,7 +4,7 @@ import re
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import cache
 from operator import attrgetter
 
@@ -19,6 +19,7 @@ from rs_factory.posting.channels import Channel
 PICTURES = ("carousel", "poster")
 # How much each kind of reason lifts a product. The first two outweigh all else, since they cannot wait.
 _FAVOURS = {"deadline": 1e12, "occasion": 1e6, "new": 8, "offer": 5, "testimonial": 3, "": 1}
+_KEPT_BACK = 1e-4
 # A channel's posts on two days running never have the same kind of reason, so that it is not all offers.
 _FAVOURS_APART = timedelta(hours=40)
 # How long a product is left alone after its row failed.
@@ -144,7 +145,7 @@ class Chooser:
         occasion = next((each for each in near if not self._suiting(each).isdisjoint(rested)), None)
         offers = {each for each in self._on_sale if not each.product.offer_has_ended(slot.at)}
         favours = self._favours(offers, occasion, waited, barred)
-        turn = _turns(own, slot.at, self._situation.category_of)
+        turn, kept = _turns(own, slot.at, self._situation.category_of), self._kept_back(day, occasion)
 
         @cache
         def merit(category: str, favour: str, shown: str) -> float:
@@ -161,11 +162,19 @@ class Chooser:
             wait = waited.get(product.id)
             freshness = 1 if wait is None else wait / (wait + 2 * max(rest, _WEEK))
             shown = product.id if usable[each] < timedelta.max else ""
-            worth = merit(product.category, favour, shown) * freshness
+            worth = merit(product.category, favour, shown) * freshness * (_KEPT_BACK if each in kept else 1)
             return worth, bool(favour) and each in offers, usable[each]
 
         for each in sorted((each for each in usable if each in rested), key=score, reverse=True):
             yield each, favours.get(each, ""), occasion if favours.get(each) == "occasion" else None
+
+    def _kept_back(self, day: date, occasion: Occasion | None) -> set[Candidate]:
+        """Return the few products that suit a coming occasion. Shown now, they would be resting then."""
+        coming = self._situation.calendar.narrow_occasions(day, self._situation.settings.rest_days)
+        few = (
+            each for each in coming if each is not occasion and 2 * len(self._suiting(each)) <= each.lead_days
+        )
+        return set().union(*map(self._suiting, few))
 
     def _favours(
         self, offers: set[Candidate], occasion: Occasion | None, shown: Container[str], barred: set[str]
@@ -191,6 +200,11 @@ class Chooser:
         takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures >= _SLIDES}
         carousels = [post for post in own if post.format == "carousel"]
         alone = slot.model_copy(update={"products": (product.id,), "name": product.name})
+        alone = (
+            alone.model_copy(update={"cells": slot.cells | {"language": lead.language}})
+            if lead.is_bare
+            else alone
+        )
         # Every other carousel is a collection.
         several = {"countdown": collection, "carousel": collection if len(carousels) % 2 else None}
         for name in (*lead.formats, *["countdown"] * bool(collection)):

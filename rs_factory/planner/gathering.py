@@ -164,6 +164,11 @@ def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:
     cells.check_cells(row, factory.pipeline.columns)
     product = named(read_product(row_id, row.cells, factory.settings.shop.timezone))
     language = cells.parse_language(row["language"]) or detect(f"{product.name} {product.description}")
+    # A Thai shop's followers are not to be spoken to in English because a model is called "Crystal CR-12".
+    is_bare = (
+        not row["language"] and language != "th" == factory.settings.shop.language and not product.description
+    )
+    language = "th" if is_bare else language
     quote, _ = read_testimonial(row["testimonial"])
     amounts = product.price.amounts() if product.price.kind in ("sizes", "tiers") else ()
     has = {
@@ -174,4 +179,4 @@ def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:
         "prices": 1 < len(amounts) == len(set(amounts)),
         "testimonial": quote and (language == "th" or detect(quote.words) == "en"),
     }
-    return Candidate(product, language, tuple(name for name in has if has[name]))
+    return Candidate(product, language, tuple(name for name in has if has[name]), is_bare)

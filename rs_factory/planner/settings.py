@@ -1,5 +1,6 @@
 """Reads the [plan] section of brand.toml. docs/how-to/planner.md explains each key."""
 
+import re
 from typing import Annotated, Any
 
 import holidays
@@ -8,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, fi
 from rs_factory.design.theme import choose_theme, theme_names
 from rs_factory.errors import RowError, SetupError
 from rs_factory.posting.channels import channel_of
-from rs_factory.posting.schedule.days import Days, QuietDays, as_list
+from rs_factory.posting.schedule.days import Days, QuietDays, as_list, with_strays
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder
 from rs_factory.settings.mistakes import first_mistake
@@ -31,22 +32,25 @@ def _platform(typed: str) -> str:
 
 
 def _country(typed: str) -> str:
-    if (code := typed.strip().upper()) not in holidays.list_supported_countries():
+    """Return the code of two letters, since the calendar does not know a country by its others."""
+    if (code := typed.strip().upper()) and code not in holidays.list_supported_countries():
         raise ValueError('write a country\'s code, such as "TH" or "US"')
-    return code
+    return code and holidays.country_holidays(code).country
 
 
 def _count(typed: Any) -> int:
     if not str(typed).strip().removesuffix(".0").isdecimal():
-        raise ValueError("write a whole number of posts a week, such as 3")
+        raise ValueError("write a whole number, such as 3")
     return int(float(typed))
 
 
 def _listed(typed: Any) -> list[str]:
-    return [word for each in as_list(typed) for word in str(each).split(",") if word.strip()]
+    """Split words at commas, and Thai ones at spaces too."""
+    words = (word for each in as_list(typed) for word in re.split(",|(?<=[ก-๎]) (?=[ก-๎])", str(each)))
+    return [word for word in words if word.strip()]
 
 
-Count = Annotated[int, BeforeValidator(_count), Field(le=70)]
+Count = Annotated[int, BeforeValidator(_count)]
 Words = Annotated[
     str, BeforeValidator(lambda typed: clean_line(str(typed))), Field(min_length=1, max_length=40)
 ]
@@ -56,15 +60,15 @@ class OwnOccasion(Section):
     name: Words
     name_th: Annotated[str, Field(max_length=40), AfterValidator(clean_line)] = ""
     dates: Annotated[Days, Field(min_length=1)]
-    lead_days: Annotated[int, Field(ge=0, le=120)] = 14
+    lead_days: Annotated[Count, Field(le=120)] = 14
     categories: Annotated[tuple[Words, ...], BeforeValidator(_listed)] = ()
     theme: str = ""
 
 
 class PlanSettings(QuietDays):
-    per_week: dict[Annotated[str, AfterValidator(_platform)], Count] = {}
-    days_ahead: Annotated[int, Field(ge=1, le=92)] = 14
-    rest_days: Annotated[int, Field(ge=0, le=365)] = 30
+    per_week: dict[Annotated[str, AfterValidator(_platform)], Annotated[Count, Field(le=70)]] = {}
+    days_ahead: Annotated[Count, Field(ge=1, le=92)] = 14
+    rest_days: Annotated[Count, Field(le=365)] = 30
     country: Annotated[str, AfterValidator(_country)] = ""
     occasions: Annotated[tuple[OwnOccasion, ...], BeforeValidator(as_list)] = ()
 
@@ -89,7 +93,7 @@ def channel_for(platform: str) -> str:
 def read_plan(settings: Settings, brand: BrandFolder) -> PlanSettings:
     """Read a brand's [plan], or raise SetupError with the key that is wrong."""
     try:
-        plan = PlanSettings.model_validate(brand.file.plan)
+        plan = PlanSettings.model_validate(with_strays(brand.file.plan, PlanSettings.model_fields))
     except ValidationError as error:
         raise _mistake(brand, first_mistake(error, PlanSettings, "plan").replace(".[key]", "")) from None
     if plan.per_week.get(ARTICLES) and not settings.articles.source:

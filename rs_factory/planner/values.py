@@ -26,6 +26,8 @@ class Candidate:
     language: Language = "en"
     # Those that its row has the material for, alone.
     formats: tuple[str, ...] = ("showcase", "carousel", "reel", "poster")
+    # It has too few words to tell its language by, so its rows must name one.
+    is_bare: bool = False
     is_new: bool = False
     has_footage: bool = False
     is_in_a_guide: bool = False

@@ -31,8 +31,8 @@ NO_TIME = Text(
     "it has too few times in a day. Add some to post.times", "เวลาโพสต์ต่อวันไม่พอ กรุณาเพิ่มใน post.times"
 )
 NO_PRODUCTS = Text(
-    "no product has a photo and is in stock. Add or import some",
-    "ไม่มีสินค้าที่มีรูปและยังมีของ กรุณาเพิ่มหรือนำเข้าสินค้า",
+    "no product has a photo and is ready and in stock. Add or import some",
+    "ไม่มีสินค้าที่มีรูป พร้อมขาย และยังมีของ กรุณาเพิ่มหรือนำเข้าสินค้า",
 )
 TOO_FEW = Text(
     "there are too few products for rest_days. Add products, or lower plan.rest_days",

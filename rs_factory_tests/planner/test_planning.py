@@ -274,6 +274,17 @@ def test_an_occasion_for_few_products_passes_unmarked_in_a_shop_with_none():
     assert hooks([*products(60), thai]) == {"plaque": "พร้อมรับวันครูหรือยัง"}
 
 
+def test_the_one_product_for_an_occasion_is_kept_back_for_it():
+    shelf = [*products(12), candidate("plaque", category="Thanks", product="Teacher's plaque")]
+    posts = planned(shelf, now=on("2026-12-31"))
+    assert [post.reason.en for post in posts if "plaque" in post.lead] == ["for Teacher's Day"]
+    assert "hook" not in posts[0].cells, "the first of January is no double day"
+
+
+def test_a_countrys_longer_code_keeps_its_days_of_mourning():
+    assert planned(now=on("2027-10-12"), days=1, plan={"country": "tha"}) == []
+
+
 def test_a_brands_own_occasion_leads_with_its_categories_in_its_theme():
     sports = {
         "name": "sports day",

@@ -26,6 +26,11 @@ def hours_pass(shop, hours, step=3):
         ["23/10/2570 - 24/10/2570"],
         ["๒๓ ต.ค. ๒๕๗๐ ถึง ๒๔ ต.ค. ๒๕๗๐"],
         ["23 Oct to 24 Oct"],
+        ["23-24 Oct"],
+        ["23 Oct-24 Oct"],
+        ["23–24 ต.ค. 2570"],
+        ["23 ต.ค.-24 ต.ค."],
+        ["23-Oct-2027", "24-Oct-27"],
     ],
 )
 def test_quiet_days_may_be_spelled_as_an_office_spells_them(typed):
@@ -39,6 +44,11 @@ def test_quiet_days_may_be_spelled_as_an_office_spells_them(typed):
 def test_a_day_in_doubt_is_refused(typed):
     with pytest.raises(ValueError, match="quiet"):
         QuietDays.of({"quiet": [typed]})
+
+
+def test_quiet_days_that_are_typed_below_an_occasion_count():
+    plan = {"occasions": [{"name": "Fair", "quiet": "5 May"}]}
+    assert QuietDays.of(plan).is_quiet(date(2027, 5, 5))
 
 
 def test_a_yearly_range_may_cross_the_new_year():

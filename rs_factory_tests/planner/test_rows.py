@@ -78,6 +78,7 @@ def test_without_a_plan_nothing_is_planned_or_due(shop):
         ({"per_week": {"articles": 1}}, "plan.per_week.articles"),
         ({"day_ahead": 3}, "plan.day_ahead is not a setting. Did you mean plan.days_ahead?"),
         ({"days_ahead": 5000}, "plan.days_ahead"),
+        ({"rest_days": False}, "plan.rest_days"),
         ({"rest_days": "a month"}, "plan.rest_days"),
         ({"quiet": ["2027-02-30"]}, "plan.quiet"),
         ({"country": "Siam"}, "plan.country"),
@@ -93,10 +94,23 @@ def test_a_mistake_names_its_key_and_plans_nothing(shop, keys, named):
 
 
 def test_a_plan_may_have_thai_digits_a_blank_quiet_and_categories_in_one_string(shop):
-    fair = {"name": "the fair", "dates": "20 Jan", "categories": "medal, kind 3"}
+    fair = {"name": "the fair", "dates": "20 Jan", "categories": "เหรียญ โล่, kind 3", "rest_days": "๔๐"}
     stock(shop, per_week={"Shorts": "๗"}, quiet="", occasions=fair)
+    shop.type("c5", category="โล่")
     new = plan(shop, dry_run=True).decisions.new
-    assert (len(new), new[0].why("en")) == (5, "Cup c3: for the fair")
+    assert (len(new), {new[0].why("en"), new[2].why("en")}) == (
+        5,
+        {"Cup c3: for the fair", "Cup c5: for the fair"},
+    )
+
+
+def test_a_thai_shops_product_with_only_a_model_name_is_planned_in_thai(shop):
+    stock(shop, 0)
+    shop.configure(shop={"language": "th"})
+    shop.add("bare", status="", language="", product="Crystal CR-12", description="")
+    shop.add("english", status="", language="", description="A gold cup on a walnut base.")
+    new = plan(shop, dry_run=True).decisions.new
+    assert {post.lead: post.cells.get("language") for post in new} == {"bare": "th", "english": None}
 
 
 def test_the_samples_plan_works_once_its_marks_are_removed(shop):

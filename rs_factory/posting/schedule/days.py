@@ -1,6 +1,7 @@
 """Reads the days that a brand's [plan] names, and among them those on which nothing is posted."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from datetime import UTC, date
 from typing import Annotated, Any
@@ -11,7 +12,9 @@ from rs_factory.settings.mistakes import nearest
 from rs_factory.settings.sections import Section
 from rs_factory.sheet.times import parse_time
 
-_BETWEEN = re.compile(r"\.{2,}|[…–—]| - | to |ถึง")
+_BETWEEN = re.compile(r"\.{2,}|[…–—]| - | to |ถึง|(?<!\d)-(?=\d\d? ?[^\W\d])")
+# As in "23-24 Oct".
+_IN_ONE_MONTH = re.compile(rf"^\s*(\d\d?) ?(?:{_BETWEEN.pattern}|-) ?(\d\d?)( ?[^\W\d].*)")
 _DAY_OR_MONTH_FIRST = re.compile(r"(0?[1-9]|1[0-2])[/.-](?!0?\1\D)(0?[1-9]|1[0-2])[/.-]\d+")
 # A leap year, which has every day. It stands for the year of a day that comes every year.
 _EVERY_YEAR = 1904
@@ -30,7 +33,8 @@ class Span:
 
 
 def read_span(typed: Any) -> Span:
-    first, last, *more = (*map(_read_day, ends := _BETWEEN.split(str(typed))), _read_day(ends[-1]))
+    ends = _BETWEEN.split(_IN_ONE_MONTH.sub(r"\1\3 to \2\3", str(typed)))
+    first, last, *more = map(_read_day, (*ends, ends[-1]))
     is_yearly = first.year == _EVERY_YEAR
     if len(more) > 1 or is_yearly != (last.year == _EVERY_YEAR) or (last < first and not is_yearly):
         raise ValueError('write a range from its first day to its last, as "2027-10-23..2027-10-24"')
@@ -53,13 +57,24 @@ def as_list(typed: Any) -> Any:
 Days = Annotated[tuple[Annotated[Span, PlainValidator(read_span)], ...], BeforeValidator(as_list)]
 
 
+def with_strays(plan: Any, keys: Container[str]) -> Any:
+    """Give back to [plan] those of its keys that were typed below an occasion, which TOML takes for the occasion's."""
+    occasions = as_list(plan.get("occasions", ())) if isinstance(plan, dict) else ()
+    if not occasions or not all(isinstance(each, dict) for each in occasions):
+        return plan
+    plan = plan | {"occasions": [dict(each) for each in occasions]}
+    for each in plan["occasions"]:
+        plan |= {key: each.pop(key) for key in list(each) if key in keys and key not in plan}
+    return plan
+
+
 class QuietDays(Section):
     quiet: Days = ()
 
     @classmethod
     def of(cls, plan: Any) -> "QuietDays":
         """Read `quiet` alone, and any slip for it, so that no other mistake in [plan] holds a typed post."""
-        keys = plan.items() if isinstance(plan, dict) else ()
+        keys = with_strays(plan, ["quiet"]).items() if isinstance(plan, dict) else ()
         return cls.model_validate({key: days for key, days in keys if nearest(key.lower(), ["quiet"])})
 
     def is_quiet(self, day: date) -> bool:

@@ -44,6 +44,12 @@ def test_an_offer_is_dropped_with_its_condition_and_the_name_stays():
     assert for_channel(text, "Gold cup", Channel.TWITTER) == "Who won?\nGold cup\nPrice: 450 baht"
 
 
+def test_a_post_leaves_out_what_is_said_of_the_web_page_and_gives_the_name_once(write):
+    description = "This is a demonstration store. Steel cup. See the chart below.\nColours may vary."
+    text = write(name="Gold Cup", description=description, hook="Meet the Gold Cup", language="en").post_text
+    assert text.splitlines()[:3] == ["Meet the Gold Cup", "Steel cup.", "Colours may vary."]
+
+
 def test_google_business_gets_no_phone_number():
     text = "Gold cup\nPrice: 1,450 baht\nCall 02 123 4567\nLINE: @cups"
     assert for_channel(text, "Gold cup", Channel.GOOGLE_BUSINESS) == text.replace("Call 02 123 4567\n", "")
