@@ -5,6 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
+from decimal import Decimal
 from functools import cache
 from operator import attrgetter
 
@@ -19,6 +20,7 @@ from rs_factory.posting.channels import Channel
 PICTURES = ("carousel", "poster")
 # How much each kind of reason lifts a product. The first two outweigh all else, since they cannot wait.
 _FAVOURS = {"deadline": 1e12, "occasion": 1e6, "new": 8, "offer": 5, "testimonial": 3, "": 1}
+# A product that is wanted for a coming occasion goes last.
 _KEPT_BACK = 1e-4
 # A channel's posts on two days running never have the same kind of reason, so that it is not all offers.
 _FAVOURS_APART = timedelta(hours=40)
@@ -199,12 +201,8 @@ class Chooser:
         is_video_only = slot.cells["platform"] == "reels" or not limits.pictures
         takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures >= _SLIDES}
         carousels = [post for post in own if post.format == "carousel"]
-        alone = slot.model_copy(update={"products": (product.id,), "name": product.name})
-        alone = (
-            alone.model_copy(update={"cells": slot.cells | {"language": lead.language}})
-            if lead.is_bare
-            else alone
-        )
+        cells = slot.cells | ({"language": lead.language} if lead.is_bare else {})
+        alone = slot.model_copy(update={"products": (product.id,), "name": product.name, "cells": cells})
         # Every other carousel is a collection.
         several = {"countdown": collection, "carousel": collection if len(carousels) % 2 else None}
         for name in (*lead.formats, *["countdown"] * bool(collection)):
@@ -227,7 +225,10 @@ class Chooser:
         category, language = lead.product.category, lead.language
         others = [each for each in self._kinds[category, language] if each in usable and each is not lead]
         others = [each for each in others if not occasion or each in self._suiting(occasion)]
-        members = [lead, *sorted(others, key=usable.__getitem__, reverse=True)][: titles.COLLECTION_SIZE]
+        # Near in price, so that one dear product does not set the title's amount.
+        cost = _dearest(lead)
+        others.sort(key=lambda each: (usable[each], -abs(_dearest(each) - cost)), reverse=True)
+        members = [lead, *others][: titles.COLLECTION_SIZE]
         ids = tuple(each.product.id for each in members)
         if len(ids) < titles.COLLECTION_SIZE or any(set(post.products) == set(ids) for post in own):
             return None
@@ -259,6 +260,10 @@ class Chooser:
         said = attrgetter("product.category", "product.name", "product.description")
         named = {each for each in self._all if words and any(map(pattern.search, said(each)))}
         return named if named or occasion.is_narrow else set(self._all)
+
+
+def _dearest(candidate: Candidate) -> Decimal:
+    return max((option.amount for option in candidate.product.price.options), default=Decimal(0))
 
 
 def _on(channel: str, posts: Sequence[KnownPost]) -> list[KnownPost]:

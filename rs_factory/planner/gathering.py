@@ -165,9 +165,8 @@ def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:
     product = named(read_product(row_id, row.cells, factory.settings.shop.timezone))
     language = cells.parse_language(row["language"]) or detect(f"{product.name} {product.description}")
     # A Thai shop's followers are not to be spoken to in English because a model is called "Crystal CR-12".
-    is_bare = (
-        not row["language"] and language != "th" == factory.settings.shop.language and not product.description
-    )
+    is_bare = language != "th" and not (row["language"] or product.description)
+    is_bare &= factory.settings.shop.language == "th"
     language = "th" if is_bare else language
     quote, _ = read_testimonial(row["testimonial"])
     amounts = product.price.amounts() if product.price.kind in ("sizes", "tiers") else ()

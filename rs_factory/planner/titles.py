@@ -43,7 +43,7 @@ _NO_KIND = re.compile(
 )
 # A category that can be counted. "Glass" and "Boots" cannot, and "LED Signs" would lose its capitals.
 _PLURAL = re.compile(
-    r"(?!(?i:.*(?:sports|news|christmas|outdoors|clothes|goods|wares|[mt]ics|nics|ness|mens|kids"
+    r"(?!(?i:.*(?:sports|news|christmas|outdoors|clothes|goods|wares|[mt]ics|nics|ness|mens|kids|series|skis"
     r"|boots|shoes|sneakers|sandals|socks|gloves|jeans|pants|shorts|trousers|leggings|glasses|goggles|earrings))$)"
     r"(?:[A-Za-z][a-z]+ )?[A-Za-z][a-z]+[^su'\W]s"
 )

@@ -165,6 +165,12 @@ def test_a_collections_title_is_true_of_every_size_of_every_product(category, la
     assert [post.cells["product"] for post in posts if len(post.products) > 1] == [title]
 
 
+def test_a_collections_products_are_near_in_price():
+    shelf = [candidate(f"p{n}", price=str(100 + n + 5000 * (n % 2))) for n in range(60)]
+    collections = [post.products for post in planned(shelf) if len(post.products) > 1]
+    assert {len({int(each[1:]) % 2 for each in ids}) for ids in collections} == {1}
+
+
 def test_a_collection_whose_title_stops_being_true_is_replaced():
     posts = planned()
     collection = next(post for post in posts if post.ceiling)
