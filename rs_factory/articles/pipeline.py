@@ -18,6 +18,8 @@ from rs_factory.posting.schedule.planning import PostPlanning
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.table import Row
+from rs_factory.upgrades.editions import give_editions
+from rs_factory.upgrades.first_store import record_store
 from rs_factory.upgrades.records import complete_record, hold_back_remakes
 
 
@@ -159,6 +161,6 @@ ARTICLES = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
-    migrations=(hold_back_remakes,),
+    migrations=(record_store, hold_back_remakes, give_editions),
     complete_record=complete_record,
 )

@@ -323,10 +323,12 @@ def move(home: Home = None) -> None:
     from rs_factory.cli.up import is_up
     from rs_factory.engine import moving
     from rs_factory.settings import find_home
+    from rs_factory.upgrades.first_store import find_store
 
     factory = ready_shop(find_home(home)).main
     if is_up(factory.settings.state):
         raise SetupError("Stop `rs-factory up` first.")
+    find_store(factory, moving.old_ledger(factory))
     for line in moving.move(factory):
         typer.echo(line)
     typer.echo("All that was bought is where the settings say.")

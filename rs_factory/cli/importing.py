@@ -33,6 +33,7 @@ from rs_factory.engine.live_shop import (
     recall,
     write_import,
 )
+from rs_factory.engine.ownership import migrate_now
 from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
 from rs_factory.settings.brands import brand_named
@@ -60,6 +61,7 @@ class ImportOptions:
 
 def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
     factory = open_shop(home_option).main
+    migrate_now(factory)
     stated = request.currency and _currency_code(request.currency)
     brand = brand_named(factory.settings, request.brand).path.name if request.brand else ""
     read = _read_shop if any(map(_is_address, request.sources)) else _read_files

@@ -31,6 +31,8 @@ from rs_factory.values import Brand, Status
 # The key of `Table.shops_cells`, before a pipeline's namespace.
 SHOPS_CELLS = "shops-cells/"
 
+Migration = Callable[["Factory", Sequence[Row]], None]
+
 
 class FollowUp(Protocol):
     """Work on rows that comes after they are made, holds no assignment, and never changes their status.
@@ -88,7 +90,7 @@ class Pipeline:
     checks: Callable[["Factory", Sequence[Row]], Mapping[str, Callable[[], str]]] = lambda *_: {}
     follow_up: FollowUp | None = None
     # From upgrades/: what the first pass does with the rows, and what completes a record that names no brand.
-    migrations: tuple[Callable[["Factory", Sequence[Row]], None], ...] = ()
+    migrations: tuple[Migration, ...] = ()
     complete_record: Callable[["Factory", str, Record], tuple[Brand, Language] | None] = lambda *_: None
 
     @cached_property
@@ -209,13 +211,19 @@ class Factory:
             if row["id"]
         }
 
+    def migrations_due(self) -> dict[str, Migration]:
+        """Return the migrations that have not yet run to their end, by the keys that will mark them as done."""
+        done, prefix = (
+            self.ledger.key_values.starting_with("upgrades/"),
+            f"upgrades/{self.pipeline.namespace}",
+        )
+        return {key: each for each in self.pipeline.migrations if (key := prefix + each.__name__) not in done}
+
     def migrate(self, rows: Sequence[Row]) -> None:
-        """Run each migration that has not yet run to its end. Call it under the reconciler's lock."""
-        done = self.ledger.key_values.starting_with("upgrades/")
-        for migration in self.pipeline.migrations:
-            if (key := f"upgrades/{self.pipeline.namespace}{migration.__name__}") not in done:
-                migration(self, rows)
-                self.ledger.key_values.put(key, "done")
+        """Run the migrations that are due. Call it under the reconciler's lock."""
+        for key, migration in self.migrations_due().items():
+            migration(self, rows)
+            self.ledger.key_values.put(key, "done")
 
     def lease_expiry(self) -> float:
         return self.clock.now() + self.settings.queue.lease_seconds

@@ -14,7 +14,7 @@ from rs_factory.catalogue.imports.shops import ShopRead, read_shop
 from rs_factory.catalogue.imports.shops.site import Site
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.events import Event
-from rs_factory.engine.ownership import sheet_to_edit
+from rs_factory.engine.ownership import migrate_now, sheet_to_edit
 from rs_factory.engine.row_inputs import MAX_PHOTOS
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
@@ -104,6 +104,7 @@ def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
         day, at, last = _today(factory, folder), factory.clock.now(), _last_try(factory, folder)
         tried = last.replace(day=day, at=at, outcome="")
         try:
+            migrate_now(factory)
             read, origin = read_for_brand(factory, folder)
             found = fingerprint([day, repr(read), repr(origin)])
             # A sheet's calls may be rationed.

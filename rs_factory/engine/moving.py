@@ -16,11 +16,16 @@ from rs_factory.settings import sections
 _MOVED_KEY = "moved-from-sqlite"
 
 
+def old_ledger(factory: Factory) -> Ledger:
+    """Return the ledger to move from: the one on this disk if there is one, and else the one in use."""
+    settings = factory.settings
+    return Ledger.open(settings.sqlite_url) if settings.ledger_file.exists() else factory.ledger
+
+
 def move(factory: Factory) -> Iterator[str]:
     """Move the store and then the ledger, yielding progress lines. No row starts until the ledger has moved."""
-    settings, new = factory.settings, factory.ledger
+    settings, old, new = factory.settings, old_ledger(factory), factory.ledger
     from_sqlite = bool(settings.database_url) and settings.ledger_file.exists()
-    old = Ledger.open(settings.sqlite_url) if from_sqlite else new
     if any(
         assignment.expires_at > factory.clock.now() and not assignment.stopped
         for assignment in old.assignments.of_every_pipeline()
@@ -45,9 +50,7 @@ def _has_work(ledger: Ledger) -> bool:
 
 def _move_store(factory: Factory, ledger: Ledger) -> Iterator[str]:
     new, files = factory.settings.storage.root, factory.store.files
-    # The ledger may record no place yet. Once it does, no row starts until the move has ended.
-    likely = new if holds_purchases(files, ledger) else sections.Storage().root
-    if (old := ledger.key_values.remember(STORE_KEY, likely)) == new:
+    if (old := ledger.key_values.remember(STORE_KEY, sections.Storage().root)) == new:
         return
     yield from _copy_files(factory, old)
     if holds_purchases(files, ledger) is False:

@@ -46,6 +46,7 @@ class Ownership:
         )
 
     def require(self, rows: Sequence[Row]) -> None:
+        """Raise unless the sheet and the media store are this ledger's. Only then is it safe to migrate."""
         stamp, ours = self._sheet.stamp(), self._stamps
         # An older one of ours comes back with an older version of the sheet.
         known = stamp in (ours.confirmed, ours.intended) or (
@@ -53,7 +54,8 @@ class Ownership:
         )
         if not (known if stamp else ours.intended or not self._shows_unknown_work(rows)):
             raise self._not_ours()
-        _require_same_store(self._factory)
+        self._factory.migrate(rows)
+        require_same_store(self._factory)
 
     def renew(self) -> None:
         """Give the sheet a new stamp, once for each pass. Raise if another factory stamped it first."""
@@ -102,18 +104,13 @@ def _count(stamp: str) -> int:
     return int(count) if (count := stamp.partition("-")[0]).isdecimal() else 0
 
 
-def _require_same_store(factory: Factory) -> None:
+def require_same_store(factory: Factory) -> None:
     """Raise if storage.root changed and the files stayed behind: every take would be bought again."""
     root, ledger = factory.settings.storage.root, factory.ledger
-    if (recorded := ledger.key_values.get(STORE_KEY)) == root:
+    if ledger.key_values.get(STORE_KEY) == root:
         return
-    if recorded:  # some files in the new place prove nothing: a move may have crashed
-        left_behind = bool(ledger.purchases.since(0)) or any(
-            event.kind == "done" for event in ledger.events.between(0, math.inf)
-        )
-    else:  # no place is recorded yet
-        left_behind = holds_purchases(factory.store.files, ledger) is False
-    if left_behind:
+    # Some files in the new place would prove nothing: a move may have crashed.
+    if ledger.purchases.since(0) or any(event.kind == "done" for event in ledger.events.between(0, math.inf)):
         raise _not_moved()
     ledger.key_values.put(STORE_KEY, root)
 
@@ -147,3 +144,10 @@ def read_to_edit(factory: Factory) -> tuple[Sheet, list[Row]]:
     rows = sheet.read()
     Ownership(factory, sheet).require(rows)
     return sheet, rows
+
+
+def migrate_now(factory: Factory) -> None:
+    """Run any migration that is due, for a command that reads the ledger before its first pass."""
+    if factory.migrations_due():
+        with factory.ledger.database.reconciler_lock():
+            read_to_edit(factory)

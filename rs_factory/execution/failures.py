@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import cast
+from typing import cast, get_args
 
 import dagster as dg
 
@@ -28,12 +28,11 @@ def as_dagster_failure(settings: Settings) -> Iterator[None]:
 def step_failure(event: dg.DagsterEvent) -> StepFailure | None:
     """Read our error from a step's failure event. Return None if the step crashed or was interrupted."""
     data = event.step_failure_data.user_failure_data
-    if data is None or "blame" not in data.metadata:
+    fields = {key: str(entry.value) for key, entry in data.metadata.items()} if data else {}
+    if fields.get("blame") not in get_args(Blame):
         return None
-    fields = {key: str(entry.value) for key, entry in data.metadata.items()}
     text = Text(fields["message"], fields["message_th"])
-    blame = fields["blame"].replace("line", "pause")  # the event log may hold its former name
-    return StepFailure(event.step_key or "", cast(Blame, blame), text, fields["detail"])
+    return StepFailure(event.step_key or "", cast(Blame, fields["blame"]), text, fields["detail"])
 
 
 def _failure(error: FactoryError, settings: Settings, **more: str) -> dg.Failure:

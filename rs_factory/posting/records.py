@@ -1,7 +1,6 @@
 """Defines what the ledger stores of posts. It is stored as JSON, so a new field needs a default."""
 
 from dataclasses import dataclass, field
-from datetime import tzinfo
 
 from rs_factory.engine.ledger.records import Record
 from rs_factory.errors import Text
@@ -9,7 +8,6 @@ from rs_factory.posting.channels import Channel
 from rs_factory.posting.destination import ADOPTED, Counts
 from rs_factory.posting.publish.publish_once import Entry, State
 from rs_factory.posting.schedule.post_at import When
-from rs_factory.sheet.times import parse_time
 from rs_factory.values import Value
 
 # Past its time by this much, a post is overdue: it raises an alert, and goes only apart from the others.
@@ -160,13 +158,9 @@ class PostRecord:
     def is_newly_adopted(self) -> bool:
         return bool(self.progress.entry and self.progress.entry.handle.get(ADOPTED))
 
-    def predates(self, record: Record, zone: tzinfo) -> bool:
+    def predates(self, record: Record) -> bool:
         """Tell whether the row has been delivered again since this post was sent or updated."""
-        if self.edition:
-            return self.edition.delivery != record.last_delivered_attempt
-        finished = parse_time((record.written | record.due).get("finished_at", ""), zone)
-        sent_at = self.sent_at or self.booking.at
-        return bool(finished and sent_at and finished.timestamp() > sent_at)
+        return self.edition is not None and self.edition.delivery != record.last_delivered_attempt
 
 
 @dataclass

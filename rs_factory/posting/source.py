@@ -24,15 +24,6 @@ class Content:
     traits: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Embeds:
-    """The addresses of the other rows' videos that a page shows."""
-
-    addresses: tuple[str, ...] = ()
-    # One of those videos has gone out of date or been replaced since the ledger began to keep editions.
-    have_moved: bool = False
-
-
 @dataclass(frozen=True, kw_only=True)
 class PostSource:
     # Dagster's names. With no asset for results, none are collected.
@@ -42,8 +33,8 @@ class PostSource:
     channels: Callable[[Settings, Cells], Iterable[Channel]]
     # Given a row's id, its facts and texts, and a scratch folder. None unless all of it was delivered.
     content: Callable[[Factory, str, Cells, Path], Content | None]
-    # What the pages of these rows would embed now, by row id. A live page is updated when that changes.
-    embeds: Callable[[Factory, Mapping[str, Record]], Mapping[str, Embeds]] = lambda *_: {}
+    # The addresses of the videos that these rows' pages would embed now. A live page is updated when they change.
+    embeds: Callable[[Factory, Mapping[str, Record]], Mapping[str, tuple[str, ...]]] = lambda *_: {}
 
     @property
     def job(self) -> str:

@@ -1,4 +1,4 @@
-"""Adds to the media store what release f35550f did not keep there."""
+"""Adds what release f35550f did not keep of its media store: its place, deliveries and versions."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,23 @@ from rs_factory.catalogue.objections import ObjectionKind, of_kind
 from rs_factory.engine.assets import inputs_version
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
+from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.assignments import Sources
+from rs_factory.engine.ownership import STORE_KEY, holds_purchases, require_same_store
 from rs_factory.engine.storage.store import Store
 from rs_factory.sheet.table import Row
+
+
+def record_store(factory: Factory, rows: Sequence[Row]) -> None:
+    """Record where the store is. This comes first, and raises until it is found, since the others read it."""
+    find_store(factory, factory.ledger)
+    require_same_store(factory)
+
+
+def find_store(factory: Factory, ledger: Ledger) -> None:
+    """Give a ledger that names no store the one in the settings, unless what it bought is not there."""
+    if holds_purchases(factory.store.files, ledger) is not False:
+        ledger.key_values.remember(STORE_KEY, factory.settings.storage.root)
 
 
 def record_deliveries(factory: Factory, rows: Sequence[Row]) -> None:

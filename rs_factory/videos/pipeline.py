@@ -18,7 +18,9 @@ from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.cells import parse_language, picture_format, references
 from rs_factory.sheet.table import Row
 from rs_factory.text import detect
-from rs_factory.upgrades.first_store import record_deliveries, version_assets
+from rs_factory.upgrades.editions import give_editions
+from rs_factory.upgrades.first_store import record_deliveries, record_store, version_assets
+from rs_factory.upgrades.imports import sort_imports
 from rs_factory.upgrades.records import complete_record, hold_back_remakes, leave_shops_cells
 from rs_factory.values import Links
 from rs_factory.videos import costs, displays, finishing, ingredients, snapshot
@@ -254,6 +256,14 @@ VIDEOS = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
-    migrations=(record_deliveries, version_assets, leave_shops_cells, hold_back_remakes),
+    migrations=(
+        record_store,
+        record_deliveries,
+        version_assets,
+        leave_shops_cells,
+        hold_back_remakes,
+        give_editions,
+        sort_imports,
+    ),
     complete_record=complete_record,
 )

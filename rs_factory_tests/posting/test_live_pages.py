@@ -45,6 +45,7 @@ class Office(PostingOffice):
                     tables.posts.update().where(tables.posts.c.row_key == row_id).values(progress=older)
                 )
                 connection.execute(tables.post_requests.update().values(checksum=0))
+                connection.execute(tables.key_values.delete().filter_by(key="upgrades/give_editions"))
 
     @property
     def page_alerts(self):

@@ -1,5 +1,6 @@
 """A factory that release a0c1155 left opens whole, and the upgrade buys and posts nothing."""
 
+import json
 import math
 import shutil
 import tarfile
@@ -10,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from rs_factory.engine.freshness import out_of_date
+from rs_factory.engine.ledger.records import Changes
+from rs_factory.engine.live_shop import recall
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.post_run import Sender
 from rs_factory.videos.posts import POSTS
@@ -184,3 +187,36 @@ def test_a_changed_price_is_remade_before_its_planned_post_goes(upgraded, ran_fi
     assert ("475" in post.text, "450" in post.text) == (True, False)
     assert "475" in shop.row("own-voice")["script"]
     assert upgraded.charges == (0, 0, 0, 0)
+
+
+@pytest.mark.parametrize("remade", [False, True])
+def test_a_post_of_the_release_gets_the_edition_that_it_shows(upgraded, remade):
+    factory = upgraded.topics.products.factory
+    record = factory.ledger.records.one("live")
+    if remade:
+        record.written = record.written | {"finished_at": "2027-01-15 14:00:00"}
+        factory.ledger.records.commit(Changes(factory.ledger.records.queue(), {"live": record}))
+
+    upgraded.run_at(15, "14:05")
+
+    stored = PostLog.of(factory).rows(["live", "planned"])
+    (live,), (planned,) = (row.posts.values() for row in stored.values())
+    assert (live.predates(record), live.edition is None, planned.edition) == (remade, False, None)
+    assert (upgraded.charges, upgraded.posted) == ((0, 0, 0, 0), [])
+
+
+def test_the_releases_imports_are_sorted_into_a_source_for_each_brand(upgraded):
+    shop, factory = upgraded.shop, upgraded.topics.products.factory
+    shop.add_brand("other")
+    shop.append(id="woo-2", product="Pin", brand="Other")
+    stored = {"currency": "USD", "cells": {"woo-1": {}, "woo-2": {}}, "rows": {"woo-1": "live"}}
+    factory.ledger.key_values.put("import/WooCommerce", json.dumps(stored))
+
+    upgraded.run_at(15, "14:05")
+
+    memory = recall(factory, "WooCommerce")
+    assert [(source.ids, source.brand) for source in memory.sources] == [
+        ({"woo-1"}, ""),
+        ({"woo-2"}, "other"),
+    ]
+    assert (memory.others_of({"woo-1"}), memory.currency_of({"woo-2"}, "")) == (set(), "USD")

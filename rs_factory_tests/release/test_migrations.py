@@ -8,6 +8,7 @@ from unittest import mock
 import pytest
 
 from rs_factory.engine.ledger import Ledger
+from rs_factory.engine.ownership import STORE_KEY
 from rs_factory.engine.storage.files import FolderFiles
 from rs_factory.engine.storage.store import Store
 from rs_factory.videos.posts import POSTS
@@ -89,3 +90,16 @@ def test_only_the_unchanged_rows_of_the_first_release_get_versions_though_a_pass
     assert "no longer agree with the row: product" in failure.text.en
     assert run_only(shop, "done", "video", "drive_link").phase == "succeeded"
     assert shop.charges == (0, 0, 0)
+
+
+def test_the_first_releases_store_is_recorded_only_once_it_is_found(quick_shop):
+    shop = unpack_release(quick_shop)
+    (shop.home / ".state/media").rename(shop.home / "mine")
+    assert "rs-factory move" in str(shop.works.make_a_pass().trouble)
+    assert shop.works.factory.ledger.key_values.starting_with("upgrades/") == {}
+
+    shop.configure(storage={"root": "mine"})
+
+    assert shop.works.make_a_pass().trouble is None
+    assert shop.works.factory.ledger.key_values.get(STORE_KEY) == "mine"
+    assert (shop.works.factory.migrations_due(), shop.charges) == ({}, (0, 0, 0))

@@ -8,7 +8,6 @@ from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.records import PostRecord
-from rs_factory.posting.source import Embeds
 from rs_factory.values import Status
 
 MOST_VIDEOS = 3
@@ -21,16 +20,13 @@ def true_videos(factory: Factory, products: Collection[str]) -> dict[str, list[P
     return _still_true(factory, _live(factory, products))
 
 
-def embeds_of(factory: Factory, articles: Mapping[str, Record]) -> dict[str, Embeds]:
+def embeds_of(factory: Factory, articles: Mapping[str, Record]) -> dict[str, tuple[str, ...]]:
     """Return the videos that each article would show now. Only the ledger is read, since every pass asks."""
-    live = _live(factory, {product for record in articles.values() for product in record.sources})
-    true, found = _still_true(factory, live), {}
+    true = true_videos(factory, {product for record in articles.values() for product in record.sources})
+    found = {}
     for row_id, record in articles.items():
-        if posted := [product for product in record.sources if live[product]]:
-            shown = [true[product][0] for product in posted if true[product]][:MOST_VIDEOS]
-            firsts = [live[product][0] for product in posted[:MOST_VIDEOS]]
-            moved = firsts != shown or any(post.progress.edition for post in shown)
-            found[row_id] = Embeds(tuple(each for post in shown for each in addresses_of(post)), moved)
+        if shown := [true[product][0] for product in record.sources if true[product]][:MOST_VIDEOS]:
+            found[row_id] = tuple(each for post in shown for each in addresses_of(post))
     return found
 
 
@@ -60,14 +56,14 @@ def _live(factory: Factory, products: Collection[str]) -> dict[str, list[PostRec
 
 
 def _still_true(factory: Factory, live: Mapping[str, list[PostRecord]]) -> dict[str, list[PostRecord]]:
-    namespace, zone = factory.pipeline.source_namespace, factory.settings.shop.timezone
+    namespace = factory.pipeline.source_namespace
     records = Records(factory.ledger.database, namespace).all() if any(live.values()) else {}
 
     def is_true(post: PostRecord) -> bool:
         record = records.get(post.row_id, Record())
         # Only a done row is compared with the facts, so any other that was once made may be out of date.
         unknown = bool(record.made_from) and record.status is not Status.DONE
-        wrong = post.progress.page_is_wrong or post.is_newly_adopted or post.predates(record, zone)
+        wrong = post.progress.page_is_wrong or post.is_newly_adopted or post.predates(record)
         return not (record.changed or unknown or wrong)
 
     return {product: list(filter(is_true, posts)) for product, posts in live.items()}

@@ -11,6 +11,8 @@ class Source(Value):
     ids: frozenset[str]
     currency: str = ""
     brand: str = ""
+    # It may hold several price lists. Each import takes its own products out.
+    is_mixed: bool = False
 
 
 class Memory(Value):
@@ -21,27 +23,22 @@ class Memory(Value):
     # The row's id, for products that are in the sheet under another.
     rows: dict[str, str] = {}
     sources: tuple[Source, ...] = ()
-    # The currency of the `unsorted` products.
-    currency: str = ""
 
-    def unsorted(self) -> set[str]:
-        """Return the products that have not been imported since a release that kept no sources."""
-        return set(self.cells).difference(*(source.ids for source in self.sources))
+    def mixed(self) -> set[str]:
+        """Return the products of which it is not known which price list they are from."""
+        return {each for source in self.sources if source.is_mixed for each in source.ids}
 
     def others_of(self, ids: Set[str]) -> set[str]:
         """Return the other products that were, or may have been, imported from the same shop as these."""
-        if ids.isdisjoint(self.cells) and not self._sources_of(ids):
-            return set()
-        return self.unsorted().union(*(source.ids for source in self._sources_of(ids))).difference(ids)
+        same = self._sources_of(ids)
+        brands = {source.brand for source in same}
+        same += [source for source in self.sources if source.is_mixed and source.brand in brands]
+        return {each for source in same for each in source.ids}.difference(ids)
 
     def currency_of(self, ids: Set[str], brand: str) -> str:
         """Return the currency in which these products' shop was imported, or blank if that is in doubt."""
-        every = [*self.sources]
-        if unsorted := self.unsorted():
-            every.append(Source(ids=frozenset(unsorted), currency=self.currency))
-        same = [source for source in every if not source.ids.isdisjoint(ids)]
         # A file of new products is taken to be from the shop that is known, if there is just one.
-        sources = same or [source for source in every if brand in ("", source.brand)]
+        sources = self._sources_of(ids) or [source for source in self.sources if brand in ("", source.brand)]
         currencies = {source.currency for source in sources} - {""}
         return currencies.pop() if len(currencies) == 1 else ""
 
@@ -49,12 +46,12 @@ class Memory(Value):
         """Return the memory with this import joined to the sources that share a product with it."""
         same = self._sources_of(new.ids)
         joined = Source(
-            ids=new.ids.union(*(source.ids for source in same)),
+            ids=new.ids.union(*(source.ids for source in same if not source.is_mixed)),
             currency=new.currency or max((source.currency for source in same), default=""),
             brand=new.brand or max((source.brand for source in same), default=""),
         )
-        others = [source for source in self.sources if source.ids.isdisjoint(new.ids)]
-        return self.replace(sources=(*others, joined))
+        others = (source.replace(ids=source.ids - joined.ids) for source in self.sources)
+        return self.replace(sources=(*(source for source in others if source.ids), joined))
 
     def _sources_of(self, ids: Set[str]) -> list[Source]:
         return [source for source in self.sources if not source.ids.isdisjoint(ids)]

@@ -144,8 +144,7 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin:
             place(product_id, product_id)
     gone = {each: found[each] for each in catalogue.left_out if each in found}
     missing = _missing(catalogue, rows, memory, found)
-    # Several price lists that were imported before sources were kept cannot be told apart.
-    unsure = set() if origin.prefix or origin.is_whole else memory.unsorted()
+    unsure = set() if origin.is_whole else memory.mixed()
     sure = {each: row for each, row in missing.items() if each not in unsure}
     if origin.is_whole or (origin.is_whole is None and _looks_whole(sure.values(), plan.edits)):
         gone |= sure
@@ -178,15 +177,14 @@ def _missing(
     catalogue: Catalogue, rows: Sequence[Row], memory: Memory, found: Mapping[str, Row]
 ) -> dict[str, Row]:
     """Return the rows that earlier imports of the same shop filled, and that this one does not list."""
-    earlier, unsorted, by_id = memory.others_of(catalogue.ids), memory.unsorted(), _by_id(rows)
-    numbers, brands = {row.number for row in found.values()}, {key(row["brand"]) for row in found.values()}
+    earlier, by_id = memory.others_of(catalogue.ids), _by_id(rows)
+    numbers = {row.number for row in found.values()}
     return {
         each: row
         for each, last in memory.cells.items()
         if each in earlier and not _was_withdrawn(last)
         if (row := by_id.get(each.casefold()) or by_id.get(memory.rows.get(each, "").casefold()))
-        # Only their brands tell apart the shops that were imported before sources were kept.
-        if row.number not in numbers and (each not in unsorted or key(row["brand"]) in brands)
+        if row.number not in numbers
     }
 
 

@@ -112,7 +112,6 @@ class _Pass:
                 return
             rows, ownership = sheet.read(), Ownership(self.factory, sheet)
             ownership.require(rows)
-            self.factory.migrate(rows)
         except FactoryError:
             observed = self._observe((), seen_runs)
             self._store(observed, plan_endings(observed))

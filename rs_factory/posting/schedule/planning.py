@@ -24,7 +24,7 @@ from rs_factory.posting.schedule.requests import UNDER_WAY, has_copied_now, is_f
 from rs_factory.posting.schedule.row_plan import RowPlan, withdrawn
 from rs_factory.posting.schedule.slots import GAP_SECONDS, Slots
 from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, cells_to_write, new_alerts
-from rs_factory.posting.source import Embeds, PostSource
+from rs_factory.posting.source import PostSource
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.sheet.times import parse_time
 
@@ -143,7 +143,7 @@ class _Planner:
             parts = [cells.get(column, "") for column in watched]
             if "made_from" in cells:
                 parts.append(repr(self.plan.sources(observed, row).rows))
-                parts += self.embeds[row_id].addresses if row_id in self.embeds else ()
+                parts += self.embeds.get(row_id, ())
             if row_id in self.plan.objections:
                 parts += (objection.text.en for objection in self.plan.objections[row_id])
             marks = "+" * (row_id in self.plan.assignments) + "?" * self._is_unconfirmed(row)
@@ -170,7 +170,7 @@ class _Planner:
             request=request,
             posts={channel: replace(post) for channel, post in stored.posts.items()},
             slots=self.slots,
-            embeds=self.embeds.get(row_id, Embeds()),
+            embeds=self.embeds.get(row_id, ()),
             is_unconfirmed=self._is_unconfirmed(row),
         )
 

@@ -23,7 +23,7 @@ from rs_factory.posting.schedule.booking import Timing, book, hold
 from rs_factory.posting.schedule.brand_rules import BrandRules
 from rs_factory.posting.schedule.post_at import means_now
 from rs_factory.posting.schedule.slots import Slots
-from rs_factory.posting.source import Embeds, PostSource
+from rs_factory.posting.source import PostSource
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
@@ -46,7 +46,7 @@ class RowPlan:
     request: Request
     posts: dict[Channel, PostRecord]
     slots: Callable[[BrandRules, Channel], Slots]
-    embeds: Embeds
+    embeds: tuple[str, ...]
     # It offers a product of a live shop that could not be read.
     is_unconfirmed: bool = False
     # Why a post that is asked for is not going, or a live one is not kept up to date.
@@ -71,7 +71,6 @@ class RowPlan:
                 is_held = self.obstacle or self.brand.days.is_quiet(self._now.date())
                 self._change(post, ready=post.channel in self.channels and self._made and not is_held)
             elif post.is_own_page:
-                self._assume_edition(post)
                 self._change(post, ready=self._may_update(post) and self._needs_update(post))
             else:
                 self._change(post, ready=False)
@@ -154,7 +153,7 @@ class RowPlan:
         """Tell whether a live post is untrue. It stays so after a remake, until the post is updated."""
         if any(objection.is_stated for objection in self.objections):
             return True
-        is_remade = post.predates(self.record, self.observed.settings.shop.timezone)
+        is_remade = post.predates(self.record)
         return post.booking.has_old_facts and (is_remade or self.record.remarks_status is Status.REVIEW)
 
     @property
@@ -178,15 +177,16 @@ class RowPlan:
         # A text that is still to be written to the sheet is already the row's.
         texts = {name: record.due.get(name, self.row[name]) for name in columns.texts}
         cells = (columns.facts_of(record.made_from) or record.facts) | texts
-        embeds = self.embeds.addresses
-        version = fingerprint([cells, record.attempt, self.request.redos, self.brand.version, *embeds])
+        version = fingerprint([cells, record.attempt, self.request.redos, self.brand.version, *self.embeds])
         asks = self.request.when and record.status not in AT_REST
         self.request = self.request.replace(
             name=self.facts[columns.title],
             brand=self.brand.key,
             cells=cells,
             version=version,
-            edition=Edition(delivery=record.last_delivered_attempt, words=fingerprint(texts), embeds=embeds),
+            edition=Edition(
+                delivery=record.last_delivered_attempt, words=fingerprint(texts), embeds=self.embeds
+            ),
             first_name=self.request.first_name or (self.facts[columns.title] if asks else ""),
         )
 
@@ -262,16 +262,6 @@ class RowPlan:
         return any(
             post.state in OUT and post.booking.request == self.request.number for post in self.posts.values()
         )
-
-    def _assume_edition(self, post: PostRecord) -> None:
-        """Give an edition to a page that has none: the current one, unless the ledger shows it is behind."""
-        if post.edition:
-            return
-        # A booking that stayed ready belongs to a page that was updated after each remake.
-        followed = post.booking.ready and post.due_at is None and not post.progress.trouble
-        remade = post.predates(self.record, self.observed.settings.shop.timezone) and not followed
-        behind = remade or self.embeds.have_moved
-        self._change(post, assumed_edition=Edition(delivery=-1) if behind else self.request.edition)
 
     def _needs_update(self, post: PostRecord) -> bool:
         progress = post.progress
