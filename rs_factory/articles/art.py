@@ -50,7 +50,7 @@ def make_art(work: Work, topic: Topic) -> Art:
     except MaybeCharged as error:
         # A cover is not worth a missed slot, or a second charge.
         cover = _cover(topic, work.settings, work.scratch)
-        return cover.model_copy(update={"notes": (_FREE_COVER_USED, error.text, *cover.notes)})
+        return cover.replace(notes=(_FREE_COVER_USED, error.text, *cover.notes))
     alt = Text("AI-generated illustration: {}", "ภาพประกอบที่สร้างด้วย AI: {}")[topic.language].format(
         topic.subject
     )

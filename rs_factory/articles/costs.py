@@ -10,10 +10,9 @@ from rs_factory.articles.draft.gate import TEMPLATE
 from rs_factory.articles.draft.model import first_draft_usd
 from rs_factory.articles.research import research_for
 from rs_factory.articles.values import ArticleDraft, Research, Topic
-from rs_factory.engine.costs import NotBought, PricingTakes
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.steps import Choices
-from rs_factory.engine.stored_takes import StoredTakes
+from rs_factory.engine.stored_takes import NotBought, PricingTakes, StoredTakes
 from rs_factory.settings import KeyName, Settings
 
 

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from rs_factory.articles.finishing import DELIVERED
 from rs_factory.articles.page.blocks import Blocks
-from rs_factory.articles.page.extras import content_of
+from rs_factory.articles.page.extras import addresses_of, content_of, embeds_of, true_videos
 from rs_factory.articles.page.markdown import Body
-from rs_factory.articles.page.videos import addresses_of, embeds_of, true_videos
 from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import Text

@@ -36,9 +36,8 @@ _PRODUCT_CELLS = Columns(
 
 def take_snapshot(work: Work) -> Topic:
     """The row, its brand and its products, as they stood when the run began."""
-    claim = work.assignment
-    topic = read_topic(work.factory, claim.lease.row_id, claim.order, work.scratch)
-    if claim.order.delivers and (usd := price_to_finish(work.factory, topic, work.scratch)):
+    topic = read_topic(work.factory, work.row_id, work.order, work.scratch)
+    if work.order.delivers and (usd := price_to_finish(work.factory, topic, work.scratch)):
         work.require_ready_to_buy(usd)
         for name in needed_keys(work.settings, topic, preview=work.preview):
             work.settings.key(name)

@@ -14,7 +14,6 @@ from rs_factory.cli.up import is_up
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.assignments import Assignment
 from rs_factory.engine.reconcile.models import PassOptions
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.engine.remaking import Choice, Estimate, estimate, ids_of
 from rs_factory.errors import SetupError
@@ -86,7 +85,7 @@ def remake(shop: Shop, agreed: Mapping[str, Sequence[Row]]) -> int:
             for each in shop[: place + 1]:
                 if trouble := reconcile(each, runs, PassOptions()).trouble:
                     raise SetupError(factory.settings.redact(str(trouble)))
-            if not (row_ids := ids_of(factory.pipeline.columns, rows, sheet_within_quota(factory).read())):
+            if not (row_ids := ids_of(factory.pipeline.columns, rows, factory.open_sheet().read())):
                 raise SetupError("Those rows have changed meanwhile, so they were not started.")
             loop = _BackfillLoop(factory, runs, row_ids)
             exit_code |= loop.run()

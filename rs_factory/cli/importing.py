@@ -34,7 +34,6 @@ from rs_factory.engine.live_shop import (
     write_import,
 )
 from rs_factory.engine.ownership import migrate_now
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
 from rs_factory.settings.brands import brand_named
 from rs_factory.settings.posting import site_address
@@ -78,7 +77,7 @@ def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
         raise SetupError("No product was found, so nothing was imported.")
 
     # Questions are asked before the lock is taken, as the factory stands still while that is held.
-    sheet, to_queue = sheet_within_quota(factory), set[str]()
+    sheet, to_queue = factory.open_sheet(), set[str]()
     may_ask = origin.is_whole is None and not (request.dry_run or request.agreed) and sys.stdin.isatty()
     if (
         may_ask

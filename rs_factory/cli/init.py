@@ -47,7 +47,7 @@ def _prepare(settings: Settings, table: Table) -> str:
         factory = Factory(settings, PIPELINES[0])
         allowance = Allowance(settings, factory.ledger.key_values, factory.clock)
         return prepare_base(allowance.api(table.source), settings, table)
-    from rs_factory.sheet.google import prepare
+    from rs_factory.sheet.google.preparing import prepare
 
     _require_sign_in(settings)
     return prepare(settings, table)

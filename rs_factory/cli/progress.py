@@ -34,9 +34,7 @@ class ProgressPrinter:
         )
 
     def started(self, assignment: Assignment, pipeline: Pipeline) -> None:
-        self.say(
-            "started", f"{assignment.lease.row_id}  {assignment.order.name(pipeline.columns.title)[:80]}"
-        )
+        self.say("started", f"{assignment.row_id}  {assignment.order.name(pipeline.columns.title)[:80]}")
 
     def catch_up(self, *, pauses: bool = True) -> None:
         """Tell what has happened since the command began, each thing once."""
@@ -62,7 +60,5 @@ class ProgressPrinter:
             steps = self._instance.get_run_step_stats(assignment.run_id) if assignment.run_id else []
             busy = [step.step_key for step in steps if step.start_time and not step.end_time]
             finished = sum(bool(step.end_time) for step in steps)
-            table.add_row(
-                self._spinner, assignment.lease.row_id, f"{finished} done", Text(", ".join(busy), "dim")
-            )
+            table.add_row(self._spinner, assignment.row_id, f"{finished} done", Text(", ".join(busy), "dim"))
         self.live.update(table)

@@ -2,21 +2,60 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from rs_factory.cli.posts import Sending
 from rs_factory.cli.progress import ProgressPrinter
 from rs_factory.cli.start import mistake_in_settings
-from rs_factory.engine.factory import Factory
+from rs_factory.engine.factory import Factory, Pipeline
+from rs_factory.engine.ledger.assignments import Assignment, Lease
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.shell import Outcome, reconcile
 from rs_factory.errors import PassingError, SetupError
-from rs_factory.execution.run_workers import RunWorkers
-from rs_factory.execution.runs import DagsterRuns
+from rs_factory.execution.processes import Child, ProcessTree, start_run
+from rs_factory.execution.runs import PARTITION_TAG, DagsterRuns, tags_for
 from rs_factory.posting.schedule.planning import sources_of
 
 # Passes in a row, with nothing running, before a sheet that will not answer is given up on.
 _PATIENCE = 4
+
+
+class RunWorkers:
+    def __init__(self, factory: Factory) -> None:
+        self._factory = factory
+        self.workers: dict[Lease, Child] = {}
+
+    def launch(self, pipeline: Pipeline, assignment: Assignment, tags: Mapping[str, str]) -> None:
+        lease, assets = assignment.lease, pipeline.for_row(assignment.order.cells).step_names
+        self.workers[lease] = start_run(
+            pipeline.job, assets, {PARTITION_TAG: lease.row_id, **tags_for(lease), **tags}
+        )
+
+    def watch(self, seconds: float) -> bool:
+        """Wait up to `seconds`, renew or expire the assignments, and return whether a run's process has ended."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and all(each.poll() is None for each in self.workers.values()):
+            time.sleep(0.05)
+        assignments, ended = self._factory.ledger.assignments, False
+        unstarted = {
+            assignment.lease for assignment in assignments.of_every_pipeline() if assignment.run_id is None
+        }
+        for lease, worker in list(self.workers.items()):
+            if worker.poll() is not None:
+                del self.workers[lease]
+                assignments.expire(lease)
+                ended = True
+            elif lease in unstarted:
+                assignments.renew(lease, self._factory.lease_expiry())
+        return ended
+
+    def stop(self) -> None:
+        tree = ProcessTree(self.workers.values())
+        with suppress(PassingError):  # the workers must stop even if the ledger is unreachable
+            for lease in self.workers:
+                self._factory.ledger.assignments.stop(lease)
+        tree.stop()
 
 
 @dataclass
@@ -37,7 +76,7 @@ class PipelineQueue:
         if self.outcome.to_remake or (self.options.launch and self.outcome.queued):
             return bool(assignments.of_every_pipeline())
         return self.options.launch and any(
-            self.options.covers(assignment.lease.row_id) for assignment in assignments.all()
+            self.options.covers(assignment.row_id) for assignment in assignments.all()
         )
 
     def is_worth_another_pass(self) -> bool:

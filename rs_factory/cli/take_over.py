@@ -10,7 +10,6 @@ from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.outside_record import OutsideRecord
 from rs_factory.engine.ownership import Ownership
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 
 _TAKE = re.compile(r"([\w-]+)/takes/(\w+)-(\d+)-\w+\.json")
 
@@ -20,7 +19,7 @@ def take_over(home_option: Path | None, *, agreed: bool) -> None:
     for factory in shop:
         stored = _recover_takes(factory)
         worked_on = (
-            row for row in sheet_within_quota(factory).read() if row["cost"] or row["status"] == "processing"
+            row for row in factory.open_sheet().read() if row["cost"] or row["status"] == "processing"
         )
         lost = [row["id"] for row in worked_on if row["id"] not in stored and row["cost"] != "0.00"]
         typer.echo(
@@ -33,7 +32,7 @@ def take_over(home_option: Path | None, *, agreed: bool) -> None:
     require_yes("Take over?", "Nothing was taken over.", agreed=agreed)
     for factory in shop:
         with factory.ledger.database.reconciler_lock():
-            (sheet := sheet_within_quota(factory)).read()
+            (sheet := factory.open_sheet()).read()
             Ownership(factory, sheet).take_over()
     typer.echo("The sheet is now this factory's.")
 

@@ -72,7 +72,7 @@ def _asset(factory: Factory, step: Step, rows: dg.PartitionsDefinition) -> dg.As
             if (context.op_execution_context.op_config or {}).get("new_take"):
                 # Retries and re-executions share their root run, so together they ask once.
                 asked_by = context.run.root_run_id or context.run.run_id
-                work.factory.ledger.takes.ask_for_new(work.assignment.lease, step.name, asked_by)
+                work.factory.ledger.takes.ask_for_new(work.lease, step.name, asked_by)
             value = run_step(work, step, inputs)
             parts = _input_summaries(work, inputs) if delivers else {}
             summary = {**step.summary(value), **parts, **_origin(work, step), **_left_to_do(work)}
@@ -118,16 +118,14 @@ def _delivered_cover(work: Work) -> dict[str, dg.MarkdownMetadataValue]:
     covers = (role for link, role in work.roles.items() if "cover" in role and "://" not in link)
     if not (role := next(covers, None)):
         return {}
-    return {
-        "picture": dg.MetadataValue.md(f"![picture]({address_of(work.assignment.lease.key, role)}?small)")
-    }
+    return {"picture": dg.MetadataValue.md(f"![picture]({address_of(work.lease.key, role)}?small)")}
 
 
 def _left_to_do(work: Work) -> Summary:
     """Warn that a run of only some steps delivers nothing, and return the warning as metadata."""
-    if work.assignment.order.delivers:
+    if work.order.delivers:
         return {}
-    said = not_delivered(work.assignment.order.only, work.pipeline.noun).en
+    said = not_delivered(work.order.only, work.pipeline.noun).en
     work.log.warning(said)
     return {"left_to_do": said}
 
@@ -150,11 +148,9 @@ def _metadata_value(
     work: Work, entry: str | float | Path | FileRole
 ) -> str | float | dg.MarkdownMetadataValue | dg.UrlMetadataValue:
     if isinstance(entry, FileRole):
-        return dg.MetadataValue.url(
-            address_of(work.assignment.lease.key, "preview" if work.preview else entry.name)
-        )
+        return dg.MetadataValue.url(address_of(work.lease.key, "preview" if work.preview else entry.name))
     if isinstance(entry, str) and entry in work.roles and "://" not in entry:
-        return dg.MetadataValue.url(address_of(work.assignment.lease.key, work.roles[entry]))
+        return dg.MetadataValue.url(address_of(work.lease.key, work.roles[entry]))
     if isinstance(entry, Path):
         encoded = base64.b64encode(small_jpeg(entry, _PICTURE_SIDE)).decode()
         return dg.MetadataValue.md(f"![picture](data:image/jpeg;base64,{encoded})")

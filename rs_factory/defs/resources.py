@@ -38,7 +38,7 @@ class MediaIOManager(dg.IOManager):
         with as_dagster_failure(settings):
             save_asset(self._work, asset, obj)
         context.add_output_metadata(
-            {"manifest": f"{settings.storage.root}/{self._work.assignment.lease.key}/{asset}.json"}
+            {"manifest": f"{settings.storage.root}/{self._work.lease.key}/{asset}.json"}
         )
 
     def load_input(self, context: dg.InputContext) -> Value | None:

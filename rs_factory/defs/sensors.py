@@ -64,7 +64,7 @@ def build_sensors(
             requests += [
                 dg.RunRequest(
                     job_name=factory.pipeline.job,
-                    partition_key=assignment.lease.row_id,
+                    partition_key=assignment.row_id,
                     # A failed run marks every asset that it planned, and the row would never clear the other route's.
                     asset_selection=[
                         dg.AssetKey(step.name)

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from rs_factory.catalogue.objections import ObjectionKind, in_words, of_kind
-from rs_factory.engine.costs import NotBought
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.steps import Step
 from rs_factory.engine.storage.store import Manifest
+from rs_factory.engine.stored_takes import NotBought
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.watched_files import WatchedFiles, have_changed, version_of
 from rs_factory.engine.work import Work
@@ -21,7 +20,7 @@ from rs_factory.values import Brand, Status, Value
 
 
 def run_step(work: Work, step: Step, inputs: Mapping[str, Value | None]) -> Value:
-    order, (first, *_, last) = work.assignment.order, work.pipeline.steps
+    order, (first, *_, last) = work.order, work.pipeline.steps
     if order.refusal:
         raise RowError(order.refusal.en, order.refusal.th)
     # Also before the step with the gate, whose stored value is what reports show.
@@ -50,7 +49,7 @@ def save_asset(work: Work, asset: str, value: Value) -> None:
     work.confirm_lease()
     step = work.pipeline.step(asset)
     work.factory.store.save(
-        work.assignment.lease.row_id,
+        work.row_id,
         asset,
         value,
         preview=work.preview and step.previewed,
@@ -64,9 +63,7 @@ def load_asset(work: Work, asset: str) -> Value | None:
     if asset not in work.pipeline.step_names:
         return None
     kind = work.pipeline.step(asset).output
-    value = work.factory.store.load(
-        work.assignment.lease.row_id, asset, kind, work.scratch, previews=work.preview
-    )
+    value = work.factory.store.load(work.row_id, asset, kind, work.scratch, previews=work.preview)
     if value is None:
         noun, names = work.pipeline.noun, ", ".join(_unmade(work, asset))
         raise RowError(
@@ -78,7 +75,7 @@ def load_asset(work: Work, asset: str) -> Value | None:
 
 
 def _unmade(work: Work, asset: str) -> list[str]:
-    only = work.assignment.order.only
+    only = work.order.only
     *parts, _ = (step.name for step in work.pipeline.steps)
     return [
         name for name in parts if name == asset or (only and name not in only and not _manifest(work, name))
@@ -91,7 +88,7 @@ def _outdated(work: Work, before: Step) -> list[str]:
     for step in work.pipeline.steps[: work.pipeline.steps.index(before)]:
         if step.inputs.keys() & outdated or not _is_current(work, step):
             outdated.append(step.name)
-    return [name for name in outdated if name not in work.assignment.order.only]
+    return [name for name in outdated if name not in work.order.only]
 
 
 def _is_current(work: Work, step: Step) -> bool:
@@ -104,7 +101,7 @@ def _is_current(work: Work, step: Step) -> bool:
 
 
 def _reads_changed_files(work: Work, step: Step, manifest: Manifest) -> bool:
-    row_id = work.assignment.lease.row_id
+    row_id = work.row_id
     version = manifest.files_version or work.factory.ledger.records.all()[row_id].watched.get(step.name)
     return bool(version and have_changed(_watched(work, step), version))
 
@@ -120,7 +117,7 @@ def _would_be_the_same(work: Work, step: Step) -> bool:
 
 
 def _inputs_version(work: Work, step: Step) -> str:
-    return inputs_version([_manifest(work, name) for name in step.inputs], work.assignment.order.version)
+    return inputs_version([_manifest(work, name) for name in step.inputs], work.order.version)
 
 
 def inputs_version(inputs: Sequence[Manifest | None], typed_version: str) -> str:
@@ -129,12 +126,12 @@ def inputs_version(inputs: Sequence[Manifest | None], typed_version: str) -> str
 
 
 def _watched(work: Work, step: Step) -> Sequence[Path]:
-    order = work.assignment.order
+    order = work.order
     return WatchedFiles(work.settings).of(step.watch, order.cells, order.sources) if step.watch else ()
 
 
 def _manifest(work: Work, asset: str) -> Manifest | None:
-    return work.factory.store.manifest(work.assignment.lease.row_id, asset)
+    return work.factory.store.manifest(work.row_id, asset)
 
 
 @runtime_checkable
@@ -145,7 +142,7 @@ class _Branded(Protocol):
 
 def require_current_facts(work: Work, snapshot: object) -> None:
     """Raise Outdated if anything has changed since `snapshot`, the first step's value, was taken."""
-    factory, order, row_id = work.factory, work.assignment.order, work.assignment.lease.row_id
+    factory, order, row_id = work.factory, work.order, work.row_id
     checker, columns = FactChecker(factory), factory.pipeline.columns
     if isinstance(snapshot, _Branded):
         work.brand_version = checker.brands.keep(checker.brands.facts_of(snapshot.brand, snapshot.language))
@@ -179,6 +176,6 @@ def require_current_facts(work: Work, snapshot: object) -> None:
 def _rows_now(factory: Factory) -> list[Row] | None:
     """Read the sheet again. Return None if it is rationed or unreachable: the last pass's rows then serve."""
     try:
-        return None if factory.allowance else sheet_within_quota(factory).read()
+        return None if factory.allowance else factory.open_sheet().read()
     except FactoryError:
         return None

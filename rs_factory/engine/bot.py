@@ -143,8 +143,7 @@ def _call(factory: Factory, calls: Callable[[Telegram], None]) -> bool:
         with Telegram(settings) as telegram:
             calls(telegram)
     except PauseError as error:
-        key = f"broken/{fingerprint([error.text.en, now // _DAY])}"
-        ledger.events.add(Event(key=key, kind="broken", at=now, message=error.text[settings.shop.language]))
+        factory.alert("broken", fingerprint([error.text.en, now // _DAY]), error.text[settings.shop.language])
         return False
     except FactoryError as error:
         _log.warning("%s", error)

@@ -42,7 +42,7 @@ class LedgerTakes:
     ) -> None:
         self._factory, self._assignment, self._log = factory, assignment, log
         self._purchases = factory.ledger.purchases
-        self._stored = StoredTakes(factory, assignment.lease.row_id, step, scratch)
+        self._stored = StoredTakes(factory, assignment.row_id, step, scratch)
         self.number = self._stored.number
         # Where each take came from, in a few words.
         self.origins: list[str] = []

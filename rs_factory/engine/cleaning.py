@@ -33,7 +33,7 @@ def _clean_for_a_turn(
     factory: Factory, row_ids: deque[str], unused_since: float, cleaned: Cleaned, *, keep_bought: bool
 ) -> None:
     ledger, store, outside = factory.ledger, factory.store, OutsideRecord(factory)
-    assigned = {assignment.lease.row_id for assignment in ledger.assignments.all()}
+    assigned = {assignment.row_id for assignment in ledger.assignments.all()}
     superseded = defaultdict(list)
     for row_id, take in ledger.takes.superseded(unused_since=unused_since):
         superseded[row_id].append(take)

@@ -13,6 +13,7 @@ from typing import Protocol
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.assignments import Assignment, Order
 from rs_factory.engine.ledger.budget import Limits
+from rs_factory.engine.ledger.events import Event, EventKind
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
 from rs_factory.engine.steps import Choices, Display, Route, Step
@@ -30,6 +31,7 @@ from rs_factory.values import Brand, Status
 
 # The key of `Table.shops_cells`, before a pipeline's namespace.
 SHOPS_CELLS = "shops-cells/"
+_QUOTA_KEY = "sheet-quota"
 
 Migration = Callable[["Factory", Sequence[Row]], None]
 
@@ -172,12 +174,29 @@ class Factory:
         """Tell whether the ledger exists. Opening one that is not there would make it."""
         return bool(self.settings.database_url) or self.settings.ledger_file.exists()
 
-    def open_sheet(
-        self, before_request: Callable[[], None] = lambda: None, *, cache_layout: bool = False
-    ) -> Sheet:
+    def open_sheet(self, *, cache_layout: bool = False) -> Sheet:
         theirs = self.has_ledger and self.ledger.key_values.get(SHOPS_CELLS + self.pipeline.namespace)
         table = replace(self.table, shops_cells=json.loads(theirs or "{}"))
-        return open_sheet(self.settings, table, before_request, self.allowance, cache_layout=cache_layout)
+        return open_sheet(
+            self.settings, table, self.wait_for_quota, self.allowance, cache_layout=cache_layout
+        )
+
+    def wait_for_quota(self) -> None:
+        """Keep all processes inside the Sheets quota: a quarter of a minute's requests at once, the rest spread."""
+        per_minute = self.settings.sheet.requests_per_minute
+        burst = per_minute // 4
+        gap = 60 / (per_minute - burst)
+        while self.has_ledger:
+            booked, now = self.ledger.key_values.get(_QUOTA_KEY) or "0", self.clock.now()
+            # More than a minute ahead means that the clock was set back.
+            until = min(max(float(booked), now), now + 60) + gap
+            if self.ledger.key_values.replace(_QUOTA_KEY, booked, repr(until)) == repr(until):
+                self.clock.sleep(max(0, until - burst * gap - self.clock.now()))
+                return
+
+    def alert(self, kind: EventKind, key: str, message: str) -> None:
+        """Queue an alert that is about no row. One whose key has been used is not sent again."""
+        self.ledger.events.add(Event(key=f"{kind}/{key}", kind=kind, at=self.clock.now(), message=message))
 
     def limits(self, assignment: Assignment) -> Limits:
         noun = self.pipeline.for_row(assignment.order.cells).noun

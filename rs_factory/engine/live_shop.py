@@ -13,7 +13,6 @@ from rs_factory.catalogue.imports.products import Catalogue, make_catalogue
 from rs_factory.catalogue.imports.shops import ShopRead, read_shop
 from rs_factory.catalogue.imports.shops.site import Site
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.events import Event
 from rs_factory.engine.ownership import migrate_now, sheet_to_edit
 from rs_factory.engine.row_inputs import MAX_PHOTOS
 from rs_factory.engine.takes import fingerprint
@@ -137,8 +136,7 @@ def _tell_of_typed_facts(factory: Factory, plan: ImportPlan) -> bool:
             "To follow the shop, empty the cell.",
             f"ราคาหรือสต็อกในร้านไม่ตรงกับที่พิมพ์ไว้ใน {named} โพสต์จะใช้ค่าที่พิมพ์ไว้ หากต้องการใช้ค่าจากร้าน กรุณาลบค่าในช่องนั้น",
         )[factory.settings.shop.language]
-        key = f"shop/typed/{fingerprint(ids)}"
-        factory.ledger.events.add(Event(key=key, kind="shop", at=factory.clock.now(), message=message))
+        factory.alert("shop", f"typed/{fingerprint(ids)}", message)
     return bool(ids)
 
 
@@ -158,8 +156,7 @@ def tell(factory: Factory, folder: BrandFolder, error: FactoryError, upshot: Tex
     """Queue an alert of trouble with a brand's shop, once a day, and return its words."""
     language = factory.settings.shop.language
     message = factory.settings.redact(f"{error.text[language]} {upshot[language]}")
-    key = f"shop/{fingerprint([folder.path.name, _today(factory, folder), error.text.en])}"
-    factory.ledger.events.add(Event(key=key, kind="shop", at=factory.clock.now(), message=message))
+    factory.alert("shop", fingerprint([folder.path.name, _today(factory, folder), error.text.en]), message)
     return message
 
 
@@ -218,15 +215,11 @@ def write_import(
     factory: Factory, catalogue: Catalogue, origin: Origin, to_queue: Set[str] = frozenset()
 ) -> tuple[Sequence[Row], ImportPlan]:
     """Write all that the catalogue changes, or nothing. Return the rows as they were, and the plan."""
-    with sheet_to_edit(_with_long_timeout(factory)) as (sheet, rows):
+    timeout = max(factory.settings.sheet.timeout_seconds, _SHEETS_SECONDS)
+    patient = replace(factory, settings=factory.settings.changed(sheet={"timeout_seconds": timeout}))
+    with sheet_to_edit(patient) as (sheet, rows):
         plan = make_plan(catalogue, rows, recall(factory, origin.kind), origin)
         queued = plan.with_pending(to_queue)
         sheet.write_all([*queued.updates, *queued.withdrawals], queued.new_rows)
         factory.ledger.key_values.put(f"import/{origin.kind}", plan.memory.model_dump_json())
     return rows, plan
-
-
-def _with_long_timeout(factory: Factory) -> Factory:
-    sheet = factory.settings.sheet
-    sheet = sheet.model_copy(update={"timeout_seconds": max(sheet.timeout_seconds, _SHEETS_SECONDS)})
-    return replace(factory, settings=factory.settings.model_copy(update={"sheet": sheet}))

@@ -61,7 +61,7 @@ def _move_store(factory: Factory, ledger: Ledger) -> Iterator[str]:
 
 
 def _copy_files(factory: Factory, root: str) -> Iterator[str]:
-    source = open_files(factory.settings.model_copy(update={"storage": sections.Storage(root=root)}))
+    source = open_files(factory.settings.changed(storage={"root": root}))
     target = factory.store.files
     there = target.listing("")
     # Manifests go last, so that none names a file that has not arrived.

@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.purchases import PurchaseState
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.storage.files import Files
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.sheet.table import Row, Sheet
@@ -140,7 +139,7 @@ def sheet_to_edit(factory: Factory) -> Iterator[tuple[Sheet, list[Row]]]:
 
 def read_to_edit(factory: Factory) -> tuple[Sheet, list[Row]]:
     """Do the same for a caller that holds the lock already, and so for a second table."""
-    sheet = sheet_within_quota(factory)
+    sheet = factory.open_sheet()
     rows = sheet.read()
     Ownership(factory, sheet).require(rows)
     return sheet, rows

@@ -10,7 +10,7 @@ import dagster as dg
 
 from rs_factory.execution.dagster_compat import capture_interrupts, execute_one_step, reuse_event_connection
 from rs_factory.execution.step_messages import Answer
-from rs_factory.execution.streams import discard_output
+from rs_factory.execution.step_output import discard_output
 from rs_factory.settings import Settings
 
 if TYPE_CHECKING:

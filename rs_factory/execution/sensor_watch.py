@@ -8,7 +8,6 @@ import sqlalchemy as sa
 
 from rs_factory.engine.alerts import send_alerts
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ledger.events import Event
 from rs_factory.errors import Text
 
 _KEY = "failing-sensors"
@@ -47,9 +46,7 @@ class SensorWatch:
                 _ADVICE[factory.settings.shop.language],
                 *(f"{name}: {factory.settings.redact(errors[name][0])[:_DETAIL_LENGTH]}" for name in news),
             ]
-            factory.ledger.events.add(
-                Event(key=f"broken/{now}", kind="broken", at=now, message="\n".join(lines))
-            )
+            factory.alert("broken", str(now), "\n".join(lines))
         if (still := (known | failing) - mended) != known:
             factory.ledger.key_values.put(_KEY, json.dumps(sorted(still)))
         if still:  # the sensor that sends alerts may be among them

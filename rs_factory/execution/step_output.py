@@ -1,11 +1,13 @@
 """Stores what a cluster's steps print in the factory's bucket, from where the UI shows it."""
 
 import io
+import os
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from dagster_gcp.gcs import GCSComputeLogManager, GCSResource
 
@@ -17,7 +19,6 @@ from rs_factory.execution.dagster_compat import (
     init_gcs_log_manager,
 )
 from rs_factory.execution.failures import as_dagster_failure
-from rs_factory.execution.streams import redirect_output
 from rs_factory.services.google.bucket import BucketFiles
 from rs_factory.settings import load_settings
 
@@ -50,7 +51,7 @@ class StepOutput(GCSComputeLogManager):
             yield CapturedLogContext(log_key)
             return
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-            with redirect_output(stdout, stderr):
+            with _redirect_output(stdout, stderr):
                 yield CapturedLogContext(log_key)
             # If an upload fails, Dagster logs the failure, and the step's own result stands.
             with as_dagster_failure(self._settings):
@@ -63,3 +64,28 @@ class StepOutput(GCSComputeLogManager):
     def open_log_stream(self, log_key: Sequence[str], io_type: ComputeIOType) -> Iterator[None]:
         """Store no log of a sensor's ticks, so that a bucket that is down cannot stall the sensors."""
         yield None
+
+
+@contextmanager
+def _redirect_output(stdout: IO[Any], stderr: IO[Any]) -> Iterator[None]:
+    originals = os.dup(1), os.dup(2)
+    _point_at(stdout.fileno(), stderr.fileno())
+    try:
+        yield
+    finally:
+        _point_at(*originals)
+        for descriptor in originals:
+            os.close(descriptor)
+
+
+@contextmanager
+def discard_output() -> Iterator[None]:
+    with Path(os.devnull).open("wb") as nowhere, _redirect_output(nowhere, nowhere):
+        yield
+
+
+def _point_at(stdout: int, stderr: int) -> None:
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os.dup2(stdout, 1)
+    os.dup2(stderr, 2)

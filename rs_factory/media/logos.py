@@ -2,13 +2,24 @@
 
 import io
 import itertools
+import re
+from dataclasses import dataclass
 from pathlib import Path
+from xml.etree import ElementTree
+
+import fontpkg_kanit
 
 from rs_factory.errors import Text
 from rs_factory.media.images import check_image, open_upright, unsupported_format
 
 _LONGEST_SIDE = 1000
 _MOST_FRAMES = 200
+
+_MAX_BYTES = 5_000_000
+
+_SVG = "{http://www.w3.org/2000/svg}"
+# A part of the same drawing, or a picture that is written out in it.
+_SELF_CONTAINED = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])")
 
 
 def read_logo(file: Path, label: Text) -> tuple[Path | None, tuple[Text, ...]]:
@@ -35,11 +46,9 @@ def _unboxed(file: Path, png: Path) -> Path:
 def _from_svg(file: Path, png: Path, label: Text) -> tuple[Path | None, tuple[Text, ...]]:
     from PIL import Image
 
-    from rs_factory.media.svg import Undrawable, draw_svg
-
     try:
-        drawing = draw_svg(file, _LONGEST_SIDE)
-    except Undrawable as error:
+        drawing = _draw_svg(file, _LONGEST_SIDE)
+    except _Undrawable as error:
         return None, (_left_out(label, str(error)[:100]),)
     if Image.open(io.BytesIO(drawing.png)).getbbox() is None:
         return None, (_left_out(label, "it is blank"),)
@@ -73,3 +82,46 @@ def _left_out(label: Text, why: str) -> Text:
         f"{label.en} was left out: {why}. Save it as logo.png in the brand's folder.",
         f"ไม่ได้ใส่{label.th} ในวิดีโอ เพราะระบบวาดไฟล์นี้ไม่ได้ กรุณาบันทึกเป็น logo.png ในโฟลเดอร์ของแบรนด์",
     )
+
+
+class _Undrawable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Drawing:
+    png: bytes
+    # Text that was not turned into outlines is drawn in our typeface, for want of the designer's.
+    has_text: bool
+
+
+def _draw_svg(file: Path, longest_side: int) -> _Drawing:
+    import resvg_py
+
+    if file.stat().st_size > _MAX_BYTES:
+        raise _Undrawable(f"it is over {_MAX_BYTES // 1_000_000} MB")
+    try:
+        root = ElementTree.fromstring(file.read_bytes().lstrip())
+        _refuse_outside_links(root)
+        png = resvg_py.svg_to_bytes(
+            # What was checked is what is drawn, so the two parsers cannot read the file differently.
+            svg_string=ElementTree.tostring(root, encoding="unicode"),
+            width=longest_side,
+            height=longest_side,
+            dpi=96,
+            skip_system_fonts=True,
+            font_files=[str(fontpkg_kanit.ROOT / "files" / f"Kanit-{w}.ttf") for w in ("Regular", "Bold")],
+            style_sheet="text, tspan { font-family: Kanit !important }",
+        )
+    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
+        raise _Undrawable(str(error)) from None
+    return _Drawing(png, has_text=any("".join(text.itertext()).strip() for text in root.iter(f"{_SVG}text")))
+
+
+def _refuse_outside_links(root: ElementTree.Element) -> None:
+    for element in root.iter():
+        if element.tag.rpartition("}")[2] == "a":
+            continue  # followed only by a click
+        for name, value in element.items():
+            if name.rpartition("}")[2] == "href" and not _SELF_CONTAINED.match(value):
+                raise _Undrawable("it links to a picture outside itself")

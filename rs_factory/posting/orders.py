@@ -13,7 +13,7 @@ from rs_factory.engine.live_shop import brands_with_shops, tell
 from rs_factory.engine.ownership import sheet_to_edit
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings.brands import BrandFolder
-from rs_factory.sheet.counts import read_count
+from rs_factory.sheet.cells import read_count
 from rs_factory.sheet.table import Edit
 
 # Before a brand's name. All that is kept of an order is the day when it was placed, and the code.

@@ -7,7 +7,7 @@ import httpx
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import FactoryError, NotFound, PauseError, RowError
-from rs_factory.services.uploading import AccountClient
+from rs_factory.services.http import AccountClient
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Line
 

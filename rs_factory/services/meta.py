@@ -8,7 +8,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from rs_factory.errors import FactoryError, PassingError, PauseError, RowError
-from rs_factory.services.uploading import AccountClient, LimitReached
+from rs_factory.services.http import AccountClient, LimitReached
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Meta
 

@@ -11,8 +11,7 @@ import httpx
 from pydantic import AliasPath, BaseModel, Field
 
 from rs_factory.errors import FactoryError, PassingError, PauseError
-from rs_factory.services.http import Rejected, Vendor
-from rs_factory.services.uploading import UploadClient
+from rs_factory.services.http import Rejected, UploadClient, Vendor
 from rs_factory.settings import Settings
 
 TELEGRAM = Vendor("Telegram", "TELEGRAM_BOT_TOKEN")

@@ -11,8 +11,7 @@ from pydantic import AliasPath, BaseModel, Field, RootModel
 from rs_factory.errors import FactoryError, NotFound
 from rs_factory.files import sha256_of
 from rs_factory.services import wordpress_refusals as refusals
-from rs_factory.services.http import Vendor, tls_context
-from rs_factory.services.uploading import UploadClient
+from rs_factory.services.http import UploadClient, Vendor, tls_context
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import WordPress
 

@@ -11,8 +11,7 @@ import httpx
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from rs_factory.errors import FactoryError, PauseError
-from rs_factory.services.http import CamelCase
-from rs_factory.services.uploading import AccountClient, UploadClient
+from rs_factory.services.http import AccountClient, CamelCase, UploadClient
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import ZernioKey
 

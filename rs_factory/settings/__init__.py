@@ -96,11 +96,16 @@ class Settings(sections.Section):
     def buys_cutouts(self) -> bool:
         return self.makes_cutouts and self.cutouts.provider == "fal"
 
+    def changed(self, **keys: dict[str, object]) -> "Settings":
+        """Return these settings with other values for some keys, which are given by section."""
+        return self.model_copy(
+            update={name: getattr(self, name).model_copy(update=keys[name]) for name in keys}
+        )
+
     def for_free(self) -> "Settings":
         """Return these settings with the free providers of a script and of cut-outs."""
-        cutouts = self.cutouts.model_copy(update={"provider": "local"}) if self.buys_cutouts else self.cutouts
-        script = self.script.model_copy(update={"provider": "template"})
-        return self.model_copy(update={"script": script, "cutouts": cutouts})
+        cutouts = "local" if self.buys_cutouts else self.cutouts.provider
+        return self.changed(script={"provider": "template"}, cutouts={"provider": cutouts})
 
     @property
     def needed_keys(self) -> list[KeyName]:

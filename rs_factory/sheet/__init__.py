@@ -30,7 +30,7 @@ def open_sheet(
         assert allowance, "every call must be counted: use Factory.open_sheet"
         return AirtableSheet(settings, table, allowance, cache_layout=cache_layout)
     if table.is_google_sheet:
-        from rs_factory.sheet.google import GoogleSheet
+        from rs_factory.sheet.google.sheet import GoogleSheet
 
         return GoogleSheet(settings, table, before_request)
     path = settings.home / table.source

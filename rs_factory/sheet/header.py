@@ -1,13 +1,13 @@
-"""Finds the header row, and which column is which."""
+"""Finds a table's tab, its header row, and which column is which."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from rs_factory.errors import Language, SetupError
 from rs_factory.settings.mistakes import nearest
-from rs_factory.sheet.cells import key
+from rs_factory.sheet.cells import key, trimmed
 from rs_factory.sheet.grid import Changes, Grid, letters
 from rs_factory.sheet.table import Table
 from rs_factory.sheet.words import language_of
@@ -121,3 +121,36 @@ def _chosen(table: Table) -> Mapping[str, str]:
     if len({key(word) for word in table.headers.values()} - {""}) < len(table.headers):
         raise SetupError(f"factory.toml: each line under {setting} needs a header of its own.")
     return table.headers
+
+
+def tab_named(wanted: str, titles: Iterable[str]) -> str | None:
+    return next((title for title in titles if trimmed(title).casefold() == wanted.casefold()), None)
+
+
+def find_tab(table: Table, titles: Sequence[str], read_tab: Callable[[str], Grid]) -> str | None:
+    """Find the tab that the settings name. If the default name is missing, find the tab by its headers."""
+    if named := tab_named(table.tab, titles):
+        return named
+    if table.tab != table.columns.usual_tab:
+        return None
+    others = [title for title in titles if title != tab_named(table.published_tab, titles)]
+    fitting = [title for title in others if HeaderNames(table).fit(read_tab(title))]
+    if len(fitting) > 1:
+        raise _no_tab(table, fitting)
+    return fitting[0] if fitting else None
+
+
+def require_tab(table: Table, titles: Sequence[str], read_tab: Callable[[str], Grid]) -> str:
+    if (title := find_tab(table, titles, read_tab)) is None:
+        raise _no_tab(table, titles)
+    return title
+
+
+def _no_tab(table: Table, titles: Sequence[str]) -> SetupError:
+    listed, setting, title = ", ".join(titles), f"{table.section}.{table.tab_key}", table.columns.title
+    return SetupError(
+        f'The sheet has no "{table.tab}" tab. Give that name to the tab with the {title} and status '
+        f"columns, or set {setting} in factory.toml. Tabs found: {listed}.",
+        f'ไม่พบแท็บ "{table.tab}" กรุณาตั้งชื่อนี้ให้แท็บที่มีคอลัมน์{HeaderNames(table).word(title, "th")}และสถานะ '
+        f"หรือตั้งค่า {setting} ใน factory.toml แท็บที่พบ: {listed}",
+    )

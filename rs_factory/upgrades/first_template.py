@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from pydantic import BaseModel
+
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
 from rs_factory.text import banned_claims, clean, plain_text, speaking_seconds
@@ -45,6 +47,8 @@ _CALLS = (
     Text("Message us to order yours", "สนใจทักมาสั่งได้เลย"),
     Text("Get in touch to find out more", "ทักมาสอบถามเพิ่มเติมได้เลย"),
 )
+
+FIRST_DRAFT_SECONDS = (30, 45)
 
 
 def is_filler(line: str) -> bool:
@@ -125,3 +129,15 @@ class FirstTemplate:
 def _letters(lines: Iterable[str]) -> list[str]:
     """Return the characters without case, spacing or punctuation. The point in 12.50 is kept."""
     return re.findall(r"[\wก-๎฿$€£%]|(?<=\d)[.,-](?=\d)", clean("\n".join(lines)).casefold())
+
+
+class FirstDraft(BaseModel):
+    hook: str
+    scenes: list[str]
+    call_to_action: str
+    post_text: str
+    hashtags: list[str]
+
+    @property
+    def body(self) -> str:
+        return "\n".join(self.scenes)

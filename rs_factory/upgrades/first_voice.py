@@ -16,7 +16,7 @@ _KEPT = Text(
 
 
 def undelivered_voice(work: Work, lines: Sequence[str], take: int, kind: type[V]) -> V | None:
-    store, lease = work.factory.store, work.assignment.lease
+    store, lease = work.factory.store, work.lease
     if not (manifest := store.manifest(lease.row_id, "voiceover")) or not manifest.value.get("synthetic"):
         return None
     # That release stored no time. The note marks its voice once this one has stored it again.
@@ -28,7 +28,7 @@ def undelivered_voice(work: Work, lines: Sequence[str], take: int, kind: type[V]
     is_undelivered = has_the_words and any(
         purchase.lease.key == lease.key
         and purchase.take.startswith(f"voiceover-{take}-")
-        and purchase.lease.attempt > work.assignment.order.last_delivered_attempt
+        and purchase.lease.attempt > work.order.last_delivered_attempt
         for purchase in work.factory.ledger.purchases.since(0)
     )
     voice = is_undelivered and store.load(lease.row_id, "voiceover", kind, work.scratch, previews=False)

@@ -3,11 +3,10 @@
 from contextlib import suppress
 from pathlib import Path
 
-from rs_factory.engine.costs import NotBought, PricingTakes
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.planned import is_free
 from rs_factory.engine.steps import Choices
-from rs_factory.engine.stored_takes import StoredTakes
+from rs_factory.engine.stored_takes import NotBought, PricingTakes, StoredTakes
 from rs_factory.errors import RowError
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import picture_format
@@ -18,7 +17,7 @@ from rs_factory.videos.pictures.step import photos_of
 from rs_factory.videos.previews import settings_of
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Script, Shot, VideoProduct
-from rs_factory.videos.voice import narrator_for
+from rs_factory.videos.voice import Narrator
 
 
 def price_to_finish(
@@ -37,10 +36,10 @@ def price_to_finish(
             last = factory.store.load(product.id, "script", Script, scratch)
             script = writer_for(settings).write(product, takes("script"), last)
     if pays_for_voice and script is None:
-        bill.append(narrator_for(settings).usual_usd(product))
+        bill.append(Narrator(settings).usual_usd(product))
     elif pays_for_voice and script is not None:
         with suppress(NotBought):
-            narrator_for(settings).narrate(script, product, takes("voiceover"), scratch)
+            Narrator(settings).narrate(script, product, takes("voiceover"), scratch)
     # Clips are free and slow to fetch, so they are left out. Only a row with none has nothing to show.
     with suppress(NotBought, RowError) if product.clips else suppress(NotBought):
         without_clips = product.replace(clips=())

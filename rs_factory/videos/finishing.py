@@ -53,7 +53,7 @@ def make_video(
     if voiceover.audio is None and music.file is None and not has_own_sound(footage.shots):
         music = _sound_for_silent_row(work)
     if work.preview:
-        product = product.model_copy(update={"platforms": product.platforms[:1]})
+        product = product.replace(platforms=product.platforms[:1])
     rendered = render(
         *(product, cues_for(script, product), voiceover, footage, music, logo),
         settings=work.settings,

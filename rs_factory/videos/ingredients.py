@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from rs_factory.engine.costs import LookupTakes, NotBought
-from rs_factory.engine.stored_takes import StoredTakes
+from rs_factory.engine.stored_takes import LookupTakes, NotBought, StoredTakes
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError, Text
 from rs_factory.media.fetch import Fetcher
@@ -15,7 +14,6 @@ from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.cells import means_none, picture_format
 from rs_factory.upgrades.first_voice import undelivered_voice
 from rs_factory.videos import previews
-from rs_factory.videos.clips import with_plain_clips
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.footage.from_sources import from_sources
@@ -25,7 +23,7 @@ from rs_factory.videos.music import choose_track, with_beat
 from rs_factory.videos.reading import for_reading
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Logo, Music, Script, Shot, VideoProduct, Voiceover
-from rs_factory.videos.voice import narrator_for
+from rs_factory.videos.voice import Narrator
 from rs_factory.videos.voice.local import why_silent
 from rs_factory.videos.voice.recording import fetch_recording
 
@@ -54,7 +52,7 @@ def _has_no_voice(product: VideoProduct, settings: Settings) -> bool:
 def speak(work: Work, product: VideoProduct, script: Script) -> Voiceover:
     """The script, spoken, with the time of every word."""
     settings, takes = previews.settings_for(work), work.takes("voiceover")
-    narrator = narrator_for(settings)
+    narrator = Narrator(settings)
     if settings.voice.provider == "elevenlabs" and (
         kept := undelivered_voice(work, script.lines, takes.number, Voiceover)
     ):
@@ -68,6 +66,8 @@ def speak(work: Work, product: VideoProduct, script: Script) -> Voiceover:
 
 def gather_footage(work: Work, product: VideoProduct) -> Footage:
     """The shots to cut from. It does not depend on the script, so mending a word buys no footage."""
+    from rs_factory.videos.clips import with_plain_clips  # late, since it loads PyAV
+
     footage = from_sources(work.factory, product, work.scratch)
     will_be_generated = not footage and work.preview and work.settings.footage.provider != "photos"
     if will_be_generated and not product.photos and not product.clips:

@@ -23,7 +23,7 @@ from rs_factory.upgrades.first_store import record_deliveries, record_store, ver
 from rs_factory.upgrades.imports import sort_imports
 from rs_factory.upgrades.records import complete_record, hold_back_remakes, leave_shops_cells
 from rs_factory.values import Links
-from rs_factory.videos import costs, displays, finishing, ingredients, snapshot
+from rs_factory.videos import costs, finishing, ingredients, posts, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
 from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
@@ -33,7 +33,7 @@ from rs_factory.videos.render import ffmpeg
 from rs_factory.videos.render.quality import CHECK_NAMES, LAYOUT_CHECKS, SOUND_CHECKS
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Pictures, Video, VideoProduct
-from rs_factory.videos.voice import narrator_for
+from rs_factory.videos.voice import Narrator
 
 # Each paid provider's pool and SDK.
 _VENDORS = {
@@ -121,7 +121,7 @@ def checks(factory: Factory, rows: Sequence[Row]) -> dict[str, Callable[[], str]
     settings = factory.settings
     return {
         "script": lambda: writer_for(settings).check(),
-        "voice": lambda: narrator_for(settings).check(_languages(settings, rows)),
+        "voice": lambda: Narrator(settings).check(_languages(settings, rows)),
         "footage": lambda: footage_for(settings, factory.clock).check(),
         "cut-outs": Cutouts(settings, factory.clock).check,
         "ffmpeg": lambda: ffmpeg.check(settings),
@@ -251,8 +251,8 @@ VIDEOS = Pipeline(
     reviews=lambda settings, brand: find_brand(settings, brand).file.review,
     uses_public_text=lambda settings: settings.script.provider != "template",
     cancel_job=lambda factory, job: footage_for(factory.settings, factory.clock).cancel(job),
-    displays=displays.delivered,
-    previews=displays.previewed,
+    displays=posts.delivered,
+    previews=posts.previewed,
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),

@@ -1,4 +1,4 @@
-"""Turns a delivered video, carousel or poster into a post for each of its row's channels."""
+"""Keeps what a row delivered, and turns it into a post for each channel, or a display for alerts and reports."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,13 +6,14 @@ from typing import Any
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
+from rs_factory.engine.steps import Display
 from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
 from rs_factory.posting.links import links_of, with_links
 from rs_factory.posting.post import Post, PostVideo
 from rs_factory.posting.source import Cells, Content, PostSource
 from rs_factory.settings import Settings
-from rs_factory.sheet.cells import parse_platforms
+from rs_factory.sheet.cells import parse_platforms, picture_format
 from rs_factory.sheet.table import Row
 from rs_factory.values import DeliveredFile, Value
 from rs_factory.videos.script.post import for_channel
@@ -32,7 +33,7 @@ class Delivered(Value):
 
 
 def keep_for_posting(work: Work, delivered: Delivered) -> None:
-    work.factory.store.save(work.assignment.lease.row_id, "delivered", delivered)
+    work.factory.store.save(work.row_id, "delivered", delivered)
 
 
 def _channels(settings: Settings, cells: Cells) -> list[Channel]:
@@ -86,3 +87,22 @@ def _traits(row_id: str, made: Made) -> dict[str, str]:
 
 
 POSTS = PostSource(asset="video_posts", results_asset="video_results", channels=_channels, content=_content)
+
+
+def delivered(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
+    stored = factory.store.load(row_id, "delivered", Delivered, scratch)
+    return _by_platforms(stored.video or stored.pictures) if stored else {}
+
+
+def previewed(factory: Factory, row_id: str, scratch: Path) -> dict[str, Display]:
+    snapshot = factory.store.manifest(row_id, "product")
+    if snapshot and picture_format(snapshot.value["facts"]):
+        return _by_platforms(factory.store.load(row_id, "pictures", Pictures, scratch))
+    return _by_platforms(factory.store.load(row_id, "video", Video, scratch))
+
+
+def _by_platforms(made: Video | Pictures | None) -> dict[str, Display]:
+    if isinstance(made, Pictures):
+        files = {slide.file: slide.alt for slide in made.slides}
+        return {", ".join(made.platforms): Display(made.slides[0].file, files)}
+    return {", ".join(cut.platforms): Display(cut.cover, {cut.file: ""}) for cut in made.cuts} if made else {}

@@ -10,18 +10,15 @@ from rs_factory.values import Brand
 
 
 def settings_for(work: Work) -> Settings:
-    return settings_of(work.settings, work.assignment.order.cells, preview=work.preview)
+    return settings_of(work.settings, work.order.cells, preview=work.preview)
 
 
 def settings_of(settings: Settings, cells: Mapping[str, str], *, preview: bool = False) -> Settings:
     """Return the settings with free providers for all that a preview, or a picture row, does not buy."""
-    free = {
-        "voice": settings.voice.model_copy(update={"provider": "local"}),
-        "footage": settings.footage.model_copy(update={"provider": "photos"}),
-    }
     if settings.buys_cutouts and preview:
-        free["cutouts"] = settings.cutouts.model_copy(update={"provider": "local", "model": ""})
-    return settings.model_copy(update=free) if preview or picture_format(cells) else settings
+        settings = settings.changed(cutouts={"provider": "local", "model": ""})
+    free = settings.changed(voice={"provider": "local"}, footage={"provider": "photos"})
+    return free if preview or picture_format(cells) else settings
 
 
 def backdrop(brand: Brand, scratch: Path) -> Path:

@@ -53,11 +53,11 @@ _NOT_A_LINE = re.compile(r"(?i)y|n|yes|true|false|n/?a|มี|ใช่|https?:/
 
 def take_snapshot(work: Work) -> VideoProduct:
     """The row, its brand and its photos, as they stood when the run began."""
-    settings, order = work.settings, work.assignment.order
-    product = read_order(settings, work.assignment.lease.row_id, order, work.scratch, work.now())
+    settings, order = work.settings, work.order
+    product = read_order(settings, work.row_id, order, work.scratch, work.now())
     if product.variant_of:
         number = variants.variant_number(work.factory.ledger.key_values, product.variant_of, product.id)
-        product = product.model_copy(update={"variant": number})
+        product = product.replace(variant=number)
     if order.delivers and (usd := price_to_finish(work.factory, product, work.scratch)):
         work.require_ready_to_buy(usd)
         for name in settings_for(work).needed_keys:
@@ -75,7 +75,7 @@ def read_order(settings: Settings, row_id: str, order: Order, scratch: Path, now
     stands_alone = "product" in order.cells and order.cells.keys() & _SHOWN
     notes = check_sources(order, needed=not stands_alone)
     product = read_product(settings, row_id, order.cells, scratch, order.sources, now)
-    return product.model_copy(update={"notes": product.notes + notes, "post_code": order.post_code})
+    return product.replace(notes=product.notes + notes, post_code=order.post_code)
 
 
 def read_product(

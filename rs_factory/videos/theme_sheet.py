@@ -30,7 +30,7 @@ from rs_factory.videos.render.scenes.plan import plan_video
 from rs_factory.videos.render.sources import sources_of
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.values import Footage, Shot, VideoProduct
-from rs_factory.videos.voice.silent import captions_only
+from rs_factory.videos.voice.local import captions_only
 
 _SHORT_SIDE, _MARGIN, _LABEL = 360, 12, 44
 _SIZES = Text("S 20 cm: 100, M 25 cm: 200, L 30 cm: 300", "เล็ก 20 ซม. 100 / กลาง 25 ซม. 200 / ใหญ่ 30 ซม. 300")
@@ -50,8 +50,7 @@ class Sampler:
     """Draws single scenes from rows' videos. `segment` is the cut-out model, for callers that can wait for it."""
 
     def __init__(self, settings: Settings, scratch: Path, segment: Segment | None = None) -> None:
-        script = settings.script.model_copy(update={"provider": "template"})
-        self._settings = settings.model_copy(update={"script": script})
+        self._settings = settings.changed(script={"provider": "template"})
         self._scratch, self._segment = scratch, segment
         self._shots: dict[Path, Shot] = {}
 

@@ -8,12 +8,11 @@ from unittest import mock
 import pytest
 
 from rs_factory.cli import up
-from rs_factory.cli.run_loop import PipelineQueue, RunLoop
+from rs_factory.cli.run_loop import PipelineQueue, RunLoop, RunWorkers
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.ledger.assignments import Assignments, Lease
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.errors import PassingError, SetupError
-from rs_factory.execution.run_workers import RunWorkers
 from rs_factory_tests.faults.rows import started, statuses
 from rs_factory_tests.harness.in_process import InProcess
 

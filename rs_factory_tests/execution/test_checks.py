@@ -3,7 +3,7 @@ from contextlib import nullcontext
 import dagster as dg
 import pytest
 
-from rs_factory.execution.checks import report_check
+from rs_factory.defs.overview import report_check
 from rs_factory.execution.environment import DATABASE_VARIABLE
 from rs_factory.execution.history import remove_leftovers
 from rs_factory_tests.harness.history import History

@@ -11,7 +11,6 @@ import tomlkit
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger import tables
 from rs_factory.engine.ownership import Ownership
-from rs_factory.engine.reconcile import shell
 from rs_factory.errors import FactoryError
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.post_run import Sender
@@ -35,7 +34,7 @@ class PostingOffice(Office, ExitStack):
         self.source, self.delivered = replace(POSTS, content=self.content), {}
         Office.__init__(self, home)
         self.accounts = self.enter_context(Accounts(home, self.clock, "quick"))
-        self.enter_context(mock.patch.object(shell, "sheet_within_quota", return_value=self.sheet))
+        self.enter_context(mock.patch.object(Factory, "open_sheet", return_value=self.sheet))
         self.log = PostLog(self.ledger.database, "")
 
     def configure(self, **sections):

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from rs_factory.errors import PassingError, PauseError, SetupError
-from rs_factory.sheet.google import prepare
+from rs_factory.sheet.google.preparing import prepare
 from rs_factory.sheet.table import Edit
 from rs_factory.values import DeliveredFile
 from rs_factory.videos.columns import COLUMNS, products_table

@@ -14,7 +14,7 @@ from openpyxl.worksheet.table import Table
 from PIL import Image as Picture
 
 from rs_factory.errors import SetupError
-from rs_factory.sheet.files.xlsx_numbers import number_text
+from rs_factory.sheet.files.xlsx_reading import number_text
 from rs_factory.sheet.table import Edit
 from rs_factory_tests.support import make_settings, products_sheet
 

@@ -3,7 +3,7 @@ import pytest
 from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row
 from rs_factory.videos.cell_text import notes_on
-from rs_factory.videos.footage.orders import shot_requests
+from rs_factory.videos.footage.kling import shot_requests
 from rs_factory.videos.snapshot import read_product
 
 PASTED = {

@@ -1,14 +1,15 @@
-"""Adds the shop's other posts to an article: its products' videos, and links to related articles."""
+"""Adds the shop's other posts to an article: its products' videos that are still true, and related articles."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from urllib.parse import urlsplit
 
 from rs_factory.articles.page.blocks import Blocks, link
 from rs_factory.articles.page.markdown import Body
-from rs_factory.articles.page.videos import MOST_VIDEOS, files_on_the_site, true_videos
 from rs_factory.articles.values import Article
 from rs_factory.engine.factory import Factory
+from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import Text
 from rs_factory.posting import blocks
@@ -19,6 +20,7 @@ from rs_factory.services.wordpress import is_public
 from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.cells import key
 from rs_factory.text import detect
+from rs_factory.values import Status
 
 _WATCH = Text("See it on video", "ดูวิดีโอสินค้า")
 _RELATED = Text("Related articles", "บทความที่เกี่ยวข้อง")
@@ -26,6 +28,10 @@ _AI_COVER = Text("The cover picture was made with AI.", "ภาพปกสร�
 _MOST_RELATED, _MOST_VISITED = 3, 9
 # The share of a topic's runs of four letters that a related one has too.
 _RELATED_SCORE = 0.2
+
+_MOST_VIDEOS = 3
+# Those that WordPress can embed come first. It shows the others as links.
+_BEST_FIRST = tuple(dict.fromkeys((Channel.YOUTUBE, Channel.WEBSITE, Channel.TIKTOK, *Channel)))
 
 
 def content_of(
@@ -37,7 +43,7 @@ def content_of(
         (at for at, each in enumerate(body) if each.startswith("<!-- wp:heading -->")), default=len(body)
     )
     language = article.language
-    videos = list(islice(_videos(article, factory, embeds), MOST_VIDEOS))
+    videos = list(islice(_videos(article, factory, embeds), _MOST_VIDEOS))
     related = _related(article, factory, row_id)
     return [
         *body[:last],
@@ -59,7 +65,7 @@ def _videos(article: Article, factory: Factory, embeds: bool) -> Iterator[str]:
 
 
 def _player(post: PostRecord, name: str) -> str:
-    if files := files_on_the_site(post):
+    if files := _files_on_the_site(post):
         return blocks.video(*files, name)
     return blocks.embed(post.link, name) if post.channel in (Channel.YOUTUBE, Channel.TIKTOK) else ""
 
@@ -94,3 +100,57 @@ def _host(address: str) -> str:
 def _ngrams(cells: dict[str, str]) -> set[str]:
     letters = key(f"{cells.get('topic', '')}{cells.get('keyword', '')}")
     return {letters[start : start + 4] for start in range(len(letters) - 3)}
+
+
+def true_videos(factory: Factory, products: Collection[str]) -> dict[str, list[PostRecord]]:
+    """List each product's live posts that are up to date, best first."""
+    return _still_true(factory, _live(factory, products))
+
+
+def embeds_of(factory: Factory, articles: Mapping[str, Record]) -> dict[str, tuple[str, ...]]:
+    """Return the videos that each article would show now. Only the ledger is read, since every pass asks."""
+    true = true_videos(factory, {product for record in articles.values() for product in record.sources})
+    found = {}
+    for row_id, record in articles.items():
+        if shown := [true[product][0] for product in record.sources if true[product]][:_MOST_VIDEOS]:
+            found[row_id] = tuple(each for post in shown for each in addresses_of(post))
+    return found
+
+
+def addresses_of(post: PostRecord) -> tuple[str, ...]:
+    return _files_on_the_site(post) or (post.link,)
+
+
+def _files_on_the_site(post: PostRecord) -> tuple[str, str] | None:
+    """Return the addresses of the video and its cover in the site's media library, or None."""
+    handle = post.progress.entry.handle if post.is_own_page and post.progress.entry else {}
+    return (handle["video"], handle["poster"]) if handle.get("video") else None
+
+
+def _live(factory: Factory, products: Collection[str]) -> dict[str, list[PostRecord]]:
+    stored = PostLog(factory.ledger.database, factory.pipeline.source_namespace).rows(products)
+    # A destination that cannot learn a post's address gives its own front page.
+    return {
+        product: [
+            post
+            for channel in _BEST_FIRST
+            if (post := row.posts.get(channel))
+            and not post.progress.is_pictures
+            and re.match(r"https?://[^/]+/.", post.link)
+        ]
+        for product, row in stored.items()
+    }
+
+
+def _still_true(factory: Factory, live: Mapping[str, list[PostRecord]]) -> dict[str, list[PostRecord]]:
+    namespace = factory.pipeline.source_namespace
+    records = Records(factory.ledger.database, namespace).all() if any(live.values()) else {}
+
+    def is_true(post: PostRecord) -> bool:
+        record = records.get(post.row_id, Record())
+        # Only a done row is compared with the facts, so any other that was once made may be out of date.
+        unknown = bool(record.made_from) and record.status is not Status.DONE
+        wrong = post.progress.page_is_wrong or post.is_newly_adopted or post.predates(record)
+        return not (record.changed or unknown or wrong)
+
+    return {product: list(filter(is_true, posts)) for product, posts in live.items()}

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from rs_factory.engine.delivery.names import file_name
+from rs_factory.engine.delivery import file_name
 from rs_factory.engine.delivery.shop_folder import FLICKER_SECONDS, ShopFolder
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.takes import fingerprint

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from rs_factory.engine.delivery.names import file_name
+from rs_factory.engine.delivery import file_name
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.errors import PassingError, PauseError
 from rs_factory.files import chunks, replace_file, safe_name, sha256_of, staged

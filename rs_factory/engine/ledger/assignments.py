@@ -107,6 +107,10 @@ class Assignment:
     stopped: bool = False
     result: Result | None = None
 
+    @property
+    def row_id(self) -> str:
+        return self.lease.row_id
+
 
 @dataclass(frozen=True)
 class Assignments:
@@ -114,17 +118,10 @@ class Assignments:
     namespace: str
 
     def all(self) -> list[Assignment]:
-        return [
-            assignment
-            for assignment in self.of_every_pipeline()
-            if assignment.lease.namespace == self.namespace
-        ]
+        return [each for each in self.of_every_pipeline() if each.lease.namespace == self.namespace]
 
     def of_every_pipeline(self) -> list[Assignment]:
-        return [
-            _assignment(row)
-            for row in self.database.rows(assignments.select().order_by(assignments.c.row_key))
-        ]
+        return [*map(_assignment, self.database.rows(assignments.select().order_by(assignments.c.row_key)))]
 
     def of_run(self, run_id: str) -> Assignment:
         if not (held := self.database.rows(assignments.select().filter_by(run_id=run_id, stopped=False))):

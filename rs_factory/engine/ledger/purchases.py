@@ -114,7 +114,7 @@ class Purchases:
         with self.database.writing() as connection:
             fence(connection, assignment.lease)
             if seen is not None:
-                same = self._same(assignment.lease.row_id, take, shared=True)
+                same = self._same(assignment.row_id, take, shared=True)
                 unseen = purchases.select().where(same, _SPENT, purchases.c.id.not_in(seen))
                 if connection.execute(unseen).first():
                     return None

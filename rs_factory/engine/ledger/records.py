@@ -12,8 +12,8 @@ from rs_factory.engine.ledger.database import Database, insert_new, upsert
 from rs_factory.engine.ledger.events import Event, add_event
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.ledger.tables import in_namespace, key_values, records, redos
+from rs_factory.sheet.cells import read_count
 from rs_factory.sheet.columns import Columns
-from rs_factory.sheet.counts import read_count
 from rs_factory.sheet.table import Row
 from rs_factory.values import DeliveredFile, Status, Value
 

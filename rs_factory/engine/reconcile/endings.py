@@ -22,7 +22,7 @@ _REMAKE_AGAIN_SECONDS = 3600
 class Ending:
     def __init__(self, observed: Observed, plan: Plan, assignment: Assignment) -> None:
         self.observed, self.plan, self.assignment = observed, plan, assignment
-        self.row_id = assignment.lease.row_id
+        self.row_id, self.order = assignment.row_id, assignment.order
         self.record = plan.records[self.row_id]
         self.run = observed.runs.get(self.row_id)
         self.noun = observed.pipeline.for_row(assignment.order.cells).noun
@@ -63,13 +63,13 @@ class Ending:
 
     def _delivered(self, result: Result) -> None:
         record, observed = self.record, self.observed
-        status = Status.REVIEW if self.assignment.order.preview else Status.DONE
+        status = Status.REVIEW if self.order.preview else Status.DONE
         self._set_status(status)
         record.deaths, record.partial_run_failure, record.remake_of = 0, "", None
         self._keep_facts(result)
-        remarks = (*self.assignment.order.doubts.values(), *result.notes)
+        remarks = (*self.order.doubts.values(), *result.notes)
         record.remarks, record.remarks_status = "\n".join(map(observed.say, remarks)), status
-        record.shown_doubts = tuple(self.assignment.order.doubts)
+        record.shown_doubts = tuple(self.order.doubts)
         cells = dict(result.model_extra or {})
         if status is Status.DONE:
             finished = observed.settings.local(observed.now)
@@ -84,14 +84,14 @@ class Ending:
         if status is Status.DONE:
             self._announce("done", message=record.remarks, files=result.files)
         elif record.status is Status.REVIEW:
-            review = review_of(observed, self.plan, self.row_id, record.written | self.assignment.order.cells)
+            review = review_of(observed, self.plan, self.row_id, record.written | self.order.cells)
             self._announce("review", message=record.remarks, files=result.files, review=review)
-        if self.assignment.order.tests_pause and self.plan.changes.queue.pause_reason:
+        if self.order.tests_pause and self.plan.changes.queue.pause_reason:
             self.plan.change_queue(pause_reason="")
             self._announce("resumed")
 
     def _keep_facts(self, result: Result) -> None:
-        record, order, checker = self.record, self.assignment.order, self.observed.checker
+        record, order, checker = self.record, self.order, self.observed.checker
         before = checker.used(record).product_cells() if record.made_from else {}
         texts = self.observed.columns.texts
         record.made_from = {
@@ -115,13 +115,13 @@ class Ending:
                     record.due = record.due | {column: text or record.made_from[main]}
 
     def _kept_its_approved_texts(self) -> bool:
-        approved, due = self.assignment.order.approved_texts, self.record.due
+        approved, due = self.order.approved_texts, self.record.due
         return approved is not None and all(
             due.get(column, text) == text for column, text in approved.items()
         )
 
     def _step_failed(self, failure: StepFailure) -> None:
-        order = self.assignment.order
+        order = self.order
         if failure.blame == "outdated" and not order.only and self._may_start_again():
             self._return_to_queue()
             return
@@ -141,14 +141,14 @@ class Ending:
 
     def _may_start_again(self) -> bool:
         """Tell whether an outdated run may restart. Cell edits are unlimited, but file changes are counted."""
-        record, order = self.record, self.assignment.order
+        record, order = self.record, self.order
         record.deaths += record.facts == self.observed.columns.facts_of(order.cells)
         return record.deaths < 3 * MAX_DEATHS
 
     def _died(self, crash_message: str) -> None:
         detail = crash_message[-_DETAIL_LENGTH:]
         # Going back in the queue would run every step, and might buy what nobody asked for.
-        if self.assignment.order.only or not self.assignment.order.delivers:
+        if self.order.only or not self.order.delivers:
             self._fail(self._message(wording.WORKER_DIED, detail=detail))
             return
         self.record.deaths += 1
@@ -160,17 +160,17 @@ class Ending:
     def _cancelled(self) -> None:
         """Fail a cancelled run. A row that was already in error gets its old message back, with no alert."""
         record = self.record
-        if not (record.earlier_error and self.assignment.order.delivers):
+        if not (record.earlier_error and self.order.delivers):
             self._fail(self.observed.say(wording.RUN_CANCELLED))
         elif self._set_status(Status.ERROR):
             record.due = record.due | {"error_message": record.earlier_error}
 
     def _fail(self, message: str) -> None:
-        if not self.assignment.order.delivers:
+        if not self.order.delivers:
             self.record.partial_run_failure = self.observed.say(wording.partial_run_failed(message))
         elif self.record.remake_of:
             self._keep_earlier_result(message)
-            if not self.assignment.order.unasked:  # one alert names all of those
+            if not self.order.unasked:  # one alert names all of those
                 self._announce("failed", message=self.record.partial_run_failure)
         elif self._set_status(Status.ERROR):
             self.record.due = self.record.due | {"error_message": tidy(message)}
@@ -180,13 +180,13 @@ class Ending:
     def _keep_earlier_result(self, reason: str) -> None:
         record = self.record
         self._set_status(record.remake_of or Status.DONE)
-        unasked = self.assignment.order.unasked
+        unasked = self.order.unasked
         said = wording.not_remade_unasked(reason) if unasked else wording.not_remade(reason, self.noun)
         record.partial_run_failure = self.observed.say(said)
         record.deaths, record.remake_of = 0, None
 
     def _return_to_queue(self) -> None:
-        order = self.assignment.order
+        order = self.order
         if order.unasked:
             self._set_status(Status.DONE)
             self.record.remake_of, self.record.remake_tried = None, ""
@@ -215,7 +215,7 @@ class Ending:
             f"{self.row_id}/{self.assignment.lease.attempt}",
             self.observed.now,
             row_id=self.row_id,
-            name=self.assignment.order.name(self.observed.columns.title),
+            name=self.order.name(self.observed.columns.title),
             noun=None if kind in ("paused", "resumed") else self.noun,
             step_seconds=self.run.step_seconds if self.run else {},
             **details,

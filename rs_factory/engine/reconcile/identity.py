@@ -10,8 +10,7 @@ from rs_factory.engine.reconcile import notes, wording
 from rs_factory.engine.reconcile.models import Observed, Plan
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
-from rs_factory.sheet.cells import tidy
-from rs_factory.sheet.counts import read_count
+from rs_factory.sheet.cells import read_count, tidy
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import Status
 

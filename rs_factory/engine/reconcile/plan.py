@@ -1,7 +1,7 @@
 """Plans a pass from the rows, the ledger, the runs and the time. Nothing here reads or writes."""
 
 from rs_factory.engine.ledger.records import Changes
-from rs_factory.engine.reconcile import display, guarding, post_codes, queue, requests, run_slots, taps
+from rs_factory.engine.reconcile import display, guarding, post_codes, queue, requests, taps
 from rs_factory.engine.reconcile.endings import Ending
 from rs_factory.engine.reconcile.identity import Identifier
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
@@ -46,7 +46,7 @@ def plan_endings(observed: Observed) -> Plan:
     plan = _blank_plan(observed)
     for assignment in observed.assignments:
         Ending(observed, plan, assignment).settle()
-    run_slots.ask_for(observed, plan, 0)
+    queue.ask_for(observed, plan, 0)
     return _with_changed_records(observed, plan)
 
 
@@ -54,7 +54,7 @@ def _blank_plan(observed: Observed) -> Plan:
     return Plan(
         changes=Changes(observed.queue),
         records={row_id: record.copy() for row_id, record in observed.records.items()},
-        assignments={assignment.lease.row_id: assignment for assignment in observed.assignments},
+        assignments={assignment.row_id: assignment for assignment in observed.assignments},
     )
 
 

@@ -1,4 +1,4 @@
-"""Chooses the rows that run next, and opens their assignments."""
+"""Chooses the rows that run next, and opens their assignments. Pipelines take turns at the run slots."""
 
 import heapq
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from functools import partial
 
 from rs_factory.engine.ledger.assignments import Assignment, Lease
 from rs_factory.engine.planned import is_free, is_planned
-from rs_factory.engine.reconcile import guarding, run_slots
+from rs_factory.engine.reconcile import guarding
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan, RowRequest
 from rs_factory.engine.reconcile.orders import order_for
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, off_route
@@ -30,11 +30,11 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
         if row_id not in plan.assignments and row_id not in plan.waiting_for and options.covers(row_id)
     ]
     wanting = _next_rows(observed, plan, options, free)
-    room = run_slots.free_slots(observed, plan) if wanting else 0
+    room = _free_slots(observed, plan) if wanting else 0
     if room:  # a person's run takes the next free slot
         room = max(0, room - observed.waiting_runs())
     # A person who names a row at the keyboard wants it now.
-    share = run_slots.own_share(observed, plan, room, len(wanting)) if room and not options.only else room
+    share = _own_share(observed, plan, room, len(wanting)) if room and not options.only else room
     plan.gave_way |= share < min(room, len(wanting))
     for row_id in wanting[:share]:
         if plan.rows[row_id].status is not Status.PROCESSING:
@@ -44,7 +44,7 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
             plan.change_queue(last_start=observed.now)
         _assignment(observed, plan, row_id, ask=None)
     if not options.only:
-        run_slots.ask_for(observed, plan, sum(row_id not in plan.assignments for row_id in wanting))
+        ask_for(observed, plan, sum(row_id not in plan.assignments for row_id in wanting))
 
 
 def _is_early(observed: Observed, plan: Plan, row_id: str) -> bool:
@@ -73,7 +73,7 @@ def start_remakes(observed: Observed, plan: Plan, row_ids: Sequence[str]) -> Non
     """Assign a backfill's rows as slots allow. Skip any whose status a person has changed from done."""
     for row_id in row_ids:
         if row_id in plan.rows and plan.records[row_id].status is Status.DONE:
-            if row_id not in plan.assignments and run_slots.free_slots(observed, plan):
+            if row_id not in plan.assignments and _free_slots(observed, plan):
                 _assignment(observed, plan, row_id, ask=None)
             else:
                 plan.to_remake.append(row_id)
@@ -85,7 +85,7 @@ def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions) -> 
         return
     for row_id in guarding.rows_to_remake(observed, plan):
         row, record = plan.rows[row_id], plan.records[row_id]
-        if not run_slots.free_slots(observed, plan):
+        if not _free_slots(observed, plan):
             plan.gave_way = True
             return
         # A variant uses what its source's run is about to buy.
@@ -106,7 +106,7 @@ def answer(observed: Observed, plan: Plan, ask: RowRequest) -> None:
         plan.refusal = f"{row_id} is a draft or cancelled. Set its status to pending."
     elif refusal := off_route(observed, plan.rows[row_id], ask.only):
         plan.refusal = refusal
-    elif run_slots.free_slots(observed, plan):
+    elif _free_slots(observed, plan):
         _assignment(observed, plan, row_id, ask)
 
 
@@ -156,4 +156,46 @@ def _assignment(
     )
     plan.assignments[row_id] = assignment
     plan.changes.opened.append(assignment)
-    run_slots.note_turn(observed, plan)
+    _note_turn(observed, plan)
+
+
+def _free_slots(observed: Observed, plan: Plan) -> int:
+    return max(
+        0, observed.settings.queue.max_active - len(plan.assignments) - len(observed.others_assignments)
+    )
+
+
+def _own_share(observed: Observed, plan: Plan, free: int, wanted: int) -> int:
+    """Count the free slots that this pipeline gets. Each goes to whichever holds fewest, then waited longest."""
+    ours = observed.pipeline.namespace
+    queues = {
+        name: queue for name, queue in observed.others_queues().items() if queue.asks_until > observed.now
+    }
+    wants = {name: queue.asks_for for name, queue in queues.items()} | {ours: wanted}
+    turns = {name: queue.turn for name, queue in queues.items()} | {ours: plan.changes.queue.turn}
+    held = {
+        name: sum(assignment.lease.namespace == name for assignment in observed.others_assignments)
+        for name in wants
+    }
+    held[ours] = len(plan.assignments)
+    for _ in range(free):
+        if waiting := [name for name in wants if wants[name]]:
+            served = min(waiting, key=lambda name: (held[name], turns[name], name))
+            wants[served] -= 1
+            held[served] += 1
+    return wanted - wants[ours]
+
+
+def ask_for(observed: Observed, plan: Plan, slots: int) -> None:
+    """Record how many slots this pipeline waits for. The request expires, in case it is turned off."""
+    state, seconds = plan.changes.queue, observed.settings.queue.lease_seconds
+    if not slots:
+        plan.change_queue(asks_for=0, asks_until=0)
+    elif (
+        slots != state.asks_for or state.asks_until < observed.now + seconds / 2
+    ) and observed.others_queues():
+        plan.change_queue(asks_for=slots, asks_until=observed.now + seconds)
+
+
+def _note_turn(observed: Observed, plan: Plan) -> None:
+    plan.change_queue(turn=1 + max((queue.turn for queue in observed.others_queues().values()), default=0))

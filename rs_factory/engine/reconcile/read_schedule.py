@@ -11,11 +11,10 @@ from pydantic import BaseModel
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.reconcile.models import PassOptions
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, PassingError, PauseError, Text
 from rs_factory.sheet import Allowance
-from rs_factory.sheet.table import Row, Sheet
+from rs_factory.sheet.table import Row
 
 # Trying a row in a paused queue takes the calls of about ten polls.
 _POLLS_BETWEEN_TRIES = 5
@@ -160,16 +159,13 @@ def keep_rows(factory: Factory, rows: Sequence[Row]) -> None:
     factory.ledger.key_values.put(_rows_key(factory), known.model_dump_json())
 
 
-def rows_to_count(factory: Factory, sheet: Sheet | None = None) -> list[Row]:
+def rows_to_count(factory: Factory) -> list[Row]:
     """Return the rows for a report, from the cache if the last poll is recent."""
     allowance = factory.allowance
     known = last_rows(factory) if allowance else None
     if allowance and known and factory.clock.now() - known.at <= allowance.poll_seconds():
         return known.rows
-    rows = (sheet or sheet_within_quota(factory)).read()
-    if allowance:
-        keep_rows(factory, rows)
-    return rows
+    return _read(factory)
 
 
 def rows_to_show(factory: Factory) -> list[Row]:
@@ -177,8 +173,12 @@ def rows_to_show(factory: Factory) -> list[Row]:
     allowance = factory.allowance
     if allowance and not allowance.is_on_course() and (known := last_rows(factory)):
         return known.rows
+    return _read(factory)
+
+
+def _read(factory: Factory) -> list[Row]:
     rows = factory.open_sheet().read()
-    if allowance:
+    if factory.allowance:
         keep_rows(factory, rows)  # so the next pass sees whatever work is in them
     return rows
 

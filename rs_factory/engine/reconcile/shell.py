@@ -20,7 +20,6 @@ from rs_factory.engine.ownership import Ownership
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, PassOptions, Plan
 from rs_factory.engine.reconcile.plan import make_plan, plan_endings
-from rs_factory.engine.reconcile.quota import sheet_within_quota
 from rs_factory.engine.reconcile.read_schedule import ReadSchedule, must_wait_for_sources, rows_to_count
 from rs_factory.engine.reconcile.requests import QUEUED
 from rs_factory.engine.reconcile.runs import Run, Runs
@@ -76,7 +75,7 @@ def rehearse(
     factory: Factory, follow_up: Callable[[Observed, Plan], None], rows: Sequence[Row] | None
 ) -> Plan:
     """Return what a pass would plan now with another follow-up. Nothing is stored or written."""
-    rows = rows_to_count(factory, sheet_within_quota(factory)) if rows is None else rows
+    rows = rows_to_count(factory) if rows is None else rows
     observed = _observe(factory, rows, {}, lambda: 0)
     # New and copied rows join a plan only once they have been edited.
     numbers = itertools.count(1)
@@ -93,31 +92,30 @@ class _Pass:
         self.schedule: ReadSchedule | None = None
         # The rows of the last plan that was stored.
         self.rows: list[Row] | None = None
+        self.seen_runs: dict[str, Run] = {}
         self.partitions: set[str] = set()
         self.cancelled: set[str] = set()
 
     def work(self, options: PassOptions) -> None:
-        seen_runs = self._look_at_runs()
+        self._look_at_runs()
         # With no room, runs would die for no fault of their rows.
         require_free_space(self.settings.state, ROOM_TO_WORK_BYTES)
         if allowance := self.factory.allowance:
             self.schedule = ReadSchedule(self.factory, allowance)
             options = self.schedule.affordable(options)
-        sheet = sheet_within_quota(
-            self.factory, cache_layout=bool(self.schedule and self.schedule.cache_layout)
-        )
+        sheet = self.factory.open_sheet(cache_layout=bool(self.schedule and self.schedule.cache_layout))
         try:
-            forecast = functools.partial(self._forecast, seen_runs, options)
+            forecast = functools.partial(self._forecast, options)
             if self.schedule and not self.schedule.begin(options, forecast):
                 return
             rows, ownership = sheet.read(), Ownership(self.factory, sheet)
             ownership.require(rows)
         except FactoryError:
-            observed = self._observe((), seen_runs)
+            observed = self._observe(())
             self._store(observed, plan_endings(observed))
             raise
         for round_number in range(1, _MAX_ROUNDS + 1):
-            observed = self._observe(rows, seen_runs)
+            observed = self._observe(rows)
             plan = self._plan(observed, options)
             if plan.chosen or plan.changes.opened or plan.changes.closed or plan.changes.statements:
                 ownership.renew()
@@ -134,7 +132,7 @@ class _Pass:
             rows = _after(rows, landed)
             options = replace(options, redo=None, test_pause_now=False, remake=plan.to_remake)
             for lease in plan.changes.closed:
-                seen_runs.pop(lease.row_id, None)
+                self.seen_runs.pop(lease.row_id, None)
 
     @contextmanager
     def noting_trouble(self) -> Iterator[None]:
@@ -174,30 +172,28 @@ class _Pass:
                     self.factory.pipeline.cancel_job(self.factory, purchase.job)
                     self.ledger.purchases.mark(purchase.id, PurchaseState.CANCELLED)
 
-    def _look_at_runs(self) -> dict[str, Run]:
-        seen = {}
+    def _look_at_runs(self) -> None:
         for assignment in self.ledger.assignments.all():
             if run := self.runs.look(assignment):
-                seen[assignment.lease.row_id] = run
+                self.seen_runs[assignment.row_id] = run
                 if run.phase == "queued":
                     self.ledger.assignments.renew(assignment.lease, self.factory.lease_expiry())
-        return seen
 
-    def _observe(self, rows: Sequence[Row], seen_runs: dict[str, Run]) -> Observed:
-        return _observe(self.factory, rows, seen_runs, self.runs.count_waiting)
+    def _observe(self, rows: Sequence[Row]) -> Observed:
+        return _observe(self.factory, rows, self.seen_runs, self.runs.count_waiting)
 
     def _plan(self, observed: Observed, options: PassOptions) -> Plan:
         plan = make_plan(observed, options)
-        unasked = [assignment.lease.row_id for assignment in plan.changes.opened if assignment.order.unasked]
+        unasked = [assignment.row_id for assignment in plan.changes.opened if assignment.order.unasked]
         starting = (plan.rows[row_id] for row_id in (*plan.chosen, *unasked))
         if any(row["made_from"] for row in starting) and must_wait_for_sources(self.factory):
             plan = make_plan(observed, replace(options, launch=False))
             plan.gave_way = True
         return plan
 
-    def _forecast(self, seen_runs: dict[str, Run], options: PassOptions, rows: Sequence[Row]) -> bool:
+    def _forecast(self, options: PassOptions, rows: Sequence[Row]) -> bool:
         """Tell whether a plan from cached rows has work. If it has none, record what the queue waits for."""
-        observed = self._observe(rows, seen_runs)
+        observed = self._observe(rows)
         plan = self._plan(observed, options)
         if plan.has_pressing_work():
             return True
@@ -221,9 +217,7 @@ class _Pass:
 
     def _report(self, plan: Plan, options: PassOptions) -> None:
         statuses = {row_id: plan.records[row_id].status for row_id in plan.rows}
-        still_open = [
-            assignment for assignment in self.outcome.opened if assignment.lease not in plan.changes.closed
-        ]
+        still_open = [each for each in self.outcome.opened if each.lease not in plan.changes.closed]
         self.outcome.planned, self.outcome.unwritten = True, len(plan.edits)
         self.outcome.opened = still_open + plan.changes.opened
         self.outcome.to_remake, self.outcome.gave_way = plan.to_remake, plan.gave_way
@@ -254,9 +248,7 @@ def _observe(
     assert follow_up is None or isinstance(follow_up, FollowUpPlanner)
     return Observed(
         now=now,
-        assignments=[
-            assignment for assignment in assignments if assignment.lease.namespace == pipeline.namespace
-        ],
+        assignments=[each for each in assignments if each.lease.namespace == pipeline.namespace],
         rows=rows,
         records=ledger.records.all(),
         runs=seen_runs,
@@ -268,9 +260,7 @@ def _observe(
         checker=FactChecker(factory),
         source_rows=factory.source_rows,
         waiting_runs=waiting_runs,
-        others_assignments=[
-            assignment for assignment in assignments if assignment.lease.namespace != pipeline.namespace
-        ],
+        others_assignments=[each for each in assignments if each.lease.namespace != pipeline.namespace],
         others_queues=functools.cache(ledger.records.others_queues),
         new_id=lambda: pipeline.id_prefix + "".join(secrets.choice(_ID_CHARACTERS) for _ in range(6)),
         minded_rows=functools.cache(lambda: (ledger.key_values.get(MINDED_KEY) or "").split()),

@@ -24,8 +24,7 @@ def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None =
     `segment` is a model that gives a photo's alpha. It is slow, so it is asked only when the photo has no
     transparency and keying leaves a doubt.
     """
-    from rs_factory.media.cutouts.masks import product_mask
-    from rs_factory.media.cutouts.matte import matted
+    from rs_factory.media.cutouts.masks import matted, product_mask
     from rs_factory.media.margins import with_margin
 
     picture = open_upright(photo, longest_side=LONGEST_SIDE)
@@ -50,7 +49,7 @@ def accept(cutout: Path, file: Path) -> Path | None:
 
 
 def _saved(picture: Image, file: Path) -> Path | None:
-    from rs_factory.media.cutouts.matte import trimmed
+    from rs_factory.media.cutouts.masks import trimmed
 
     if (product := trimmed(picture)) is None:
         return None

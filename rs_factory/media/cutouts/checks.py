@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rs_factory.media.cutouts.photo import STRONG_EDGE, Photo
 from rs_factory.media.cutouts.pixels import (
+    STRONG_EDGE,
     Floats,
     Mask,
+    Photo,
     depth_in,
     distance,
     filled,

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rs_factory.media.cutouts.photo import EDGE, STRONG_EDGE, Photo
 from rs_factory.media.cutouts.pixels import (
+    EDGE,
+    STRONG_EDGE,
     Floats,
     Mask,
+    Photo,
     distance,
     filled,
     grown,

@@ -12,8 +12,7 @@ from rs_factory.polling import Clock, wait_for
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.limits import Limits
 from rs_factory.posting.post import Post
-from rs_factory.services.http import Vendor
-from rs_factory.services.uploading import UploadClient
+from rs_factory.services.http import UploadClient, Vendor
 from rs_factory.services.wordpress import Site
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder

@@ -21,7 +21,7 @@ from rs_factory.posting.destinations import zernio_posts
 from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.post import Post
 from rs_factory.services import apprise
-from rs_factory.services.uploading import LimitReached
+from rs_factory.services.http import LimitReached
 from rs_factory.services.zernio import Zernio, ZernioPost, disconnected
 from rs_factory.settings import Settings, posting
 

@@ -34,7 +34,7 @@ from rs_factory.posting.destination import (
     route_of,
 )
 from rs_factory.posting.post import Post
-from rs_factory.services.uploading import LimitReached
+from rs_factory.services.http import LimitReached
 from rs_factory.values import Value
 
 # Longer than any destination's NotLive.certain_after_seconds, so that one call can settle a refusal.

@@ -16,8 +16,7 @@ from rs_factory.errors import FactoryError, NotFound, PassingError
 from rs_factory.polling import Clock, keep_trying, wait_for
 from rs_factory.services.google.drive_errors import DRIVE, Forbidden, IdTaken, refusal
 from rs_factory.services.google.sign_in import access_token, credentials, refusal_of_sign_in
-from rs_factory.services.http import CamelCase
-from rs_factory.services.uploading import UNFINISHED, UploadClient, bytes_arrived
+from rs_factory.services.http import UNFINISHED, CamelCase, UploadClient, bytes_arrived
 from rs_factory.settings import Settings
 
 GOOGLE_TYPE = "application/vnd.google-apps."

@@ -12,8 +12,7 @@ from rs_factory.errors import FactoryError, NotFound, PauseError, RowError
 from rs_factory.services.google.drive_errors import reason_and_message
 from rs_factory.services.google.sign_in import access_token
 from rs_factory.services.google.youtube_sign_in import credentials, refused
-from rs_factory.services.http import CamelCase, Vendor
-from rs_factory.services.uploading import UNFINISHED, UploadClient, bytes_arrived
+from rs_factory.services.http import UNFINISHED, CamelCase, UploadClient, Vendor, bytes_arrived
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import YouTube
 

@@ -5,11 +5,10 @@ from datetime import tzinfo
 
 from rs_factory.errors import SetupError
 from rs_factory.services.airtable import AirtableRecord, Schema, ids_in
-from rs_factory.sheet import tabs
 from rs_factory.sheet.airtable.fields import require_usable
 from rs_factory.sheet.airtable.values import COMPUTED, text_of
 from rs_factory.sheet.grid import Grid
-from rs_factory.sheet.header import Header, HeaderNames
+from rs_factory.sheet.header import Header, HeaderNames, find_tab, tab_named
 from rs_factory.sheet.table import Table
 
 
@@ -48,14 +47,14 @@ def find_table(schemas: Sequence[Schema], table: Table) -> Schema | None:
     by_name = {schema.name: schema for schema in schemas}
     _, linked = ids_in(table.source)
     if not linked:
-        return by_name.get(tabs.find_tab(table, list(by_name), lambda name: headers_of(by_name[name])) or "")
+        return by_name.get(find_tab(table, list(by_name), lambda name: headers_of(by_name[name])) or "")
     if found := next((schema for schema in schemas if schema.id == linked), None):
         return found
     raise no_table(schemas, table)
 
 
 def find_published(schemas: Sequence[Schema], table: Table) -> Schema | None:
-    name = tabs.tab_named(table.published_tab, (schema.name for schema in schemas))
+    name = tab_named(table.published_tab, (schema.name for schema in schemas))
     return next((schema for schema in schemas if schema.name == name), None)
 
 

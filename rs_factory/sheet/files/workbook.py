@@ -18,7 +18,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from rs_factory.errors import SetupError
 from rs_factory.sheet.files import xlsx_reading, xlsx_writing
 from rs_factory.sheet.files.saving import MOST_BYTES, Damaged, too_large
-from rs_factory.sheet.files.xlsx_numbers import number_formats
+from rs_factory.sheet.files.xlsx_reading import number_formats
 from rs_factory.sheet.grid import Area, Changes, Grid
 
 _WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from rs_factory.sheet import published, tabs
+from rs_factory.sheet import published
 from rs_factory.sheet.files import saving
 from rs_factory.sheet.files.file_sheet import FileSheet
 from rs_factory.sheet.files.workbook import Workbook
+from rs_factory.sheet.header import require_tab, tab_named
 from rs_factory.sheet.rows import Batch, Rows
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import DeliveredFile
@@ -19,7 +20,7 @@ class XlsxSheet(FileSheet):
     def publish(self, files: Sequence[DeliveredFile]) -> None:
         def change(content: bytes) -> tuple[bytes | None, None]:
             book, wanted = self._open(content), self._table.published_tab
-            title = tabs.tab_named(wanted, book.tabs) or book.add_tab(wanted)
+            title = tab_named(wanted, book.tabs) or book.add_tab(wanted)
             changes = published.additions(book.grid(title), self._table, files, self._language)
             return book.changed(title, changes) if changes else None, None
 
@@ -41,5 +42,5 @@ class XlsxSheet(FileSheet):
 
     def _rows(self, book: Workbook) -> tuple[str, Rows]:
         grid = cache(book.grid)
-        title = tabs.require_tab(self._table, list(book.tabs), grid)
+        title = require_tab(self._table, list(book.tabs), grid)
         return title, Rows(grid(title), self._table)

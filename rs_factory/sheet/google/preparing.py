@@ -3,11 +3,11 @@
 from rs_factory.errors import Language
 from rs_factory.services.google.sheets import Json, SheetsApi
 from rs_factory.settings import Settings
-from rs_factory.sheet import published, tabs
+from rs_factory.sheet import published
 from rs_factory.sheet.google import updates
 from rs_factory.sheet.google.tab import Tab, fields, read_tab
 from rs_factory.sheet.grid import Changes
-from rs_factory.sheet.header import Header, HeaderNames
+from rs_factory.sheet.header import Header, HeaderNames, find_tab, tab_named
 from rs_factory.sheet.rows import Rows
 from rs_factory.sheet.table import Table
 from rs_factory.sheet.words import status_word
@@ -41,11 +41,11 @@ def prepare(settings: Settings, table: Table) -> str:
         return tab
 
     language = settings.shop.language
-    main = found_or_added(tabs.find_tab(table, list(every), lambda title: every[title].grid), table.tab)
+    main = found_or_added(find_tab(table, list(every), lambda title: every[title].grid), table.tab)
     requests += _set_up_tab(main, table, language)
     titles = [main.title]
     if table.published_tab:
-        files = found_or_added(tabs.tab_named(table.published_tab, every), table.published_tab)
+        files = found_or_added(tab_named(table.published_tab, every), table.published_tab)
         requests += _headers(files, published.additions(files.grid, table, [], language))
         titles.append(files.title)
     if requests:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from rs_factory.errors import PassingError
 from rs_factory.services.google.sheets import Json, NoSuchTab, SheetsApi, tabs_in
 from rs_factory.settings import Settings
-from rs_factory.sheet import published, tabs
+from rs_factory.sheet import published
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.google import updates
 from rs_factory.sheet.google.misplaced_writes import MisplacedWrites
 from rs_factory.sheet.google.tab import READ_FIELDS, Tab, fields, read_tab, read_tab_to_write
 from rs_factory.sheet.grid import Place
+from rs_factory.sheet.header import require_tab
 from rs_factory.sheet.rows import Batch, Rows
 from rs_factory.sheet.table import Edit, Row, Table
 from rs_factory.values import DeliveredFile
@@ -152,9 +153,7 @@ class GoogleSheet:
             return self._api.describe(wanted, self._title)
         except NoSuchTab:
             every = {tab["properties"]["title"]: tab for tab in self._api.tabs(wanted)}
-            self._title = tabs.require_tab(
-                self._table, list(every), lambda title: read_tab(every[title]).grid
-            )
+            self._title = require_tab(self._table, list(every), lambda title: read_tab(every[title]).grid)
             return json.dumps({"sheets": [every[self._title]]}).encode()
 
 

@@ -7,7 +7,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.errors import RowError
 from rs_factory.sheet.cells import references
-from rs_factory.videos.footage.orders import shot_requests
+from rs_factory.videos.footage.kling import shot_requests
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 

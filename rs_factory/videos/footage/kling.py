@@ -1,19 +1,87 @@
 """Buys footage from Kling through fal's queue."""
 
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.errors import RowError, Text
+from rs_factory.media.images import padded_jpeg
 from rs_factory.media.probe import probe
 from rs_factory.polling import Clock
-from rs_factory.settings import Settings
-from rs_factory.videos.footage.orders import shot_requests
+from rs_factory.settings import Settings, sections
+from rs_factory.values import Shape
+from rs_factory.videos.cell_text import as_typed
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 
+_LONGEST_PROMPT = 2500
+_MOVES = (
+    "The camera pushes in slowly.",
+    "The camera drifts slowly from left to right.",
+    "A close view, as the camera rises slowly.",
+    "The camera pulls back slowly.",
+)
+_LOOK = "A product advert in soft studio light, with gentle moving highlights. No people and no added text."
+# Shops may not show a product other than it is.
+_FAITHFUL = (
+    "The product stays still, and keeps exactly the shape, colours and lettering that it has in the photo."
+)
+# Text-to-video has no 4:5, and a square loses least when it is cut to that.
+_RATIOS = {Shape.TALL: "9:16", Shape.PORTRAIT: "1:1", Shape.SQUARE: "1:1", Shape.WIDE: "16:9"}
+
 if TYPE_CHECKING:
     from rs_factory.media.fal_jobs import FalJobs
+
+
+@dataclass(frozen=True)
+class ShotRequest:
+    """The facts of a row that decide one shot. Only a change to these buys the shot again."""
+
+    shot: int
+    photo: Path | None
+    footage_prompt: str
+    description: str
+    # Hashed in place of `description`, which is sent.
+    typed_description: str = ""
+
+    @property
+    def inputs(self) -> dict[str, object]:
+        inputs = asdict(self)
+        inputs["description"] = inputs.pop("typed_description") or self.description
+        return inputs
+
+    def request(self, shape: Shape, footage: sections.Footage) -> tuple[str, dict[str, Any]]:
+        """Return fal's endpoint and its arguments."""
+        from fal_client import encode
+
+        arguments = {"prompt": self._prompt(), "duration": str(footage.shot_seconds), "generate_audio": False}
+        if self.photo is None:
+            return footage.text_endpoint, arguments | {"aspect_ratio": _RATIOS[shape]} | footage.arguments
+        # Image-to-video takes its shape from the photo.
+        photo = encode(padded_jpeg(self.photo, shape.size()), "image/jpeg")
+        return footage.image_endpoint, arguments | {footage.photo_field: photo} | footage.arguments
+
+    def _prompt(self) -> str:
+        if len(self.footage_prompt) > _LONGEST_PROMPT:
+            raise RowError.to_mend(
+                f"footage_prompt is longer than Kling's {_LONGEST_PROMPT:,} characters. Shorten it",
+                f"ช่องคำสั่งภาพ (footage_prompt) ยาวเกิน {_LONGEST_PROMPT:,} ตัวอักษรที่ Kling รับได้ กรุณาตัดให้สั้นลง",
+            )
+        usual = [_LOOK, _MOVES[self.shot % len(_MOVES)], *([_FAITHFUL] if self.photo else [])]
+        subject = f"\nThe product: {self.description}" if self.description else ""
+        return ((self.footage_prompt or " ".join(usual)) + subject)[:_LONGEST_PROMPT]
+
+
+def shot_requests(product: VideoProduct, shots: int) -> list[ShotRequest]:
+    """List the shots to buy, using the photos in turn. The list is empty if Kling has nothing to go on."""
+    prompt, description = product.footage_prompt.strip(), product.description.strip()
+    if photos := product.photos:
+        return [ShotRequest(shot, photos[shot % len(photos)], prompt, "") for shot in range(shots)]
+    typed = as_typed(product).description.strip()
+    return [
+        ShotRequest(shot, None, prompt, description, typed) for shot in range(shots) if prompt or description
+    ]
 
 
 class KlingFootage:

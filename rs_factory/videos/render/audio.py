@@ -12,7 +12,7 @@ from rs_factory.errors import RowError, Text
 from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT, probe
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
-from rs_factory.videos.render.loudness import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
+from rs_factory.videos.render.quality import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
 from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 

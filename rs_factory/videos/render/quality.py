@@ -1,5 +1,6 @@
 """Checks a finished video's quality by measuring the file itself, whatever the renderer reports."""
 
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,8 +8,7 @@ from pathlib import Path
 from rs_factory.design.geometry import Box
 from rs_factory.settings import Settings
 from rs_factory.values import Check
-from rs_factory.videos.render.ffmpeg import Ffmpeg, tail
-from rs_factory.videos.render.loudness import MAX_PEAK_DB, TARGET_LUFS, metered, read_meter
+from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream, tail
 
 CHECK_NAMES = (
     "streams",
@@ -29,6 +29,9 @@ _STREAMS = "h264 yuv420p, aac 48000 Hz stereo"
 _WHOLE_FRAME = Box(0, 0, 1, 1)
 _MAX_DRIFT_SECONDS = 0.15
 _BLACK_SECONDS, _FREEZE_SECONDS, _SILENCE_SECONDS = 0.5, 2.5, 4
+
+TARGET_LUFS = -14.0
+MAX_PEAK_DB = -1.0
 
 
 @dataclass(frozen=True)
@@ -126,3 +129,19 @@ def _container_verdicts(file: Path, expected: Expected) -> dict[str, tuple[bool,
             f"timeline {expected.seconds:.2f} s",
         ),
     }
+
+
+@dataclass(frozen=True)
+class Loudness:
+    lufs: float
+    peak_db: float
+
+
+def metered(sound: Stream, *, peak: bool) -> Stream:
+    """Add a meter that passes the sound on, and logs a summary at level `info` for `read_meter`."""
+    return sound.filter("ebur128", framelog="verbose", peak="true" if peak else "none")
+
+
+def read_meter(log: str) -> Loudness:
+    lufs, peak = re.findall(r"I:\s+(\S+) LUFS", log), re.findall(r"Peak:\s+(\S+) dBFS", log)
+    return Loudness(float(lufs[-1]) if lufs else -math.inf, float(peak[-1]) if peak else -math.inf)

@@ -14,7 +14,7 @@ from rs_factory.engine.drafting import CUT_OFF, Reply
 from rs_factory.errors import RowError, Text
 from rs_factory.text import banned_claims, clean, clean_line, detect, numbers
 from rs_factory.text.headlines import LONGEST_HEADLINE, is_warning, keeps_the_sense, width, without_full_stop
-from rs_factory.upgrades.first_draft import FIRST_DRAFT_SECONDS, FirstDraft
+from rs_factory.upgrades.first_template import FIRST_DRAFT_SECONDS, FirstDraft
 from rs_factory.upgrades.price_keys import spelling
 from rs_factory.videos.script import post
 from rs_factory.videos.script.claims import public_facts

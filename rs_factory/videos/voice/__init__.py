@@ -1,16 +1,17 @@
 """Turns a script into speech, with the time of every word."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Protocol, cast
 
 from rs_factory.engine.takes import Takes
-from rs_factory.errors import Language
+from rs_factory.errors import Language, RowError
 from rs_factory.settings import Settings
+from rs_factory.settings.brands import brand_folders, read_brand
 from rs_factory.videos.values import Script, VideoProduct, Voiceover
-from rs_factory.videos.voice.paid import usd_to_say
 from rs_factory.videos.voice.recording import own_recording
 from rs_factory.videos.voice.transcript import Transcript
 
@@ -54,5 +55,17 @@ class Narrator:
         return cast(Provider, import_module(f"{__name__}.{self.settings.voice.provider}"))
 
 
-def narrator_for(settings: Settings) -> Narrator:
-    return Narrator(settings)
+def usd_to_say(characters: int, settings: Settings) -> float:
+    return characters * settings.voice.usd_per_thousand_characters / 1000
+
+
+def chosen_voices(
+    settings: Settings, shop_voice: str, languages: Collection[Language]
+) -> list[tuple[str, Language]]:
+    """List the voices that the shop's brands speak in."""
+    chosen = set()
+    for folder in brand_folders(settings):
+        with suppress(RowError):  # the brand has a check of its own
+            brand = read_brand(folder)
+            chosen |= {(brand.in_language(each, "").voice_id or shop_voice, each) for each in languages}
+    return sorted(chosen or {(shop_voice, each) for each in languages})

@@ -1,4 +1,4 @@
-"""Buys speech from ElevenLabs, in one paid call for the whole script."""
+"""Buys speech from ElevenLabs, in one paid call for the whole script, and finds the voices that an account can use."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -6,15 +6,21 @@ from pathlib import Path
 from rs_factory.engine.takes import Quote, Takes
 from rs_factory.errors import FactoryError, Language, NoAnswer, RowError, SetupError, Text
 from rs_factory.media.probe import probe
-from rs_factory.services.elevenlabs import NeedsPaidPlan, NoSuchVoice, TooLong, connect
+from rs_factory.services.elevenlabs import (
+    Api,
+    NeedsPaidPlan,
+    NoSuchVoice,
+    Subscription,
+    TooLong,
+    VoiceInfo,
+    connect,
+)
 from rs_factory.services.http import Rejected
 from rs_factory.settings import Settings
 from rs_factory.videos.values import Voiceover
-from rs_factory.videos.voice.alignment import character_times
-from rs_factory.videos.voice.elevenlabs_check import check_voices, sole_voice
-from rs_factory.videos.voice.estimate import spread
-from rs_factory.videos.voice.paid import usd_to_say
-from rs_factory.videos.voice.speech_detection import stretches_in_file
+from rs_factory.videos.voice import chosen_voices, usd_to_say
+from rs_factory.videos.voice.estimate import character_times, spread
+from rs_factory.videos.voice.track import stretches_in_file
 from rs_factory.videos.voice.transcript import Speech, Transcript
 
 # A withdrawn voice. A blank voice.voice_id once meant it, so it stands for "blank" in the keys of takes.
@@ -24,6 +30,12 @@ _KEPT = Text(
     "ระบบใช้เสียงพากย์เดิมที่ซื้อไว้แล้ว หากต้องการเสียงที่เลือกใหม่ ให้พิมพ์ voiceover ในช่องทำใหม่ (redo)",
 )
 _LANGUAGES = {"th": Text("Thai", "ภาษาไทย"), "en": Text("English", "ภาษาอังกฤษ")}
+
+_HOW = "To choose one, set voice.voice_id in factory.toml, or voice_id in a brand.toml, to its id."
+_NONE = "The account has no voice that it can use: design or add one under Voices at elevenlabs.io."
+_HIDDEN = (
+    "Allow the key to read Voices, and they are listed here; or copy an id from Voices at elevenlabs.io."
+)
 
 
 class _NotStored(Exception):
@@ -53,7 +65,7 @@ def check(settings: Settings, languages: Collection[Language]) -> str:
             if language not in spoken:
                 remedy = _lacks(settings.voice.model, language)
                 raise SetupError(f"{remedy.en}.", remedy.th)
-        return check_voices(api, settings, languages)
+        return _check_voices(api, settings, languages)
 
 
 def _buy(text: str, language: Language, voice_id: str, settings: Settings, file: Path) -> Speech:
@@ -67,7 +79,7 @@ def _buy(text: str, language: Language, voice_id: str, settings: Settings, file:
                 raise RowError.to_mend(f"{remedy.en}", f"{remedy.th}")
             if longest and len(text) > longest:
                 raise TooLong("", detail=f"{len(text)} characters, and the model takes {longest}")
-            if not (chosen := voice_id or sole_voice(api)):
+            if not (chosen := voice_id or _sole_voice(api)):
                 raise _no_voice("", settings)
             audio, alignment = api.speak(text, language, chosen)
     except NoSuchVoice as error:
@@ -147,3 +159,42 @@ def _unplayable(detail: str) -> NoAnswer:
     return NoAnswer(
         "ElevenLabs sent audio that does not play.", "ไฟล์เสียงที่ได้จาก ElevenLabs เปิดไม่ได้", detail=detail
     )
+
+
+def _sole_voice(api: Api) -> str:
+    """Return the id of the account's only voice of its own, or nothing: among several, a person chooses."""
+    voices = api.voices() or []
+    plan = api.plan() if any(voice.from_library for voice in voices) else None
+    own = [voice.id for voice in voices if not voice.is_default and _is_usable(voice, plan)]
+    return own[0] if len(own) == 1 else ""
+
+
+def _check_voices(api: Api, settings: Settings, languages: Collection[Language]) -> str:
+    plan, voices = api.plan(), api.voices()
+    listed = ", ".join(f"{_name(voice)} = {voice.id}" for voice in voices or () if _is_usable(voice, plan))
+    choices = _HIDDEN if voices is None else f"The account's voices: {listed}." if listed else _NONE
+    found = [f"ElevenLabs {settings.voice.model}"]
+    for chosen in dict(chosen_voices(settings, settings.voice.voice_id, languages)):
+        if not (voice_id := chosen or _sole_voice(api)):
+            raise SetupError(f"No voice is chosen. {choices} {_HOW}")
+        try:
+            voice = api.voice(voice_id)
+        except NoSuchVoice:
+            raise SetupError(
+                f"ElevenLabs has no voice {voice_id} for this account. {choices} {_HOW}"
+            ) from None
+        if voice and not _is_usable(voice, plan):
+            raise SetupError(
+                f"{voice.name} is from the Voice Library, which needs a paid plan. {choices} {_HOW}"
+            )
+        found += [f"voice {_name(voice)}"] if voice else []
+    found += [f"{plan.credits_left:,} credits left"] if plan else []
+    return f"{', '.join(found)}. {choices} {_HOW}"
+
+
+def _is_usable(voice: VoiceInfo, plan: Subscription | None) -> bool:
+    return not (voice.from_library and plan and plan.is_free)
+
+
+def _name(voice: VoiceInfo) -> str:
+    return f"{voice.name} (a Default voice, removed on 2026-12-31)" if voice.is_default else voice.name

@@ -16,9 +16,8 @@ from rs_factory.services.http import Rejected
 from rs_factory.settings import Settings
 from rs_factory.values import MediaFile, Value
 from rs_factory.videos.values import Voiceover
-from rs_factory.videos.voice.paid import chosen_voices, usd_to_say
-from rs_factory.videos.voice.speech_detection import stretches
-from rs_factory.videos.voice.track import Track, read_wav
+from rs_factory.videos.voice import chosen_voices, usd_to_say
+from rs_factory.videos.voice.track import Track, read_wav, stretches
 from rs_factory.videos.voice.transcript import Transcript, is_sounded, phrases
 
 _LOCALES: dict[Language, str] = {"th": "th-TH", "en": "en-US"}

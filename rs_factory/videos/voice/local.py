@@ -1,17 +1,20 @@
 """Speaks with the voices that run on this machine: piper for English and, on request, Kokoro for Thai."""
 
+import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 from rs_factory.engine.takes import Takes
-from rs_factory.errors import Language, Text
+from rs_factory.errors import Language, SetupError, Text
 from rs_factory.settings import Settings
-from rs_factory.videos.values import Voiceover
-from rs_factory.videos.voice.silent import captions_only
-from rs_factory.videos.voice.transcript import Speech, Transcript, is_sounded
+from rs_factory.videos.reading import line_seconds
+from rs_factory.videos.values import Script, VideoProduct, Voiceover
+from rs_factory.videos.voice.estimate import spread
+from rs_factory.videos.voice.transcript import Span, Speech, Transcript, is_sounded
 
 _THAI = re.compile("[ก-๛]")
 
@@ -35,6 +38,8 @@ _THAI_LEFT_OUT = Text(
 _NOTHING_TO_SAY = Text(
     "The script has no words to speak, so it is only shown.", "บทพูดไม่มีคำที่อ่านออกเสียงได้ จึงแสดงเป็นคำบรรยายเท่านั้น"
 )
+
+_PAUSE_SECONDS = 0.3
 
 
 def narrate(transcript: Transcript, settings: Settings, takes: Takes, scratch: Path) -> Voiceover:
@@ -72,3 +77,32 @@ def _engine(language: Language) -> ModuleType:
     from rs_factory.videos.voice import kokoro, piper
 
     return piper if language == "en" else kokoro
+
+
+def captions_only(script: Script, product: VideoProduct, why: Text) -> Voiceover:
+    transcript = Transcript(script, product)
+    times: list[Span] = []
+    start = 0.0
+    for seconds, spoken in zip(line_seconds(script, product), transcript.text.split("\n"), strict=False):
+        times += spread(spoken + "\n", [(start, start + seconds - _PAUSE_SECONDS)])
+        start += seconds
+    seconds = round(start, 3)
+    words = transcript.words(times, seconds)
+    return Voiceover(audio=None, seconds=seconds, words=words, speaker="captions only", notes=(why,))
+
+
+@contextmanager
+def loading(setting: str) -> Iterator[None]:
+    """Turn the runtime's telemetry off, and explain a model that will not load."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    try:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        yield
+    except Exception as error:  # the runtime's errors share no other base
+        raise SetupError(
+            f"The voice that {setting} names cannot be loaded. Get its files again, or name another.",
+            f"โหลดเสียงพากย์ที่ตั้งไว้ใน {setting} ไม่ได้ กรุณาดาวน์โหลดไฟล์ใหม่ หรือเลือกเสียงอื่น",
+            detail=f"{type(error).__name__}: {error}"[:300],
+        ) from error

@@ -32,7 +32,7 @@ def fetch_recording(
     product: VideoProduct, scratch: Path, settings: Settings
 ) -> tuple[Path, float, list[Span]]:
     """Fetch the recording, and return its file, its length, and the spans that have speech."""
-    from rs_factory.videos.voice.speech_detection import stretches_in_file
+    from rs_factory.videos.voice.track import stretches_in_file
 
     file, *others = cell_fetcher(settings).fetch(product.voice, _LABEL, scratch, kind="sound")
     if others:

@@ -122,7 +122,7 @@ class Office:
 
     def make_a_pass(self, *, start=True, failing=(), **wishes):
         self.sheet.failing = set(failing)
-        with mock.patch.object(shell, "sheet_within_quota", return_value=self.sheet):
+        with mock.patch.object(Factory, "open_sheet", return_value=self.sheet):
             outcome = shell.reconcile(self.factory, self, PassOptions(**{"launch": True} | wishes))
         self.started += [assignment.lease.row_id for assignment in outcome.opened]
         for assignment in outcome.opened if start else ():

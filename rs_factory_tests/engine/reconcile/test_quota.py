@@ -3,18 +3,15 @@ import random
 
 import pytest
 
-from rs_factory.engine.reconcile import quota
-
 
 @pytest.fixture
-def request_times(office, monkeypatch):
+def request_times(office):
     """The times of requests that come after the given pauses, each from a pass of its own."""
-    monkeypatch.setattr(quota.Factory, "open_sheet", lambda _, before_request, cache_layout: before_request)
 
     def times(pauses):
         for pause in pauses:
             office.clock.sleep(pause)
-            quota.sheet_within_quota(office.factory)()
+            office.factory.wait_for_quota()
             yield office.clock.now()
 
     return lambda pauses: list(times(pauses))

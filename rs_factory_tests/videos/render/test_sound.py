@@ -9,7 +9,7 @@ from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.render.audio import make_sound
 from rs_factory.videos.render.encode import mux
 from rs_factory.videos.render.ffmpeg import Ffmpeg
-from rs_factory.videos.render.loudness import MAX_PEAK_DB, metered, read_meter
+from rs_factory.videos.render.quality import MAX_PEAK_DB, metered, read_meter
 from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 from rs_factory_tests.media.making import (

@@ -1,7 +1,7 @@
 import pytest
 
 from rs_factory.videos.values import Script
-from rs_factory.videos.voice import narrator_for
+from rs_factory.videos.voice import Narrator
 from rs_factory_tests.support import KEYS, MemoryTakes, make_product, make_settings
 
 
@@ -18,9 +18,7 @@ def voice():
 
 @pytest.fixture
 def narrator(voice, tmp_path):
-    return lambda keys=KEYS, **sections: narrator_for(
-        make_settings(tmp_path, voice=voice, keys=keys, **sections)
-    )
+    return lambda keys=KEYS, **sections: Narrator(make_settings(tmp_path, voice=voice, keys=keys, **sections))
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from rs_factory.errors import RowError, Text
 from rs_factory.media.probe import probe
 from rs_factory.videos.values import Script
-from rs_factory.videos.voice import narrator_for
+from rs_factory.videos.voice import Narrator
 from rs_factory_tests.local_voice import local_voice
 from rs_factory_tests.servers.elevenlabs import ElevenLabsServer
 from rs_factory_tests.servers.google_tts import GoogleTtsServer
@@ -33,7 +33,7 @@ def server(provider):
 @pytest.fixture
 def narrator(provider, server, tmp_path):
     local_voice()
-    return narrator_for(make_settings(tmp_path, voice=server.settings | {"provider": provider}))
+    return Narrator(make_settings(tmp_path, voice=server.settings | {"provider": provider}))
 
 
 @pytest.fixture

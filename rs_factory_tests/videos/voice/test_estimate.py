@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rs_factory.videos.voice.estimate import spread
-from rs_factory.videos.voice.speech_detection import stretches
+from rs_factory.videos.voice.track import stretches
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

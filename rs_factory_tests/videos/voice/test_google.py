@@ -3,7 +3,7 @@
 import pytest
 
 from rs_factory.errors import NoAnswer, PassingError, PauseError, RowError, SetupError
-from rs_factory.videos.voice.speech_detection import stretches_in_file
+from rs_factory.videos.voice.track import stretches_in_file
 from rs_factory_tests.servers.base import Reply
 from rs_factory_tests.servers.google_tts import GoogleTtsServer, audio_reply, refusal
 from rs_factory_tests.support import KEYS, make_brand

@@ -5,7 +5,7 @@ import pytest
 from huggingface_hub.errors import LocalEntryNotFoundError, RemoteEntryNotFoundError
 
 from rs_factory.errors import PassingError, SetupError
-from rs_factory.videos.voice.speech_detection import stretches_in_file
+from rs_factory.videos.voice.track import stretches_in_file
 from rs_factory_tests.local_voice import local_voice
 
 

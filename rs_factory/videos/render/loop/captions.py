@@ -1,6 +1,7 @@
 """Lays out the captions of a loop with no voice, and draws them as pictures for ffmpeg to overlay."""
 
 import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,9 +20,8 @@ from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Element, Figure, TextRun
 from rs_factory.design.pixels import over
 from rs_factory.design.safe_area import SafeArea
-from rs_factory.design.wrapping import row_width
+from rs_factory.design.wrapping import Measure, break_cost, cut_to_fit, fit, row_width, wrap
 from rs_factory.values import Shape
-from rs_factory.videos.render.loop.pages import CaptionPage, cut_up, one_page, pages_of
 from rs_factory.videos.values import Word
 
 FONT = font_at(fontpkg_kanit.ROOT / "files" / "Kanit-Bold.ttf")
@@ -32,15 +32,25 @@ _LINGER_SECONDS = 0.8
 _YELLOW = (255, 214, 64)
 
 
+@dataclass(frozen=True)
+class CaptionPage:
+    rows: tuple[tuple[Word, ...], ...]
+    size: float
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for row in self.rows for word in row]
+
+
 def paginate(words: Sequence[Word], width: float) -> list[CaptionPage]:
     """Split each line of the script into pages of two rows. The hook is one page if its type can stay large."""
     pages: list[CaptionPage] = []
     for _, group in itertools.groupby(words, key=lambda word: word.line):
-        line = cut_up(list(group), width / _SIZE, FONT.width)
+        line = _cut_up(list(group), width / _SIZE, FONT.width)
         may_be_whole = not pages and len(line) < 30
-        hooks = (one_page(line, width, _HOOK_SIZE, FONT.width, rows) for rows in (2, 3) if may_be_whole)
+        hooks = (_one_page(line, width, _HOOK_SIZE, FONT.width, rows) for rows in (2, 3) if may_be_whole)
         hook = next((page for page in hooks if page.size >= _SMALLEST_HOOK), None)
-        pages += [hook] if hook else pages_of(line, width, _SIZE, FONT.width)
+        pages += [hook] if hook else _pages_of(line, width, _SIZE, FONT.width)
     return pages
 
 
@@ -129,3 +139,42 @@ class Captions:
                 x += runs[-1].advance
             baseline += pitch
         return Element.of("caption", [Figure(outlines.rounded(plate, 26), (palette.ground,), 0.84), *runs])
+
+
+def _cut_up(line: Sequence[Word], ems: float, measure: Measure) -> list[Word]:
+    """Split each word that is far too wide for a row into several, which share its time."""
+    found = []
+    for word in line:
+        parts = cut_to_fit(word.text, ems, measure)
+        each = (word.end - word.start) / len(parts)
+        found += [
+            Word(text=part, line=word.line, start=word.start + each * n, end=word.start + each * (n + 1))
+            for n, part in enumerate(parts)
+        ]
+    return found
+
+
+def _pages_of(
+    line: Sequence[Word], width: float, size: float, measure: Measure, rows: int = 2
+) -> list[CaptionPage]:
+    """Split a line into few pages, none too brief to read, that turn at the ends of phrases."""
+    texts, ems = [word.text for word in line], width / size
+    best: list[tuple[float, list[slice]]] = [(0, [])]
+    for end in range(1, len(line) + 1):
+        choice: tuple[float, list[slice]] = (math.inf, [])
+        for start in reversed(range(end)):
+            if len(wrap(texts[start:end], ems, measure)) > rows:
+                break
+            empty = 1 - min(row_width(texts[start:end], measure) / (rows * ems), 1)
+            hurry = max(0.9 - (line[end - 1].end - line[start].start), 0)
+            broken = break_cost(texts[start - 1], texts[start]) if start else 0
+            cost = best[start][0] + 0.6 + empty**2 + 3 * hurry + 2 * broken
+            if cost < choice[0]:
+                choice = cost, [*best[start][1], slice(start, end)]
+        best.append(choice)
+    return [_one_page(line[part], width, size, measure, rows) for part in best[-1][1]]
+
+
+def _one_page(words: Sequence[Word], width: float, size: float, measure: Measure, rows: int) -> CaptionPage:
+    size, found = fit([word.text for word in words], width, measure, size=size, rows=rows)
+    return CaptionPage(tuple(tuple(words[row.start : row.stop]) for row in found), size)

@@ -15,8 +15,7 @@ from rs_factory.text import without_emoji
 from rs_factory.values import Check, Shape
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.loop.captions import FONT, Captions
-from rs_factory.videos.render.loop.design import Design
-from rs_factory.videos.render.loop.picture import encode_picture
+from rs_factory.videos.render.loop.picture import Design, encode_picture
 from rs_factory.videos.render.loop.timeline import Timeline
 from rs_factory.videos.render.quality import Expected
 from rs_factory.videos.values import VideoProduct, Voiceover

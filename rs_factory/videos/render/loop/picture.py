@@ -3,25 +3,29 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import as_completed
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import ffmpeg
 from PIL import Image
 
 from rs_factory.design.colours import from_hex
-from rs_factory.design.geometry import SHORT_SIDE
+from rs_factory.design.geometry import SHORT_SIDE, Box
 from rs_factory.errors import Text
 from rs_factory.media.images import open_upright
+from rs_factory.values import Brand, Shape
 from rs_factory.videos.render import clips, encode
 from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
 from rs_factory.videos.render.logo import open_logo, with_halo
 from rs_factory.videos.render.loop import framing, graphs
-from rs_factory.videos.render.loop.design import Design
+from rs_factory.videos.render.loop.captions import Captions
 from rs_factory.videos.render.loop.framing import Subject
 from rs_factory.videos.render.loop.stills import draw_view, on_backdrop
-from rs_factory.videos.render.loop.timeline import Scene
+from rs_factory.videos.render.loop.timeline import Scene, Timeline
 from rs_factory.videos.render.sources import MediaSource
+
+# Raise this when a change to the code should make stored pictures out of date.
+LOOK_VERSION = 1
 
 # These two keep a render under 1 GB.
 _PROCESSES = 2
@@ -29,6 +33,33 @@ _ENCODERS_IN_A_PROCESS = 2
 
 # A scene, and the frame of the video at which it starts.
 _Placed = tuple[Scene, int]
+
+
+@dataclass(frozen=True)
+class Design:
+    timeline: Timeline
+    size: tuple[int, int]
+    shape: Shape
+    brand: Brand
+    captions: Captions | None
+    logo: Path | None
+    logo_box: Box
+    quality: str
+
+    def inputs(self) -> dict[str, object]:
+        """Return what the stored picture's take key is made from. Renaming an entry changes every key."""
+        colours = {"background": self.brand.background_colour, "accent": self.brand.accent_colour}
+        return {
+            "look": LOOK_VERSION,
+            "timeline": asdict(self.timeline),
+            "size": self.size,
+            "shape": self.shape,
+            "palette": {name: from_hex(colour) for name, colour in colours.items()},
+            "lettering": asdict(self.captions) if self.captions else "",
+            "logo": self.logo,
+            "logo_room": asdict(self.logo_box),
+            "quality": self.quality,
+        }
 
 
 def encode_picture(design: Design, runner: Ffmpeg) -> Path:

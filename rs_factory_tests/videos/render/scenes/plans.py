@@ -10,7 +10,7 @@ from rs_factory.videos.render.scenes.plan import plan_video
 from rs_factory.videos.render.sources import MediaSource
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import Script
-from rs_factory.videos.voice.silent import captions_only
+from rs_factory.videos.voice.local import captions_only
 from rs_factory_tests.design.looks import TROPHY, shipped
 from rs_factory_tests.media.making import save, trophy
 from rs_factory_tests.support import make_product
