@@ -30,10 +30,10 @@ from rs_factory.engine.live_shop import (
     brands_with_shops,
     catalogue_of,
     fetch_listings,
+    migrate_memory,
     recall,
     write_import,
 )
-from rs_factory.engine.ownership import migrate_now
 from rs_factory.errors import FactoryError, PassingError, RowError, SetupError
 from rs_factory.settings.brands import brand_named
 from rs_factory.settings.posting import site_address
@@ -60,7 +60,7 @@ class ImportOptions:
 
 def import_catalogue(home_option: Path | None, request: ImportOptions) -> None:
     factory = open_shop(home_option).main
-    migrate_now(factory)
+    migrate_memory(factory)
     stated = request.currency and _currency_code(request.currency)
     brand = brand_named(factory.settings, request.brand).path.name if request.brand else ""
     read = _read_shop if any(map(_is_address, request.sources)) else _read_files

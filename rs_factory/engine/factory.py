@@ -177,16 +177,15 @@ class Factory:
     def open_sheet(self, *, cache_layout: bool = False) -> Sheet:
         theirs = self.has_ledger and self.ledger.key_values.get(SHOPS_CELLS + self.pipeline.namespace)
         table = replace(self.table, shops_cells=json.loads(theirs or "{}"))
-        return open_sheet(
-            self.settings, table, self.wait_for_quota, self.allowance, cache_layout=cache_layout
-        )
+        wait = self.wait_for_quota if self.has_ledger else lambda: None
+        return open_sheet(self.settings, table, wait, self.allowance, cache_layout=cache_layout)
 
     def wait_for_quota(self) -> None:
         """Keep all processes inside the Sheets quota: a quarter of a minute's requests at once, the rest spread."""
         per_minute = self.settings.sheet.requests_per_minute
         burst = per_minute // 4
         gap = 60 / (per_minute - burst)
-        while self.has_ledger:
+        while True:
             booked, now = self.ledger.key_values.get(_QUOTA_KEY) or "0", self.clock.now()
             # More than a minute ahead means that the clock was set back.
             until = min(max(float(booked), now), now + 60) + gap

@@ -13,7 +13,7 @@ from rs_factory.catalogue.imports.products import Catalogue, make_catalogue
 from rs_factory.catalogue.imports.shops import ShopRead, read_shop
 from rs_factory.catalogue.imports.shops.site import Site
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.ownership import migrate_now, sheet_to_edit
+from rs_factory.engine.ownership import sheet_to_edit
 from rs_factory.engine.row_inputs import MAX_PHOTOS
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
@@ -103,7 +103,7 @@ def read_shops(factory: Factory) -> tuple[list[ImportPlan], list[str]]:
         day, at, last = _today(factory, folder), factory.clock.now(), _last_try(factory, folder)
         tried = last.replace(day=day, at=at, outcome="")
         try:
-            migrate_now(factory)
+            migrate_memory(factory)
             read, origin = read_for_brand(factory, folder)
             found = fingerprint([day, repr(read), repr(origin)])
             # A sheet's calls may be rationed.
@@ -200,6 +200,13 @@ def _last_try(factory: Factory, folder: BrandFolder) -> _Try:
 def _today(factory: Factory, folder: BrandFolder) -> str:
     today = factory.settings.local(factory.clock.now()).date()
     return f"{today} {fingerprint(repr(folder.file.shop))}"
+
+
+def migrate_memory(factory: Factory) -> None:
+    """Run the migrations that are due, if there are imports to recall. An import may come before any pass."""
+    if factory.migrations_due() and factory.ledger.key_values.starting_with("import/"):
+        with sheet_to_edit(factory):
+            pass
 
 
 def recall(factory: Factory, kind: str) -> Memory:

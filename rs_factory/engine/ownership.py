@@ -143,10 +143,3 @@ def read_to_edit(factory: Factory) -> tuple[Sheet, list[Row]]:
     rows = sheet.read()
     Ownership(factory, sheet).require(rows)
     return sheet, rows
-
-
-def migrate_now(factory: Factory) -> None:
-    """Run any migration that is due, for a command that reads the ledger before its first pass."""
-    if factory.migrations_due():
-        with factory.ledger.database.reconciler_lock():
-            read_to_edit(factory)
