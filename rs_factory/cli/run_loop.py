@@ -22,6 +22,8 @@ _PATIENCE = 4
 
 
 class RunWorkers:
+    """Starts and watches the processes that execute a pipeline's job, one for each assignment."""
+
     def __init__(self, factory: Factory) -> None:
         self._factory = factory
         self.workers: dict[Lease, Child] = {}

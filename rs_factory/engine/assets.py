@@ -94,16 +94,10 @@ def _outdated(work: Work, before: Step) -> list[str]:
 def _is_current(work: Work, step: Step) -> bool:
     if not (manifest := _manifest(work, step.name)):
         return False
-    if step.watch and _reads_changed_files(work, step, manifest):
+    if manifest.files_version and have_changed(_watched(work, step), manifest.files_version):
         return False
     unchanged = manifest.inputs_version == _inputs_version(work, step)
     return unchanged or (bool(step.inputs) and _would_be_the_same(work, step))
-
-
-def _reads_changed_files(work: Work, step: Step, manifest: Manifest) -> bool:
-    row_id = work.row_id
-    version = manifest.files_version or work.factory.ledger.records.all()[row_id].watched.get(step.name)
-    return bool(version and have_changed(_watched(work, step), version))
 
 
 def _would_be_the_same(work: Work, step: Step) -> bool:

@@ -96,6 +96,7 @@ class _Drawing:
 
 
 def _draw_svg(file: Path, longest_side: int) -> _Drawing:
+    """Draw an SVG from its own content alone: it can fetch nothing and read no file."""
     import resvg_py
 
     if file.stat().st_size > _MAX_BYTES:

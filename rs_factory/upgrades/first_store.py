@@ -1,6 +1,6 @@
 """Adds what release f35550f did not keep of its media store: its place, deliveries and versions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rs_factory.catalogue.objections import ObjectionKind, of_kind
 from rs_factory.engine.assets import inputs_version
@@ -50,7 +50,7 @@ def _record(store: Store, row_id: str) -> None:
 
 
 def version_assets(factory: Factory, rows: Sequence[Row]) -> None:
-    """Give the assets of each unchanged row an `inputs_version`. One that has none counts as out of date."""
+    """Give the assets of each unchanged row their versions. One that has none counts as out of date."""
     records, checker, no_sources = factory.ledger.records.all(), FactChecker(factory), Sources()
     for row in rows:
         record = records.get(row_id := row["id"])
@@ -61,14 +61,16 @@ def version_assets(factory: Factory, rows: Sequence[Row]) -> None:
         checker.recover(row_id, record, no_sources)
         # Files are not looked at, since they have a version of their own.
         if not of_kind(checker.objections(row, record, no_sources, with_words=True), ObjectionKind.CHANGED):
-            _version(factory, row_id, checker.typed_version(row, record, no_sources))
+            _version(factory, row_id, checker.typed_version(row, record, no_sources), record.watched)
 
 
-def _version(factory: Factory, row_id: str, typed_version: str) -> None:
+def _version(factory: Factory, row_id: str, typed_version: str, watched: Mapping[str, str]) -> None:
     stored = {step.name: factory.store.manifest(row_id, step.name) for step in factory.pipeline.steps}
     # The last goes first, so that after a kill an input with a version is still one that was made again later.
     for step in reversed(factory.pipeline.steps):
         manifest, inputs = stored[step.name], [stored[name] for name in step.inputs]
         if manifest and not any(each and each.inputs_version for each in (manifest, *inputs)):
-            versioned = manifest.replace(inputs_version=inputs_version(inputs, typed_version))
+            versioned = manifest.replace(
+                inputs_version=inputs_version(inputs, typed_version), files_version=watched.get(step.name, "")
+            )
             factory.store.save_manifest(row_id, step.name, versioned)

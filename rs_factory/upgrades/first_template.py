@@ -1,4 +1,4 @@
-"""Recognises a script that release f35550f's template wrote, whose words may have a paid voice.
+"""Recognises the scripts of release f35550f, by its template or by Claude, whose words may have a paid voice.
 
 That template stored nothing of what it was made from, so no migration can give its scripts a take key. A stored
 script stands only if the same wording gives it again from today's row, brand and take. Do not reword anything here.
@@ -132,6 +132,12 @@ def _letters(lines: Iterable[str]) -> list[str]:
 
 
 class FirstDraft(BaseModel):
+    """The form of script that Claude was asked for.
+
+    A paid reply is stored as it came, and judged again each time that its row is made. These must be judged by
+    that release's length, or another draft would be chosen or bought.
+    """
+
     hook: str
     scenes: list[str]
     call_to_action: str
