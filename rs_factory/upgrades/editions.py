@@ -25,7 +25,7 @@ def give_editions(factory: Factory, rows: Sequence[Row]) -> None:
     ledger, zone, ((_, source),) = factory.ledger, factory.settings.shop.timezone, sources_of([factory])
     records, by_id = ledger.records.all(), {row["id"]: row for row in rows}
     embeds, changed = source.embeds(factory, records), PostChanges(factory.pipeline.namespace)
-    replaced = _with_replaced_videos(factory, records) if factory.pipeline.source else set()
+    replaced = set() if factory.pipeline.inherits else _with_replaced_videos(factory, records)
     for row_id, stored in PostLog.of(factory).rows(records).items():
         record = records[row_id]
         row = by_id.get(row_id) or Row(0, record.written)

@@ -157,6 +157,32 @@ def test_an_article_shows_a_video_only_while_it_is_true(topics, site_for):
     assert follow() == second != first
 
 
+def test_an_upgrade_updates_an_article_only_if_its_video_has_gone_out_of_date(topics, site_for):
+    site, products = site_for(), topics.products
+    database = products.factory.ledger.database
+
+    def upgrade():
+        with database.writing() as ledger:
+            ledger.exec_driver_sql("update posts set progress = json_remove(progress, '$.edition')")
+            ledger.exec_driver_sql("update posts set booking = json_remove(booking, '$.assumed_edition')")
+            ledger.exec_driver_sql("update post_requests set checksum = 0")
+            ledger.exec_driver_sql("delete from places where key like 'upgrades/%give_editions'")
+        products.make_a_pass()
+        topics.works.make_a_pass()
+
+    topics.shop.type("cup", status="pending", platform="website", voice="voice.mp3", post_at="now")
+    products.run()
+    Sender(products.factory, VIDEO_POSTS, products, "cup", topics.shop.home).run()
+    topics.publish(made_from="cup")
+    upgrade()
+    assert ("<video" in site.entries()[-1]["content"]["raw"], list(topics.due())) == (True, [])
+
+    topics.shop.type("cup", hook="Lift this cup")
+    upgrade()
+    topics.publish()
+    assert "<video" not in site.entries()[-1]["content"]["raw"]
+
+
 def test_a_thai_address_ends_at_a_word_and_a_post_with_no_products_has_a_tag(topics, site_for):
     site = site_for()
     topics.publish(topic="วิธีดูแลถ้วยรางวัลให้เงางามอยู่เสมอ", facts=THAI_FACTS)
