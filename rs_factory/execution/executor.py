@@ -3,7 +3,7 @@
 import _thread
 import functools
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from rs_factory.engine.reconcile.models import PassOptions, RowRequest
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.errors import LeaseLost, PassingError
 from rs_factory.execution.dagster_compat import check_captured_interrupt, plan_without
+from rs_factory.execution.history import unplan
 from rs_factory.execution.runs import PARTITION_TAG, DagsterRuns, launched_for
 from rs_factory.execution.step_threads import ThreadExecutor
 from rs_factory.polling import wait_for
@@ -63,8 +64,8 @@ class LeasedExecutor(dg.Executor):
         lease = _assignment(factory, DagsterRuns(instance), run, steps)
         DagsterRuns(instance).note_started(run.run_id, factory)
         with heartbeat(factory, lambda: factory.ledger.assignments.renew(lease, factory.lease_expiry())):
-            route = factory.pipeline.for_row(factory.ledger.assignments.of_run(run.run_id).order.cells)
-            if skipped := steps & (factory.pipeline.step_names - route.step_names):
+            cells = factory.ledger.assignments.of_run(run.run_id).order.cells
+            if skipped := steps & _leave_other_routes(instance, factory, lease.row_id, cells):
                 execution_plan, events = plan_without(sorted(skipped), plan_context, execution_plan)
                 yield from events
             _size_pools(instance, factory)
@@ -72,6 +73,15 @@ class LeasedExecutor(dg.Executor):
                 yield from self._inner.execute(plan_context, execution_plan)
             finally:
                 instance.event_log_storage.free_concurrency_slots_for_run(run.run_id)
+
+
+def _leave_other_routes(
+    instance: dg.DagsterInstance, factory: Factory, row_id: str, cells: Mapping[str, str]
+) -> set[str]:
+    """Return the steps that a row with these cells goes without, and keep Dagster from expecting them."""
+    skipped = factory.pipeline.step_names - factory.pipeline.for_row(cells).step_names
+    unplan(instance, row_id, skipped)
+    return skipped
 
 
 def _assignment(factory: Factory, runs: DagsterRuns, run: dg.DagsterRun, steps: set[str]) -> Lease:
@@ -83,6 +93,9 @@ def _assignment(factory: Factory, runs: DagsterRuns, run: dg.DagsterRun, steps: 
     if PARTITION_TAG not in run.tags:
         raise dg.Failure("A run makes one row. Choose a partition, or launch a backfill.")
     request = RowRequest(run.tags[PARTITION_TAG], run.run_id, tuple(sorted(steps)))
+    # The run may be refused, or die, before it is assigned the row's cells.
+    if known := factory.ledger.records.named([request.row_id]).get(request.row_id):
+        _leave_other_routes(runs.instance, factory, request.row_id, known.facts)
     # Each new reason is logged once.
     say = functools.cache(lambda reason: runs.instance.report_engine_event(reason, run))
     return wait_for(

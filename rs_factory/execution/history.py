@@ -1,8 +1,8 @@
-"""Removes from Dagster what the UI no longer needs: long-deleted rows' partitions, and old runs."""
+"""Removes from Dagster what the UI should not show: steps that a row skips, deleted rows, and old runs."""
 
 import sqlite3
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,6 +16,21 @@ from rs_factory.execution.dagster_compat import RUNLESS_RUN_ID, SqlEventLogStora
 
 _ENDED = [dg.DagsterRunStatus.SUCCESS, dg.DagsterRunStatus.FAILURE, dg.DagsterRunStatus.CANCELED]
 _BATCH = 500
+
+
+def unplan(instance: dg.DagsterInstance, row_id: str, steps: Collection[str]) -> None:
+    """Forget that runs planned these steps for a row. Dagster shows all that a failed run planned as failed."""
+    storage, assets = cast(SqlEventLogStorage, instance.event_log_storage), event_tables.AssetKeyTable
+    plans = event_tables.SqlEventLogStorageTable.delete().filter_by(
+        dagster_event_type=dg.DagsterEventType.ASSET_MATERIALIZATION_PLANNED.value
+    )
+    checks = event_tables.AssetCheckExecutionsTable.delete().filter_by(execution_status="PLANNED")
+    with storage.index_connection() as connection:
+        for key in (dg.AssetKey(step).to_string() for step in steps):
+            if connection.execute(plans.filter_by(asset_key=key, partition=row_id)).rowcount:
+                connection.execute(checks.filter_by(asset_key=key, partition=row_id))
+                unknown = assets.update().values(cached_status_data=None, last_run_id=None)
+                connection.execute(unknown.filter_by(asset_key=key))
 
 
 def remove_partitions(instance: dg.DagsterInstance, factory: Factory, *, gone_before: float) -> int:

@@ -1,11 +1,21 @@
 """Picture rows in real Dagster runs."""
 
 import dagster as dg
+from dagster._core.storage.partition_status_cache import AssetPartitionStatus
 
 from rs_factory_tests.harness.command import finished
 from rs_factory_tests.harness.history import History
 
 OWN = {"product", "script", "logo", "pictures", "drive_link"}
+OTHERS = {"voiceover", "footage", "music", "video"}
+
+
+def shown_as_failed(instance):
+    rows = dg.DynamicPartitionsDefinition(name="products")
+    found = {
+        name: instance.get_status_by_partition(dg.AssetKey(name), ["cup"], rows) for name in OWN | OTHERS
+    }
+    return {name for name, status in found.items() if status == {"cup": AssetPartitionStatus.FAILED}}
 
 
 def test_a_picture_row_plans_only_its_own_assets_and_a_run_of_the_whole_job_skips_the_others(
@@ -28,9 +38,11 @@ def test_a_picture_row_plans_only_its_own_assets_and_a_run_of_the_whole_job_skip
     job = dg.build_reconstructable_job("rs_factory.defs.build", "job_named", ("product_video",))
     with dg.execute_job(job, instance, tags={"dagster/partition": "cup"}) as result:
         assert {event.step_key for event in result.get_step_success_events()} == OWN
-        assert {event.step_key for event in result.get_step_skipped_events()} == {
-            "voiceover",
-            "footage",
-            "music",
-            "video",
-        }
+        assert {event.step_key for event in result.get_step_skipped_events()} == OTHERS
+
+    video_checks = dg.AssetCheckKey(dg.AssetKey("video"), "picture")
+    for edit in ({"photos": "gone.png"}, {"status": "cancelled"}):  # a step fails; the run is refused
+        shop.type("cup", **edit)
+        result = dg.execute_job(job, instance, tags={"dagster/partition": "cup"})
+        assert (result.success, shown_as_failed(instance)) == (False, OWN)
+        assert instance.event_log_storage.get_asset_check_execution_history(video_checks, 5) == []
