@@ -68,6 +68,8 @@ class Pipeline:
     steps: tuple[Step, ...]
     # Where rows differ in their steps. A row takes the first route that is for it.
     routes: tuple[Route, ...] = ()
+    # Set by `for_row`, from the row's route.
+    borrows: str = ""
     # The step that writes what people approve.
     text_step: str
     # The key under [budget] that limits one row.
@@ -98,6 +100,7 @@ class Pipeline:
     @cached_property
     def redo_words(self) -> dict[str, str]:
         takes = {step.name: step.redo_words for step in self.steps if step.redo_words is not None}
+        takes |= {self.borrows: ""} if self.borrows else {}
         return takes | dict(self.follow_up.redo_words if self.follow_up else {})
 
     @cached_property
@@ -126,6 +129,7 @@ class Pipeline:
                 noun=route.noun,
                 steps=tuple(step for step in self.steps if step.name not in route.skips),
                 routes=(),
+                borrows=route.borrows,
             )
             for route in self.routes
         }

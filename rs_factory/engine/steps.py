@@ -56,6 +56,8 @@ class Route(NamedTuple):
     noun: Text
     is_for: Callable[[Mapping[str, str]], bool]
     skips: frozenset[str]
+    # A skipped step under whose takes its rows still buy something, and which they may therefore redo.
+    borrows: str = ""
 
 
 class Display(NamedTuple):

@@ -112,8 +112,9 @@ def _links_summary(links: Links) -> Summary:
     return {f"open slide {number}": file.link for number, file in enumerate(links.files, 1)}
 
 
-def _route(pictures: str, *skips: str) -> Route:
-    return Route(finishing.NOUNS[pictures], lambda cells: picture_format(cells) == pictures, frozenset(skips))
+def _route(pictures: str, *skips: str, borrows: str = "") -> Route:
+    noun = finishing.NOUNS[pictures]
+    return Route(noun, lambda cells: picture_format(cells) == pictures, frozenset(skips), borrows)
 
 
 def checks(factory: Factory, rows: Sequence[Row]) -> dict[str, Callable[[], str]]:
@@ -243,7 +244,11 @@ VIDEOS = Pipeline(
     steps=_STEPS,
     routes=(
         _route("", "pictures"),
-        *(_route(name, "voiceover", "footage", "music", "video") for name in ("carousel", "poster")),
+        # Cut-outs from fal are takes of the footage, so that a video and its pictures share them.
+        *(
+            _route(name, "voiceover", "footage", "music", "video", borrows="footage")
+            for name in ("carousel", "poster")
+        ),
     ),
     text_step="script",
     row_budget="per_video",

@@ -1,5 +1,6 @@
 import pytest
 
+from rs_factory.engine.remaking import Choice, estimate
 from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.values import Footage
 from rs_factory_tests.media.cutouts.scenes import BLUE, mug, photograph
@@ -44,3 +45,37 @@ def test_doctor_tries_the_key_and_buys_nothing(shop):
     assert "up to $0.054 a video" in Cutouts(shop.settings, shop.clock).check()
     assert shop.fal.requests
     assert not shop.fal.submits
+
+
+def test_a_poster_buys_its_script_and_cut_out_within_its_estimate_and_never_a_voice_or_a_clip(shop):
+    shop.type("mug", format="poster")
+    shop.works.run()
+    assert (len(shop.fal.charges), shop.row("mug")["status"]) == (1, "done")
+    shop.use_claude()
+    shop.use_elevenlabs()
+    shop.configure(footage={"provider": "kling"}, budget={"per_video": 0.02})
+    photograph(mug(), clutter=True).rotate(90).save(shop.home / "photos/busy.png")
+    factory = shop.works.factory
+    ((_, estimated),) = estimate(factory, factory.open_sheet().read(), Choice()).priced
+    shop.type("mug", voice="", status="pending")
+    shop.works.run()
+    assert f"This poster would cost up to ${estimated:.2f}" in shop.row("mug")["error_message"]
+    shop.configure(budget={"per_video": 3})
+    shop.type("mug", status="pending")
+    shop.works.run()
+    shop.type("mug", redo="pictures")
+    shop.works.run()
+    _, *bought = factory.ledger.purchases.since(0)
+    assert (sorted(each.provider for each in bought), shop.elevenlabs.charges) == (["claude", "fal"], [])
+    assert (len(shop.fal.charges), 0.018 < sum(each.usd for each in bought) <= estimated) == (2, True)
+
+
+def test_a_picture_row_whose_cut_out_fal_withholds_can_buy_it_again_as_its_message_says(shop):
+    shop.type("mug", format="poster")
+    shop.fal.withholds = (500, "Gone")
+    shop.works.run()
+    assert "type footage in the redo cell" in shop.row("mug")["error_message"]
+    shop.fal.withholds = None
+    shop.type("mug", redo="footage", status="pending")
+    shop.works.run()
+    assert (shop.row("mug")["status"], shop.row("mug")["redo"], len(shop.fal.submits)) == ("done", "", 2)

@@ -91,7 +91,7 @@ def test_a_redo_gives_another_look_and_a_videos_step_is_not_taken(shop):
     before = slides(shop)[0].read_bytes()
     shop.type("cup", redo="voiceover")
     shop.works.run()
-    assert "Type script, pictures or post" in shop.row("cup")["note"]
+    assert "Type script, pictures, footage or post" in shop.row("cup")["note"]
     assert "which has no video" in shop.works.make_a_pass(redo=("cup", ("video",))).refusal
     assert "which has no video" in shop.works.make_a_pass(ask=RowRequest("cup", "ui", ("video",))).refusal
     shop.type("cup", redo="pictures")

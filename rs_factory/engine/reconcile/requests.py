@@ -98,7 +98,9 @@ def redo(observed: Observed, plan: Plan, row_id: str, steps: tuple[str, ...]) ->
         return f"{row_id} is being made just now. Ask again when it has finished."
     if record.status in AT_REST:
         return f"{row_id} is a draft or cancelled. Set its status to pending first."
-    if refusal := off_route(observed, row, steps):
+    if observed.pipeline.for_row(row.cells).borrows not in steps and (
+        refusal := off_route(observed, row, steps)
+    ):
         return refusal
     record.redos += 1
     record.redo_came_back = False
