@@ -58,7 +58,11 @@ def _take(observed: Observed, plan: Plan, row_id: str, tap: Tap) -> Text:
     # Any other row would be finished unseen, and at a cost that the button did not show.
     is_previewed = record.shown_doubts or plan.reviews(observed, plan.rows[row_id])
     if tap.request in _TAKEN:
-        requests.take_status(record, Status(tap.request))
+        # Cancelling a product's own row would withdraw the product from every other post and page.
+        is_product = observed.pipeline.inherits and not plan.rows[row_id]["made_from"]
+        requests.take_status(
+            record, Status.DRAFT if is_product and tap.request == "cancelled" else Status(tap.request)
+        )
     elif not (steps and is_previewed) or requests.redo(observed, plan, row_id, steps):
         return _STALE
     record.answered = tap.version

@@ -73,10 +73,19 @@ def test_approve_finishes_the_row_with_the_words_that_were_shown(office, phone, 
     assert not phone.previews()[0].buttons
 
 
-def test_skip_cancels_the_row(office, phone, row):
+def test_skip_sets_a_products_row_aside_and_does_not_withdraw_the_product(office, phone, row):
     phone.tap("Skip")
     office.work()
-    assert (row["status"], office.started) == ("cancelled", ["a"])
+    assert (row["status"], office.started) == ("", ["a"])
+    assert "stock" not in office.factory.source_rows().of("b", "a").rows["a"]
+
+
+def test_skip_cancels_a_row_that_is_made_from_another(office, phone):
+    office.add("a", status="")
+    variant = office.add_made("b", made_from="a", brand="careful")
+    phone.tap("Skip")
+    office.work()
+    assert (variant["status"], office.started) == ("cancelled", ["b"])
 
 
 def test_another_take_brings_a_new_preview_whose_buttons_work(office, phone, row):
@@ -227,7 +236,7 @@ def killed_at(point):
 
 @pytest.mark.parametrize(
     ("button", "status", "redos"),
-    [("Approve", "done", 0), ("Another take", "review", 1), ("Skip", "cancelled", 0)],
+    [("Approve", "done", 0), ("Another take", "review", 1), ("Skip", "", 0)],
 )
 def test_a_tap_counts_once_wherever_the_factory_is_killed(tmp_path, phone, button, status, redos):
     for point in itertools.count():
