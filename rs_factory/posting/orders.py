@@ -1,7 +1,9 @@
-"""Counts the WooCommerce orders that carry a row's code, and writes each count in post_orders."""
+"""Counts the WooCommerce orders that carry a row's code, for post_orders."""
 
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
+from functools import reduce
+from operator import or_
 
 from pydantic import TypeAdapter
 
@@ -10,11 +12,9 @@ from rs_factory.catalogue.imports.shops.woocommerce import coded_orders
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.live_shop import brands_with_shops, tell
-from rs_factory.engine.ownership import sheet_to_edit
+from rs_factory.engine.reconcile.models import Plan
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings.brands import BrandFolder
-from rs_factory.sheet.cells import read_count
-from rs_factory.sheet.table import Edit
 
 # Before a brand's name. All that is kept of an order is the day when it was placed, and the code.
 _KEY = "orders/"
@@ -26,26 +26,31 @@ _NOT_COUNTED = Text("Its orders were not counted.", "ระบบจึงยั
 
 def orders_by_code(key_values: KeyValues) -> Counter[str] | None:
     """Count the orders of every brand's shop, or return None if no shop's orders have been read."""
-    stored = key_values.starting_with(_KEY).values()
-    return Counter(code for each in stored for _, code in _ORDERS.validate_json(each)) if stored else None
+    if not (stored := key_values.starting_with(_KEY).values()):
+        return None
+    # The same orders are under two names if a brand was renamed, or if two brands share a shop.
+    orders = reduce(or_, (Counter(_ORDERS.validate_json(each)) for each in stored))
+    return Counter(code for _, code in orders.elements())
+
+
+def show_orders(factory: Factory, plan: Plan) -> None:
+    """Give each row that has had an order its count, for the pass to write."""
+    if (counts := orders_by_code(factory.ledger.key_values)) is None:
+        return
+    for record in plan.records.values():
+        if record.post_code in counts or "post_orders" in record.counts:
+            record.count("post_orders", counts[record.post_code])
 
 
 def count_orders(shop: Shop) -> list[str]:
-    """Read the orders of each shop that has a key, write the counts, and return what went wrong."""
-    key_values, troubles = shop.ledger.key_values, []
-    before = orders_by_code(key_values) or Counter()
-    codes = [{row_id: each.post_code for row_id, each in one.ledger.records.all().items()} for one in shop]
+    """Read and keep the orders of each shop that has a key, and return what went wrong."""
+    codes = {record.post_code for each in shop for record in each.ledger.records.all().values()} - {""}
+    troubles = []
     for folder in brands_with_shops(shop.settings):
         try:
-            _keep_orders(shop.main, folder, {code for each in codes for code in each.values()} - {""})
+            _keep_orders(shop.main, folder, codes)
         except FactoryError as error:
             troubles.append(tell(shop.main, folder, error, _NOT_COUNTED))
-    counts = orders_by_code(key_values) or Counter()
-    for factory, code_of in zip(shop, codes, strict=True):
-        if counted := {
-            row_id: counts[code] for row_id, code in code_of.items() if counts[code] or before[code]
-        }:
-            _write(factory, counted)
     return troubles
 
 
@@ -71,16 +76,3 @@ def _keep_orders(factory: Factory, folder: BrandFolder, codes: set[str]) -> None
     if (recent := recent_orders(factory, folder, since)) is not None:
         older = [order for order in _ORDERS.validate_json(stored or "[]") if order[0] < str(since)]
         key_values.put(key, _ORDERS.dump_json(older + [each for each in recent if each[1] in codes]).decode())
-
-
-def _write(factory: Factory, counts: dict[str, int]) -> None:
-    with sheet_to_edit(factory) as (sheet, rows):
-        # Words in that column are a person's.
-        ours = (row for row in rows if not row["post_orders"] or read_count(row["post_orders"]) is not None)
-        sheet.write(
-            [
-                Edit(row, {"post_orders": str(counts[row["id"]])})
-                for row in ours
-                if row["id"] in counts and read_count(row["post_orders"]) != counts[row["id"]]
-            ]
-        )

@@ -69,6 +69,21 @@ LIVE_WITH_OLD_FACTS = Text("It is live with the old facts.", "โพสต์น
 AS_REMINDER = Text("You will be reminded to post it by hand.", "ระบบจะเตือนให้โพสต์เอง")
 ABRIDGED = Text("Not every slide fits here. A poster suits it better.", "ลงได้ไม่ครบทุกภาพ ใช้โปสเตอร์จะเหมาะกว่า")
 TRIES_AGAIN = Text("It is tried again by itself.", "ระบบจะลองใหม่เอง")
+NOT_STORED = Text(
+    "The factory holds no delivered {} for this row's id. Set the status to pending to make it.",
+    "ไม่พบ{}ที่ส่งมอบแล้วของรหัสนี้ในระบบ ตั้งสถานะเป็น รอทำ เพื่อสร้างใหม่",
+)
+CHANGED = Text(
+    "Something has changed since its {} was made{}. Set the status to pending to make it again.",
+    "ข้อมูลเปลี่ยนไปหลังจากทำ{}แล้ว{} ตั้งสถานะเป็น รอทำ เพื่อทำใหม่",
+)
+NOT_UPDATED = Text("The page was not updated. {}", "ยังไม่ได้อัปเดตหน้าเว็บ {}")
+PAGE_IS_WRONG = Text("The page is wrong. {} {}", "หน้าเว็บนี้แสดงข้อมูลไม่ถูกต้อง {} {}")
+AND_MORE = Text("And {} more. See post_status.", "และอีก {} รายการ ดูได้ที่ช่องสถานะการโพสต์")
+QUIET_IS_UNREADABLE = Text(
+    "The quiet days in brand.toml cannot be read, so nothing is posted until they are mended. {}",
+    "อ่านวันงดโพสต์ (quiet) ใน brand.toml ไม่ได้ จึงยังไม่โพสต์จนกว่าจะแก้ไข {}",
+)
 
 
 def passed(at: datetime, *, whole_day: bool) -> Text:
@@ -79,36 +94,13 @@ def passed(at: datetime, *, whole_day: bool) -> Text:
     )
 
 
-def changed(noun: Text, what: Text | None = None) -> Text:
-    en, th = (f" ({what.en})", f" ({what.th})") if what else ("", "")
-    return Text(
-        f"Something has changed since its {noun.en} was made{en}. Set the status to pending to make it again.",
-        f"ข้อมูลเปลี่ยนไปหลังจากทำ{noun.th}แล้ว{th} ตั้งสถานะเป็น รอทำ เพื่อทำใหม่",
-    )
-
-
 def objected(objections: Sequence[Objection], noun: Text) -> Text:
     """Say what the guard has against a post, beginning with what no remake would mend."""
     if first := of_kind(objections, ObjectionKind.HELD, ObjectionKind.UNTRUE):
         return in_words(first)
-    changes = of_kind(objections, ObjectionKind.CHANGED)
-    return changed(noun, in_words(changes, ", ")) if changes else in_words(objections)
-
-
-def not_stored(noun: Text) -> Text:
-    return Text(
-        f"The factory holds no delivered {noun.en} for this row's id. Set the status to pending to make it.",
-        f"ไม่พบ{noun.th}ที่ส่งมอบแล้วของรหัสนี้ในระบบ ตั้งสถานะเป็น รอทำ เพื่อสร้างใหม่",
-    )
-
-
-def not_updated(why: Text) -> Text:
-    return Text(f"The page was not updated. {why.en}", f"ยังไม่ได้อัปเดตหน้าเว็บ {why.th}")
-
-
-def page_is_wrong(why: Text, *, tries_again: bool) -> Text:
-    again = TRIES_AGAIN if tries_again else Text("", "")
-    return Text(f"The page is wrong. {why.en} {again.en}", f"หน้าเว็บนี้แสดงข้อมูลไม่ถูกต้อง {why.th} {again.th}")
+    if changes := of_kind(objections, ObjectionKind.CHANGED):
+        return CHANGED.format(noun, Text(" ({})", " ({})").format(in_words(changes, ", ")))
+    return in_words(objections)
 
 
 def offer_over(last_day: date) -> Text:
@@ -121,14 +113,3 @@ def offer_over(last_day: date) -> Text:
 
 def overdue(promised: datetime) -> Text:
     return Text(f"It was due on {show_time(promised, 'en')}.", f"กำหนดเดิมคือ {show_time(promised, 'th')}")
-
-
-def and_more(count: int) -> Text:
-    return Text(f"And {count} more. See post_status.", f"และอีก {count} รายการ ดูได้ที่ช่องสถานะการโพสต์")
-
-
-def quiet_is_unreadable(detail: str) -> Text:
-    return Text(
-        f"The quiet days in brand.toml cannot be read, so nothing is posted until they are mended. {detail}",
-        f"อ่านวันงดโพสต์ (quiet) ใน brand.toml ไม่ได้ จึงยังไม่โพสต์จนกว่าจะแก้ไข {detail}",
-    )

@@ -63,6 +63,8 @@ LISTING = tuple(
 )
 LISTING_NAMES = frozenset(column.name for column in LISTING)
 POST_CODE = Column("post_code", "output", "รหัสโพสต์", longest=20, lenient=True, on_demand=True)
+# Outputs that the ledger also holds. So they give way to a shop's own formula, or its own kind of field.
+FOR_SHOW = frozenset(("post_code", "post_views", "post_orders"))
 FINISHED_AT = Column("finished_at", "output", "เสร็จเมื่อ completed_at")
 ERROR_MESSAGE = Column("error_message", "output", "ข้อผิดพลาด ข้อความผิดพลาด error")
 NOTE = Column("note", "output", "หมายเหตุจากระบบ")

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rs_factory.errors import Language, PassingError, SetupError
 from rs_factory.sheet.cells import key, tidy, trimmed
+from rs_factory.sheet.columns import FOR_SHOW
 from rs_factory.sheet.grid import Area, Changes, Grid, Place, check_row_count, letters
 from rs_factory.sheet.header import HeaderNames
 from rs_factory.sheet.merges import Merges
@@ -179,8 +180,9 @@ class Rows:
         columns, changes = self._names.extend(self.grid, self.header, (*self._columns.added, *named))
         for (row, column), text in wanted.items():
             place = row, columns[column]
-            if column in self._columns.texts and (place in self.grid.formulas or place in self.grid.spilled):
-                continue  # a formula there is a person's way of writing the text
+            is_formula = place in self.grid.formulas or place in self.grid.spilled
+            if is_formula and (column in self._columns.texts or column in FOR_SHOW):
+                continue  # a formula there is a person's own
             if place in self.grid.spilled:
                 raise self._spill_error(place, column)
             changes[place] = status_word(text, self.status_language) if column == "status" else text

@@ -90,6 +90,16 @@ def test_a_status_formula_is_typed_over_and_those_filled_down_from_it_live_on(bo
     assert not [name for name, content in parts(file).items() if b"calcChain" in content]
 
 
+@pytest.mark.parametrize("column", ["post_code", "post_orders", "post_views"])
+def test_a_shops_formula_that_shows_nothing_is_kept_where_a_code_or_a_count_would_go(
+    book, file, sheet, column
+):
+    book.active["E1"], book.active["E2"] = column, '=""'
+    book.save(file)
+    sheet.write([Edit(row, {column: "2"}) for row in sheet.read()])
+    assert (openpyxl.load_workbook(file).active["E2"].value, sheet.read()[1][column]) == ('=""', "2")
+
+
 def test_an_array_formula_is_not_broken(book, file, sheet):
     book.active["B2"] = ArrayFormula("B2:B3", '=IF(A2:A3>"","pending")')
     book.save(file)

@@ -1,5 +1,6 @@
 """Stores the reconciler's state: one Record for each row, and the state of the queue."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
@@ -30,6 +31,26 @@ class TakenRedo(Value):
     ledger: dict[str, int]
 
 
+class Count(Value):
+    """A count for a cell, such as a row's orders. Only a number that the factory put there may be replaced."""
+
+    now: int
+    # The newest first.
+    written: tuple[int, ...] = ()
+
+    def is_shown(self, cell: str) -> bool:
+        return _whole_number(cell) == self.now
+
+    def may_replace(self, cell: str) -> bool:
+        return not cell or _whole_number(cell) in self.written
+
+
+def _whole_number(cell: str) -> int | None:
+    """Read a number only as a sheet may reword ours, such as 1,200 or 3.00."""
+    found = re.fullmatch(r"(\d{1,12}|\d{1,3}(?:[,. ]\d{3}){1,3})(?:[.,]00?)?", cell, re.ASCII)
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
 @dataclass(slots=True)
 class Record:
     """The stored state of one row. Replace its fields and never mutate them: passes compare shallow copies."""
@@ -46,6 +67,8 @@ class Record:
     post_code: str = ""
     # How many customers quoted that code, as people have counted them in the sheet.
     enquiries: int | None = None
+    # Its views and its orders, by their columns.
+    counts: dict[str, Count] = field(default_factory=dict)
     # The facts at the last read, and the facts and text of the last result or preview.
     facts: dict[str, str] = field(default_factory=dict)
     made_from: dict[str, str] = field(default_factory=dict)
@@ -112,6 +135,11 @@ class Record:
         """Return a text cell, or blank if the factory wrote it."""
         text = row[column]
         return "" if text == self.written.get(column) or text == self.due.get(column) else text
+
+    def count(self, column: str, now: int, **fields: object) -> None:
+        self.counts = self.counts | {
+            column: self.counts.get(column, Count(now=now)).replace(now=now, **fields)
+        }
 
     def remember_price(self, product: str, price: str) -> None:
         earlier = (each for each in self.former_prices.get(product, ()) if each != price)

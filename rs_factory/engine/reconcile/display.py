@@ -12,6 +12,7 @@ from rs_factory.values import Status
 
 _UNDER_WAY = (*QUEUED, Status.PROCESSING)
 _MADE = (Status.DONE, Status.REVIEW)
+_REMEMBERED_COUNTS = 30
 
 
 def show(observed: Observed, plan: Plan, row_id: str) -> None:
@@ -33,6 +34,7 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
     if typed_code != record.post_code and (not typed_code or typed_code in plan.codes):
         # Like a count of views, it is not worth a rationed call of its own.
         plan.follow_up_cells.setdefault(row_id, {})["post_code"] = record.post_code
+    _show_counts(plan, row, record)
     cells = record.due | plan.follow_up_cells.get(row_id, {})
     note = notes.rewritten(row["note"], _note(observed, plan, row, record, status), record)
     if note is not None:
@@ -45,6 +47,17 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
         plan.edits.append(Edit(row, cells))
 
 
+def _show_counts(plan: Plan, row: Row, record: Record) -> None:
+    for column, count in record.counts.items():
+        if not count.is_shown(row[column]) and count.may_replace(row[column]):
+            plan.follow_up_cells.setdefault(row["id"], {})[column] = str(count.now)
+            written = tuple(dict.fromkeys((count.now, *count.written)))
+            record.count(column, count.now, written=written[:_REMEMBERED_COUNTS])
+        elif column == "post_orders" and count.is_shown(row[column]) and len(count.written) > 1:
+            # Earlier views come back with an older copy of the sheet. Earlier orders may be a person's correction.
+            record.count(column, count.now, written=count.written[:1])
+
+
 def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Status) -> str:
     lines, route = [], observed.pipeline.for_row(row.cells)
     if row.status is None:
@@ -54,7 +67,10 @@ def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Stat
     elif row["redo"] and not record.redo_used and status in AT_REST:
         lines.append(observed.say(wording.REDO_WAITS))
     if record.post_code and row["post_code"] and row["post_code"].upper() not in plan.codes:
-        lines.append(observed.say(wording.not_our_code(record.post_code)))
+        lines.append(observed.say(wording.cell_is_taken("post_code", record.post_code)))
+    for column, count in record.counts.items():
+        if not count.is_shown(row[column]) and not count.may_replace(row[column]):
+            lines.append(observed.say(wording.cell_is_taken(column, count.now)))
     if record.post_code and row["enquiries"] and record.enquiries is None:
         lines.append(observed.say(wording.NOT_A_COUNT))
     if record.redo_came_back:

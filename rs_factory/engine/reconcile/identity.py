@@ -67,9 +67,12 @@ class Origins:
             return {}  # no copy, but an old row with a result of its own
         wanted = dict.fromkeys((*self._columns.outputs, "redo"), "")
         # The shop may keep columns of its own under these names. A code of ours is replaced when it is shown.
-        for column in ("post_code", "post_orders", "enquiries"):
-            wanted[column] = copy[column] if column == "post_code" or read_count(copy[column]) is None else ""
-        wanted["note"] = notes.persons_part(copy["note"], self.observed.records.get(original["id"]))
+        wanted["post_code"], record = copy["post_code"], self.observed.records.get(original["id"])
+        for column in ("post_views", "post_orders", "enquiries"):
+            cell, ours = copy[column], record.counts.get(column) if record else None
+            is_copied = cell == original[column] and read_count(cell) is not None
+            wanted[column] = "" if is_copied or (ours and ours.may_replace(cell)) else cell
+        wanted["note"] = notes.persons_part(copy["note"], record)
         for column in self._columns.texts:
             about_another = copy[column] == original[column] and copy[self._title] != original[self._title]
             if about_another or column in ours:
@@ -180,6 +183,7 @@ class Identifier:
         record.made_from, record.sources, record.watched = before.made_from, before.sources, before.watched
         record.brand, record.made_at, record.unread_facts = before.brand, before.made_at, before.unread_facts
         record.post_code, before.post_code, before.enquiries = before.post_code, "", None
+        record.counts = before.counts
         record.former_prices, record.accepted_doubts = before.former_prices, before.accepted_doubts
         if record.status is Status.PROCESSING:
             record.status = Status.PENDING

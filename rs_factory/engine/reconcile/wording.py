@@ -130,8 +130,8 @@ def partial_run_failed(reason: str) -> Text:
     return Text(f"A run of some steps failed: {reason}", f"การทำงานบางขั้นตอนไม่สำเร็จ: {reason}")
 
 
-def not_our_code(code: str) -> Text:
+def cell_is_taken(column: str, ours: object) -> Text:
     return Text(
-        f"This row's code is {code}. To see it in post_code, empty that cell, or rename the column if it is your own.",
-        f"รหัสโพสต์ของแถวนี้คือ {code} หากต้องการให้แสดงในช่อง post_code กรุณาลบค่าในช่องนั้น หรือเปลี่ยนชื่อคอลัมน์หากเป็นของร้านเอง",
+        f"This row's {column} is {ours}. To see it there, empty that cell, or rename the column if it is your own.",
+        f"ค่า {column} ของแถวนี้คือ {ours} หากต้องการให้แสดงในช่องนั้น กรุณาลบค่าในช่อง หรือเปลี่ยนชื่อคอลัมน์หากเป็นของร้านเอง",
     )

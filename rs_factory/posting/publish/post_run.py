@@ -196,7 +196,7 @@ class _Attempt:
         trouble = self._redacted(error.with_detail(300))
         outage, wrong = "", self._post.progress.page_is_wrong
         if self._page_is_behind():
-            wrong = wording.not_updated(trouble)
+            wrong = wording.NOT_UPDATED.format(trouble)
         # Every post that meets an outage shares one name for it, and so one alert.
         if isinstance(error, PauseError) or (wrong and isinstance(error, PassingError)):
             began = f"{self._outage_key}/{self._clock.now()}"
@@ -214,7 +214,7 @@ class _Attempt:
             wrong = updating.update(self._destination, content, self, self._clock, self._require_still_wanted)
             self._save(edition=self._request.edition, page_is_wrong=wrong)
         elif (objection := self._post.progress.objection) and self._page_is_behind(words=False):
-            self._save(page_is_wrong=wording.not_updated(objection))
+            self._save(page_is_wrong=wording.NOT_UPDATED.format(objection))
 
     def _page_is_behind(self, *, words: bool = True) -> bool:
         """Tell whether a live page shows an edition that is no longer true. `words` counts edited texts."""
@@ -229,9 +229,9 @@ class _Attempt:
         content = self._sender.content(request)
         post = self._outgoing = content.posts.get(self._post.channel) if content else None
         if content is None:
-            objections = [wording.not_stored(noun)]
+            objections = [wording.NOT_STORED.format(noun)]
         elif post is None:
-            objections = [wording.changed(noun)]
+            objections = [wording.CHANGED.format(noun, "")]
         elif found := self._ask_the_guard(content):
             # What a pass also sees is the planner's to tell, and to take back if the change is undone.
             self._sender.read_the_sheet()

@@ -45,7 +45,7 @@ def rules_of(settings: Settings, typed: str) -> BrandRules:
         brand = find_brand(settings, typed)
         days = QuietDays.of(brand.file.plan)
     except ValidationError as error:
-        return BrandRules(mistake=wording.quiet_is_unreadable(first_mistake(error, QuietDays, "plan")))
+        return BrandRules(mistake=wording.QUIET_IS_UNREADABLE.format(first_mistake(error, QuietDays, "plan")))
     except RowError as error:
         said = error.with_detail()
         return BrandRules(mistake=Text(settings.redact(said.en), settings.redact(said.th)))

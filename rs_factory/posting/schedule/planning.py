@@ -15,15 +15,17 @@ from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.takes import fingerprint
 from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel, times_for
+from rs_factory.posting.orders import show_orders
 from rs_factory.posting.post_log import UNSETTLED, PostChanges, PostLog
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import LATE_SECONDS, PostRecord, Request, RowPosts
+from rs_factory.posting.results import known_sum
 from rs_factory.posting.schedule import status_cell
 from rs_factory.posting.schedule.brand_rules import BrandRules, rules_of
 from rs_factory.posting.schedule.requests import UNDER_WAY, has_copied_now, is_first_run, read_request
 from rs_factory.posting.schedule.row_plan import RowPlan, withdrawn
 from rs_factory.posting.schedule.slots import GAP_SECONDS, Slots
-from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, cells_to_write, new_alerts
+from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, new_alerts, post_status
 from rs_factory.posting.source import PostSource
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.sheet.times import parse_time
@@ -48,6 +50,7 @@ class PostPlanning(FollowUpPlanner):
 
     def plan(self, factory: Factory, observed: Observed, plan: Plan) -> None:
         _Planner(self.source, factory, observed, plan).run()
+        show_orders(factory, plan)
 
 
 def sources_of(factories: Iterable[Factory]) -> list[tuple[Factory, PostSource]]:
@@ -112,8 +115,7 @@ class _Planner:
         for row in sorted(rows, key=self._queue_position):
             self._decide(row, stored[row.row["id"]], changed[row.row["id"]])
         self.changes.add_to(self.plan.changes)
-        news = any("post_status" in cells for cells in self.plan.follow_up_cells.values())
-        self.plan.follow_up_is_pressing = news or self.changes.changes_a_post()
+        self.plan.follow_up_is_pressing = bool(self.plan.follow_up_cells) or self.changes.changes_a_post()
         self._announce()
 
     def _mark_copies(self) -> None:
@@ -131,7 +133,7 @@ class _Planner:
         observed, records, known = self.observed, self.plan.records, self.known
         shop = observed.settings.shop
         common = zlib.crc32(f"{shop.language} {shop.timezone} {shop.default_platform}".encode(), _PLAN_FORMAT)
-        watched = ("post_at", "post_status", "post_views", "redo", *observed.columns.texts)
+        watched = ("post_at", "post_status", "redo", *observed.columns.texts)
         changed = {}
         for row_id, row in self.plan.rows.items():
             cells, record = row.cells, records[row_id]
@@ -195,14 +197,19 @@ class _Planner:
         record.is_exposed, record.make_from = row.is_exposed, row.make_from
         self.alerts += new_alerts(row, stored)
         self.decided[row_id] = RowPosts(row.request, row.posts)
-        if cells := cells_to_write(row):
-            self.plan.follow_up_cells[row_id] = cells
+        if is_unwritten := (status := post_status(row)) != row.row["post_status"]:
+            self.plan.follow_up_cells[row_id] = {"post_status": status}
+        if (views := known_sum(post.counts.views for post in row.posts.values())) is not None:
+            # A cell that already shows the first sum is taken for the factory's, as a past release's is.
+            record.count(
+                "post_views", views, **({} if "post_views" in record.counts else {"written": (views,)})
+            )
         if not (row.posts or row.request.when or row.row["post_at"] or row.row["post_status"]):
             if stored.request:
                 self.changes.drop_request(row_id)
             return
         plan_at = min((at for at in row.deadlines if at > self.observed.now), default=None)
-        self.changes.request(row_id, stored, row.request, UNSETTLED if cells else checksum, plan_at)
+        self.changes.request(row_id, stored, row.request, UNSETTLED if is_unwritten else checksum, plan_at)
         for channel, post in row.posts.items():
             self.changes.post(old := stored.posts.get(channel), post)
             at = post.booking.at
@@ -260,5 +267,5 @@ class _Planner:
         for alert in self.alerts:
             by_outage[alert.kind, alert.outage].append(alert.words)
         for (kind, outage), said in by_outage.items():
-            message = self.observed.say_first(_MOST_IN_AN_ALERT, said, wording.and_more)
+            message = self.observed.say_first(_MOST_IN_AN_ALERT, said, wording.AND_MORE.format)
             self.plan.announce(kind, outage or fingerprint([now, said]), now, message=message)

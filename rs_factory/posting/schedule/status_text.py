@@ -28,18 +28,12 @@ class Alert:
     kind: EventKind = "unposted"
 
 
-def cells_to_write(plan: RowPlan) -> dict[str, str]:
-    row, posts = plan.row, plan.posts.values()
+def post_status(plan: RowPlan) -> str:
     lines = [
         line for channel in Channel if channel in plan.posts and (line := _line(plan, plan.posts[channel]))
     ]
     lines += filter(None, [_refusal_line(plan)])
-    wanted = {"post_status": status_cell.rewritten(row["post_status"], lines)}
-    views = [post.counts.views for post in posts if post.counts.views is not None]
-    # A sheet may show 1200 as 1,200.
-    if views and "".join(filter(str.isdigit, row["post_views"])) != str(sum(views)):
-        wanted["post_views"] = str(sum(views))
-    return {column: text for column, text in wanted.items() if row[column] != text}
+    return status_cell.rewritten(plan.row["post_status"], lines)
 
 
 def new_alerts(plan: RowPlan, before: RowPosts) -> list[Alert]:
@@ -146,11 +140,13 @@ def _described(plan: RowPlan, post: PostRecord) -> tuple[StatusWord, float | Non
     if post.state in ENDINGS and progress.entry:
         note = plan.reasons.get(post.channel) or progress.entry.note
         if progress.page_is_wrong:
-            note = wording.page_is_wrong(progress.page_is_wrong, tries_again=bool(progress.trouble))
+            note = wording.PAGE_IS_WRONG.format(
+                progress.page_is_wrong, wording.TRIES_AGAIN if progress.trouble else ""
+            )
         elif post.is_own_page and progress.objection:
-            note = wording.not_updated(progress.objection)
+            note = wording.NOT_UPDATED.format(progress.objection)
         elif post.is_own_page and post.booking.has_old_facts and not plan.reasons.get(post.channel):
-            note = wording.page_is_wrong(plan.obstacle or wording.LIVE_WITH_OLD_FACTS, tries_again=False)
+            note = wording.PAGE_IS_WRONG.format(plan.obstacle or wording.LIVE_WITH_OLD_FACTS, "")
         is_old = post.booking.has_old_facts and not post.is_own_page
         said = (post.link, say(note) if note else "", say(wording.LIVE_WITH_OLD_FACTS) if is_old else "")
         return ENDINGS[post.state], post.sent_at, [*said, *abridged]

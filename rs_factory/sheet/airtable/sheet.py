@@ -19,6 +19,7 @@ from rs_factory.sheet.airtable.fields import cannot_hold, new_field
 from rs_factory.sheet.airtable.tables import find_published, find_table, grid_of, no_table
 from rs_factory.sheet.airtable.values import keeps_price, value_of
 from rs_factory.sheet.cells import narrowed
+from rs_factory.sheet.columns import FOR_SHOW
 from rs_factory.sheet.grid import Changes
 from rs_factory.sheet.header import HeaderNames
 from rs_factory.sheet.rows import Rows
@@ -117,9 +118,11 @@ class AirtableSheet:
         values: dict[int, Json] = defaultdict(dict)
         columns = {place: name for name, place in self._rows.header.columns.items()}
         for (row, place), text in sorted(changes.items()):
-            # A field of that name that holds no text is the shop's own, such as its postal codes.
-            if row and (columns.get(place) != "post_code" or fields[place].type.endswith("Text")):
-                values[row][fields[place].name] = self._value(text, fields[place], columns.get(place, ""))
+            column, field = columns.get(place, ""), fields[place]
+            # A field of that name that cannot hold it is the shop's own, such as its postal codes.
+            fits = field.type.endswith("Text") or (field.type == "number" and text.isdecimal())
+            if row and (fits or not text or column not in FOR_SHOW):
+                values[row][field.name] = self._value(text, field, column)
         changed = {ids[row - 1]: cells for row, cells in values.items() if row not in new_rows}
         new = [cells for row, cells in values.items() if row in new_rows]
         if from_spare_calls:

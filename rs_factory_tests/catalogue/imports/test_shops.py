@@ -287,7 +287,9 @@ def coded(shop, woo):
 
 
 def counted(shop):
-    return " ".join(count_orders(Shop([shop.works.factory])))
+    troubles = count_orders(Shop([shop.works.factory]))
+    shop.works.make_a_pass()
+    return " ".join(troubles)
 
 
 def today(shop):

@@ -66,7 +66,7 @@ def test_a_shops_own_post_code_is_kept_and_the_note_gives_ours(office):
     copy = office.copy(row, product="Shield")
     office.make_a_pass()
     assert (row["post_code"], copy["post_code"], row["status"]) == ("10110", "10110", "done")
-    assert f"code is {code}." in row["note"]
+    assert f"post_code is {code}." in row["note"]
 
 
 def test_a_row_that_was_done_before_there_were_codes_is_left_alone(office):
@@ -104,3 +104,10 @@ def test_a_copy_starts_with_no_enquiries_and_a_deleted_row_keeps_its_own(office)
     office.work()
     assert (copy["enquiries"], copy["post_orders"]) == ("", "")
     assert results_by_row(office.factory) == {"a": RowResults(enquiries=3)}
+
+
+def test_what_was_typed_in_a_copy_stays_there(office):
+    original = office.add_made("a", enquiries="3", post_orders="1", post_views="see Meta")
+    copy = office.copy(original, product="Shield", enquiries="7", post_orders="4")
+    office.work()
+    assert (copy["enquiries"], copy["post_orders"], copy["post_views"]) == ("7", "4", "see Meta")

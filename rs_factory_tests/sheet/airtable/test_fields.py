@@ -102,9 +102,11 @@ def test_a_price_is_not_written_where_it_would_read_as_another(base, options, re
     assert [row["id"] for row in base.rows()] == ["b"]
 
 
-def test_a_shops_own_number_field_of_postal_codes_is_left_alone(base):
-    base.add_table("Products", [*USUAL, ("post_code", "number", {"precision": 0})])
-    base.open().write_all([], [{"id": "a", "post_code": "K7P2"}])
+def test_a_shops_own_field_that_cannot_hold_a_code_or_a_count_is_left_alone(base):
+    base.add_table(
+        "Products", [*USUAL, ("post_code", "number", {"precision": 0}), ("post_orders", "checkbox")]
+    )
+    base.open().write_all([], [{"id": "a", "post_code": "K7P2", "post_orders": "2"}])
     assert [row.cells for row in base.open().read()] == [{"id": "a"}]
 
 
