@@ -47,6 +47,10 @@ class Chooser:
         self._all = sorted(
             situation.candidates.values(), key=lambda each: zlib.crc32(each.product.id.encode())
         )
+        self._by_id, self._never_shown = situation.candidates, dict.fromkeys(self._all, timedelta.max)
+        self._offer_ends = {
+            key: ends for key, each in self._by_id.items() if (ends := each.product.offer_ends)
+        }
         self._kinds: dict[tuple[str, Language], list[Candidate]] = defaultdict(list)
         for each in self._all:
             self._kinds[each.product.category, each.language].append(each)
@@ -126,11 +130,11 @@ class Chooser:
             apart |= {each: min(gap, apart.get(each, gap)) for each in post.products if post.is_live}
         # A price must not change between the making and the posting.
         start, end = max(at - MADE_AHEAD, self._situation.now), at + timedelta(hours=1)
-        return {
-            each: apart.get(each.product.id, timedelta.max)
-            for each in self._all
-            if each.product.id not in failed and not start < (each.product.offer_ends or start) <= end
-        }
+        usable = self._never_shown | {self._by_id[each]: apart[each] for each in apart if each in self._by_id}
+        failed.update(row_id for row_id, ends in self._offer_ends.items() if start < ends <= end)
+        for each in failed & self._by_id.keys():
+            del usable[self._by_id[each]]
+        return usable
 
     def _ranked(
         self, slot: KnownPost, own: Sequence[KnownPost], usable: dict[Candidate, timedelta]
@@ -139,7 +143,7 @@ class Chooser:
         calendar, day = self._situation.calendar, slot.at.date()
         rest = timedelta(self._situation.settings.rest_days)
         waited = dict(sorted(((post.lead, abs(post.at - slot.at)) for post in own), reverse=True))
-        rested = {each for each in usable if waited.get(each.product.id, rest) >= rest}
+        rested = usable.keys() - {self._by_id.get(lead) for lead, wait in waited.items() if wait < rest}
         barred = {post.favour for post in own if abs(post.at - slot.at) < _FAVOURS_APART}
         barred |= {"offer", "deadline"} if barred & {"offer", "deadline"} else set()
         barred |= {"offer", "deadline", "occasion"} if calendar.is_sober(day) else set()
@@ -163,11 +167,11 @@ class Chooser:
             # One that has just rested gives way to one that has waited longer, or was never shown.
             wait = waited.get(product.id)
             freshness = 1 if wait is None else wait / (wait + 2 * max(rest, _WEEK))
-            shown = product.id if usable[each] < timedelta.max else ""
+            shown = "" if (apart := usable[each]) is timedelta.max else product.id
             worth = merit(product.category, favour, shown) * freshness * (_KEPT_BACK if each in kept else 1)
-            return worth, bool(favour) and each in offers, usable[each]
+            return worth, bool(favour) and each in offers, apart
 
-        for each in sorted((each for each in usable if each in rested), key=score, reverse=True):
+        for each in sorted(filter(rested.__contains__, usable), key=score, reverse=True):
             yield each, favours.get(each, ""), occasion if favours.get(each) == "occasion" else None
 
     def _kept_back(self, day: date, occasion: Occasion | None) -> set[Candidate]:
