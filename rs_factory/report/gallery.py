@@ -34,9 +34,8 @@ def gallery_page(day: Day, settings: Settings, folder: Path) -> str:
 
     def embed(item: Finished) -> list[Embedded]:
         nonlocal room
-        embedded = _embedded(
-            item, item.files or ({settings.home / item.link: ""} if is_here(item) else {}), room
-        )
+        alts = item.files or ({settings.home / item.link: ""} if is_here(item) else {})
+        embedded = _embedded(item, alts, room)
         room -= sum(len(file.source) for file in embedded)
         return embedded
 

@@ -69,11 +69,8 @@ class MadeItems:
     def _items(self, event: Event) -> Iterator[Finished]:
         """Yield an item for each of a row's videos, or one for all its slides. They share its cost."""
         factory, row_id, row = self._factory, event.row_id, self._row(event.row_id)
-        pipeline, noun, preview = (
-            factory.pipeline,
-            event.noun or factory.pipeline.noun,
-            event.kind == "review",
-        )
+        pipeline, preview = factory.pipeline, event.kind == "review"
+        noun = event.noun or pipeline.noun
         displays: Mapping[str, Display] = {}
         posts: Mapping[Channel, Post] = {}
         with suppress(FactoryError):  # the links matter more than the pictures
