@@ -69,9 +69,9 @@ class Origins:
         # The shop may keep columns of its own under these names. A code of ours is replaced when it is shown.
         wanted["post_code"], record = copy["post_code"], self.observed.records.get(original["id"])
         for column in ("post_views", "post_orders", "enquiries"):
-            cell, ours = copy[column], record.counts.get(column) if record else None
+            cell, count = copy[column], record.counts.get(column) if record else None
             is_copied = cell == original[column] and read_count(cell) is not None
-            wanted[column] = "" if is_copied or (ours and ours.may_replace(cell)) else cell
+            wanted[column] = "" if is_copied or (count and count.may_replace(cell)) else cell
         wanted["note"] = notes.persons_part(copy["note"], record)
         for column in self._columns.texts:
             about_another = copy[column] == original[column] and copy[self._title] != original[self._title]
