@@ -54,7 +54,7 @@ class Days:
         plan = {"per_week": PER_WEEK, "rest_days": REST_DAYS, "days_ahead": days_ahead}
         shop.brand(plan=plan, shop={"url": self.woo.url})
         # Each post as its platform, time and words.
-        self.posts, self.days_down = [], 0
+        self.posts, self.days_down, self.may_be_down = [], 0, True
         self.happened, self.faults = Counter(), []
         # The rows that people touched, as they were before.
         self.touched, self.first_day = {}, shop.now().date() + timedelta(1)
@@ -65,6 +65,8 @@ class Days:
             midnight = datetime.combine(
                 self.first_day + timedelta(day), datetime.min.time(), self.shop.now().tzinfo
             )
+            # The shop stays up in the last days, so that what an outage held has time to go.
+            self.may_be_down = day < days - 3
             self.channels["line"].used *= midnight.day != 1
             for minute in (NIGHT, MORNING, *POSTS):
                 self.shop.clock.time = max(self.shop.clock.now(), midnight.timestamp() + 60 * minute)
@@ -133,7 +135,7 @@ class Days:
         self.days_down = max(0, self.days_down - 1)
         if not self.days_down and self._happens("outage", 0.05):
             self.days_down = self.random.randint(1, 3)
-        if self.days_down:
+        if self.days_down and self.may_be_down:
             self.happened["day down"] += 1
             self.woo.fail("500", times=1000)
 
