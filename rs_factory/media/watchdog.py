@@ -7,10 +7,13 @@ import functools
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 _running: set[int] = set()
+# Two watchdogs would each hear half of the ids, and later kill whatever had been given one of them.
+_starting = threading.Lock()
 
 
 @contextmanager
@@ -40,7 +43,8 @@ def kill_tree(pid: int) -> None:
 
 def _toggle(pid: int) -> None:
     _running.symmetric_difference_update({pid})
-    pipe = _watchdog().stdin
+    with _starting:
+        pipe = _watchdog().stdin
     assert pipe is not None
     with suppress(OSError):  # a render can do without its watchdog
         pipe.write(b"%d\n" % pid)
