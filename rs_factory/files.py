@@ -80,19 +80,17 @@ def replace_file(part: Path, target: Path) -> None:
 def _keep_private(file: Path) -> None:
     """Let only this user open a file on Windows, which ignores a file's mode."""
     if sys.platform == "win32":
-        import ntsecuritycon
         import win32security as security
 
         token = security.OpenProcessToken(-1, security.TOKEN_QUERY)  # -1 is this process
         user, _ = security.GetTokenInformation(token, security.TokenUser)
-        (allowed := security.ACL()).AddAccessAllowedAce(
-            security.ACL_REVISION, ntsecuritycon.FILE_ALL_ACCESS, user
+        # P inherits nothing from the folder, and FA is full access.
+        only_user = f"D:P(A;;FA;;;{security.ConvertSidToStringSid(user)})"
+        allowed = security.ConvertStringSecurityDescriptorToSecurityDescriptor(
+            only_user, security.SDDL_REVISION_1
         )
-        not_inherited = security.DACL_SECURITY_INFORMATION | security.PROTECTED_DACL_SECURITY_INFORMATION
         with suppress(security.error):  # a memory stick has no permissions
-            security.SetNamedSecurityInfo(
-                str(file), security.SE_FILE_OBJECT, not_inherited, None, None, allowed, None
-            )
+            security.SetFileSecurity(str(file), security.DACL_SECURITY_INFORMATION, allowed)
 
 
 def encoding_of(content: bytes, code_page: str = "") -> str:
