@@ -10,6 +10,8 @@ from rs_factory_tests.servers.postgres import PostgresServer
 from rs_factory_tests.servers.redis import RedisServer
 from rs_factory_tests.support import make_settings
 
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="a cluster runs only on Linux")
+
 SHARED = {
     "sheet": {"source": "https://docs.google.com/spreadsheets/d/abc/edit"},
     "storage": {"root": "gs://trophies"},

@@ -6,8 +6,10 @@ from rs_factory.engine.storage.files import FolderFiles
 from rs_factory.errors import PassingError
 from rs_factory_tests.faults.rows import SPOKEN, made_up_to, statuses, videos
 from rs_factory_tests.harness.in_process import GRAPH
+from rs_factory_tests.windows.permissions import needs_symlinks
 
 
+@needs_symlinks
 def test_a_retry_after_a_failure_in_any_step_buys_nothing_again(paid_shop, monkeypatch):
     def failing(function):
         def do_the_work_and_fail(work, **inputs):

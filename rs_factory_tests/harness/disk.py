@@ -11,7 +11,8 @@ class SmallDisk:
 
     def mount(self, options):
         command = ["mount", "-t", "tmpfs", "-o", options, "tmpfs", self.path]
-        return os.geteuid() == 0 and subprocess.run(command, capture_output=True).returncode == 0
+        is_root = os.name == "posix" and os.geteuid() == 0
+        return is_root and subprocess.run(command, capture_output=True).returncode == 0
 
     def unmount(self):
         subprocess.run(["umount", "--lazy", self.path], check=True)

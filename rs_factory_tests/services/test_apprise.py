@@ -1,4 +1,5 @@
 import logging
+import os
 import time
 
 import pytest
@@ -32,7 +33,8 @@ def webhook():
 
 
 def test_a_thai_mail_arrives_with_its_cover(smtp, tmp_path):
-    cover = tmp_path / "dad's ร้าน #1 100%25?.jpg"
+    mark = "" if os.name == "nt" else "?"  # Windows allows none in a name
+    cover = tmp_path / f"dad's ร้าน #1 100%25{mark}.jpg"
     cover.write_bytes(b"picture")
     assert apprise.send([SecretStr(smtp.url)], "ถ้วยที่ผู้ชนะได้รับ", "เสร็จแล้ว", cover)
     assert smtp.subjects() == ["ถ้วยที่ผู้ชนะได้รับ"]

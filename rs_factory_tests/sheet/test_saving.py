@@ -8,6 +8,7 @@ import pytest
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.sheet.table import Edit
 from rs_factory_tests.support import make_settings, products_sheet
+from rs_factory_tests.windows.permissions import needs_symlinks
 
 CONTENT = b"id,product,status\na,Cup,pending\n"
 
@@ -51,6 +52,16 @@ def test_a_full_disk_leaves_the_file_whole_and_nothing_beside_it(file, monkeypat
     assert (file.read_bytes(), list(file.parent.iterdir())) == (CONTENT, [file])
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows refuses to replace an open file")
+def test_on_windows_an_open_file_is_written_later_and_a_lock_file_alone_blocks_nothing(file):
+    file.with_name("~$products.csv").touch()
+    with file.open("rb"), pytest.raises(PassingError, match="Close it in Excel"):
+        finish(file)
+    assert file.read_bytes() == CONTENT
+    assert finish(file) == [("Cup", "done")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows goes by the open file itself, as the test above shows")
 @pytest.mark.parametrize("name", ["~$products.csv", ".~lock.products.csv#"])
 def test_an_open_file_is_read_now_and_written_later_and_a_stale_lock_is_ignored(file, name):
     (lock := file.with_name(name)).touch()
@@ -68,6 +79,7 @@ def test_a_file_that_the_system_will_not_replace_is_written_later(file, monkeypa
         finish(file)
 
 
+@needs_symlinks
 def test_a_linked_file_stays_linked_and_keeps_its_permissions(file):
     file.chmod(0o660)
     (link := file.with_name("link.csv")).symlink_to(file)

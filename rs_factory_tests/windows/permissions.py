@@ -1,5 +1,11 @@
 import sys
 
+import pytest
+
+needs_symlinks = pytest.mark.skipif(
+    sys.platform == "win32", reason="an ordinary Windows user may make no symlink, and Wine makes none"
+)
+
 
 def is_private(file):
     """Tell whether other users are kept out of a file. Windows' own account, SYSTEM, is not one of them."""

@@ -24,8 +24,10 @@ def environment():
         "WINEPREFIX": str(FOLDER / "prefix"),
         "WINEPATH": f"{windows_path(PYTHON.parent)};{windows_path(PYTHON.parent / 'Library/bin')}",
         "WINEDEBUG": "-all",
-        # numpy needs conda's C runtime. The others would open windows, or ask to be installed.
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=;mscoree=;mshtml=",
+        # numpy needs conda's C runtime. mountmgr makes each stat of a file five times slower.
+        # The others would open windows, or ask to be installed.
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=;mountmgr.sys=;mscoree=;mshtml=",
+        "LOGNAME": "wine",  # so that pytest keeps these tests' temporary files apart from Linux's
         "LC_ALL": "C.UTF-8",
         "HF_HOME": windows_path(Path(os.environ.get("HF_HOME", Path.home() / ".cache/huggingface"))),
         "DAGSTER_DISABLE_TELEMETRY": "1",

@@ -7,6 +7,7 @@ import pytest
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.assignments import Assignment, Lease, Order, close_assignment, open_assignment
+from rs_factory_tests.harness.command import ON_WINDOWS
 from rs_factory_tests.servers.postgres import PostgresServer
 from rs_factory_tests.support import make_settings
 
@@ -24,7 +25,8 @@ def url(request, tmp_path):
     if request.param == "postgresql":
         (postgres := request.getfixturevalue("postgres")).empty()
         address = postgres.url
-    settings = make_settings(tmp_path / "dad's ร้าน 100%?", cluster={"database_url": address})
+    name = "dad's ร้าน 100%" + ("" if ON_WINDOWS else "?")  # Windows allows no ? in a name
+    settings = make_settings(tmp_path / name, cluster={"database_url": address})
     settings.state.mkdir(parents=True)
     return settings.ledger_url
 

@@ -38,15 +38,14 @@ def test_a_newer_schema_is_refused_and_left_as_it_is(ledger, url):
         assert connection.exec_driver_sql("SELECT version_num FROM ledger_version").scalar() == "9999"
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it forks a local function")
+def open_and_write(url, start, name):
+    start.wait()
+    Ledger.open(url).key_values.remember(name, "was here")
+
+
 def test_processes_may_open_a_new_ledger_at_the_same_moment(url):
     start = processes.Barrier(3)
-
-    def open_and_write(name):
-        start.wait()
-        Ledger.open(url).key_values.remember(name, "was here")
-
-    openers = [processes.Process(target=open_and_write, args=(name,)) for name in "abc"]
+    openers = [processes.Process(target=open_and_write, args=(url, start, name)) for name in "abc"]
     for opener in openers:
         opener.start()
     for opener in openers:
@@ -55,16 +54,15 @@ def test_processes_may_open_a_new_ledger_at_the_same_moment(url):
     assert [Ledger.open(url).key_values.get(name) for name in "abc"] == ["was here"] * 3
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it forks a local function")
+def hold_the_lock(url, held):
+    with Database(url).reconciler_lock():
+        held.set()
+        time.sleep(300)
+
+
 def test_the_reconciler_lock_shuts_others_out_until_its_holder_is_killed(ledger, url, monkeypatch):
     held = processes.Event()
-
-    def hold():
-        with Database(url).reconciler_lock():
-            held.set()
-            time.sleep(300)
-
-    holder = processes.Process(target=hold, daemon=True)
+    holder = processes.Process(target=hold_the_lock, args=(url, held), daemon=True)
     holder.start()
     assert held.wait(60)
     with monkeypatch.context() as briefly:

@@ -6,6 +6,7 @@ import pytest
 from rs_factory.errors import RowError, Text
 from rs_factory.media.fetch import Fetcher
 from rs_factory_tests.support import make_settings
+from rs_factory_tests.windows.permissions import needs_symlinks
 
 LABEL = Text("Photo 2", "รูปที่ 2")
 
@@ -74,8 +75,8 @@ def test_a_folder_gives_its_files_of_the_kind_as_a_file_manager_sorts_them(home)
         ("photos/cup.jpg/more", "not found"),
         ("mug\0.jpg", "not found"),
         ('""', "not found"),
-        # From Python 3.14, too long a name is a missing one.
-        ("ก" * 300, "cannot be read" if sys.version_info < (3, 14) else "not found"),
+        # On Windows, and from Python 3.14, too long a name is a missing one.
+        ("ก" * 300, "cannot be read" if os.name == "posix" and sys.version_info < (3, 14) else "not found"),
         ("keys", "no image files"),
         ("../outside.jpg", "outside"),
         ("../not-there.jpg", "outside"),
@@ -103,8 +104,8 @@ def test_a_path_that_cannot_be_used_names_its_cell_and_the_cause(home, typed, ca
 @pytest.mark.parametrize(
     ("link", "target", "cause"),
     [
-        (os.symlink, "../outside.jpg", "outside"),
-        (os.symlink, ".env", "private"),
+        pytest.param(os.symlink, "../outside.jpg", "outside", marks=needs_symlinks),
+        pytest.param(os.symlink, ".env", "private", marks=needs_symlinks),
         (os.link, ".env", "private"),
     ],
 )
@@ -116,7 +117,7 @@ def test_a_file_link_leads_nowhere_that_a_path_may_not(home, typed, link, target
 
 @pytest.mark.parametrize("setting", ["service_account", "oauth_client"])
 def test_a_google_key_is_private_when_it_is_named_from_the_home_folder(home, monkeypatch, setting):
-    monkeypatch.setenv("HOME", str(home.parent))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(home.parent))
     settings = make_settings(home, google={setting: f"~/{home.name}/keys/robot.txt"})
     with pytest.raises(RowError, match="private"):
         Fetcher(settings).fetch("keys/robot.txt", LABEL, home.parent / "into", kind="text")
@@ -128,6 +129,7 @@ def test_a_copy_of_a_google_key_is_private_under_any_name(home):
         fetch(home, "notes.txt")
 
 
+@needs_symlinks
 def test_a_factory_folder_may_itself_be_a_symlink(home):
     (home.parent / "shortcut").symlink_to(home)
     assert contents(fetch(home.parent / "shortcut", "photos/cup.jpg")) == ["photos/cup.jpg"]
