@@ -20,9 +20,9 @@ from rs_factory.values import Shape
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
 
-_SEAM, _SLIVER = 12, 150
-# A dark scrim suits a photo up to the first luminance, and a pale one from the second.
-_DIM, _PALE = 0.2, 0.5
+_SEAM, _SLIVER, _GAP = 12, 150, 260
+# The least share of the product's region that a busy photo fills by itself.
+_LEAST_REAL = 0.8
 _OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
 
@@ -36,26 +36,20 @@ def over_photo(
     close: int | None = None,
     height: float | None = None,
 ) -> Layout | None:
-    """Set the block clear of a photo's product, which is shown large if `close` is given.
+    """Set the block clear of a photo's product. With `close`, punch in on the detail of that number.
 
-    A photo that cannot cover the frame ends at a panel, and one that cannot meet a panel goes in a frame.
+    A photo that cannot be extended over the frame ends at a panel, and one that cannot meet a panel goes in a frame.
     """
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
-    if not (division := divide(canvas, block, side, height)):
-        return None
-    frame, region, is_close = canvas.frame, division.product, close is not None
-    crop = (crops.close if is_close else crops.whole)(picture, region, frame) if cover == "fade" else None
-    if crop and crop.covers(frame) and not crop.product.overlaps(division.text.grown(20)):
-        light = scrims.lightness(crop, frame, division.text)
-        # A scrim of any colour stains a photo, and a dark one turns a pale photo grey.
-        shaded = canvas.on("paper" if light > _PALE else "ink")
-        if not _DIM < light <= _PALE and (on_photo := divide(shaded, block, side, height)):
-            scrim = scrims.scrim(crop, frame, shaded.style.palette, on_photo.words, side)
-            return _flat(shaded, [_photo(crop, frame, region, close=is_close), scrim, *on_photo.words])
+    if cover == "fade" and (layout := full_bleed(canvas, picture, block, side, close, height)):
+        return layout
     if side == "bottom" and canvas.safe.shape is Shape.TALL:
         # The panel would be half of the frame.
-        return over_photo(canvas, picture, block, side="top", cover="panel", close=close, height=height)
-    if shown := _at_a_panel(canvas, picture, side, region, close=is_close):
+        side = "top"
+    if not (division := divide(canvas, block, side, height)):
+        return None
+    region = division.product
+    if shown := _at_a_panel(canvas, picture, side, region, close=close):
         return _flat(canvas, [*shown, *division.words])
     # In a short frame, smaller words are better than a small photo.
     is_short = side in ("top", "bottom") and canvas.safe.shape is not Shape.TALL
@@ -64,22 +58,54 @@ def over_photo(
         if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
             return compact
     region = region.grown(-14)
-    return (
-        None
-        if is_close
-        else staged(canvas, [*framed(canvas.style, picture, region), *division.words], region)
-    )
+    shown = framed(canvas.style, picture, region)
+    return staged(canvas, [*shown, *division.words], region) if close is None else None
 
 
-def between_views(canvas: Canvas, picture: Picture, block: Block, other: Picture) -> Layout | None:
-    """Set the block on a band across a tall frame, between two photos that each show the whole product."""
-    if other is picture or not (division := divide(canvas, block, "bottom")):
+def full_bleed(
+    canvas: Canvas,
+    picture: Picture,
+    block: Block,
+    side: Side,
+    close: int | None = None,
+    height: float | None = None,
+) -> Layout | None:
+    """Set the block on a photo that fills the frame, if need be by an extension of its backdrop."""
+    if picture.transparent or not (division := divide(canvas, block, side, height)):
         return None
-    frame, top = canvas.frame, division.text.bottom + 12
-    lower = replace(division.product, top=top, bottom=frame.bottom - 24)
-    above = _at_a_panel(canvas, picture, "bottom", division.product)
-    below = lower.height > 500 and _at_a_panel(canvas, other, "top", lower, reach=division.text.top)
-    if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
+    frame, region = canvas.frame, division.product
+    crop = (
+        crops.whole(picture, region, frame)
+        if close is None
+        else crops.close(picture, region, frame, side, close)
+    )
+    crop = crop and _against_the_far_edge(crop, frame, side)
+    if not crop or crop.product.overlaps(division.text.grown(20)) or not scrims.can_extend(crop, frame):
+        return None
+    # Words hide an extension, but in a tall frame they fill only the top.
+    is_bare = side != "top" and canvas.safe.shape is Shape.TALL
+    if (is_bare or not picture.plain) and crop.coverage(frame if is_bare else region) < _LEAST_REAL:
+        return None
+    is_pale = scrims.is_pale(crop, frame, division.text)
+    shaded = canvas.on("paper") if is_pale else canvas if canvas.style.palette.is_dark else canvas.on("ink")
+    if not (on_photo := divide(shaded, block, side, height)):
+        return None
+    scrim = scrims.scrim(crop, frame, shaded.style.palette, on_photo.words, side)
+    photo = _photo(crop, crop.photo.intersection(frame), region, close=close is not None)
+    return _flat(shaded, [photo, scrim, *on_photo.words])
+
+
+def between_views(
+    canvas: Canvas, block: Block, upper: Picture, lower: Picture, close: int | None
+) -> Layout | None:
+    """Set the block on a band across a tall frame, between a photo and another, or its detail `close`."""
+    if canvas.safe.shape is not Shape.TALL or not (division := divide(canvas, block, "bottom")):
+        return None
+    frame, text = canvas.frame, division.text
+    rest = replace(division.product, top=text.bottom + 12, bottom=frame.bottom - 24)
+    above = _at_a_panel(canvas, upper, "bottom", division.product)
+    below = _at_a_panel(canvas, lower, "top", rest, close=close, reach=text.top)
+    if len(above) != 2 or len(below) != 2 or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
         return None
     return _flat(canvas, [*above, *below, *division.words])
 
@@ -121,6 +147,15 @@ def staged(canvas: Canvas, elements: Sequence[Element], region: Box, pattern: Pa
     return Layout(backdrop, [*scattered(canvas.style, canvas.frame, taken), *elements])
 
 
+def _against_the_far_edge(crop: Crop, frame: Box, side: Side) -> Crop:
+    """Close a narrow gap opposite the words, where an extension would show as a smear."""
+    far = _OPPOSITE[side]
+    shift = getattr(frame, far) - getattr(crop.photo, far)
+    if not 0 < shift * (1 if side in ("top", "left") else -1) < _GAP:
+        return crop
+    return crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+
+
 def _flat(canvas: Canvas, elements: Sequence[Element]) -> Layout:
     return Layout(Backdrop(canvas.style, canvas.frame, canvas.frame, "flat"), elements)
 
@@ -140,7 +175,7 @@ def _at_a_panel(
     side: Side,
     region: Box,
     *,
-    close: bool = False,
+    close: int | None = None,
     reach: float | None = None,
 ) -> list[Element]:
     """Return a photo and the panel that ends it on `side`, or nothing if the photo cannot meet one."""
@@ -150,8 +185,11 @@ def _at_a_panel(
     for lean in (_SEAM + 16 * abs(canvas.style.theme.tilt), _SEAM):
         window = replace(canvas.frame, **{side: edge})
         clear = replace(region, **{side: edge + inward * (lean + 20)})
-        if not (crop := (crops.close if close else crops.whole)(picture, clear, window)):
-            continue
+        if close is not None:
+            part = crops.detail(picture, window, close)
+            panel = _panel(canvas, side, window, lean, reach)
+            return [Element("product", (part.bitmap(window),), clear), panel] if part else []
+        crop = crops.whole(picture, clear, window)
         seen = crop.photo.intersection(window)
         before = (getattr(seen, side) - edge) * inward
         after = (getattr(window, far) - getattr(seen, far)) * inward
@@ -166,7 +204,7 @@ def _at_a_panel(
         is_clear = picture.filmed or headroom > 18 or (is_short and lean == _SEAM and side == "top")
         if spans and is_clear and seen.area > window.area * 0.55:
             panels = [_panel(canvas, side, seen, lean, reach), *[_panel(canvas, far, seen, _SEAM)] * is_short]
-            return [_photo(crop, seen, clear, close=close), *panels]
+            return [_photo(crop, seen, clear, close=False), *panels]
     return []
 
 

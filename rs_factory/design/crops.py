@@ -3,15 +3,17 @@
 from dataclasses import dataclass, replace
 
 from rs_factory.design import outlines
-from rs_factory.design.geometry import Box
+from rs_factory.design.geometry import Box, Side
 from rs_factory.design.motion import ZOOM
 from rs_factory.design.parts import Bitmap
 from rs_factory.design.photos import Picture
 
 # Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
-# How much closer than the whole view a close-up is: at least, and in a clip, whose product moves.
-_LEAST_CLOSER, _CLOSER_IN_A_CLIP = 1.18, 1.3
+# How much closer than the whole view a close-up is: the steps to try, the least, and in a clip.
+_CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.9, 1.65, 1.45, 1.3), 1.25, 1.3
+# The space between the words and a close-up's product, which grows as the view pushes in.
+_HEADROOM = 50
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -46,6 +48,11 @@ class Crop:
 
     def covers(self, window: Box) -> bool:
         return self.photo.grown(1).holds(window)
+
+    def is_clean(self, window: Box) -> bool:
+        """Return whether no sticker shows in the window."""
+        seen = self.photo.intersection(window)
+        return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -106,26 +113,63 @@ def filling(picture: Picture, window: Box) -> Crop:
     return _positioned(picture, crop.content, max(crop.zoom, covers), picture.box, window, window)
 
 
-def close(picture: Picture, region: Box, window: Box) -> Crop | None:
-    """Show the product large, with its top and its full width, and cut well down its body or not at all.
+def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -> Crop | None:
+    """Punch in on a detail. The product's edge toward the words on `side` stays in view, and the rest runs off.
 
-    Return None if the view would be too soft, hardly closer, short of its window, or have a sticker in it.
+    Return None if the view would be too soft, would show no detail, or would have a sticker in it.
     """
-    wide, box = whole(picture, region, window), picture.box
-    region = replace(region, top=region.top + region.height * (ZOOM - 1) / 2)
-    zoom = min(region.width / ZOOM / box.width, region.height / 0.6 / box.height, SHARP)
-    if picture.filmed:
-        zoom = min(wide.zoom * _CLOSER_IN_A_CLIP, SHARP)
-    elif region.height > box.height * zoom * 0.76:
-        # A cut near the product's foot looks like an accident.
-        zoom = min(zoom, region.height / ZOOM / box.height)
-    crop = _positioned(picture, wide.content, zoom, box, region, window)
-    crop = crop.moved(0, max(region.top - crop.product.top, 0))
-    is_clean = not any(crop.placed(overlay).overlaps(window) for overlay in picture.overlays)
-    # A box may take in scenery, and then its top is not the product's.
-    shows_the_best = crop.y + picture.details[0][1] * zoom < region.bottom - region.height * 0.25
-    is_closer = zoom >= wide.zoom * _LEAST_CLOSER
-    return crop if is_closer and is_clean and shows_the_best and crop.covers(window) else None
+    wide, inward = whole(picture, region, window), 1 if side in ("top", "left") else -1
+    clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
+    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _CLOSER:
+        zoom = min(wide.zoom * closer, _LARGEST_ZOOM)
+        if zoom < wide.zoom * _LEAST_CLOSER or _is_too_wide(picture, zoom, region):
+            continue
+        for x, y in _in_turn(picture.details, number):
+            crop = _on_point(wide, zoom, (x, y), clear, window)
+            shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
+            crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+            if region.zoomed(0.72).holds(crop.placed(Box(x, y, x, y))) and crop.is_clean(window):
+                return crop
+    return None
+
+
+def detail(picture: Picture, window: Box, number: int) -> Crop | None:
+    """Fill the window with a part of the product. Return None if that would be too soft, or have a sticker in it."""
+    filled, box = filling(picture, window), picture.box
+    fits = min(window.width / box.width, window.height / box.height)
+    covers = max(window.width / filled.content.width, window.height / filled.content.height)
+    zooms = [min(fits * closer, _LARGEST_ZOOM) for closer in _CLOSER]
+    zoom = max(next((one for one in zooms if not _is_too_wide(picture, one, window)), zooms[-1]), covers)
+    if not fits * 1.1 <= zoom <= _LARGEST_ZOOM or picture.filmed:
+        return None
+    crops = (_on_point(filled, zoom, point, window, window) for point in _in_turn(picture.details, number))
+    return next((crop for crop in crops if crop.is_clean(window)), None)
+
+
+def _is_too_wide(picture: Picture, zoom: float, region: Box) -> bool:
+    """Return whether an upright product would lose so much of both sides that it could not be told."""
+    return not picture.filmed and not _is_long(picture.box) and picture.box.width * zoom > region.width * 1.3
+
+
+def _is_long(box: Box) -> bool:
+    return box.width > box.height * 1.3
+
+
+def _in_turn(points: list[tuple[float, float]], number: int) -> list[tuple[float, float]]:
+    return points[number % len(points) :] + points[: number % len(points)]
+
+
+def _on_point(wide: Crop, zoom: float, point: tuple[float, float], region: Box, window: Box) -> Crop:
+    """Centre a point of the product in the region, as far as that shows product and not backdrop."""
+    box = wide.picture.box.zoomed(1.12)
+    centre = []
+    for axis, seen in enumerate((region.width / zoom, region.height / zoom)):
+        first, last = box.span(axis)
+        ends = first + seen / 2, last - seen / 2
+        # An upright product that is off centre looks like a mistake.
+        may_move = seen < (last - first) * (0.9 if axis or _is_long(box) else 0.6)
+        centre.append(_between(point[axis], *ends) if may_move else box.centre[axis])
+    return _positioned(wide.picture, wide.content, zoom, Box(*centre, *centre), region, window)
 
 
 def _positioned(picture: Picture, content: Box, zoom: float, box: Box, region: Box, window: Box) -> Crop:

@@ -89,6 +89,12 @@ class Bitmap:
     opacity: float = 1
 
     @property
+    def product(self) -> Box:
+        """Where the picture's product lies, with any of it that is out of view."""
+        zoom = self.box.width / self.view.width
+        return self.picture.box.moved(-self.view.left, -self.view.top).scaled(zoom).moved(*self.box.edges[:2])
+
+    @property
     def is_rectangle(self) -> bool:
         """Whether it is a photo that fills its box, and so needs no mask."""
         return self.outline is not None and np.array_equal(self.outline, outlines.corners(self.box))

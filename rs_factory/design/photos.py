@@ -90,6 +90,12 @@ class Picture:
         red, green, blue = (min(round(255 * int(part) / max(int(weight), 1)), 255) for part in sums)
         return red, green, blue
 
+    def share_filled(self, box: Box) -> float:
+        """Return the share of a box, in the picture's pixels, that is opaque."""
+        left, top, right, bottom = box.scaled(self.thumbnail.shape[1] / self.size[0]).edges
+        part = self.thumbnail[max(int(top), 0) : int(bottom), max(int(left), 0) : int(right), 3]
+        return float(part.sum() / 255 / ((right - left) * (bottom - top)))
+
     def placed(self, view: Box, target: Box, shape: tuple[int, int]) -> Pixels:
         """Return RGBA of `shape` rows and columns, in which the picture's `view` lies over `target`."""
         zoom = target.width / view.width

@@ -11,7 +11,7 @@ from rs_factory.design.safe_area import SafeArea
 from rs_factory.values import Shape
 
 # The usual height of words above or below the product, and the width of words beside it.
-HEIGHTS = {Shape.TALL: 540, Shape.PORTRAIT: 430, Shape.SQUARE: 360, Shape.WIDE: 300}
+HEIGHTS = {Shape.TALL: 570, Shape.PORTRAIT: 430, Shape.SQUARE: 360, Shape.WIDE: 300}
 # Cards need more height than words do. A tall frame is narrower below this, where the apps have buttons.
 CARD_HEIGHTS = {Shape.TALL: 570, Shape.PORTRAIT: 560, Shape.SQUARE: 470, Shape.WIDE: 470}
 _WIDTHS = {Shape.TALL: 440, Shape.PORTRAIT: 480, Shape.SQUARE: 500, Shape.WIDE: 820}
@@ -34,7 +34,7 @@ def divide(canvas: Canvas, block: Block, side: Side, height: float | None = None
     if not (words := block(canvas.style, region)):
         return None
     text = Box.around(element.box for element in words)
-    share = {"top": 0, "bottom": canvas.safe.shape is not Shape.TALL}.get(side, 0.45)
+    share = {"top": 0, "bottom": 1}.get(side, 0.45)
     down = region.top + (region.height - text.height) * share - text.top
     text = text.moved(0, down)
     return Division(side, [one.moved(0, down) for one in words], text, _rest(canvas.safe, text, side))
@@ -60,15 +60,15 @@ def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]
         size = min(region.width / box.width, region.height / box.height)
         if on_photo:
             crop = crops.whole(picture, region, frame)
-            if is_tall and side == "bottom" and not crop.covers(frame):
-                return 0
             size = crop.zoom**0.8 * crop.coverage(region) ** 1.5 * (0.6 + crop.coverage(frame) * is_tall)
         # Words in a narrow region are small.
         return float(size * (text_region(safe, side).width / safe.box.width) ** (0.7 if is_tall else 0.1))
 
     across: list[Side] = ["left"] if is_tall else ["left", "right"]
     down: list[Side] = ["top", "bottom"] if on_photo else ["top"]
-    worths = {side: worth(side) for side in (across if safe.shape is Shape.WIDE else down + across)}
+    worths = {
+        side: worth(side) for side in (across if safe.shape is Shape.WIDE and not on_photo else down + across)
+    }
     ranked = sorted(worths, key=lambda side: -worths[side])
     return [side for side in ranked if worths[side] >= worths[ranked[0]] * 0.86]
 
@@ -77,6 +77,6 @@ def _rest(safe: SafeArea, text: Box, side: Side) -> Box:
     frame, taken = safe.frame.grown(-_EDGE), text.grown(_GAP)
     if safe.shape is Shape.TALL and side != "top":
         # The apps' tabs lie along the top.
-        frame = replace(frame, top=safe.box.top * 0.6)
+        frame = replace(frame, top=safe.box.top * 0.85)
     edge = {"top": taken.bottom, "bottom": taken.top, "left": taken.right, "right": taken.left}[side]
     return replace(frame, **{side: edge})

@@ -41,7 +41,7 @@ def rosette(style: Style, region: Box, price: Price) -> list[Element]:
     lines = {
         band(-0.25, 0.54, 0.16): (
             [Span(lead, strong=False), Span(old, strong=False)],
-            0.125 if old else 0.105,
+            0.15 if old else 0.105,
         ),
         band(0, 0.74, 0.34): (amount(found[1]), 0.4),
         band(0.25, 0.54, 0.16): ([Span(found[2].strip(), strong=False)], 0.105),

@@ -1,25 +1,35 @@
-"""Shades a photo under its words, so that they can be read."""
+"""Prepares a photo for words: extends it to the frame's edges, and shades it so that they can be read."""
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
-from rs_factory.design.colours import READABLE, luminance
+from rs_factory.design.colours import INK, READABLE, mixed
 from rs_factory.design.crops import Crop
 from rs_factory.design.geometry import Box, Side
+from rs_factory.design.outlines import Points
 from rs_factory.design.palette import Palette
 from rs_factory.design.parts import Element, Wash
-from rs_factory.design.pixels import COARSE, Pixels, grid, least_contrast, over, smoothstep, tinted
+from rs_factory.design.pixels import COARSE, Pixels, blurred, grid, least_contrast, over, smoothstep, tinted
 
 # How far past the words a scrim reaches.
-_FADE = 190
+_FADE = 170
 # The photo moves under the words, so the scrim leaves contrast to spare.
 _SPARE = 1.15
+# The least backdrop between the product and an edge that is extended, in a busy photo and in a plain one.
+_LEAST_MARGIN, _LEAST_PLAIN_MARGIN, _WIDEST_MARGIN = 40, 5, 240
+
+
+def can_extend(crop: Crop, frame: Box) -> bool:
+    """Return whether the photo has backdrop to extend, on each side where it falls short of the frame."""
+    least = _LEAST_PLAIN_MARGIN if crop.picture.plain else _LEAST_MARGIN
+    return all(margin >= least for *_, margin in _gaps(crop, frame))
 
 
 def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], side: Side) -> Element:
-    """Return the lightest scrim of the ground's colour on which the words can be read."""
-    under = _coarse(crop, frame)
+    """Return the photo's extension, under the lightest scrim on which the words can be read."""
+    extension, under = _extended(crop, frame)
     bare = [
         (run.colours, one.tilted(run.ink).grown(12))
         for one in words
@@ -32,26 +42,68 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
     x, y = grid(frame)
     text = Box.around([box for _, box in bare] or [one.box for one in words])
     pasts = {"top": y - text.bottom, "bottom": text.top - y, "left": x - text.right, "right": text.left - x}
-    # Words on plates need no scrim.
-    shape = smoothstep((_FADE - pasts[side] + 0 * x * y) / (_FADE + 70)) * bool(bare)
+    past = pasts[side] + 0 * x * y
+    # Words on plates need no scrim, unless it is to hide an extension.
+    is_needed = bool(bare) or (side != "bottom" and not (crop.covers(frame) or crop.picture.plain))
+    shape = smoothstep((_FADE - past) / (_FADE + 70)) * is_needed
+    # A colour would stain the product, so it begins only where the photo is already dark.
+    shade = mixed(INK, palette.ground, 0.3) if palette.is_dark else palette.ground
+    tint = tinted(_mask(smoothstep((40 - past) / 460) * 0.85 * is_needed), palette.soft_glow)
     # Outlined letters bring their own contrast, and need only a calmer ground.
     ratio = 2.2 if any(run.outline for one in words for run in one.runs) else READABLE * _SPARE
-    for strength in (0.42, 0.5, 0.58, 0.66, 0.74, 0.82, 0.9, 1, 1.2):
-        mask = np.round(np.minimum(shape * strength, 1) * 255).astype(np.uint8)
-        wash, seen = tinted(mask, palette.ground), under.copy()
+    for strength in (0.2, 0.3, 0.4, 0.5, 0.58, 0.66, 0.74, 0.82, 0.9, 1, 1.2):
+        wash, seen = tinted(_mask(shape * strength), shade), under.copy()
+        over(wash, tint, 0, 0)
         over(seen, wash, 0, 0)
         if all(least_contrast(seen, colours, box) >= ratio for colours, box in bare):
             break
-    return Element("decor", (Wash(wash, frame),), frame)
+    over(extension, wash, 0, 0)
+    return Element("decor", (Wash(extension, frame),), frame)
 
 
-def lightness(crop: Crop, frame: Box, box: Box) -> float:
-    """Return the luminance that three quarters of the photo under the box exceed."""
+def is_pale(crop: Crop, frame: Box, box: Box) -> bool:
+    """Return whether most of the extended photo under the box is near white. A dark scrim would turn it grey."""
     left, top, right, bottom = (max(int(edge * COARSE), 0) for edge in box.edges)
-    red, green, blue = np.percentile(_coarse(crop, frame)[top:bottom, left:right, :3], 25, axis=(0, 1))
-    return luminance((red, green, blue))
+    under = _extended(crop, frame)[1][top:bottom, left:right, :3]
+    return bool(np.percentile(under.min(axis=2), 25) > 150)
 
 
-def _coarse(crop: Crop, frame: Box) -> Pixels:
+def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
+    """Return the extension, and the photo under it. It is the photo's margin: mirrored, stretched and out of focus."""
     x, y = grid(frame)
-    return crop.picture.placed(crop.bitmap(frame).view, frame.scaled(COARSE), (y.size, x.size))
+    photo = crop.picture.placed(crop.bitmap(frame).view, frame.scaled(COARSE), (y.size, x.size))
+    sources, alpha, away = [x + 0 * y, y + 0 * x], 0 * x * y, 0 * x * y
+    for axis, edge, inward, margin in _gaps(crop, frame):
+        beyond, depth = (edge - sources[axis]) * inward, min(max(margin, 20), _WIDEST_MARGIN)
+        mirrored = 10 + 0.5 * depth * (1 - np.exp(-np.maximum(beyond, 0) / depth))
+        sources[axis] = np.where(beyond > -10, edge + inward * mirrored, sources[axis])
+        alpha, away = (
+            np.maximum(alpha, smoothstep(1 + (beyond + 8) / (0.7 * depth))),
+            np.maximum(away, beyond),
+        )
+    across, down = ((one * COARSE - 0.5).astype(np.float32) for one in sources)
+    stretched = np.asarray(cv2.remap(photo, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    extension = blurred(stretched, 1.5)
+    # Far from the photo, its margin would show as streaks.
+    over(extension, _masked(blurred(stretched, 14), _mask(smoothstep(away / 260))), 0, 0)
+    extension = _masked(extension, _mask(alpha))
+    over(photo, extension, 0, 0)
+    return extension, photo
+
+
+def _gaps(crop: Crop, frame: Box) -> list[tuple[int, float, int, float]]:
+    """List the photo's edges inside the frame: the axis, the place, the way inward and the distance to the product."""
+    edges = zip(crop.photo.edges, frame.edges, crop.product.edges, (1, 1, -1, -1), strict=True)
+    return [
+        (number % 2, edge, inward, (product - edge) * inward)
+        for number, (edge, outer, product, inward) in enumerate(edges)
+        if (edge - outer) * inward > 1
+    ]
+
+
+def _mask(shares: Points) -> Pixels:
+    return np.asarray(np.round(np.minimum(shares, 1) * 255), np.uint8)
+
+
+def _masked(pixels: Pixels, mask: Pixels) -> Pixels:
+    return np.asarray(cv2.multiply(pixels, cv2.merge([mask] * 4), scale=1 / 255))

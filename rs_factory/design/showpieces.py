@@ -39,6 +39,9 @@ def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern =
         product = replace(body_at(canvas.style, cutout, box), upright=box)
         if not any(hides_a_letter(product, row) for row in division.words):
             break
+    # A low product would hang under the words, over an empty floor.
+    if box.height < region.height * 0.6:
+        return None
     faint = replace(run, colours=(canvas.style.palette.stress,), outline=0, depth=0)
     pitch = run.ink.height + run.size * 0.22
     echoes = [replace(faint, opacity=0.17 - 0.04 * n).moved(0, pitch * (n + 1)) for n in range(3)]
@@ -87,39 +90,37 @@ def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     return staged(canvas, [product, *division.words], region, "plain")
 
 
-def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
+def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | None:
     """Enlarge a detail in a circle, tied by a line to its place on the product."""
-    cutout, palette = picture.cutout, canvas.style.palette
-    if not cutout or not (division := _beside_or_under(canvas, block)):
+    if not (division := _beside_or_under(canvas, block)):
         return None
     region = division.product.grown(-30, -10)
     side = min(region.width * 0.6, region.height * 0.8)
-    circle = Box(region.left, region.top, region.left + side, region.top + side).moved(
-        0, region.height * 0.02
-    )
+    circle = Box(0, 0, side, side).moved(region.left, region.top + region.height * 0.02)
     # Below the lens, the product may reach under it.
-    left = region.left + side * (0.72 if region.height > side * 1.6 else 1.02)
-    top = region.top + (side * 0.72 if region.height > side * 1.6 else 0)
-    *shadow, product = products.cut_out(
-        canvas.style, cutout, Box(left, top, region.right, region.bottom - 30)
+    is_high = region.height > side * 1.6
+    rest = replace(region, left=region.left + side * (0.72 if is_high else 1.02), bottom=region.bottom - 30)
+    rest = replace(rest, top=region.top + side * 0.72 * is_high)
+    if is_high and cutout.box.width > cutout.box.height * 1.3:
+        rest = replace(rest, left=region.left + side * 0.3, top=circle.bottom + 30)
+    *shadow, product = products.cut_out(canvas.style, cutout, rest)
+    small, solid, (x, y) = (
+        product.box.zoomed(1 / ZOOM),
+        cutout.box,
+        cutout.details[turn % len(cutout.details)],
     )
-    small, index = product.box.zoomed(1 / ZOOM), turn % len(picture.details)
-    small, (x, y) = small.moved(0, product.box.bottom - small.bottom), picture.details[index]
-    zoom = min(small.width / picture.box.width * 2.8, crops.SHARP * 1.15)
-    crop = crops.Crop(picture, picture.whole, zoom, circle.middle - x * zoom, circle.centre[1] - y * zoom)
-    is_clean = not any(crop.placed(overlay).overlaps(circle) for overlay in picture.overlays)
-    if zoom * picture.box.width < small.width * 1.6 or not is_clean:
+    small, scale = small.moved(0, product.box.bottom - small.bottom), small.width / solid.width
+    zoom = min(scale * 2.8, crops.SHARP * 1.15)
+    if zoom < scale * 1.6 or cutout.share_filled(Box.centred(x, y, side / zoom, side / zoom)) < 0.55:
         return None
-    source = (
-        small.left + (x - picture.box.left) / picture.box.width * small.width,
-        small.top + (y - picture.box.top) / picture.box.height * small.height,
-    )
+    source = small.left + (x - solid.left) * scale, small.top + (y - solid.top) * scale
     ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)
     end = (source[0] + (circle.middle - source[0]) * back, source[1] + (circle.centre[1] - source[1]) * back)
     tie = [
-        Figure(points, (palette.ribbon,), line=7)
+        Figure(points, (canvas.style.palette.ribbon,), line=7)
         for points in (outlines.polygon(circle.centre, end), outlines.ellipse(ring))
     ]
+    crop = crops.Crop(cutout, cutout.whole, zoom, circle.middle - x * zoom, circle.centre[1] - y * zoom)
     line = Element.of("decor", tie).moving(motion.rise(0.15))
     elements = [*shadow, product.moving(motion.still), line, *_in_a_ring(canvas, crop, circle)]
     return staged(canvas, [*elements, *division.words], region, "plain")

@@ -18,7 +18,7 @@ _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
 # Type shrinks as far as this to keep a Thai phrase on one row.
-_LEGIBLE = 76
+_LEGIBLE = 100
 
 
 def plain(

@@ -10,7 +10,17 @@ from rs_factory.design.finding.lettering import area_of, find_lettering, painted
 from rs_factory.design.finding.saliency import central, edges_of, lab_of, on_plain_backdrop, saliency, scaled
 from rs_factory.design.geometry import Box
 from rs_factory.design.subject import Subject
-from rs_factory.media.cutouts.pixels import Floats, Mask, blurred, grown, labelled, resized, shrunk, touching
+from rs_factory.media.cutouts.pixels import (
+    Floats,
+    Mask,
+    blurred,
+    filled,
+    grown,
+    labelled,
+    resized,
+    shrunk,
+    touching,
+)
 from rs_factory.media.images import on_white
 
 # All but text is measured on a square thumbnail of this many pixels a side.
@@ -54,7 +64,7 @@ def find_subject(
     box = Box(left, top, left + width, top + height)
     # A box that is too large costs a little size, and one that is too small cuts the product.
     doubt = 0.05 if alpha is None and outline is None else 0.01
-    clear = shrunk(grown(product, 3), 5) & ~grown(painted(overlays, rgb.shape), 6)
+    clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
     return Subject(
         box=marked or _in_shares(box.grown(2 + doubt * width, 2 + doubt * height)),
         details=_details(np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05 + engraving), clear, box),
@@ -108,13 +118,16 @@ def _hull(product: Mask) -> Mask:
 
 def _details(interest: Floats, allowed: Mask, box: Box) -> tuple[tuple[float, float], ...]:
     """Choose up to three points, well apart, where the product has the most to look at."""
-    score = blurred(interest * allowed, max(0.06 * max(box.width, box.height), 1)) * allowed
-    least = 0.5 * score.max()
+    # A prop or a shadow that was taken for product lies toward the box's edge.
+    y, x = np.indices(allowed.shape)
+    middle = np.exp(-3 * (((x - box.middle) / box.width) ** 2 * 2 + ((y - box.centre[1]) / box.height) ** 2))
+    score = blurred(interest * allowed, max(0.06 * max(box.width, box.height), 1)) * allowed * middle
+    least = 0.4 * score.max()
     points: list[tuple[float, float]] = []
     while len(points) < 3 and score.max() > least:
-        y, x = divmod(int(score.argmax()), _SIDE)
-        points.append(((x + 0.5) / _SIDE, (y + 0.5) / _SIDE))
-        score[area_of(Box.centred(x, y, box.width * 0.7 + 2, box.height * 0.6 + 2))] = 0
+        row, column = divmod(int(score.argmax()), _SIDE)
+        points.append(((column + 0.5) / _SIDE, (row + 0.5) / _SIDE))
+        score[area_of(Box.centred(column, row, box.width * 0.7 + 2, box.height * 0.6 + 2))] = 0
     return tuple(points)
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 2000
 # Cut-outs are stored, so raise this whenever the same photo would get another result.
-VERSION = 3
+VERSION = 4
 
 
 def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None = None) -> Path | None:

@@ -76,7 +76,14 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
         return "holes in it"
     if _false_holes(photo, mask).sum() > area * 0.01:
         return "holes in it"
-    return None
+    return "its foot is ragged" if not photo.plain and _notches_in_the_foot(mask) > 12 else None
+
+
+def _notches_in_the_foot(mask: Mask) -> int:
+    """Count the narrow gaps in the lowest quarter of a mask, which grass or a rug's pile in front of it leaves."""
+    rows = np.flatnonzero(mask.any(axis=1))
+    foot = np.arange(len(mask))[:, None] > rows[-1] - len(rows) / 4
+    return int((labelled(shrunk(grown(mask, 7), 7) & ~mask & foot)[1] > 12).sum())
 
 
 def _left_behind(photo: Photo, mask: Mask) -> Mask:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from rs_factory.media.cutouts.pixels import Floats
 
 # Findings are stored, so raise this whenever the same picture would get another.
-VERSION = 2
+VERSION = 3
 # Of each kind, for each product. Any later shot is shown whole.
 _MOST_SHOTS = 10
 _SIDE = 640

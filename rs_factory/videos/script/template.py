@@ -148,7 +148,7 @@ class _ScriptBuilder:
         self._spend(text for text, _ in (*start, *items, *offer))
         call = self._call()
         items = self._with_details(items)
-        features = [] if product.testimonial else self._features(said=[text for text, _ in start])
+        features = self._features(said=[text for text, _ in start])
         lines, cues = cued_lines([*start, *items, *features, *offer, call], product)
         refuse_banned_claims("\n".join(lines[1:] if product.hook else lines), product.brand)
         notes = (

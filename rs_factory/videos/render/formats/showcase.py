@@ -1,13 +1,10 @@
 """Defines `showcase`: the product on the theme's stage, composed anew in each scene."""
 
-from dataclasses import replace
-
-from rs_factory.design import showpieces
 from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Layout
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.scenes.scene import Format, Scene
-from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, lens, light_sweep
+from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, lens, light_sweep, macro
 
 
 def pedestal(scene: Scene) -> Layout | None:
@@ -20,14 +17,6 @@ def hero(scene: Scene) -> Layout | None:
     if not scene.cutout:
         return reel.ribbon(scene)
     return on_stage(scene.canvas, scene.cutout, scene.words("ribbon"), pattern="beam", stand=False)
-
-
-def macro(scene: Scene) -> Layout | None:
-    if scene.timed.is_about_the_base:
-        return None
-    if not scene.cutout:
-        return reel.spot(replace(scene, detail=scene.turn))
-    return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
 
 FORMAT = Format(

@@ -30,6 +30,10 @@ def in_pages(scenes: list[TimedScene], product: VideoProduct, _fps: int) -> list
     if not (product.testimonial and quoted):
         return scenes
     scene, pages = quoted[0], _pages(product.testimonial.words, product)
+    is_ours = _is_ours(scenes[0], product) and scenes[1] is scene
+    if is_ours and len(product.testimonial.words) - len(product.testimonial.highlight) < 3:
+        # The opening has all the words already, so a card would only repeat it.
+        return [replace(scenes[0], end=scene.end), *scenes[2:]]
     # The name is said after the last card's words.
     whole = max(len(scene.text), sum(map(len, pages)))
     starts = [
@@ -39,7 +43,7 @@ def in_pages(scenes: list[TimedScene], product: VideoProduct, _fps: int) -> list
         replace(scene, cue=Cue(role="quote", headline=page), start=start, end=end)
         for page, (start, end) in zip(pages, itertools.pairwise([*starts, scene.end]), strict=True)
     ]
-    if not product.testimonial.highlight and _is_ours(scenes[0], product) and scenes[1] is scene:
+    if is_ours and not product.testimonial.highlight:
         # With no words to set large, the video opens on the first card.
         cards[0], scenes = replace(cards[0], start=0), scenes[1:]
     return [card for each in scenes for card in (cards if each is scene else [each])]
@@ -80,7 +84,7 @@ def pull_quote(scene: Scene) -> Layout | None:
         else [(scene.unsigned.words("colour"), 1)]
     )
     block = stacked(*[(stars, 1)] * bool(told.stars), *below)
-    return scene.show_cards(block)
+    return in_turn(scene, block, scene.timed.part // 2)
 
 
 def card(scene: Scene) -> Layout | None:

@@ -50,7 +50,7 @@ def cast(
 
 def _is_free(scene: TimedScene) -> bool:
     """Return whether a scene may show a part of the product, and need not show it whole."""
-    may_go_close = scene.role == "feature" or (scene.role in ("hook", "call", "quote") and scene.part > 0)
+    may_go_close = scene.role in ("feature", "quote") or (scene.role in ("hook", "call") and scene.part > 0)
     return may_go_close and not scene.is_about_the_base
 
 

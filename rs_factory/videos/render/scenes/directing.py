@@ -1,6 +1,6 @@
 """Lays a plan out in one shape: it chooses each scene's ground, layout and transition, and how its elements move."""
 
-import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,14 +8,14 @@ from rs_factory.design import motion
 from rs_factory.design.checks import faults
 from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Canvas, Layout
-from rs_factory.design.parts import Element
+from rs_factory.design.parts import Bitmap, Element
 from rs_factory.design.photos import Picture
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
 from rs_factory.videos.render.scenes import price
 from rs_factory.videos.render.scenes.cuts import SPOKEN_ROLES
 from rs_factory.videos.render.scenes.plan import Plan
-from rs_factory.videos.render.scenes.scene import Scene, SceneLayout
+from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 from rs_factory.videos.render.scenes.timing import reading_seconds
 
@@ -27,6 +27,8 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 # Every entrance is over by then.
 _SETTLED_SECONDS = 1
 _RESTFUL_SECONDS = 2.3
+# A picture is not shown in the same way again for this many scenes.
+_REMEMBERED = 4
 
 
 def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
@@ -34,8 +36,8 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     used: list[SceneLayout] = []
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
-        wordless = [reel.alone] * (_is_read(plan, scene, views) and used[-1] not in (reel.alone, reel.tagged))
-        choice, layout = _best(scene, [*wordless, *_choices(plan, timed.role, used)])
+        seen = [view.layout for view in views[-_REMEMBERED:] if _is_open(plan, timed.role)]
+        choice, layout = _best(scene, _tries(plan, scene, used, views), seen)
         used.append(choice)
         before = views[-1].layout.elements if views else None
         elements = list(_moving(layout, before, (timed.end - timed.start) / plan.fps))
@@ -107,40 +109,78 @@ def _firsts(plan: Plan) -> dict[int, Picture]:
     return {item: firsts[item] for item in sorted(firsts)}
 
 
-def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLayout]:
-    """List the layouts to try, best first: the least used before the rest."""
+def _tries(
+    plan: Plan, scene: Scene, used: Sequence[SceneLayout], before: Sequence[SceneView]
+) -> list[tuple[SceneLayout, Scene]]:
+    """List the layouts to try, each with its view: wordless if the words have been read, then close, then whole."""
+    role = scene.timed.role
+    close: list[SceneLayout] = [reel.alone] * (_is_read(plan, scene, before) and used[-1] is not reel.alone)
+    wide = scene
+    if scene.detail is not None and _is_open(plan, role):
+        close += _in_turn(plan, "detail", reel.FORMAT, used)
+        wide = replace(scene, detail=None)
+    return [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
 
-    def in_turn(layouts: Sequence[SceneLayout]) -> list[SceneLayout]:
-        first = plan.start_of(role) % (len(layouts) or 1)
-        return sorted(
-            (*layouts[first:], *layouts[:first]), key=lambda one: (one in used[-1:], used.count(one))
-        )
 
+def _is_open(plan: Plan, role: str) -> bool:
+    """Return whether any layout can show a role. Only its own can show a price, say, or a customer's words."""
     own, base = plan.formats
-    choices = [*in_turn(own.layouts.get(role, ())), *_SHARED.get(role, ())]
+    return role in SPOKEN_ROLES and (own is base or role not in own.layouts)
+
+
+def _in_turn(plan: Plan, role: str, format_: Format, used: Sequence[SceneLayout]) -> list[SceneLayout]:
+    """List a format's layouts for a role, the least used first."""
+    layouts = format_.layouts.get(role, ())
+    first = plan.start_of(role) % (len(layouts) or 1)
+    return sorted((*layouts[first:], *layouts[:first]), key=lambda one: (one in used[-1:], used.count(one)))
+
+
+def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLayout]:
+    """List the layouts of the whole product: the format's own, and then those that it falls back on."""
+    own, base = plan.formats
+    choices = [*_in_turn(plan, role, own, used), *_SHARED.get(role, ())]
     for fallback in (base, reel.FORMAT):
-        choices += in_turn(fallback.layouts.get(role) or fallback.layouts["call"])
-    # Any other layout is better than the same one again, unless it is the only one that shows its role's facts.
-    is_free = own is base and role not in _SHARED
-    return sorted(dict.fromkeys(choices), key=lambda one: is_free and one in used[-1:])
+        choices += _in_turn(plan, role if role in fallback.layouts else "call", fallback, used)
+    # Any other layout is better than the same one again.
+    return sorted(dict.fromkeys(choices), key=lambda one: _is_open(plan, role) and one in used[-1:])
 
 
-def _best(scene: Scene, choices: Sequence[SceneLayout]) -> tuple[SceneLayout, Layout]:
-    """Return the first layout that passes the gate, or else the first that was made, for the gate to report."""
-    made = []
-    # A layout that cannot go close shows the whole product.
-    views = [scene] if scene.detail is None else [scene, replace(scene, detail=None)]
-    for choice, view in (*itertools.product(choices, views), (_plain, scene)):
+def _best(
+    scene: Scene, tries: Sequence[tuple[SceneLayout, Scene]], seen: Sequence[Layout]
+) -> tuple[SceneLayout, Layout]:
+    """Return the first layout that passes the gate and repeats no picture of those `seen`, or else the nearest to that."""
+    made: list[tuple[float, SceneLayout, Layout]] = []
+    for choice, view in (*tries, (_plain, scene)):
         if layout := choice(view):
-            if not faults(layout, scene.canvas.safe) and not unread(layout, scene.seconds):
+            fails = faults(layout, scene.canvas.safe) or unread(layout, scene.seconds)
+            # The later a picture was seen, the more it is noticed again.
+            repeats = sum(n for n, one in enumerate(seen, 1) if _shows_the_same(layout, one))
+            if not (fails or repeats):
                 return choice, layout
-            made.append((choice, layout))
+            made.append((math.inf if fails else repeats, choice, layout))
     if made:
-        return made[0]
+        return min(made, key=lambda one: one[0])[1:]
     # The words have no letter that the fonts can draw.
     bare = scene.show(lambda _, region: [Element("decor", (), replace(region, bottom=region.top + 1))])
     assert bare is not None
     return _plain, replace(bare, elements=[element for element in bare.elements if element.parts])
+
+
+def _shows_the_same(one: Layout, other: Layout) -> bool:
+    """Return whether two layouts show one picture in much the same way: as large, and in the same place."""
+    first, second = (
+        [each.parts[-1] for each in layout.elements if each.kind == "product"] for layout in (one, other)
+    )
+    if len(first) != len(second) or (one.backdrop.pattern == "flat") != (other.backdrop.pattern == "flat"):
+        return False
+    return all(
+        isinstance(a, Bitmap)
+        and isinstance(b, Bitmap)
+        and a.picture is b.picture
+        and not a.picture.filmed
+        and a.product.intersection(b.product).area > 0.66 * max(a.product.area, b.product.area)
+        for a, b in zip(first, second, strict=True)
+    )
 
 
 def _plain(scene: Scene) -> Layout | None:

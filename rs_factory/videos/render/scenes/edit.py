@@ -38,7 +38,7 @@ from rs_factory.videos.render.scenes.directing import direct, unread
 from rs_factory.videos.render.scenes.plan import Plan
 
 # Raise this when a change to the code should make stored pictures out of date.
-LOOK_VERSION = 9
+LOOK_VERSION = 10
 _FRAMES_AHEAD = 24
 
 _LISTED = dict.fromkeys(("name", "description", "price", "offer_ends", "url"), True)

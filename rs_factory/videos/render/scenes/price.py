@@ -27,7 +27,7 @@ from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
 TABLE_GAP = 36
-_SMALL_NAME = 100
+_SMALL_NAME = 78
 _OR = Text(" or ", "หรือ")
 _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 
@@ -103,15 +103,16 @@ def giant_digits(scene: Scene) -> Layout | None:
 
 
 def under_giant_price(scene: Scene, *above: tuple[Block, float]) -> Layout | None:
-    """Show the product with a simple price set very large: behind its cut-out, or else on a panel."""
+    """Show the product with a simple price set very large: behind its cut-out, or else over its photo."""
     price, scene = offered(scene).price, scene.level
-    if price.kind != "exact" or price.on_sale() or price.unit or scene.together:
+    if price.kind != "exact" or price.unit or scene.together or (price.on_sale() and scene.cutout):
         return None
     block = stacked(*above, (bare_price(price, 390, CENTRE), 1))
     if scene.cutout:
-        return showpieces.giant_word(scene.canvas, scene.cutout, block, pattern="rays")
+        giant = showpieces.giant_word(scene.canvas, scene.cutout, block, pattern="rays")
+        return giant or scene.show_cards(block)
     side, height = scene.card_sides[0], CARD_HEIGHTS[scene.canvas.safe.shape]
-    return over_photo(scene.canvas, scene.picture, block, side=side, cover="panel", height=height)
+    return over_photo(scene.canvas, scene.picture, block, side=side, height=height)
 
 
 def plain(scene: Scene) -> Layout | None:
@@ -188,8 +189,9 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
                 style.run(run.text, run.font, run.size, stressed=stressed).moved(run.x, run.y) for run in runs
             ]
 
-        old = on_ground([Span(span.shown_old(language), strong=False)], region.top, 60, stressed=False)
-        now = on_ground(amount(span.shown(language)), region.top + 62 * bool(old), size, stressed=True)
+        was = max(size * 0.27, 60)
+        old = on_ground([Span(span.shown_old(language), strong=False)], region.top, was, stressed=False)
+        now = on_ground(amount(span.shown(language)), region.top + (was + 2) * bool(old), size, stressed=True)
         rows = struck(old), now
         return [Element.of("text", row).moving(motion.slam(0.3)) for row in rows if row] if now else []
 

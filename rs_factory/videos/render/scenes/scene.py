@@ -1,5 +1,6 @@
 """Defines `Format`, and the `Scene` that it gives to each of its layouts."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -116,14 +117,20 @@ class Scene:
             return "left", "top"
         return ("left",) if shape is Shape.WIDE else ("top",)
 
-    def show_cards(self, block: Block) -> Layout | None:
+    def show_cards(self, block: Block, cover: Cover = "fade") -> Layout | None:
         """Show the whole product, clear of a block that may need more height than words do."""
         height = CARD_HEIGHTS[self.canvas.safe.shape]
-        tries = (self.show(block, height * more, side) for more in (1, 1.5) for side in self.card_sides)
+        ways = itertools.product((1, 1.5), self.card_sides)
+        tries = (self.show(block, height * more, side, cover=cover) for more, side in ways)
         return next(filter(None, tries), None)
 
     def show(
-        self, block: Block, height: float | None = None, side: Side | None = None, pattern: Pattern = ""
+        self,
+        block: Block,
+        height: float | None = None,
+        side: Side | None = None,
+        pattern: Pattern = "",
+        cover: Cover = "fade",
     ) -> Layout | None:
         """Show the product, whole unless a detail is due, clear of a block that is at most `height` high."""
         if self.together or self.picture.transparent or (self.is_staged and self.cutout):
@@ -131,8 +138,7 @@ class Scene:
                 self.canvas, self.together or self.picture, block, height=height, side=side, pattern=pattern
             )
         # Beside a column, a square has too little of the photo left to fade.
-        is_tight = side == "left" and self.canvas.safe.shape is Shape.SQUARE
-        cover: Cover = "panel" if is_tight else "fade"
+        cover = "panel" if side == "left" and self.canvas.safe.shape is Shape.SQUARE else cover
         views = dict.fromkeys((self.detail, None))
         tries = (
             over_photo(self.canvas, self.picture, block, height=height, side=side, cover=cover, close=view)

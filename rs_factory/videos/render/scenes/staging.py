@@ -53,9 +53,15 @@ def light_sweep(scene: Scene) -> Layout | None:
     return showpieces.light_sweep(canvas, scene.cutout, level.words("colour")) if scene.cutout else None
 
 
+def macro(scene: Scene) -> Layout | None:
+    if not scene.cutout or scene.timed.is_about_the_base:
+        return None
+    return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
+
+
 def lens(scene: Scene) -> Layout | None:
-    level, heights = scene.level, [y for _, y in scene.picture.details]
+    if not scene.cutout:
+        return None
+    level, heights = scene.level, [y for _, y in scene.cutout.details]
     detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
-    return (
-        showpieces.lens(level.canvas, scene.picture, level.words("colour"), detail) if scene.cutout else None
-    )
+    return showpieces.lens(level.canvas, scene.cutout, level.words("colour"), detail)

@@ -27,8 +27,8 @@ def ticket_scene(scene: Scene) -> Layout | None:
 
     # A safe zone may leave no room for a QR code.
     for each in (partial(block, call), partial(block, call._replace(link=""))):
-        if layout := (scene.together and mosaic(scene.canvas, scene.together, each)) or scene.show_cards(
-            each
-        ):
+        items = scene.together and mosaic(scene.canvas, scene.together, each)
+        # The panel sets the ticket apart from the price, which often has the same photo.
+        if layout := items or scene.show_cards(each, "panel"):
             return layout
     return None
