@@ -20,7 +20,7 @@ from rs_factory.values import Shape
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
 
-_SEAM, _SLIVER, _GAP = 12, 150, 260
+_SEAM, _SLIVER = 12, 240
 # The least share of the product's region that a busy photo fills by itself.
 _LEAST_REAL = 0.8
 _OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
@@ -57,9 +57,14 @@ def over_photo(
         less = HEIGHTS[canvas.safe.shape] * 0.66
         if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
             return compact
-    region = region.grown(-14)
-    shown = framed(canvas.style, picture, region)
-    return staged(canvas, [*shown, *division.words], region) if close is None else None
+    if close is not None:
+        return None
+    region, palette = region.grown(-14), canvas.style.palette
+    shown = [*framed(canvas.style, picture, region), *division.words]
+    if cover == "panel" or not palette.is_dark:
+        return staged(canvas, shown, region)
+    blur = scrims.blur_behind(crops.filling(picture, canvas.frame), canvas.frame, palette, division.words)
+    return _flat(canvas, [blur, *shown])
 
 
 def full_bleed(
@@ -87,7 +92,7 @@ def full_bleed(
     if (is_bare or not picture.plain) and crop.coverage(frame if is_bare else region) < _LEAST_REAL:
         return None
     is_pale = scrims.is_pale(crop, frame, division.text)
-    shaded = canvas.on("paper") if is_pale else canvas if canvas.style.palette.is_dark else canvas.on("ink")
+    shaded = canvas.on("paper") if is_pale else canvas if canvas.style.palette.is_dark else canvas.on("deep")
     if not (on_photo := divide(shaded, block, side, height)):
         return None
     scrim = scrims.scrim(crop, frame, shaded.style.palette, on_photo.words, side)
@@ -105,7 +110,7 @@ def between_views(
     rest = replace(division.product, top=text.bottom + 12, bottom=frame.bottom - 24)
     above = _at_a_panel(canvas, upper, "bottom", division.product)
     below = _at_a_panel(canvas, lower, "top", rest, close=close, reach=text.top)
-    if len(above) != 2 or len(below) != 2 or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
+    if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
         return None
     return _flat(canvas, [*above, *below, *division.words])
 
@@ -151,7 +156,7 @@ def _against_the_far_edge(crop: Crop, frame: Box, side: Side) -> Crop:
     """Close a narrow gap opposite the words, where an extension would show as a smear."""
     far = _OPPOSITE[side]
     shift = getattr(frame, far) - getattr(crop.photo, far)
-    if not 0 < shift * (1 if side in ("top", "left") else -1) < _GAP:
+    if not 0 < shift * (1 if side in ("top", "left") else -1) < _SLIVER:
         return crop
     return crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
 
@@ -193,18 +198,14 @@ def _at_a_panel(
         seen = crop.photo.intersection(window)
         before = (getattr(seen, side) - edge) * inward
         after = (getattr(window, far) - getattr(seen, far)) * inward
-        # A photo that is a little short lets the panel grow. One that is far short has a second panel after it.
-        is_short = bool(before + after > _SLIVER)
-        shift = inward * (-before if is_short else after)
+        # A photo that is a little short lets the panel grow.
+        shift = inward * after
         crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
         seen = crop.photo.intersection(window)
         headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
-        spans = crop.covers(replace(window, **{one: getattr(seen, one) for one in (side, far)}))
-        # A wide photo shows as a strip from side to side, which hides none of it.
-        is_clear = picture.filmed or headroom > 18 or (is_short and lean == _SEAM and side == "top")
-        if spans and is_clear and seen.area > window.area * 0.55:
-            panels = [_panel(canvas, side, seen, lean, reach), *[_panel(canvas, far, seen, _SEAM)] * is_short]
-            return [_photo(crop, seen, clear, close=False), *panels]
+        spans = crop.covers(replace(window, **{side: getattr(seen, side)}))
+        if spans and before + after < _SLIVER and (picture.filmed or headroom > 6):
+            return [_photo(crop, seen, clear, close=False), _panel(canvas, side, seen, lean, reach)]
     return []
 
 

@@ -134,15 +134,19 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
 
 
 def detail(picture: Picture, window: Box, number: int) -> Crop | None:
-    """Fill the window with a part of the product. Return None if that would be too soft, or have a sticker in it."""
+    """Fill the window with a part of the product. Return None if that would be too soft, or have a sticker in it.
+
+    An even `number` keeps the product's shape, and an odd one goes in to its surface.
+    """
     filled, box = filling(picture, window), picture.box
     fits = min(window.width / box.width, window.height / box.height)
     covers = max(window.width / filled.content.width, window.height / filled.content.height)
     zooms = [min(fits * closer, _LARGEST_ZOOM) for closer in _CLOSER]
     zoom = max(next((one for one in zooms if not _is_too_wide(picture, one, window)), zooms[-1]), covers)
+    zoom = max(zoom, min(zoom * 1.45, _LARGEST_ZOOM * 0.85) * (number % 2))
     if not fits * 1.1 <= zoom <= _LARGEST_ZOOM or picture.filmed:
         return None
-    crops = (_on_point(filled, zoom, point, window, window) for point in _in_turn(picture.details, number))
+    crops = (_on_point(filled, zoom, at, window, window) for at in _in_turn(picture.details, number // 2))
     return next((crop for crop in crops if crop.is_clean(window)), None)
 
 

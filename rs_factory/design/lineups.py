@@ -87,6 +87,9 @@ def mosaic(canvas: Canvas, pictures: Sequence[Picture], block: Block) -> Layout 
         return None
     shown = pictures[: products.MOST_TOGETHER]
     cells = products.cells(len(shown), division.product.grown(7))
+    if len(shown) == 3:
+        # The first cell is the tall one.
+        shown = sorted(shown, key=lambda one: one.box.width / one.box.height)
     pairs = enumerate(zip(shown, cells, strict=True))
     tiles = (part for turn, (picture, cell) in pairs for part in panel(canvas, picture, cell.grown(-7), turn))
     return staged(canvas, [*tiles, *division.words], division.product, "plain")

@@ -61,6 +61,19 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
     return Element("decor", (Wash(extension, frame),), frame)
 
 
+def blur_behind(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element]) -> Element:
+    """Return the photo as a backdrop: out of focus, and tinted until the words can be read."""
+    under, runs = blurred(_extended(crop, frame)[1], 5), [run for one in words for run in one.runs]
+    for strength in (0.5, 0.6, 0.7, 0.8, 0.9):
+        seen = under.copy()
+        over(seen, tinted(np.full(under.shape[:2], round(255 * strength), np.uint8), palette.ground), 0, 0)
+        if all(
+            run.behind or least_contrast(seen, run.colours, run.ink.grown(30)) >= READABLE for run in runs
+        ):
+            break
+    return Element("decor", (Wash(seen, frame),), frame)
+
+
 def is_pale(crop: Crop, frame: Box, box: Box) -> bool:
     """Return whether most of the extended photo under the box is near white. A dark scrim would turn it grey."""
     left, top, right, bottom = (max(int(edge * COARSE), 0) for edge in box.edges)

@@ -126,19 +126,24 @@ def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | N
     return staged(canvas, [*elements, *division.words], region, "plain")
 
 
-def spot(canvas: Canvas, picture: Picture, block: Block) -> Layout | None:
-    """Show the whole product in a large circle, on rays."""
+def spot(canvas: Canvas, picture: Picture, block: Block, close: int | None = None) -> Layout | None:
+    """Show the whole product, or its detail `close`, in a large circle on rays."""
     if picture.transparent or not (division := _beside_or_under(canvas, block)):
         return None
     side = min(division.product.width, division.product.height) - 50
     circle = Box.centred(*division.product.centre, side, side)
-    # A product seldom reaches the corners of its box, so those may touch the ring.
-    box = picture.box.scaled(side / math.hypot(picture.box.width, picture.box.height))
-    crop = crops.whole(picture, Box.centred(*circle.centre, box.width * 1.1, box.height * 1.1), circle)
-    reach = max(math.dist(corner, circle.centre) for corner in outlines.corners(crop.product))
-    if side < 560 or not crop.covers(circle) or not 0.36 < reach / side < 0.51:
+    crop = _whole_in(circle, picture) if close is None else crops.detail(picture, circle, close)
+    if side < 560 or not crop:
         return None
     return staged(canvas, [*_in_a_ring(canvas, crop, circle), *division.words], circle, "rays")
+
+
+def _whole_in(circle: Box, picture: Picture) -> crops.Crop | None:
+    # A product seldom reaches the corners of its box, so those may touch the ring.
+    box = picture.box.scaled(circle.width / math.hypot(picture.box.width, picture.box.height))
+    crop = crops.whole(picture, Box.centred(*circle.centre, box.width * 1.1, box.height * 1.1), circle)
+    reach = max(math.dist(corner, circle.centre) for corner in outlines.corners(crop.product))
+    return crop if crop.covers(circle) and 0.36 < reach / circle.width < 0.51 else None
 
 
 def _in_a_ring(canvas: Canvas, crop: crops.Crop, circle: Box) -> list[Element]:

@@ -1,6 +1,7 @@
 """Finds a picture's `Subject`: the product, its details, and the stickers and text laid over the picture."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -63,10 +64,15 @@ def find_subject(
     left, top, width, height = cv2.boundingRect(product.astype(np.uint8))
     box = Box(left, top, left + width, top + height)
     # A box that is too large costs a little size, and one that is too small cuts the product.
-    doubt = 0.05 if alpha is None and outline is None else 0.01
+    is_faint = alpha is not None and np.median(resized(alpha, (_SIDE, _SIDE))[product]) < 0.5
+    doubt = 0.05 if is_faint or (alpha is None and outline is None) else 0.01
+    # What a faint mask misses is most often a base, whose colour is that of the table.
+    padded = replace(box, bottom=box.bottom + 0.16 * height * is_faint).grown(
+        2 + doubt * width, 2 + doubt * height
+    )
     clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
     return Subject(
-        box=marked or _in_shares(box.grown(2 + doubt * width, 2 + doubt * height)),
+        box=marked or _in_shares(padded),
         details=_details(np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05 + engraving), clear, box),
         overlays=tuple(map(_in_shares, overlays)),
         plain=outline is not None,

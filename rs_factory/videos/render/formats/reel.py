@@ -23,6 +23,8 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
             return None
         side = _side(scene)
         block = scene.words(stress, centred=centred and side == "top")
+        if scene.detail is None and not scene.picture.transparent:
+            return over_photo(scene.canvas, scene.picture, block, side=side)
         return full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
 
     return lay_out
@@ -46,11 +48,11 @@ def _side(scene: Scene) -> Side:
 
 
 def under(scene: Scene) -> Layout | None:
-    """Set the words on labels under the product, or under its base in a close view."""
+    """Set the words on labels under the product."""
     if scene.together or scene.picture.filmed:
         return None
     block = scene.words("labels", centred=True, signed=False)
-    return _if_large(full_bleed(scene.canvas, scene.picture, block, "bottom", scene.detail), 0.19)
+    return _if_large(full_bleed(scene.canvas, scene.picture, block, "bottom"), 0.19)
 
 
 def column(scene: Scene) -> Layout | None:
@@ -91,7 +93,7 @@ def postcard(scene: Scene) -> Layout | None:
 def spot(scene: Scene) -> Layout | None:
     if scene.together:
         return None
-    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True))
+    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True), scene.detail)
 
 
 def alone(scene: Scene) -> Layout | None:
@@ -122,8 +124,8 @@ panel, banner = _on_panel("colour"), _on_panel("ribbon", "accent")
 FORMAT = Format(
     layouts={
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
-        "hook": (column, under, ribbon, band, priced, beside, giant_word, spot, under, labels, column, shade),
-        "detail": (column, shade, under, banner, ribbon, band, labels, panel, macro),
+        "hook": (column, ribbon, under, banner, band, shade, beside, giant_word, spot, priced, under, labels),
+        "detail": (column, shade, banner, ribbon, spot, band, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
     },

@@ -32,7 +32,7 @@ def in_pages(scenes: list[TimedScene], product: VideoProduct, _fps: int) -> list
     scene, pages = quoted[0], _pages(product.testimonial.words, product)
     is_ours = _is_ours(scenes[0], product) and scenes[1] is scene
     if is_ours and len(product.testimonial.words) - len(product.testimonial.highlight) < 3:
-        # The opening has all the words already, so a card would only repeat it.
+        # The opening has all the words and the name already, so a card would only repeat it.
         return [replace(scenes[0], end=scene.end), *scenes[2:]]
     # The name is said after the last card's words.
     whole = max(len(scene.text), sum(map(len, pages)))

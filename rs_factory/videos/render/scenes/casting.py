@@ -28,7 +28,8 @@ def cast(
         last, is_free = found[-1] if found else None, _is_free(scene)
         spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
         is_due = is_free and spare > 0 and not (staged and any(one.cutout for one in own))
-        if last and is_due and last.detail is None and last.source in own:
+        # A lone photo is seen whole at the opening, the price and the end, which is enough.
+        if last and is_due and (last.detail is None or len(own) == 1) and last.source in own:
             source = last.source
             found.append(
                 Casting(source, sum(one.detail is not None and one.source == source for one in found))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from rs_factory.design.wrapping import break_cost
 from rs_factory.text.headlines import THAI_LETTER, is_qualified, width
 from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, reading_seconds, text_of
-from rs_factory.videos.render.scenes.wording import listed_phrases
+from rs_factory.videos.render.scenes.wording import listed_phrases, says_more
 from rs_factory.videos.values import Word
 
 LONGEST_SECONDS = 3
@@ -28,7 +28,10 @@ def paced(scenes: Sequence[TimedScene], fps: int, beat: float | None, *, voiced:
 
 
 def _in_phrases(scene: TimedScene, fps: int) -> Iterator[TimedScene]:
-    if scene.role not in SPOKEN_ROLES or not scene.words or listed_phrases(scene.text):
+    # "Take a look at" would be a scene of its own, before the name.
+    key = scene.cue.headline
+    is_a_name = scene.role == "feature" and key != scene.text.rstrip(".") and not says_more(scene.text, [key])
+    if scene.role not in SPOKEN_ROLES or not scene.words or is_a_name or listed_phrases(scene.text):
         yield scene
         return
     phrases = _phrases(scene, fps)

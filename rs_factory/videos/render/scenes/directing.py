@@ -28,7 +28,7 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 _SETTLED_SECONDS = 1
 _RESTFUL_SECONDS = 2.3
 # A picture is not shown in the same way again for this many scenes.
-_REMEMBERED = 4
+_REMEMBERED = 3
 
 
 def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
@@ -36,7 +36,9 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     used: list[SceneLayout] = []
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
-        seen = [view.layout for view in views[-_REMEMBERED:] if _is_open(plan, timed.role)]
+        # The opening's picture comes back with the price, so it counts as lately seen.
+        lately = [*views[-_REMEMBERED:-1], *views[:1], *views[-1:]]
+        seen = [view.layout for view in lately if _is_open(plan, timed.role)]
         choice, layout = _best(scene, _tries(plan, scene, used, views), seen)
         used.append(choice)
         before = views[-1].layout.elements if views else None
@@ -141,6 +143,7 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLa
     choices = [*_in_turn(plan, role, own, used), *_SHARED.get(role, ())]
     for fallback in (base, reel.FORMAT):
         choices += _in_turn(plan, role if role in fallback.layouts else "call", fallback, used)
+    choices = [one for one in choices if not (one is price.giant_digits and reel.priced in used)]
     # Any other layout is better than the same one again.
     return sorted(dict.fromkeys(choices), key=lambda one: _is_open(plan, role) and one in used[-1:])
 
@@ -148,7 +151,7 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLa
 def _best(
     scene: Scene, tries: Sequence[tuple[SceneLayout, Scene]], seen: Sequence[Layout]
 ) -> tuple[SceneLayout, Layout]:
-    """Return the first layout that passes the gate and repeats no picture of those `seen`, or else the nearest to that."""
+    """Return the first layout that passes the gate and repeats no picture `seen`, or else the nearest to that."""
     made: list[tuple[float, SceneLayout, Layout]] = []
     for choice, view in (*tries, (_plain, scene)):
         if layout := choice(view):
@@ -171,14 +174,12 @@ def _shows_the_same(one: Layout, other: Layout) -> bool:
     first, second = (
         [each.parts[-1] for each in layout.elements if each.kind == "product"] for layout in (one, other)
     )
-    if len(first) != len(second) or (one.backdrop.pattern == "flat") != (other.backdrop.pattern == "flat"):
-        return False
-    return all(
+    return len(first) == len(second) and all(
         isinstance(a, Bitmap)
         and isinstance(b, Bitmap)
         and a.picture is b.picture
         and not a.picture.filmed
-        and a.product.intersection(b.product).area > 0.66 * max(a.product.area, b.product.area)
+        and a.product.intersection(b.product).area > 0.6 * max(a.product.area, b.product.area)
         for a, b in zip(first, second, strict=True)
     )
 

@@ -71,7 +71,8 @@ def plan_video(
     base = own if name in ("reel", "showcase") else format_named(format_for_material(sources))
     timed, voiced = scenes_for(cues, voiceover, fps), voiceover.audio is not None
     # Words that a person typed are all shown.
-    timed = timed if voiced or product.script else without_the_call(timed)
+    contacts = " ".join(dict(product.brand.contacts).values())
+    timed = timed if voiced or product.script else without_the_call(timed, contacts)
     scenes = paced(own.timing(timed, product, fps), fps, beat, voiced=voiced)
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)

@@ -27,7 +27,7 @@ from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
 TABLE_GAP = 36
-_SMALL_NAME = 78
+_SMALL_NAME = 62
 _OR = Text(" or ", "หรือ")
 _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 

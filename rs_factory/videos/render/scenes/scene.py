@@ -13,11 +13,12 @@ from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.style import Style
+from rs_factory.text.names import short_name
 from rs_factory.values import Shape
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
-from rs_factory.videos.render.scenes.wording import leading_name, set_words, words_of
+from rs_factory.videos.render.scenes.wording import leading_name, ticked, words_of
 from rs_factory.videos.values import VideoProduct
 
 
@@ -90,7 +91,11 @@ class Scene:
             # Outside a tall frame, the words take back most of the height that the mark took from them.
             if is_signed and self.canvas.safe.shape is not Shape.TALL and region.height < 400:
                 region = replace(region, bottom=region.bottom + 70)
-            rows = set_words(style, region, text, key or own_key, stress=stress, centred=centred, size=size)
+            # The phrases of a name, and those around it, are no list of features.
+            rows = [] if short_name(self.product.name) in text else ticked(style, region, text)
+            rows = rows or headline(
+                style, text, region, key=key or own_key, stress=stress, centred=centred, size=size, cut=True
+            )
             return [replace(row, kind="caption") for row in rows] if is_hurried else rows
 
         def kicker(style: Style, region: Box) -> list[Element]:

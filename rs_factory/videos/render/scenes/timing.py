@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rs_factory.text import numbers
 from rs_factory.videos.render.sources import BREATH_SECONDS
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Voiceover, Word
 
@@ -82,9 +83,9 @@ def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Time
     return [replace(scene, end=end) for scene, end in zip(scenes, ends, strict=True)]
 
 
-def without_the_call(scenes: list[TimedScene]) -> list[TimedScene]:
+def without_the_call(scenes: list[TimedScene], contacts: str) -> list[TimedScene]:
     """Drop the call, which the ticket repeats, and share its time between the ticket and the scenes before it."""
-    if len(scenes) < 4 or scenes[-2].role != "call" or any(map(str.isdigit, scenes[-2].text)):
+    if len(scenes) < 4 or scenes[-2].role != "call" or numbers(scenes[-2].text) - numbers(contacts):
         return scenes
     *kept, call, ticket = scenes
     slow = min(ticket.start / call.start, _MOST_SLOWED)

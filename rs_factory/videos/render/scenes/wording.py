@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from rs_factory.design import motion, plates
 from rs_factory.design.geometry import Box
-from rs_factory.design.headlines import Stress, headline
 from rs_factory.design.parts import Element
 from rs_factory.design.style import Style
 from rs_factory.text import thai
@@ -59,17 +58,6 @@ def leading_name(timed: TimedScene, product: VideoProduct) -> str:
     )
 
 
-def set_words(
-    style: Style, region: Box, text: str, key: str, *, stress: Stress, centred: bool, size: float
-) -> list[Element]:
-    """Set the text with its key words stressed, or as a ticked list if it is one. Too long a text is cut short."""
-    # A name of several phrases is no list of features.
-    ticks = [] if key == text or (key in text and listed_phrases(key)) else _ticked(style, region, text)
-    return ticks or headline(
-        style, text, region, key=key, stress=stress, centred=centred, size=size, cut=True
-    )
-
-
 def _spaced_before(name: str, text: str, style: Style) -> str:
     """Return the text with a space before the product's name, so that a Thai row can break there."""
     pieces = style.pieces(text)
@@ -79,7 +67,8 @@ def _spaced_before(name: str, text: str, style: Style) -> str:
     return text
 
 
-def _ticked(style: Style, region: Box, line: str) -> list[Element]:
+def ticked(style: Style, region: Box, line: str) -> list[Element]:
+    """Set a line that lists features as a ticked list. Return nothing for any other line."""
     phrases, palette = [style.shown(phrase) for phrase in listed_phrases(line)], style.palette
     ems = max(map(style.font.width, phrases), default=0) + 1.6
     size = min(region.width / ems, region.height / (len(phrases) or 1) / 1.55, 110)
