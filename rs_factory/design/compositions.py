@@ -14,7 +14,7 @@ from rs_factory.design.motion import ZOOM, punch
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import HEIGHTS, divide, sides_for
+from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for
 from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
@@ -76,28 +76,32 @@ def full_bleed(
     height: float | None = None,
 ) -> Layout | None:
     """Set the block on a photo that fills the frame, if need be by an extension of its backdrop."""
-    if picture.transparent or not (division := divide(canvas, block, side, height)):
+    frame = canvas.frame
+
+    def placed(on: Canvas) -> tuple[Division, Crop] | None:
+        if picture.transparent or not (division := divide(on, block, side, height)):
+            return None
+        room = picture, division.product, frame
+        crop = crops.whole(*room) if close is None else crops.close(*room, side, close)
+        return (division, _against_the_far_edge(crop, frame, side)) if crop else None
+
+    if not (first := placed(canvas)):
         return None
-    frame, region = canvas.frame, division.product
-    crop = (
-        crops.whole(picture, region, frame)
-        if close is None
-        else crops.close(picture, region, frame, side, close)
-    )
-    crop = crop and _against_the_far_edge(crop, frame, side)
-    if not crop or crop.product.overlaps(division.text.grown(20)) or not scrims.can_extend(crop, frame):
+    is_pale = scrims.is_pale(first[1], frame, first[0].text)
+    shaded = canvas.on("paper") if is_pale else canvas if canvas.style.palette.is_dark else canvas.on("ink")
+    # On another ground the words may lose their outline, and so change size.
+    if not (found := first if shaded is canvas else placed(shaded)):
+        return None
+    division, crop = found
+    if crop.product.overlaps(division.text.grown(20)) or not scrims.can_extend(crop, frame):
         return None
     # Words hide an extension, but in a tall frame they fill only the top.
     is_bare = side != "top" and canvas.safe.shape is Shape.TALL
-    if (is_bare or not picture.plain) and crop.coverage(frame if is_bare else region) < _LEAST_REAL:
+    if (is_bare or not picture.plain) and crop.coverage(frame if is_bare else division.product) < _LEAST_REAL:
         return None
-    is_pale = scrims.is_pale(crop, frame, division.text)
-    shaded = canvas.on("paper") if is_pale else canvas if canvas.style.palette.is_dark else canvas.on("deep")
-    if not (on_photo := divide(shaded, block, side, height)):
-        return None
-    scrim = scrims.scrim(crop, frame, shaded.style.palette, on_photo.words, side)
-    photo = _photo(crop, crop.photo.intersection(frame), region, close=close is not None)
-    return _flat(shaded, [photo, scrim, *on_photo.words])
+    scrim = scrims.scrim(crop, frame, shaded.style.palette, division.words, side)
+    photo = _photo(crop, crop.photo.intersection(frame), division.product, close=close is not None)
+    return _flat(shaded, [photo, scrim, *division.words])
 
 
 def between_views(

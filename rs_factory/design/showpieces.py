@@ -111,7 +111,7 @@ def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | N
     )
     small, scale = small.moved(0, product.box.bottom - small.bottom), small.width / solid.width
     zoom = min(scale * 2.8, crops.SHARP * 1.15)
-    if zoom < scale * 1.6 or cutout.share_filled(Box.centred(x, y, side / zoom, side / zoom)) < 0.55:
+    if zoom < scale * 1.6 or cutout.share_filled(Box.centred(x, y, side / zoom, side / zoom)) < 0.45:
         return None
     source = small.left + (x - solid.left) * scale, small.top + (y - solid.top) * scale
     ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)

@@ -1,8 +1,10 @@
 """A photo is placed by its product's box, and by what else was found in it."""
 
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
@@ -43,13 +45,31 @@ def test_the_whole_product_is_shown_and_a_sticker_beside_it_is_not(shape):
     assert not where(frame, MAGENTA)
 
 
-def test_a_close_up_keeps_the_products_top_and_is_not_made_with_a_sticker_in_it():
-    options = {"cover": "panel", "side": "top", "close": 0}
-    frame = over_trophy("Look", image=trophy((1500, 2000)), **options).draw((216, 384))
-    left, top, right, bottom = where(frame, RED)
+@pytest.mark.parametrize("cover", ["fade", "panel"])
+def test_a_punch_in_is_much_closer_and_has_no_sticker_in_it(cover):
+    def drawn(**options):
+        layout = over_trophy("Look", cover=cover, side="top", **options)
+        return layout and layout.draw((216, 384))
+
+    wide, close = (drawn(image=trophy((1500, 2000)), close=view) for view in (None, 0))
+    left, top, right, bottom = where(close, RED)
     assert bottom - top == pytest.approx(right - left, abs=3)
-    assert not where(frame, GREEN)
-    assert over_trophy("Look", **options, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
+    assert right - left > 1.4 * (where(wide, RED)[2] - where(wide, RED)[0])
+    assert not where(close, GREEN)
+    assert not where(drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))), MAGENTA)
+    assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.8))) is None
+
+
+def test_a_square_photo_is_extended_over_a_tall_frame_with_its_backdrop_and_none_of_its_product():
+    image = Image.new("RGB", (1500, 1500), "white")
+    image.paste(RED, (450, 300, 1050, 1350))
+    subject = Subject(box=Box(0.29, 0.19, 0.71, 0.91))
+    layout = over_trophy("Look", image=image, subject=subject, side="top")
+    photo, extension, *_ = layout.elements
+    assert photo.window.box.top > 200
+    frame = replace(layout, elements=[photo, extension]).draw((216, 384))
+    assert photo.box.scaled(0.2).holds(Box(*where(frame, RED)))
+    assert np.asarray(frame)[: int(photo.box.top * 0.2)].min() > 200
 
 
 @pytest.mark.parametrize("shape", Shape)
@@ -102,7 +122,7 @@ def test_a_clip_whose_product_goes_everywhere_still_fills_a_tall_frame_under_its
     assert crops.whole(picture, UNDER_WORDS, UNDER_WORDS.grown(24)).coverage(UNDER_WORDS) > 0.99
 
 
-@pytest.mark.parametrize(("wall", "ground"), [((240, 238, 232), "paper"), ((70, 80, 60), "ink")])
+@pytest.mark.parametrize(("wall", "ground"), [((240, 238, 232), "paper"), ((70, 80, 60), "own")])
 def test_a_light_wall_gets_dark_words_and_no_dark_scrim(wall, ground):
     photo = {"image": Image.new("RGB", (900, 1600), wall), "subject": Subject(box=Box(0.3, 0.5, 0.7, 0.9))}
     layout = over_trophy("Who won?", style_of().on("own"), side="top", **photo)

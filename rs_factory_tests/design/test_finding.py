@@ -61,6 +61,12 @@ def test_a_faint_alpha_from_the_model_picks_the_product_out_of_two():
     assert find_subject(photo, lambda: alpha, read=False).box.left > 0.5
 
 
+def test_a_base_that_a_faint_alpha_misses_is_still_in_the_box():
+    alpha = np.zeros((100, 100), np.float32)
+    alpha[20:75, 43:67] = 0.3
+    assert find_subject(scene(), lambda: alpha, read=False).box.bottom > 0.85
+
+
 def test_faint_scenery_that_touches_a_solid_product_stays_out_of_its_box():
     alpha = np.zeros((100, 100), np.float32)
     alpha[45:55, 5:95], alpha[20:85, 40:70] = 0.4, 1

@@ -50,7 +50,7 @@ def _cover(deck: Deck) -> Draft:
     block = under_header(deck.opening(190), canvas.logo, deck.product, centred=False)
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
-        layouts.full_bleed(canvas, lead, block, 440),
+        layouts.over_its_photo(canvas, lead, block, 440),
         layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
@@ -97,14 +97,18 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     block = blocks.listed(_DETAILS[deck.product.language], points)
     sides: list[Side] = ["bottom"] if _is_wide(picture) else ["top", "left"]
     ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
+    if picture is deck.lead and not picture.cutout:
+        # The cover has just shown this photo whole.
+        ways = chain(beside(canvas, picture, block, 560, 3, ["top"]), ways)
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
 def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
-    """Show one point with a photo. The cover's photo is seen close the first time that it comes back."""
+    """Show one point with a photo. The cover's photo is seen close when it comes back, or else cut out."""
     canvas = deck.on("paper", picture) if number % 2 else deck.canvas.on("accent")
-    view: View = "photo" if picture is not deck.lead else "close" if number < len(deck.photos) else "cutout"
-    is_above = view == "cutout" or (view == "close" and _is_wide(picture))
+    closer = max(number + 1 - len(deck.photos), 0)
+    view: View = "photo" if picture is not deck.lead else "cutout" if closer and picture.cutout else closer
+    is_above = view == "cutout" or closer % 2
     block = blocks.title(point, size=140)
     ways = beside(canvas, picture, block, 240, view, ["top" if is_above else "bottom"])
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))

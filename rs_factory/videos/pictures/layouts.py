@@ -11,8 +11,7 @@ from rs_factory.design import crops, outlines, products, titles
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
-from rs_factory.design.compositions import over_photo, staged
-from rs_factory.design.crops import Crop
+from rs_factory.design.compositions import full_bleed, staged
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element, Figure
@@ -21,8 +20,8 @@ from rs_factory.design.style import Style
 from rs_factory.text.names import short_name
 
 Layouts = Iterator[Layout | None]
-# The cut-out where there is one, or the same on the theme's stand or in its frame; the photo; or a close-up.
-View = Literal["cutout", "staged", "photo", "close"]
+# The cut-out where there is one, or the same on the theme's stand or in its frame; the photo; or a detail, by number.
+View = Literal["cutout", "staged", "photo"] | int
 
 _COLUMN, _GAP, _RADIUS = 440, 36, 52
 
@@ -36,11 +35,10 @@ def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
     return layout
 
 
-def full_bleed(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
-    """Yield the words over a photo of a scene, if it has room for them above its product."""
-    layout = None if picture.plain else over_photo(canvas, picture, block, side="top", height=height)
-    if layout and layout.elements[0].parts[0].bounds.holds(canvas.frame):
-        yield layout
+def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
+    """Yield the words over a photo that fills the slide, unless its product is better shown cut out."""
+    if not (picture.plain and picture.cutout):
+        yield full_bleed(canvas, picture, block, "top", height=height)
 
 
 def beside(
@@ -90,19 +88,20 @@ def beside(
 
 def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) -> list[Element]:
     inner = replace(window.grown(-40), **{side: getattr(window, side)})
+    is_close = isinstance(view, int)
     if view == "staged":
         return products.show(style, picture, inner)
     if picture.cutout and (view == "cutout" or picture.transparent):
-        return products.cut_out(style, picture.cutout, inner) if view != "close" else []
-    crop = _close(picture, window) if view == "close" else crops.filling(picture, window)
-    if crop and crop.zoom < crops.SHARP * 1.3 and (view == "close" or window.grown(20).holds(crop.product)):
+        return products.cut_out(style, picture.cutout, inner) if not is_close else []
+    crop = crops.detail(picture, window, view) if isinstance(view, int) else crops.filling(picture, window)
+    if crop and crop.zoom < crops.SHARP * 1.3 and (is_close or window.grown(20).holds(crop.product)):
         # The photo runs off three edges, and is rounded toward the words.
         sheet = replace(
             window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    if view == "close":
+    if is_close:
         return []
     inner = inner.grown(-12)
     crop = crops.whole(picture, inner, inner)
@@ -112,21 +111,6 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
     mount = Element("decor", (Figure(rim, (BLACK,), 0.3, 18).moved(0, 12), Figure(rim, (WHITE,))), box)
     photo = Element("product", (crop.bitmap(box, outlines.rounded(box, 36)),), box)
     return [mount.moved(across, down), photo.moved(across, down)]
-
-
-def _close(picture: Picture, window: Box) -> Crop | None:
-    """Show the product as wide as the window, so that no word on it is cut."""
-    box, content = picture.box, crops.filling(picture, window).content
-    covers = max(window.width / content.width, window.height / content.height)
-    zoom = max(covers, min(window.width * 0.94 / box.width, window.height * 1.9 / box.height, crops.SHARP))
-    if box.width * zoom > window.width * 1.08:
-        return None
-    spare = max(box.height * 1.1 - window.height / zoom, 0) / 2
-    # A product is known by its top, so that goes only if little is lost and its best detail is low.
-    is_low = spare < box.height * 0.15 and picture.details[0][1] > box.centre[1]
-    y = box.centre[1] + (spare if is_low else -spare)
-    view = Box.centred(box.middle, y, window.width / zoom, window.height / zoom).moved_inside(content)
-    return Crop(picture, content, zoom, window.left - view.left * zoom, window.top - view.top * zoom)
 
 
 def grid(canvas: Canvas, block: Block, items: Sequence[tuple[Product, Picture]], height: float) -> Layouts:

@@ -46,7 +46,7 @@ def _layouts(deck: Deck) -> Layouts:
             ways = chain(*(layouts.grid(canvas, words, items, height) for height in (250, 420)))
         else:
             ways = chain(
-                layouts.full_bleed(canvas, lead, words, 360),
+                layouts.over_its_photo(canvas, lead, words, 360),
                 *(layouts.beside(canvas, lead, words, height, "cutout") for height in (360, 640)),
             )
         for layout in filter(None, ways):

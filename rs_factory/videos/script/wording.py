@@ -66,7 +66,10 @@ WHY_QUESTIONS = (
 )
 
 # The `prices` format opens on its table.
-SIZES = (Text("It comes in {count} sizes.", "มี {count} ขนาด"), Text("Which size is yours?", "เอาขนาดไหนดี"))
+SIZES = (
+    Text("Choose from {count} sizes.", "มี {count} ขนาดให้เลือก"),
+    Text("Which size is yours?", "เอาขนาดไหนดี"),
+)
 CHOICES = (Text("Choose from {count}.", "มีให้เลือก {count} แบบ"), Text("Which one is yours?", "เอาแบบไหนดี"))
 QUANTITIES = (Text("How many do you need?", "สั่งกี่ชิ้นดี"), Text("Ordering a lot?", "จะสั่งเยอะใช่ไหม"))
 

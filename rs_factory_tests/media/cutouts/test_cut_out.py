@@ -131,6 +131,14 @@ def spoiled(box, alpha):
     return np.asarray(mask, np.float32) / 255
 
 
+def in_grass():
+    mask = mug().getchannel("A")
+    left, _, right, bottom = mask.getbbox()
+    for x in range(left + 6, right - 6, 9):
+        ImageDraw.Draw(mask).rectangle((x, bottom - 24, x + 2, bottom), 0)
+    return np.asarray(mask, np.float32) / 255
+
+
 @pytest.mark.parametrize(
     ("alpha", "reason"),
     [
@@ -140,6 +148,7 @@ def spoiled(box, alpha):
         (spoiled((80, 200, 160, 400), 170), "see-through"),
         (spoiled((90, 250, 150, 330), 0), "holes"),
         (spoiled((0, 0, 320, 640), 0), "too small"),
+        (in_grass(), "ragged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

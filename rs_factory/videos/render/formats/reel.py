@@ -6,7 +6,6 @@ from rs_factory.design.compositions import between_views, full_bleed, on_stage, 
 from rs_factory.design.geometry import Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
-from rs_factory.design.palette import Ground
 from rs_factory.design.parts import Element
 from rs_factory.design.regions import sides_for
 from rs_factory.videos.render.scenes.price import under_giant_price
@@ -30,13 +29,13 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
     return lay_out
 
 
-def _on_panel(stress: Stress, ground: Ground | None = None) -> SceneLayout:
+def _on_panel(stress: Stress) -> SceneLayout:
     def lay_out(scene: Scene) -> Layout | None:
         if scene.together or scene.picture.transparent:
             return None
         scene = scene.level if stress == "colour" else scene
-        canvas, block = scene.canvas.on(ground) if ground else scene.canvas, scene.words(stress)
-        return over_photo(canvas, scene.picture, block, side=_side(scene), cover="panel", close=scene.detail)
+        block, side = scene.words(stress), _side(scene)
+        return over_photo(scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail)
 
     return lay_out
 
@@ -119,7 +118,7 @@ def _if_large(layout: Layout | None, share: float) -> Layout | None:
 
 
 ribbon, shade, labels = _on_photo("ribbon"), _on_photo("colour"), _on_photo("labels", centred=True)
-panel, banner = _on_panel("colour"), _on_panel("ribbon", "accent")
+panel, banner = _on_panel("colour"), _on_panel("ribbon")
 
 FORMAT = Format(
     layouts={

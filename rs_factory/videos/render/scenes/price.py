@@ -7,7 +7,7 @@ from rs_factory.catalogue.money import figure_of
 from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
 from rs_factory.design import motion, plates, showpieces
-from rs_factory.design.cards import CENTRE, LEFT, Card, Line, Span, amount, split, struck
+from rs_factory.design.cards import CENTRE, LEFT, Card, Line, amount, split, struck
 from rs_factory.design.compositions import on_stage, over_photo
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
@@ -190,7 +190,7 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
             ]
 
         was = max(size * 0.27, 60)
-        old = on_ground([Span(span.shown_old(language), strong=False)], region.top, was, stressed=False)
+        old = on_ground(amount(span.shown_old(language)), region.top, was, stressed=False)
         now = on_ground(amount(span.shown(language)), region.top + (was + 2) * bool(old), size, stressed=True)
         rows = struck(old), now
         return [Element.of("text", row).moving(motion.slam(0.3)) for row in rows if row] if now else []

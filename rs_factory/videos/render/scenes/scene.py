@@ -85,7 +85,12 @@ class Scene:
         text, own_key = self.text
         # Words that a voice hurries through cannot stay any longer, so they count as its captions.
         is_hurried = self.timed.words and reading_seconds(text) > self.seconds
-        is_signed = signed and self.timed.role in ("hook", "call") and not self.timed.part
+        # An offer's tag goes with the mark, and the cover must have it.
+        is_signed = (
+            (signed or self.product.price.on_sale())
+            and self.timed.role in ("hook", "call")
+            and not self.timed.part
+        )
 
         def block(style: Style, region: Box) -> list[Element]:
             # Outside a tall frame, the words take back most of the height that the mark took from them.

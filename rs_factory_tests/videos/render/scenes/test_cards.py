@@ -58,7 +58,7 @@ def test_each_option_has_a_place_of_the_same_size(plans, shape, theme, language,
     [
         ({"price": "from 350"}, "From 350 baht"),
         ({"price": "$45/month"}, "$ 45 /month"),
-        ({"price": "350", "old_price": "500", "offer_ends": "2099-01-15"}, "Until 15 Jan 500 350 baht"),
+        ({"price": "350", "old_price": "500", "offer_ends": "2099-01-15"}, "Until 15 Jan ฿ 500 ฿ 350"),
         ({"price": "1,250-12,500"}, "1,250-12,500"),
         ({"price": "2 for $15"}, "2 for $15"),
         ({"price": "\n".join(f"Size {n}: {n}0" for n in range(10, 40))}, "100-390 baht"),

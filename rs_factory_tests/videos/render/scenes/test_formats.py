@@ -13,6 +13,7 @@ from rs_factory.videos.render import formats
 from rs_factory.videos.render.formats import format_for, showcase
 from rs_factory.videos.render.scenes import directing
 from rs_factory.videos.snapshot import read_format
+from rs_factory_tests.media.making import trophy
 from rs_factory_tests.support import make_product
 from rs_factory_tests.videos.render.scenes.plans import CUP, elements, words
 
@@ -91,7 +92,18 @@ def test_no_two_scenes_in_a_row_share_a_layout_even_with_one_photo(plans, name, 
     _, chosen = layouts_of(plans, product, LINES, sources=[getattr(plans, kind)])
     assert all(one is not other for one, other in itertools.pairwise(chosen))
     if (name, kind) == ("showcase", "cut_out"):
+        for take in (2, 3):
+            chosen += layouts_of(plans, product, LINES, sources=[plans.cut_out], take=take)[1]
         assert {showcase.light_sweep, showcase.giant_word, showcase.lens} <= set(chosen)
+
+
+def test_a_reel_of_one_photo_fills_the_frame_and_never_shows_it_twice_running_in_the_same_way(plans):
+    views = plans.edit(CUP, LINES, sources=[plans.source(trophy((1800, 2400)), "large.jpg")]).views[:-1]
+    photos = [elements(view, "product")[0].window for view in views]
+    sizes = [photo.product.height for photo in photos]
+    assert sum(photo.box.area > 0.55 * 1080 * 1920 for photo in photos) >= len(photos) / 2
+    assert sum(size > sizes[0] * 1.4 for size in sizes) >= len(sizes) / 2
+    assert not any(directing._shows_the_same(a.layout, b.layout) for a, b in itertools.pairwise(views))
 
 
 def test_thirty_rows_of_one_brand_open_differently_and_a_row_always_opens_the_same(plans):

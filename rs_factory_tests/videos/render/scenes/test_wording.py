@@ -10,7 +10,7 @@ from rs_factory.videos.script import wording
 from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.values import Cue
 from rs_factory_tests.support import make_product
-from rs_factory_tests.videos.render.scenes.plans import CUP, edit_of, runs, words
+from rs_factory_tests.videos.render.scenes.plans import CUP, edit_of, elements, runs, words
 
 OFFER = make_product(
     price="299 baht", old_price="599 baht", saving="300 baht", saving_percent=50, offer_ends=date(2027, 1, 31)
@@ -130,8 +130,9 @@ def test_under_a_slow_voice_a_line_moves_on_and_the_price_changes_its_layout(pla
         "Call.",
     )
     plan = plans.plan(CUP, lines, voice=24)
-    shown = [(one.role, words(view)) for one, view in zip(plan.scenes, edit_of(plan).views, strict=True)]
-    said = [text for role, text in shown if role == "feature"]
+    pairs = zip(plan.scenes, edit_of(plan).views, strict=True)
+    shown = [(one.role, words(view), elements(view, "product")[0].window.product) for one, view in pairs]
+    said = [text for role, text, _ in shown if role == "feature"]
     assert {"Crocheted by hand", "from cotton yarn", "Unbreakable", ""} <= set(said)
-    assert sum(role == "offer" for role, _ in shown) > 1
+    assert sum(role == "offer" for role, *_ in shown) > 1
     assert all(one != other for one, other in itertools.pairwise(shown))
