@@ -1,5 +1,6 @@
 """Composes a block of words with a product: over its own photo, or on the theme's stage."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
@@ -41,16 +42,16 @@ def over_photo(
     A photo that cannot be extended over the frame ends at a panel, and one that cannot meet a panel goes in a frame.
     """
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
-    if cover == "fade" and (layout := full_bleed(canvas, picture, block, side, close, height)):
-        return layout
-    if side == "bottom" and canvas.safe.shape is Shape.TALL:
-        # The panel would be half of the frame.
-        side = "top"
+    # A scrim in the accent would be mud, so that ground is seen as a panel.
+    covers = (_at_a_panel, full_bleed) if canvas.style.ground == "accent" else (full_bleed, _at_a_panel)
+    # A product that touches the top of its photo may have room under it, but a tall frame's foot is the apps'.
+    sides: list[Side] = [side, "bottom"] if side == "top" and canvas.safe.shape is not Shape.TALL else [side]
+    for at, lay_out in itertools.product(sides, covers if cover == "fade" else [_at_a_panel]):
+        if layout := lay_out(canvas, picture, block, at, close, height):
+            return layout
     if not (division := divide(canvas, block, side, height)):
         return None
     region = division.product
-    if shown := _at_a_panel(canvas, picture, side, region, close=close):
-        return _flat(canvas, [*shown, *division.words])
     # In a short frame, smaller words are better than a small photo.
     is_short = side in ("top", "bottom") and canvas.safe.shape is not Shape.TALL
     if is_short and not height and all(one.kind != "price" for one in division.words):
@@ -104,6 +105,15 @@ def full_bleed(
     return _flat(shaded, [photo, scrim, *division.words])
 
 
+def _at_a_panel(
+    canvas: Canvas, picture: Picture, block: Block, side: Side, close: int | None, height: float | None
+) -> Layout | None:
+    if not (division := divide(canvas, block, side, height)):
+        return None
+    shown = _with_panel(canvas, picture, side, division.product, close=close)
+    return _flat(canvas, [*shown, *division.words]) if shown else None
+
+
 def between_views(
     canvas: Canvas, block: Block, upper: Picture, lower: Picture, close: int | None
 ) -> Layout | None:
@@ -112,8 +122,8 @@ def between_views(
         return None
     frame, text = canvas.frame, division.text
     rest = replace(division.product, top=text.bottom + 12, bottom=frame.bottom - 24)
-    above = _at_a_panel(canvas, upper, "bottom", division.product)
-    below = _at_a_panel(canvas, lower, "top", rest, close=close, reach=text.top)
+    above = _with_panel(canvas, upper, "bottom", division.product)
+    below = _with_panel(canvas, lower, "top", rest, close=close, reach=text.top)
     if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
         return None
     return _flat(canvas, [*above, *below, *division.words])
@@ -178,7 +188,7 @@ def _photo(crop: Crop, window: Box, region: Box, *, close: bool) -> Element:
     return Element("product", (crop.bitmap(window),), product).moving(punch)
 
 
-def _at_a_panel(
+def _with_panel(
     canvas: Canvas,
     picture: Picture,
     side: Side,

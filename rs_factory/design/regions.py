@@ -44,7 +44,7 @@ def text_region(safe: SafeArea, side: Side, height: float | None = None) -> Box:
     box, height, width = safe.box, height or HEIGHTS[safe.shape], _WIDTHS[safe.shape]
     region = {
         "top": replace(box, bottom=box.top + height),
-        "bottom": replace(box, top=box.bottom - min(height, 400)),
+        "bottom": replace(box, top=box.bottom - (min(height, 400) if safe.shape is Shape.TALL else height)),
         "left": replace(box, right=box.left + width),
         "right": replace(box, left=box.right - width),
     }[side].intersection(box)
@@ -65,7 +65,7 @@ def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]
         return float(size * (text_region(safe, side).width / safe.box.width) ** (0.7 if is_tall else 0.1))
 
     across: list[Side] = ["left"] if is_tall else ["left", "right"]
-    down: list[Side] = ["top", "bottom"] if on_photo else ["top"]
+    down: list[Side] = ["top", "bottom"] if on_photo and not is_tall else ["top"]
     worths = {
         side: worth(side) for side in (across if safe.shape is Shape.WIDE and not on_photo else down + across)
     }

@@ -29,6 +29,9 @@ _MOST_HURRY, _MOST_STRETCH = 0.7, 1.4
 def for_reading(script: Script, product: VideoProduct) -> Script:
     """Cut a written script down to its headlines, and to as many features as there is time for."""
     lines = list(zip(script.lines, script.cues, strict=True))
+    # A customer's name is shown with their words, and so needs no time of its own.
+    credit = product.testimonial and product.testimonial.said_by(product.language)
+    lines = [line for line in lines if line[0] != credit]
     groups = _features(lines, product)
     bound = {index for group in groups if len(group) > 1 for index in group}
     lines = [line if index in bound else _punchy(line, product) for index, line in enumerate(lines)]

@@ -149,8 +149,6 @@ class _ScriptBuilder:
         call = self._call()
         items = self._with_details(items)
         features = self._features(said=[text for text, _ in start])
-        # A customer's words are the story, and reading them takes longer than saying them.
-        features = features[:1] if product.testimonial else features
         lines, cues = cued_lines([*start, *items, *features, *offer, call], product)
         refuse_banned_claims("\n".join(lines[1:] if product.hook else lines), product.brand)
         notes = (

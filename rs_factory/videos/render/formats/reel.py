@@ -41,9 +41,8 @@ def _on_panel(stress: Stress) -> SceneLayout:
 
 
 def _side(scene: Scene) -> Side:
-    """Choose a side for the words. Under the product is left to `under`."""
-    sides = [one for one in sides_for(scene.canvas.safe, scene.picture, on_photo=True) if one != "bottom"]
-    return sides[0 if scene.picture.filmed else scene.turn % len(sides)] if sides else "top"
+    sides = sides_for(scene.canvas.safe, scene.picture, on_photo=True)
+    return sides[0 if scene.picture.filmed else scene.turn % len(sides)]
 
 
 def under(scene: Scene) -> Layout | None:
@@ -123,7 +122,22 @@ panel, banner = _on_panel("colour"), _on_panel("ribbon")
 FORMAT = Format(
     layouts={
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
-        "hook": (column, ribbon, under, banner, band, shade, beside, giant_word, spot, priced, under, labels),
+        "hook": (
+            column,
+            ribbon,
+            under,
+            banner,
+            band,
+            shade,
+            beside,
+            giant_word,
+            spot,
+            priced,
+            under,
+            labels,
+            column,
+            panel,
+        ),
         "detail": (column, shade, banner, ribbon, spot, band, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
