@@ -44,7 +44,7 @@ def over_photo(
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
     # A scrim in the accent would be mud, so that ground is seen as a panel.
     covers = (_at_a_panel, full_bleed) if canvas.style.ground == "accent" else (full_bleed, _at_a_panel)
-    # A product that touches the top of its photo may have room under it, but a tall frame's foot is the apps'.
+    # A photo may have more backdrop under its product than over it, but a tall frame's foot is the apps'.
     sides: list[Side] = [side, "bottom"] if side == "top" and canvas.safe.shape is not Shape.TALL else [side]
     for at, lay_out in itertools.product(sides, covers if cover == "fade" else [_at_a_panel]):
         if layout := lay_out(canvas, picture, block, at, close, height):
@@ -52,10 +52,16 @@ def over_photo(
     if not (division := divide(canvas, block, side, height)):
         return None
     region = division.product
-    # In a short frame, smaller words are better than a small photo.
-    is_short = side in ("top", "bottom") and canvas.safe.shape is not Shape.TALL
-    if is_short and not height and all(one.kind != "price" for one in division.words):
-        less = HEIGHTS[canvas.safe.shape] * 0.66
+    # Smaller words are better than a small photo.
+    is_tall = canvas.safe.shape is Shape.TALL
+    is_cramped = not is_tall or picture.box.height > picture.box.width
+    if (
+        side in ("top", "bottom")
+        and is_cramped
+        and not height
+        and all(one.kind != "price" for one in division.words)
+    ):
+        less = HEIGHTS[canvas.safe.shape] * (0.8 if is_tall else 0.66)
         if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
             return compact
     if close is not None:
@@ -218,7 +224,7 @@ def _with_panel(
         seen = crop.photo.intersection(window)
         headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
         spans = crop.covers(replace(window, **{side: getattr(seen, side)}))
-        if spans and before + after < _SLIVER and (picture.filmed or headroom > 6):
+        if spans and before + after < _SLIVER and (picture.filmed or headroom > 6 or lean == _SEAM):
             return [_photo(crop, seen, clear, close=False), _panel(canvas, side, seen, lean, reach)]
     return []
 

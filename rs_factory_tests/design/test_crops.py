@@ -82,13 +82,11 @@ def test_only_a_photos_own_pixels_are_shown_and_they_hold_all_of_the_product(sha
     assert view.grown(2).holds(box.in_pixels(*size))
 
 
-def test_a_product_at_the_top_of_its_photo_is_framed_and_not_put_against_a_panel():
-    def is_framed(top):
-        subject = Subject(box=Box(0.3, top, 0.7, 0.9))
-        layout = over_trophy("Look", image=trophy((1500, 1500)), subject=subject, side="top", cover="panel")
-        return layout.backdrop.pattern != "flat"
-
-    assert (is_framed(0), is_framed(0.2)) == (True, False)
+def test_a_product_at_the_top_of_its_photo_is_not_extended_and_loses_nothing_to_the_panel():
+    subject = Subject(box=Box(0.3, 0, 0.7, 0.9))
+    photo, panel, *_ = over_trophy("Look", image=trophy((1500, 1500)), subject=subject, side="top").elements
+    assert panel.box.bottom < photo.window.product.top + 12
+    assert photo.window.box.width == 1080
 
 
 @pytest.mark.parametrize("side", ["left", "right"])

@@ -75,7 +75,9 @@ def band(scene: Scene) -> Layout | None:
 
 def priced(scene: Scene) -> Layout | None:
     """Open on a giant price under the words, if they do not give a figure themselves."""
-    if scene.timed.part or any(map(str.isdigit, scene.timed.text)):
+    # A photo that is all product would be left too small.
+    is_tight = not scene.cutout and scene.picture.box.area > scene.picture.whole.area * 0.6
+    if is_tight or scene.timed.part or any(map(str.isdigit, scene.timed.text)):
         return None
     return under_giant_price(scene, (scene.words("colour", centred=True, size=130, signed=False), 0.5))
 

@@ -38,7 +38,7 @@ def cast(
             if not is_free:
                 own = [one for one in own if one.shows_all] or own
                 # A photo taken from much further away than the others makes a weak opening or price.
-                least = max(one.subject.box.area * (not one.clip) for one in own) * 0.65
+                least = min(max(one.subject.box.area * (not one.clip) for one in own) * 0.65, 0.25)
                 own = [one for one in own if one.clip or one.cutout or one.subject.box.area >= least]
             # The showpieces need a cut-out, so other photos get one scene in three.
             if staged and (not is_free or index < 2 or not all(one.source.cutout for one in found[-2:])):
