@@ -59,7 +59,7 @@ def _measure(name: str, description: str, folder: Path) -> tuple[float, float, i
     from rs_factory.videos.pictures.drawing import draw_pictures
 
     made = draw_pictures(
-        settings, product, script, with_subjects(photos, product, None, unstored), logo, 0, folder
+        settings, product, script, with_subjects(photos, product, "", folder, unstored), logo, 0, folder
     )
     assert len(made.slides) == 5, len(made.slides)
     assert all(check.passed for check in made.checks)

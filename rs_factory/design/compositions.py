@@ -23,7 +23,7 @@ Cover = Literal["fade", "panel"]
 
 _SEAM, _SLIVER = 12, 240
 # The least share of the product's region that a busy photo fills by itself.
-_LEAST_REAL = 0.8
+_LEAST_REAL = 0.72
 _OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
 
@@ -39,7 +39,7 @@ def over_photo(
 ) -> Layout | None:
     """Set the block clear of a photo's product. With `close`, punch in on the detail of that number.
 
-    A photo that cannot be extended over the frame ends at a panel, and one that cannot meet a panel goes in a frame.
+    A photo that cannot be extended over the frame ends at a panel, or else is cut out or framed.
     """
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
     # A scrim in the accent would be mud, so that ground is seen as a panel.
@@ -66,6 +66,8 @@ def over_photo(
             return compact
     if close is not None:
         return None
+    if picture.cutout:
+        return on_stage(canvas, picture, block, side=side, height=height)
     region, palette = region.grown(-14), canvas.style.palette
     shown = [*framed(canvas.style, picture, region), *division.words]
     if cover == "panel" or not palette.is_dark:
@@ -100,7 +102,7 @@ def full_bleed(
     if not (found := first if shaded is canvas else placed(shaded)):
         return None
     division, crop = found
-    if crop.product.overlaps(division.text.grown(20)) or not scrims.can_extend(crop, frame):
+    if crop.product.overlaps(division.text.grown(20)) or not scrims.can_extend(crop, frame, side):
         return None
     # Words hide an extension, but in a tall frame they fill only the top.
     is_bare = side != "top" and canvas.safe.shape is Shape.TALL

@@ -50,9 +50,13 @@ class Crop:
         return self.photo.grown(1).holds(window)
 
     def is_clean(self, window: Box) -> bool:
-        """Return whether no sticker shows in the window."""
+        """Return whether no sticker shows in the window, and no line of the product's lettering runs off a side."""
         seen = self.photo.intersection(window)
-        return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
+        lines = (line for line in map(self.placed, self.picture.lettering) if line.overlaps(seen))
+        is_cut = any(line.intersection(seen).width < line.width * 0.92 for line in lines)
+        return not is_cut and not any(
+            self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays
+        )
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -128,7 +132,7 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
             crop = _on_point(wide, zoom, (x, y), clear, window)
             shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
             crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
-            if region.zoomed(0.72).holds(crop.placed(Box(x, y, x, y))) and crop.is_clean(window):
+            if region.zoomed(0.62).holds(crop.placed(Box(x, y, x, y))) and crop.is_clean(window):
                 return crop
     return None
 
@@ -136,18 +140,28 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
 def detail(picture: Picture, window: Box, number: int) -> Crop | None:
     """Fill the window with a part of the product. Return None if that would be too soft, or have a sticker in it.
 
-    An even `number` keeps the product's shape, and an odd one goes in to its surface.
+    An even `number` keeps the product's top and its shape, and an odd one goes in to its surface.
     """
     filled, box = filling(picture, window), picture.box
     fits = min(window.width / box.width, window.height / box.height)
     covers = max(window.width / filled.content.width, window.height / filled.content.height)
-    zooms = [min(fits * closer, _LARGEST_ZOOM) for closer in _CLOSER]
-    zoom = max(next((one for one in zooms if not _is_too_wide(picture, one, window)), zooms[-1]), covers)
-    zoom = max(zoom, min(zoom * 1.45, _LARGEST_ZOOM * 0.85) * (number % 2))
-    if not fits * 1.1 <= zoom <= _LARGEST_ZOOM or picture.filmed:
-        return None
-    crops = (_on_point(filled, zoom, at, window, window) for at in _in_turn(picture.details, number // 2))
-    return next((crop for crop in crops if crop.is_clean(window)), None)
+    zooms = [max(min(fits * closer, _LARGEST_ZOOM), covers) for closer in (*_CLOSER, 1.15)]
+    zooms = [one for one in zooms if not _is_too_wide(picture, one, window)] or zooms[-1:]
+    points = _in_turn(picture.details, number // 2)
+    if number % 2:
+        views = [
+            (zoom, point) for zoom in (max(zooms[0], min(zooms[0] * 1.3, SHARP)), *zooms) for point in points
+        ]
+    else:
+        # The view begins at the product's top, unless that would leave its best detail at the foot or out of sight.
+        x, y = points[0] if _is_long(box) else (box.middle, points[0][1])
+        views = [(zoom, (x, box.top if (y - box.top) * zoom < window.height * 0.62 else y)) for zoom in zooms]
+    crops = (
+        _on_point(filled, zoom, at, window, window)
+        for zoom, at in views
+        if fits * 1.1 <= zoom <= _LARGEST_ZOOM
+    )
+    return None if picture.filmed else next((crop for crop in crops if crop.is_clean(window)), None)
 
 
 def _is_too_wide(picture: Picture, zoom: float, region: Box) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rs_factory.design import motion, outlines, products
+from rs_factory.design import crops, motion, outlines, products
 from rs_factory.design.cards import Card, Span, split
 from rs_factory.design.colours import BLACK, WHITE, Colour, mixed
 from rs_factory.design.compositions import staged
@@ -125,13 +125,20 @@ def _spotlight(box: Box, top: float, colour: Colour) -> list[Figure]:
 
 
 def panel(canvas: Canvas, picture: Picture, cell: Box, turn: int) -> list[Element]:
-    """Fill a cell with a photo, or with a cut-out on a ground of its own."""
-    if not picture.cutout:
+    """Fill a cell with a photo. A cut-out gets a ground of its own, as does a product of another shape."""
+    if not picture.cutout and cell.holds(crops.filling(picture, cell).product.zoomed(0.8)):
         return [products.tile(picture, cell, 26)]
     grounds = [one for one in _PANELS if canvas.style.on(one).palette.ground != canvas.style.palette.ground]
     style = canvas.style.on(grounds[turn % len(grounds)])
     fill = Figure(outlines.rounded(cell, 26), (style.palette.glow, style.palette.soft_glow))
-    return [Element.of("decor", [fill]), *products.cut_out(style, picture.cutout, cell.grown(-20))]
+    if picture.cutout:
+        return [Element.of("decor", [fill]), *products.cut_out(style, picture.cutout, cell.grown(-20))]
+    inner = cell.grown(-14)
+    shown = crops.whole(picture, inner, inner).photo.intersection(inner)
+    return [
+        Element.of("decor", [fill]),
+        products.tile(picture, Box.centred(*cell.centre, shown.width, shown.height), 16),
+    ]
 
 
 def _divided(canvas: Canvas, block: Block) -> Division | None:

@@ -17,14 +17,24 @@ from rs_factory.design.pixels import COARSE, Pixels, blurred, grid, least_contra
 _FADE = 170
 # The photo moves under the words, so the scrim leaves contrast to spare.
 _SPARE = 1.15
-# The least backdrop between the product and an edge that is extended, in a busy photo and in a plain one.
-_LEAST_MARGIN, _LEAST_PLAIN_MARGIN, _WIDEST_MARGIN = 40, 5, 240
+# The least busy backdrop between the product and an edge that is extended, and the most that is used.
+_LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
 
 
-def can_extend(crop: Crop, frame: Box) -> bool:
-    """Return whether the photo has backdrop to extend, on each side where it falls short of the frame."""
-    least = _LEAST_PLAIN_MARGIN if crop.picture.plain else _LEAST_MARGIN
-    return all(margin >= least for *_, margin in _gaps(crop, frame))
+def can_extend(crop: Crop, frame: Box, side: Side) -> bool:
+    """Return whether the photo has backdrop to extend, at each edge that falls short of the frame.
+
+    An even backdrop extends unseen. A busy one would be a smear beside the product, where no words hide it.
+    """
+    grey, seen = _coarse(crop, frame)[..., 1].astype(np.float32), crop.photo.intersection(frame)
+    for axis, edge, inward, margin in _gaps(crop, frame):
+        first, last = (round(one * COARSE) for one in seen.span(1 - axis))
+        line = grey.take(int(edge * COARSE) + 2 * inward, axis=1 - axis, mode="clip")[first + 2 : last - 2]
+        is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).mean() < 2
+        is_hidden = axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
+        if not (is_even or is_hidden):
+            return False
+    return True
 
 
 def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], side: Side) -> Element:
@@ -83,8 +93,7 @@ def is_pale(crop: Crop, frame: Box, box: Box) -> bool:
 
 def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
     """Return the extension, and the photo under it. It is the photo's margin: mirrored, stretched and out of focus."""
-    x, y = grid(frame)
-    photo = crop.picture.placed(crop.bitmap(frame).view, frame.scaled(COARSE), (y.size, x.size))
+    (x, y), photo = grid(frame), _coarse(crop, frame)
     sources, alpha, away = [x + 0 * y, y + 0 * x], 0 * x * y, 0 * x * y
     for axis, edge, inward, margin in _gaps(crop, frame):
         beyond, depth = (edge - sources[axis]) * inward, min(max(margin, 20), _WIDEST_MARGIN)
@@ -102,6 +111,11 @@ def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
     extension = _masked(extension, _mask(alpha))
     over(photo, extension, 0, 0)
     return extension, photo
+
+
+def _coarse(crop: Crop, frame: Box) -> Pixels:
+    x, y = grid(frame)
+    return crop.picture.placed(crop.bitmap(frame).view, frame.scaled(COARSE), (y.size, x.size))
 
 
 def _gaps(crop: Crop, frame: Box) -> list[tuple[int, float, int, float]]:

@@ -23,7 +23,7 @@ _STAYS_WITH_NEXT = re.compile(
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(
-    r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋])\S*|ทรง|รุ่น|อย่าง)\s*", re.I
+    r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋ ])\S*|ทรง|รุ่น|อย่าง)\s*", re.I
 )
 _BEGINS_A_CLAUSE = re.compile(
     r"(when|if|while|because|but|so|which|before|after|เมื่อ|ถ้า|หาก|เพราะ|เพื่อ)\s*", re.I

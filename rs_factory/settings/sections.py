@@ -121,6 +121,7 @@ class Footage(Section):
 class Cutouts(Section):
     provider: Literal["local", "fal", "off"] = "local"
     model: str = "onnx-community/ormbg-ONNX@034e2d884afbab897e10e78fc5bb566b29533fd6"
+    finder: str = "facebook/dinov2-small@ed25f3a31f01632728cabb09d1542f84ab7b0056"
     endpoint: str = "fal-ai/bria/background/remove"
     usd_per_photo: NonNegativeFloat = 0.018
 

@@ -84,8 +84,9 @@ def with_cutouts_and_subjects(work: Work, product: VideoProduct, footage: Footag
     stored_cutouts = [StoredTakes(work.factory, row_id, "cutouts", work.scratch) for row_id in sources]
     cutouts = Cutouts(settings, work, stored_cutouts)
     footage = cutouts.add_to(footage, work.takes, work.scratch)
-    has_model = settings.makes_cutouts and settings.cutouts.provider == "local" and settings.cutouts.model
-    return with_subjects(footage, product, cutouts.model if has_model else None, work.takes("cutouts"))
+    # A shop that turned the cut-out model off wants no model to be downloaded.
+    finder = settings.cutouts.finder if settings.makes_cutouts and settings.cutouts.model else ""
+    return with_subjects(footage, product, finder, settings.home, work.takes("cutouts"))
 
 
 def choose_music(work: Work, product: VideoProduct) -> Music:

@@ -60,6 +60,16 @@ def test_a_punch_in_is_much_closer_and_has_no_sticker_in_it(cover):
     assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.8))) is None
 
 
+def test_a_punch_in_cuts_no_line_of_the_products_lettering():
+    line = Box(0.3, 0.3, 0.7, 0.34)
+    plain, lettered = (
+        crops.detail(Picture(lambda: trophy((1500, 2000)), TROPHY.replace(lettering=lines)), UNDER_WORDS, 1)
+        for lines in ((), (line,))
+    )
+    assert plain.placed(line.in_pixels(1500, 2000)).width > UNDER_WORDS.width * 1.1
+    assert lettered.placed(line.in_pixels(1500, 2000)).width < UNDER_WORDS.width * 1.09
+
+
 def test_a_square_photo_is_extended_over_a_tall_frame_with_its_backdrop_and_none_of_its_product():
     image = Image.new("RGB", (1500, 1500), "white")
     image.paste(RED, (450, 300, 1050, 1350))

@@ -1,10 +1,18 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from rs_factory.design.finding import find_in_clip, find_subject
 from rs_factory.design.geometry import Box
+from rs_factory.media.cutouts import cut_out
+from rs_factory.media.finder import Finder
 from rs_factory.media.images import open_upright
+from rs_factory.settings.sections import Cutouts
+from rs_factory_tests.guard.sitecustomize import ALLOW
 from rs_factory_tests.media.cutouts.scenes import SAMPLES
 from rs_factory_tests.media.making import GOLD
 
@@ -52,25 +60,36 @@ def test_a_sticker_and_a_phone_number_are_overlays_and_an_engraved_plate_is_a_de
     assert found.plain
 
 
-def test_a_faint_alpha_from_the_model_picks_the_product_out_of_two():
+def test_the_model_picks_the_product_out_of_two():
     photo = scene(0.1)
     photo.paste(scene(0.6).crop((200, 0, 400, 400)), (200, 0))
-    alpha = np.zeros((100, 100), np.float32)
-    alpha[20:85, 60:90] = 0.1
+    score = np.zeros((100, 100), np.float32)
+    score[20:85, 60:90] = 1
     assert find_subject(photo, read=False).box.left < 0.1
-    assert find_subject(photo, lambda: alpha, read=False).box.left > 0.5
+    assert find_subject(photo, lambda _: score, read=False).box.left > 0.5
 
 
-def test_a_base_that_a_faint_alpha_misses_is_still_in_the_box():
-    alpha = np.zeros((100, 100), np.float32)
-    alpha[20:75, 43:67] = 0.3
-    assert find_subject(scene(), lambda: alpha, read=False).box.bottom > 0.85
+def test_a_faint_base_is_in_the_box_and_a_faint_prop_beside_the_product_is_not():
+    score = np.zeros((100, 100), np.float32)
+    score[45:55, 5:95], score[70:85, 40:70], score[20:70, 40:70] = 0.3, 0.3, 1
+    box = find_subject(scene(), lambda _: score, read=False).box
+    assert holds(box, Box(0.4, 0.2, 0.7, 0.85))
+    assert holds(Box(0.33, 0.13, 0.77, 0.92), box)
 
 
-def test_faint_scenery_that_touches_a_solid_product_stays_out_of_its_box():
-    alpha = np.zeros((100, 100), np.float32)
-    alpha[45:55, 5:95], alpha[20:85, 40:70] = 0.4, 1
-    assert holds(Box(0.33, 0.13, 0.77, 0.92), find_subject(scene(), lambda: alpha, read=False).box)
+def test_the_real_model_finds_a_cup_among_brighter_things(tmp_path):
+    fetch = f"import {Finder.__module__} as m, pathlib, sys; m.Finder(sys.argv[1], pathlib.Path()).files()"
+    subprocess.run([sys.executable, "-c", fetch, Cutouts().finder], env=os.environ | {ALLOW: "1"}, check=True)
+    patches = np.random.default_rng(1).integers(0, 255, (8, 8, 3), np.uint8)
+    photo = Image.fromarray(patches).resize((640, 640), Image.Resampling.BICUBIC).effect_spread(30)
+    cup = Image.open(cut_out(SAMPLES / "gold-cup-angled.jpg", tmp_path / "cup.png"))
+    cup.thumbnail((400, 400))
+    photo.paste(cup, (70, 170), cup)
+    true = Box(70, 170, 70 + cup.width, 170 + cup.height).scaled(1 / 640)
+    box = find_subject(photo, Finder(Cutouts().finder, tmp_path).score, read=False).box
+    assert holds(box, true.grown(-0.01))
+    assert holds(true.grown(0.09), box)
+    assert not holds(true.grown(0.09), find_subject(photo, read=False).box)
 
 
 @pytest.mark.parametrize("size", [(300, 300), (1, 1), (640, 3)])

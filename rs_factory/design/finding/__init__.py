@@ -1,7 +1,6 @@
 """Finds a picture's `Subject`: the product, its details, and the stickers and text laid over the picture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -31,14 +30,14 @@ _THUMBNAIL = Box(0, 0, _SIDE, _SIDE)
 
 def find_subject(
     picture: Image.Image,
-    model: Callable[[], Floats] | None = None,
+    model: Callable[[Image.Image], Floats] | None = None,
     *,
     marked: Box | None = None,
     read: bool = True,
 ) -> Subject:
     """Find the subject of a picture of about 640 pixels. Without `read`, no text is looked for.
 
-    `model` gives the picture's alpha, and is asked only about a busy scene. A `marked` box overrules all.
+    `model` scores the picture's parts from 0 to 1, and is asked only about a busy scene. A `marked` box overrules all.
     """
     rgb = np.asarray(on_white(picture).resize((_SIDE, _SIDE), Image.Resampling.BOX))
     lab, (texts, stickers) = (
@@ -50,9 +49,13 @@ def find_subject(
     outline = on_plain_backdrop(lab, grown(painted(texts + stickers, rgb.shape), 2))
     if picture.mode == "RGBA" and np.asarray(picture)[..., 3].mean() < 245:
         outline = np.asarray(picture.getchannel("A").resize((_SIDE, _SIDE))) > 60
-    alpha = model() if model and outline is None and not marked else None
-    score = _score(lab, alpha)
-    likely = _likely(score, modelled=alpha is not None) if outline is None else outline
+    if model and outline is None and not marked:
+        score = resized(model(on_white(picture)), (_SIDE, _SIDE))
+        # The model's patches are large, and its score reaches half of one past the product.
+        likely, margin = _with_its_base(score), -2.5
+    else:
+        score = scaled(blurred(saliency(lab), 1.5) * central(lab.shape))
+        likely, margin = (touching(score > 0.22, score > 0.7), 7) if outline is None else (outline, 3)
     # Words in the very middle are on the product, and may be all that shows of a glass one.
     likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
     likely &= ~grown(painted(stickers, rgb.shape), 2)
@@ -63,18 +66,12 @@ def find_subject(
     engraving = painted([box for box in texts if box not in overlays], rgb.shape)
     left, top, width, height = cv2.boundingRect(product.astype(np.uint8))
     box = Box(left, top, left + width, top + height)
-    # A box that is too large costs a little size, and one that is too small cuts the product.
-    is_faint = alpha is not None and np.median(resized(alpha, (_SIDE, _SIDE))[product]) < 0.5
-    doubt = 0.05 if is_faint or (alpha is None and outline is None) else 0.01
-    # What a faint mask misses is most often a base, whose colour is that of the table.
-    padded = replace(box, bottom=box.bottom + 0.16 * height * is_faint).grown(
-        2 + doubt * width, 2 + doubt * height
-    )
     clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
     return Subject(
-        box=marked or _in_shares(padded),
+        box=marked or _in_shares(box.grown(margin if min(width, height) > 20 else 3)),
         details=_details(np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05 + engraving), clear, box),
         overlays=tuple(map(_in_shares, overlays)),
+        lettering=tuple(_in_shares(line) for line in texts if line not in overlays),
         plain=outline is not None,
     )
 
@@ -92,19 +89,11 @@ def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) ->
     return first.replace(box=box, details=first.details if keeps_still else ())
 
 
-def _score(lab: Floats, alpha: Floats | None) -> Floats:
-    """Score from 0 to 1 how likely each pixel is to be product. A model's alpha counts however faint it is."""
-    own = saliency(lab)
-    score = blurred(own, 1.5) if alpha is None else scaled(resized(alpha, (_SIDE, _SIDE))) * (0.5 + own)
-    return scaled(score * central(lab.shape))
-
-
-def _likely(score: Floats, *, modelled: bool) -> Mask:
-    """Return the pixels that may be product. Around a solid shape, the model's faint ones are scenery."""
-    faint, sure = (touching(score > least, score > 0.7) for least in (0.12 if modelled else 0.22, 0.33))
-    # Of glass or wire the model sees only wisps, and then the faint ones count too.
-    is_solid = modelled and shrunk(sure, 2).sum() > 0.55 * sure.sum()
-    return faint & grown(sure, 3) if is_solid else faint
+def _with_its_base(score: Floats) -> Mask:
+    """Return the product's pixels. A faint one is a prop beside the product, but a lid over it or a base under it."""
+    sure = score > 0.7
+    least = np.select([np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)[None]], [0.22, 0.3], 0.37)
+    return touching(score > least, sure)
 
 
 def _product(likely: Mask, texts: list[Box]) -> Mask:

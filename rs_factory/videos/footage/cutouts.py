@@ -12,8 +12,9 @@ from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Quote, Takes, file_hash
 from rs_factory.errors import SetupError, Text
 from rs_factory.media import cutouts
-from rs_factory.media.cutouts.model import Model, ModelUnavailable
+from rs_factory.media.cutouts.model import Model
 from rs_factory.media.images import check_image, small_jpeg
+from rs_factory.media.weights import ModelUnavailable
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
 from rs_factory.values import MediaFile, Value

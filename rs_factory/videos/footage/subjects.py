@@ -13,15 +13,15 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.subject import Subject
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import RowError, Text
-from rs_factory.media.cutouts.model import Model, ModelUnavailable
 from rs_factory.media.images import on_white, open_upright
 from rs_factory.media.probe import key_frames
+from rs_factory.media.weights import ModelUnavailable
 from rs_factory.values import Value
 from rs_factory.videos.footage.positions import Kind, read_positions
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 
 if TYPE_CHECKING:
-    from rs_factory.media.cutouts.pixels import Floats
+    from rs_factory.media.finder import Finder
 
 # Findings are stored, so raise this whenever the same picture would get another.
 VERSION = 3
@@ -48,24 +48,22 @@ class Finding(Value):
     faults: tuple[Text, ...] = ()
 
 
-def with_subjects(footage: Footage, product: VideoProduct, model: Model | None, takes: Takes) -> Footage:
-    """Find the subjects. The model looks at all the photos in one run, and only if one of them needs it."""
+def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Path, takes: Takes) -> Footage:
+    """Find the subjects. `finder` names the model, if any, which is loaded only for a busy photo that is new."""
     marks, notes = _marks(footage, product)
     groups = [(shot.item, shot.kind, shot.generated) for shot in footage.shots]
     numbered = [(shot, groups[: at + 1].count(groups[at])) for at, shot in enumerate(footage.shots)]
-    photos = [shot.file for shot, number in numbered if shot.kind == "still" and number <= _MOST_SHOTS]
 
     @functools.cache
-    def alphas() -> dict[Path, Floats]:
-        assert model is not None
-        pictures = [on_white(open_upright(photo, longest_side=_SIDE)) for photo in photos]
-        return dict(zip(photos, model.sketch(pictures), strict=True))
+    def model() -> Finder:
+        from rs_factory.media.finder import Finder
+
+        return Finder(finder, home)
 
     def find(shot: Shot, mark: Box | None) -> Finding:
-        helper = model if shot.file in photos else None
-        inputs = {"subject": shot.file, "mark": mark and mark.edges, "model": helper and helper.name}
-        alpha = (lambda: alphas()[shot.file]) if helper else None
-        return takes.reuse_or_make(inputs | {"version": VERSION}, Finding, lambda: _find(shot, mark, alpha))
+        name = finder if shot.kind == "still" else ""
+        inputs = {"subject": shot.file, "mark": mark and mark.edges, "model": name, "version": VERSION}
+        return takes.reuse_or_make(inputs, Finding, lambda: _find(shot, mark, model if name else None))
 
     shots = list(footage.shots)
     for index, (shot, number) in enumerate(numbered):
@@ -76,7 +74,7 @@ def with_subjects(footage: Footage, product: VideoProduct, model: Model | None, 
             found = find(shot, mark)
         except ModelUnavailable as error:
             _log.warning("Products are found without the model, which is unavailable: %s", error)
-            model = None
+            finder = ""
             found = find(shot, mark)
         shots[index] = shot.replace(subject=found.subject)
         for fault in found.faults:
@@ -99,7 +97,7 @@ def _marks(
     return marks, notes
 
 
-def _find(shot: Shot, mark: Box | None, alpha: Callable[[], Floats] | None) -> Finding:
+def _find(shot: Shot, mark: Box | None, finder: Callable[[], Finder] | None) -> Finding:
     # These bring in OpenCV, which a stored finding does not wait for.
     import numpy as np
 
@@ -110,7 +108,7 @@ def _find(shot: Shot, mark: Box | None, alpha: Callable[[], Floats] | None) -> F
     photo = open_upright(shot.file, longest_side=_SIDE)
     if np.asarray(on_white(photo)).max() < _BLACK:
         raise RowError.to_mend("A photo is all black. Replace it", "มีรูปที่ดำสนิททั้งภาพ กรุณาเปลี่ยนรูป")
-    subject = find_subject(photo, alpha, marked=mark)
+    subject = find_subject(photo, finder().score if finder else None, marked=mark)
     part = on_white(photo).resize((100, 100)).crop(subject.box.scaled(100).edges)
     faults = {
         _SMALL: max(photo.size) < _SMALLEST_SIDE,

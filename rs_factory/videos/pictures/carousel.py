@@ -47,7 +47,8 @@ def carousel(deck: Deck) -> list[Draft]:
 
 def _cover(deck: Deck) -> Draft:
     canvas, lead, style = deck.on(deck.ground, deck.lead), deck.lead, deck.canvas.style.level()
-    block = under_header(deck.opening(190), canvas.logo, deck.product, centred=False)
+    offer = None if "%" in deck.words.hook.text else deck.product
+    block = under_header(deck.opening(190), canvas.logo, offer, centred=False)
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
@@ -74,7 +75,8 @@ def _cover(deck: Deck) -> Draft:
 def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List the first points together, and give each of the others, and each further photo, a slide of its own."""
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
-    alone = min(max(len(others), 1), room // 2)
+    # One photo bears a single slide more than its cover, unless it can be cut out.
+    alone = min(max(len(others), bool(deck.lead.cutout)), room // 2)
     count = max(len(points) - alone, 3 if len(points) > 3 else 0)
     count *= count > 1
     for number, part in enumerate(_in_lists(points[:count], room - len(points[count:])), 1):
@@ -98,8 +100,10 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     sides: list[Side] = ["bottom"] if _is_wide(picture) else ["top", "left"]
     ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
     if picture is deck.lead and not picture.cutout:
-        # The cover has just shown this photo whole.
-        ways = chain(beside(canvas, picture, block, 560, 3, ["top"]), ways)
+        # The cover has just shown this photo whole, under its words.
+        is_tall = picture.box.height > picture.box.width * 1.4
+        closer = beside(canvas, picture, block, 620, 0, ["bottom"])
+        ways = chain(beside(canvas, picture, block, 900, "photo", ["left"]) if is_tall else (), closer, ways)
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
@@ -109,7 +113,7 @@ def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
     closer = max(number + 1 - len(deck.photos), 0)
     view: View = "photo" if picture is not deck.lead else "cutout" if closer and picture.cutout else closer
     is_above = view == "cutout" or closer % 2
-    block = blocks.title(point, size=140)
+    block = blocks.title(point, size=170)
     ways = beside(canvas, picture, block, 240, view, ["top" if is_above else "bottom"])
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
 

@@ -82,7 +82,7 @@ def beside(
             body = shown[-1].parts[-1]
             assert isinstance(body, Bitmap)
             # Words in a column are small, so the product must gain much by it.
-            found.append((body.box.width / body.view.width * (0.8 if side == "left" else 1), layout))
+            found.append((body.box.width / body.view.width * (0.62 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 

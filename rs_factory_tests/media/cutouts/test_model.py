@@ -8,7 +8,8 @@ from filelock import FileLock
 from PIL import Image
 
 from rs_factory.media.cutouts import cut_out
-from rs_factory.media.cutouts.model import Model, ModelUnavailable
+from rs_factory.media.cutouts.model import Model
+from rs_factory.media.weights import ModelUnavailable
 from rs_factory.settings.sections import Cutouts
 from rs_factory_tests.guard.sitecustomize import ALLOW
 from rs_factory_tests.media.cutouts.scenes import SAMPLES, alpha_of, photograph, save_red_finder
@@ -25,7 +26,6 @@ def test_a_model_in_a_folder_gets_its_own_preprocessing_and_waits_its_turn(tmp_p
             alpha.result(timeout=1.5)
         other_row.release()
         assert (alpha.result()[:, :400].min(), alpha.result()[:, -400:].max()) == (1, 0)
-    assert (Model("mine", tmp_path, tmp_path / "lock").sketch([picture])[0] == alpha.result()).all()
 
 
 def test_a_model_that_does_not_run_is_unavailable(tmp_path):
@@ -46,6 +46,3 @@ def test_the_real_model_opens_the_handles_of_a_gold_cup_on_white(tmp_path):
     model = Model(Cutouts().model, tmp_path, tmp_path / "lock")
     cutout = Image.open(cut_out(photo, tmp_path / "cutout.png", model.segment))
     assert (abs(alpha_of(cutout.resize(cup.size)) - alpha_of(cup)) > 0.5).mean() < 0.015
-    (sketch,) = model.sketch([Image.open(photo)])
-    assert sketch.shape == (320, 320)
-    assert (abs(sketch - alpha_of(scene.resize((320, 320)))) > 0.5).mean() < 0.04

@@ -2,7 +2,6 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from rs_factory.design.geometry import Box
-from rs_factory.media.cutouts.model import Model
 from rs_factory.videos.footage.positions import read_positions
 from rs_factory.videos.footage.subjects import with_subjects
 from rs_factory.videos.values import Footage, Shot
@@ -14,9 +13,9 @@ LEFT, CENTRE, LOW_RIGHT = Box(0, 0, 0.6, 1), Box(0.2, 0.2, 0.8, 0.8), Box(0.4, 0
 KINDS = ["clip", "still", "still"]
 
 
-def found(folder, *photos, model=None, **product):
+def found(folder, *photos, finder="", **product):
     shots = [Shot(file=save(photo, folder / f"{n}.png"), kind="still") for n, photo in enumerate(photos)]
-    return with_subjects(Footage(shots=shots), make_product(**product), model, MemoryTakes())
+    return with_subjects(Footage(shots=shots), make_product(**product), finder, folder, MemoryTakes())
 
 
 @pytest.mark.parametrize(
@@ -61,7 +60,7 @@ def test_a_small_photo_and_a_dark_one_are_named_in_the_notes(tmp_path):
 
 
 def test_a_product_is_found_without_a_model_that_is_unavailable(tmp_path):
-    box = found(tmp_path, scene(), model=Model("missing", tmp_path, tmp_path / "lock")).shots[0].subject.box
+    box = found(tmp_path, scene(), finder="missing").shots[0].subject.box
     assert 0.25 < box.left < 0.4
 
 
@@ -72,6 +71,6 @@ def test_a_clip_filmed_on_its_side_is_measured_upright(tmp_path):
     ffmpeg("-loop", 1, "-r", 4, "-t", 2, "-i", tmp_path / "frame.png", "-g", 2, tmp_path / "flat.mp4")
     ffmpeg("-display_rotation", 90, "-i", tmp_path / "flat.mp4", "-c", "copy", tmp_path / "clip.mp4")
     footage = Footage(shots=[Shot(file=tmp_path / "clip.mp4", kind="clip")])
-    subject = with_subjects(footage, make_product(), None, MemoryTakes()).shots[0].subject
+    subject = with_subjects(footage, make_product(), "", tmp_path, MemoryTakes()).shots[0].subject
     assert subject.box.edges == pytest.approx((0.6, 0.2, 0.9, 0.85), abs=0.05)
     assert subject.details

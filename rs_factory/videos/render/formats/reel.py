@@ -8,12 +8,13 @@ from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
 from rs_factory.design.parts import Element
 from rs_factory.design.regions import sides_for
+from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
 from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, lens, macro
 
 # Words beside or under the product are not worth it if they are smaller than this.
-_LARGE = 92
+_LARGE = 80
 
 
 def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
@@ -42,6 +43,9 @@ def _on_panel(stress: Stress) -> SceneLayout:
 
 def _side(scene: Scene) -> Side:
     sides = sides_for(scene.canvas.safe, scene.picture, on_photo=True)
+    if scene.detail is not None and scene.canvas.safe.shape is not Shape.WIDE:
+        # Beside the words, a close-up would be a sliver.
+        sides = [side for side in sides if side in ("top", "bottom")] or ["top"]
     return sides[0 if scene.picture.filmed else scene.turn % len(sides)]
 
 
@@ -125,20 +129,8 @@ FORMAT = Format(
     layouts={
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
-            column,
-            ribbon,
-            under,
-            banner,
-            band,
-            shade,
-            beside,
-            giant_word,
-            spot,
-            priced,
-            under,
-            labels,
-            column,
-            panel,
+            *(column, band, ribbon, lens, under, banner, beside, band),
+            *(shade, giant_word, under, spot, priced, column, band, labels),
         ),
         "detail": (column, shade, banner, ribbon, spot, band, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),

@@ -117,9 +117,13 @@ def _tries(
     """List the layouts to try, each with its view: wordless if the words have been read, then close, then whole."""
     role = scene.timed.role
     close: list[SceneLayout] = [reel.alone] * (_is_read(plan, scene, before) and used[-1] is not reel.alone)
-    wide = scene
+    wide, frame, box = scene, scene.canvas.frame, scene.picture.box
+    # Whole, a product that fills a wide photo would be a strip across a tall frame.
+    is_a_strip = frame.height > frame.width * 1.5 and box.width > scene.picture.whole.height * 1.1
+    if role == "feature" and is_a_strip and scene.detail is None and not scene.cutout:
+        scene = replace(scene, detail=0)
     if scene.detail is not None and _is_open(plan, role):
-        close += _in_turn(plan, "detail", reel.FORMAT, used)
+        close += (one for one in _in_turn(plan, "detail", reel.FORMAT, used) if one not in used[-1:])
         wide = replace(scene, detail=None)
     return [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
 
