@@ -226,7 +226,7 @@ def _with_panel(
         seen = crop.photo.intersection(window)
         headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
         spans = crop.covers(replace(window, **{side: getattr(seen, side)}))
-        if spans and before + after < _SLIVER and (picture.filmed or headroom > 6 or lean == _SEAM):
+        if spans and before + after < _SLIVER * 1.4 and (picture.filmed or headroom > 6 or lean == _SEAM):
             return [_photo(crop, seen, clear, close=False), _panel(canvas, side, seen, lean, reach)]
     return []
 

@@ -14,6 +14,8 @@ SHARP, _LARGEST_ZOOM = 2.1, 3.2
 _CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.9, 1.65, 1.45, 1.3), 1.25, 1.3
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
+# With less of the product in view than this, a close-up does not show what it is.
+_LEAST_SEEN = 0.5
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -45,6 +47,10 @@ class Crop:
 
     def coverage(self, window: Box) -> float:
         return self.photo.intersection(window).area / window.area
+
+    def share_in(self, window: Box) -> float:
+        """Return the share of the product's box that is in the window."""
+        return self.product.intersection(window).area / self.product.area
 
     def covers(self, window: Box) -> bool:
         return self.photo.grown(1).holds(window)
@@ -132,7 +138,8 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
             crop = _on_point(wide, zoom, (x, y), clear, window)
             shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
             crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
-            if region.zoomed(0.62).holds(crop.placed(Box(x, y, x, y))) and crop.is_clean(window):
+            shows_it = region.zoomed(0.62).holds(crop.placed(Box(x, y, x, y)))
+            if shows_it and (picture.filmed or crop.share_in(window) > _LEAST_SEEN) and crop.is_clean(window):
                 return crop
     return None
 
@@ -161,7 +168,9 @@ def detail(picture: Picture, window: Box, number: int) -> Crop | None:
         for zoom, at in views
         if fits * 1.1 <= zoom <= _LARGEST_ZOOM
     )
-    return None if picture.filmed else next((crop for crop in crops if crop.is_clean(window)), None)
+    least = _LEAST_SEEN / (1 + number % 2)
+    good = (crop for crop in crops if crop.share_in(window) > least and crop.is_clean(window))
+    return None if picture.filmed else next(good, None)
 
 
 def _is_too_wide(picture: Picture, zoom: float, region: Box) -> bool:

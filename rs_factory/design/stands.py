@@ -57,8 +57,8 @@ def body_at(style: Style, picture: Picture, box: Box, *, reflected: float = 0) -
 def on_stand(style: Style, picture: Picture, region: Box) -> list[Element]:
     """Place a cut-out on the theme's stand, with space above and beside it for the zoom."""
     kind, palette, solid = style.theme.stand, style.palette, picture.box
-    # A mirror floor needs the dark, and a sticker needs no floor.
-    if kind == "sticker" or (kind == "mirror" and not palette.is_dark):
+    # A mirror floor needs the dark, a podium needs a base, and a sticker needs no floor.
+    if kind == "sticker" or not (palette.is_dark if kind == "mirror" else _has_base(picture)):
         return cut_out(style, picture, region.zoomed(0.95))
     floor, rests = floor_of(region), _has_base(picture)
     foot = floor if rests else floor - region.height * 0.06

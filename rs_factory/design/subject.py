@@ -13,7 +13,7 @@ class Subject(Value):
     details: tuple[tuple[float, float], ...] = ()
     # Stickers, watermarks and burnt-in text, which are no part of the product.
     overlays: tuple[Box, ...] = ()
-    # The lines of writing on the product.
+    # The longer lines of writing on the product.
     lettering: tuple[Box, ...] = ()
     # Whether the backdrop is a plain one, and not a scene.
     plain: bool = False

@@ -4,6 +4,8 @@ The model is run in numpy, since its publisher gives no ONNX export, and ONNX wo
 """
 
 import functools
+from collections.abc import Sequence
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -11,31 +13,48 @@ from PIL import Image
 from safetensors.numpy import load_file
 
 from rs_factory.media.cutouts.pixels import Floats
+from rs_factory.media.images import on_white, open_upright
 from rs_factory.media.weights import Weights
 
 # The photo is seen as a square of this many patches a side. The rest is fixed by the model.
 _GRID, _PATCH, _HEAD_SIZE = 22, 14, 64
 _MEAN, _DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+# Each patch's place, from -1 to 1 down and across.
+_OFFSETS = np.indices((_GRID, _GRID)).reshape(2, -1) / (_GRID - 1) * 2 - 1
+_IS_RIM = abs(_OFFSETS).max(axis=0) == 1
+_LIKELY = 0.37
 
 
 class Finder(Weights):
     FILES = ("model.safetensors",)
 
-    def score(self, picture: Image.Image) -> Floats:
-        """Score each patch of an RGB picture from 0, for backdrop, to 1."""
+    def __init__(self, name: str, home: Path) -> None:
+        super().__init__(name, home)
+        self._seen = functools.cache(self._see)
+
+    def score(self, photo: Path, others: Sequence[Path] = ()) -> Floats:
+        """Score each patch of a photo from 0, for backdrop, to 1. What its `others` do not show is a prop."""
         with self._running():
-            attention, features = self._encoded(picture)
-        y, x = np.meshgrid(*[np.linspace(-1, 1, _GRID)] * 2, indexing="ij")
-        central = np.exp(-0.6 * (x**2 + y**2)) * (np.maximum(abs(x), abs(y)) < 1)
-        score = np.minimum(attention / np.percentile(attention, 90), 1) * central.ravel()
-        # Attention falls on a few telling spots. It is spread to the patches that look like them.
-        features = features - features.mean(axis=0) / 2
+            (attention, features), *rest = map(self._seen, (photo, *others))
+        matches = []
+        for their_attention, theirs in rest:
+            score = _spread(their_attention, theirs)
+            # A close-up runs off its photo, and lacks some of the product.
+            if score[_IS_RIM].max() < 0.7:
+                matches.append((features @ theirs[score > _LIKELY].T).max(axis=1))
+        if matches:
+            match = np.mean(matches, axis=0)
+            best = np.percentile(match[_spread(attention, features) > _LIKELY], 85)
+            attention = attention * np.clip(match / best, 0, 1) ** 2
+        return _spread(attention, features).reshape(_GRID, _GRID)
+
+    def _see(self, photo: Path) -> tuple[Floats, Floats]:
+        """Return each patch's attention, weighted to the middle, and its features as a unit vector."""
+        attention, features = self._encoded(on_white(open_upright(photo, longest_side=640)))
+        central = np.exp(-0.6 * (_OFFSETS**2).sum(axis=0)) * ~_IS_RIM
+        features -= features.mean(axis=0) / 2
         features /= np.linalg.norm(features, axis=1, keepdims=True)
-        likeness = _softmax(features @ features.T / 0.15 - 99 * np.eye(len(features)))
-        for _ in range(3):
-            score = likeness @ score
-        low, high = np.percentile(score, (10, 98))
-        return np.asarray(np.clip((score - low) / (high - low), 0, 1).reshape(_GRID, _GRID), np.float32)
+        return np.minimum(attention / np.percentile(attention, 90), 1) * central, features
 
     @functools.cached_property
     def _tensors(self) -> dict[str, Floats]:
@@ -84,6 +103,14 @@ class Finder(Weights):
         centred = tokens - tokens.mean(axis=1, keepdims=True)
         spread = np.sqrt((centred**2).mean(axis=1, keepdims=True) + 1e-6)
         return np.asarray(centred / spread * self._tensors[name + ".weight"] + self._tensors[name + ".bias"])
+
+
+def _spread(attention: Floats, features: Floats) -> Floats:
+    """Spread attention, which falls on a few telling spots, to the patches that look like them."""
+    likeness = _softmax(features @ features.T / 0.15 - 99 * np.eye(len(features)))
+    score = likeness @ (likeness @ (likeness @ attention))
+    low, high = np.percentile(score, (10, 98))
+    return np.asarray(np.clip((score - low) / (high - low), 0, 1), np.float32)
 
 
 def _softmax(values: Floats) -> Floats:

@@ -56,18 +56,17 @@ def test_a_punch_in_is_much_closer_and_has_no_sticker_in_it(cover):
     assert bottom - top == pytest.approx(right - left, abs=3)
     assert right - left > 1.4 * (where(wide, RED)[2] - where(wide, RED)[0])
     assert not where(close, GREEN)
-    assert not where(drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))), MAGENTA)
-    assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.8))) is None
+    assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
 
 
 def test_a_punch_in_cuts_no_line_of_the_products_lettering():
-    line = Box(0.3, 0.3, 0.7, 0.34)
-    plain, lettered = (
-        crops.detail(Picture(lambda: trophy((1500, 2000)), TROPHY.replace(lettering=lines)), UNDER_WORDS, 1)
-        for lines in ((), (line,))
-    )
-    assert plain.placed(line.in_pixels(1500, 2000)).width > UNDER_WORDS.width * 1.1
-    assert lettered.placed(line.in_pixels(1500, 2000)).width < UNDER_WORDS.width * 1.09
+    def cut(lettering):
+        subject = Subject(box=Box(0.1, 0.3, 0.9, 0.7), lettering=lettering)
+        crop = crops.detail(Picture(lambda: Image.new("RGB", (2000, 2000)), subject), UNDER_WORDS, 0)
+        return crop.placed(line.scaled(2000)).width > UNDER_WORDS.width * 1.09
+
+    line = Box(0.2, 0.45, 0.8, 0.5)
+    assert (cut(()), cut((line,))) == (True, False)
 
 
 def test_a_square_photo_is_extended_over_a_tall_frame_with_its_backdrop_and_none_of_its_product():
@@ -92,9 +91,10 @@ def test_only_a_photos_own_pixels_are_shown_and_they_hold_all_of_the_product(sha
     assert view.grown(2).holds(box.in_pixels(*size))
 
 
-def test_a_product_at_the_top_of_its_photo_is_not_extended_and_loses_nothing_to_the_panel():
+def test_a_product_at_the_top_of_a_busy_photo_is_not_extended_and_loses_nothing_to_the_panel():
     subject = Subject(box=Box(0.3, 0, 0.7, 0.9))
-    photo, panel, *_ = over_trophy("Look", image=trophy((1500, 1500)), subject=subject, side="top").elements
+    noise = Image.effect_noise((60, 60), 80).resize((1500, 1500)).convert("RGB")
+    photo, panel, *_ = over_trophy("Look", image=noise, subject=subject, side="top").elements
     assert panel.box.bottom < photo.window.product.top + 12
     assert photo.window.box.width == 1080
 

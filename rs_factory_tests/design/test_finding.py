@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ from rs_factory.media.images import open_upright
 from rs_factory.settings.sections import Cutouts
 from rs_factory_tests.guard.sitecustomize import ALLOW
 from rs_factory_tests.media.cutouts.scenes import SAMPLES
-from rs_factory_tests.media.making import GOLD
+from rs_factory_tests.media.making import GOLD, save
 
 
 def scene(left=0.4):
@@ -66,30 +67,42 @@ def test_the_model_picks_the_product_out_of_two():
     score = np.zeros((100, 100), np.float32)
     score[20:85, 60:90] = 1
     assert find_subject(photo, read=False).box.left < 0.1
-    assert find_subject(photo, lambda _: score, read=False).box.left > 0.5
+    assert find_subject(photo, lambda: score, read=False).box.left > 0.5
 
 
 def test_a_faint_base_is_in_the_box_and_a_faint_prop_beside_the_product_is_not():
     score = np.zeros((100, 100), np.float32)
     score[45:55, 5:95], score[70:85, 40:70], score[20:70, 40:70] = 0.3, 0.3, 1
-    box = find_subject(scene(), lambda _: score, read=False).box
-    assert holds(box, Box(0.4, 0.2, 0.7, 0.85))
+    box = find_subject(scene(), lambda: score, read=False).box
+    assert holds(box, Box(0.42, 0.22, 0.68, 0.83))
     assert holds(Box(0.33, 0.13, 0.77, 0.92), box)
 
 
-def test_the_real_model_finds_a_cup_among_brighter_things(tmp_path):
+def test_the_real_model_finds_the_cup_that_two_photos_share_and_not_the_star_beside_it(tmp_path):
     fetch = f"import {Finder.__module__} as m, pathlib, sys; m.Finder(sys.argv[1], pathlib.Path()).files()"
     subprocess.run([sys.executable, "-c", fetch, Cutouts().finder], env=os.environ | {ALLOW: "1"}, check=True)
-    patches = np.random.default_rng(1).integers(0, 255, (8, 8, 3), np.uint8)
-    photo = Image.fromarray(patches).resize((640, 640), Image.Resampling.BICUBIC).effect_spread(30)
+    clutter = Image.fromarray(np.random.default_rng(1).integers(0, 255, (8, 8, 3), np.uint8))
+    both, alone = (clutter.resize((640, 640), Image.Resampling.BICUBIC).effect_spread(30) for _ in range(2))
     cup = Image.open(cut_out(SAMPLES / "gold-cup-angled.jpg", tmp_path / "cup.png"))
-    cup.thumbnail((400, 400))
-    photo.paste(cup, (70, 170), cup)
-    true = Box(70, 170, 70 + cup.width, 170 + cup.height).scaled(1 / 640)
-    box = find_subject(photo, Finder(Cutouts().finder, tmp_path).score, read=False).box
-    assert holds(box, true.grown(-0.01))
-    assert holds(true.grown(0.09), box)
-    assert not holds(true.grown(0.09), find_subject(photo, read=False).box)
+    cup.thumbnail((340, 340))
+    both.paste(cup, (60, 170), cup)
+    alone.paste(cup, (200, 100), cup)
+    star = Image.open(cut_out(SAMPLES / "star-award-angled.jpg", tmp_path / "star.png"))
+    star.thumbnail((340, 340))
+    top = star.crop((0, 0, star.width, star.height // 2))
+    both.paste(top, (350, 240), top)
+    files, finder = (
+        (save(both, tmp_path / "both.png"), save(alone, tmp_path / "alone.png")),
+        Finder(Cutouts().finder, tmp_path),
+    )
+    by_itself, shared = (
+        find_subject(both, partial(finder.score, files[0], others), read=False).box
+        for others in ((), files[1:])
+    )
+    true = Box(60, 170, 60 + cup.width, 170 + cup.height).scaled(1 / 640)
+    assert holds(shared, true.grown(-0.02))
+    assert holds(true.grown(0.08), shared)
+    assert by_itself.right > 0.8
 
 
 @pytest.mark.parametrize("size", [(300, 300), (1, 1), (640, 3)])

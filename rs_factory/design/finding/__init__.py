@@ -30,7 +30,7 @@ _THUMBNAIL = Box(0, 0, _SIDE, _SIDE)
 
 def find_subject(
     picture: Image.Image,
-    model: Callable[[Image.Image], Floats] | None = None,
+    model: Callable[[], Floats] | None = None,
     *,
     marked: Box | None = None,
     read: bool = True,
@@ -50,14 +50,14 @@ def find_subject(
     if picture.mode == "RGBA" and np.asarray(picture)[..., 3].mean() < 245:
         outline = np.asarray(picture.getchannel("A").resize((_SIDE, _SIDE))) > 60
     if model and outline is None and not marked:
-        score = resized(model(on_white(picture)), (_SIDE, _SIDE))
+        score = resized(model(), (_SIDE, _SIDE))
         # The model's patches are large, and its score reaches half of one past the product.
-        likely, margin = _with_its_base(score), -2.5
+        likely, margin = _with_its_base(score), -2
     else:
         score = scaled(blurred(saliency(lab), 1.5) * central(lab.shape))
         likely, margin = (touching(score > 0.22, score > 0.7), 7) if outline is None else (outline, 3)
-    # Words in the very middle are on the product, and may be all that shows of a glass one.
-    likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
+        # Words in the very middle are on the product, and may be all that shows of a glass one.
+        likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
     likely &= ~grown(painted(stickers, rgb.shape), 2)
     product = painted([marked.scaled(_SIDE)], rgb.shape) if marked else _product(likely, texts)
 
@@ -69,9 +69,13 @@ def find_subject(
     clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
     return Subject(
         box=marked or _in_shares(box.grown(margin if min(width, height) > 20 else 3)),
-        details=_details(np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05 + engraving), clear, box),
+        details=_details(
+            np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 2 * engraving), clear, box
+        ),
         overlays=tuple(map(_in_shares, overlays)),
-        lettering=tuple(_in_shares(line) for line in texts if line not in overlays),
+        lettering=tuple(
+            _in_shares(line) for line in texts if line not in overlays and line.width > width / 3
+        ),
         plain=outline is not None,
     )
 
@@ -92,7 +96,7 @@ def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) ->
 def _with_its_base(score: Floats) -> Mask:
     """Return the product's pixels. A faint one is a prop beside the product, but a lid over it or a base under it."""
     sure = score > 0.7
-    least = np.select([np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)[None]], [0.22, 0.3], 0.37)
+    least = np.select([np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)[None]], [0.18, 0.3], 0.37)
     return touching(score > least, sure)
 
 

@@ -21,12 +21,15 @@ from rs_factory.videos.footage.positions import Kind, read_positions
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 
 if TYPE_CHECKING:
+    from rs_factory.media.cutouts.pixels import Floats
     from rs_factory.media.finder import Finder
 
 # Findings are stored, so raise this whenever the same picture would get another.
 VERSION = 3
 # Of each kind, for each product. Any later shot is shown whole.
 _MOST_SHOTS = 10
+# Of the same product, to tell it from what lies around it.
+_MOST_OTHERS = 3
 _SIDE = 640
 # A smaller photo is enlarged more than twice to fill a frame's width.
 _SMALLEST_SIDE = 540
@@ -62,8 +65,18 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
 
     def find(shot: Shot, mark: Box | None) -> Finding:
         name = finder if shot.kind == "still" else ""
-        inputs = {"subject": shot.file, "mark": mark and mark.edges, "model": name, "version": VERSION}
-        return takes.reuse_or_make(inputs, Finding, lambda: _find(shot, mark, model if name else None))
+        alike = (
+            one for one in footage.shots if (one.item, one.kind) == (shot.item, "still") and one is not shot
+        )
+        others = [one.file for one in alike if name][:_MOST_OTHERS]
+        score = (lambda: model().score(shot.file, others)) if name else None
+        inputs = {
+            "subject": [shot.file, *others],
+            "mark": mark and mark.edges,
+            "model": name,
+            "version": VERSION,
+        }
+        return takes.reuse_or_make(inputs, Finding, lambda: _find(shot, mark, score))
 
     shots = list(footage.shots)
     for index, (shot, number) in enumerate(numbered):
@@ -76,11 +89,21 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
             _log.warning("Products are found without the model, which is unavailable: %s", error)
             finder = ""
             found = find(shot, mark)
-        shots[index] = shot.replace(subject=found.subject)
+        cutout = shot.cutout if shot.cutout and _is_of(found.subject, shot.file, shot.cutout) else None
+        shots[index] = shot.replace(subject=found.subject, cutout=cutout)
         for fault in found.faults:
             note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
             notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))
     return Footage(shots=tuple(shots), notes=(*footage.notes, *notes))
+
+
+def _is_of(subject: Subject, photo: Path, cutout: Path) -> bool:
+    """Return whether a cut-out has the shape of the subject. In a busy photo, one of another shape took in a prop."""
+    if subject.plain:
+        return True
+    whole, cut = (open_upright(file, longest_side=160) for file in (photo, cutout))
+    box = subject.box.in_pixels(*whole.size)
+    return 0.82 < (cut.width / cut.height) / (box.width / box.height) < 1.22
 
 
 def _marks(
@@ -97,7 +120,7 @@ def _marks(
     return marks, notes
 
 
-def _find(shot: Shot, mark: Box | None, finder: Callable[[], Finder] | None) -> Finding:
+def _find(shot: Shot, mark: Box | None, score: Callable[[], Floats] | None) -> Finding:
     # These bring in OpenCV, which a stored finding does not wait for.
     import numpy as np
 
@@ -108,7 +131,7 @@ def _find(shot: Shot, mark: Box | None, finder: Callable[[], Finder] | None) -> 
     photo = open_upright(shot.file, longest_side=_SIDE)
     if np.asarray(on_white(photo)).max() < _BLACK:
         raise RowError.to_mend("A photo is all black. Replace it", "มีรูปที่ดำสนิททั้งภาพ กรุณาเปลี่ยนรูป")
-    subject = find_subject(photo, finder().score if finder else None, marked=mark)
+    subject = find_subject(photo, score, marked=mark)
     part = on_white(photo).resize((100, 100)).crop(subject.box.scaled(100).edges)
     faults = {
         _SMALL: max(photo.size) < _SMALLEST_SIDE,

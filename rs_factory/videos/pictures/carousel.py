@@ -19,6 +19,7 @@ from rs_factory.design.quotes import quote_card
 from rs_factory.design.ticket import Call, ticket
 from rs_factory.errors import Text
 from rs_factory.posting.channels import channel_of
+from rs_factory.sheet.cells import key
 from rs_factory.text.names import short_name
 from rs_factory.values import Platform
 from rs_factory.videos.pictures import blocks, layouts
@@ -76,7 +77,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List the first points together, and give each of the others, and each further photo, a slide of its own."""
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
     # One photo bears a single slide more than its cover, unless it can be cut out.
-    alone = min(max(len(others), bool(deck.lead.cutout)), room // 2)
+    alone = min(max(len(others), bool(deck.lead.cutout) and len(points) > 3), room // 2)
     count = max(len(points) - alone, 3 if len(points) > 3 else 0)
     count *= count > 1
     for number, part in enumerate(_in_lists(points[:count], room - len(points[count:])), 1):
@@ -125,7 +126,13 @@ def _is_wide(picture: Picture) -> bool:
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
-    lists = _in_lists(deck.words.points[None], 2)
+    # What the brand says of every product is not worth a slide by itself.
+    points = deck.words.points[None]
+    lists = (
+        []
+        if all(key(one.text) in key(" ".join(deck.product.brand.facts)) for one in points)
+        else _in_lists(points, 2)
+    )
     together = math.ceil(len(items) / (room - len(lists)))
     for start in range(0, len(items), together):
         (item, picture), *more = part = items[start : start + together]

@@ -53,7 +53,8 @@ class Deck:
     @property
     def ground(self) -> Ground:
         grounds = [one for one in self.canvas.style.grounds if one in ("own", "second", "third")]
-        return (grounds[0], *grounds)[self.seed % (len(grounds) + 1)]
+        # Beside a photo's own colours, any but the brand's looks like another shop's.
+        return (grounds[0], *grounds)[self.seed % (len(grounds) + 1) * bool(self.lead.cutout)]
 
     def on(self, ground: Ground, picture: Picture) -> Canvas:
         """Return the canvas on a ground, or on the dark one if the product is as pale as that."""

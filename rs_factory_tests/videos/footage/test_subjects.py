@@ -64,6 +64,20 @@ def test_a_product_is_found_without_a_model_that_is_unavailable(tmp_path):
     assert 0.25 < box.left < 0.4
 
 
+@pytest.mark.parametrize(("size", "kept"), [((120, 260), True), ((260, 260), False)])
+def test_a_busy_photos_cut_out_is_dropped_if_it_has_not_the_products_shape(tmp_path, size, kept):
+    cutout = save(Image.new("RGBA", size), tmp_path / "cutout.png")
+    shot = Shot(file=save(scene(), tmp_path / "photo.png"), kind="still", cutout=cutout)
+    footage = with_subjects(
+        Footage(shots=[shot]),
+        make_product(facts={"product_position": "40 20 70 85"}),
+        "",
+        tmp_path,
+        MemoryTakes(),
+    )
+    assert bool(footage.shots[0].cutout) == kept
+
+
 def test_a_clip_filmed_on_its_side_is_measured_upright(tmp_path):
     frame = Image.new("RGB", (400, 400), "white")
     frame.paste("red", (240, 80, 360, 340))

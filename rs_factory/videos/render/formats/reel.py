@@ -105,10 +105,12 @@ def alone(scene: Scene) -> Layout | None:
     canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
     if scene.together or picture.transparent or (scene.cutout and picture.plain):
         return None
-    crop = (
-        crops.filling(picture, frame) if picture.filmed else crops.detail(picture, frame, scene.detail or 0)
-    )
-    if not crop or not crop.is_clean(frame) or (picture.filmed and crop.zoom > crops.SHARP):
+    filled = crops.filling(picture, frame)
+    # Nearly all of the product, as large as the frame, is the best close-up there is.
+    is_large = not scene.detail and filled.share_in(frame) > 0.8 and filled.product.area > frame.area * 0.4
+    fills = filled.zoom <= crops.SHARP and (picture.filmed or is_large)
+    crop = filled if fills else crops.detail(picture, frame, scene.detail or 0)
+    if not crop or not crop.is_clean(frame):
         return None
     photo = Element("product", (crop.bitmap(frame),), frame)
     return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo])
@@ -129,8 +131,8 @@ FORMAT = Format(
     layouts={
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
-            *(column, band, ribbon, lens, under, banner, beside, band),
-            *(shade, giant_word, under, spot, priced, column, band, labels),
+            *(column, band, ribbon, under, banner, beside, band),
+            *(shade, giant_word, under, spot, priced, column, band, labels, panel),
         ),
         "detail": (column, shade, banner, ribbon, spot, band, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
