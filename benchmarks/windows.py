@@ -35,19 +35,20 @@ def main() -> None:
 
 def _measure(code: Path, home: Path) -> tuple[float, float]:
     """Make the Thai sample in a new folder, and return the seconds on the clock and on the processors."""
-    program = ["wine", wine.PYTHON, "-P", "-c", "from rs_factory.cli.app import main; main()"]
+    # Dagster drops the first entry of sys.path to load a step. So the code is both the folder and PYTHONPATH.
+    program = ["wine", wine.PYTHON, "-c", "from rs_factory.cli.app import main; main()"]
     variables = {"PYTHONPATH": wine.windows_path(code), "XDG_STATE_HOME": wine.windows_path(home / "record")}
     environment = (
         wine.environment() | variables | _SMALL | _PATIENT | {"RS_FACTORY_HOME": wine.windows_path(home)}
     )
-    subprocess.run([*program, "init"], env=environment, input=b"", capture_output=True, check=True)
+    subprocess.run([*program, "init"], cwd=code, env=environment, input=b"", capture_output=True, check=True)
     sheet = home / "products.csv"
     sheet.write_bytes(sheet.read_bytes().replace(b"pending", b"", 1))  # the English row
     used_before, began = _cpu_seconds(), time.perf_counter()
     used = dict(used_before)
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with (
-        subprocess.Popen([*program, "run"], env=environment, **streams) as run,
+        subprocess.Popen([*program, "run"], cwd=code, env=environment, **streams) as run,
         ThreadPoolExecutor(1) as pool,
     ):
         said = pool.submit(run.stdout.read)
