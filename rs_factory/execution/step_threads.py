@@ -76,7 +76,10 @@ def _interrupt(steps: Collection[threading.Thread]) -> None:
 
 @functools.cache
 def _import_one_at_a_time() -> None:
-    """Let one thread import at a time. Python fails two that enter a package by different modules at once."""
+    """Let one thread import at a time. Python fails two that enter a package by different modules at once.
+
+    Importing everything beforehand would load every vendor's SDK in every run, and miss the SDKs' own late imports.
+    """
     machinery: Any = importlib.import_module("importlib._bootstrap")
     load, lock = machinery._find_and_load, threading.RLock()
 
