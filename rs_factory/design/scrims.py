@@ -29,7 +29,9 @@ def can_extend(crop: Crop, frame: Box, side: Side) -> bool:
     grey, seen = _coarse(crop, frame)[..., 1].astype(np.float32), crop.photo.intersection(frame)
     for axis, edge, inward, margin in _gaps(crop, frame):
         first, last = (round(one * COARSE) for one in seen.span(1 - axis))
-        line = grey.take(int(edge * COARSE) + 2 * inward, axis=1 - axis, mode="clip")[first + 2 : last - 2]
+        line = grey.take([int(edge * COARSE) + 2 * inward], 1 - axis, mode="clip").ravel()[
+            first + 2 : last - 2
+        ]
         is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).mean() < 2
         is_hidden = axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
         if not (is_even or is_hidden):
@@ -104,7 +106,9 @@ def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
             np.maximum(away, beyond),
         )
     across, down = ((one * COARSE - 0.5).astype(np.float32) for one in sources)
-    stretched = np.asarray(cv2.remap(photo, across, down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+    stretched = np.asarray(
+        cv2.remap(photo, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.uint8
+    )
     extension = blurred(stretched, 1.5)
     # Far from the photo, its margin would show as streaks.
     over(extension, _masked(blurred(stretched, 14), _mask(smoothstep(away / 260))), 0, 0)

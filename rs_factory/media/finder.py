@@ -18,7 +18,7 @@ from rs_factory.media.weights import Weights
 
 # The photo is seen as a square of this many patches a side. The rest is fixed by the model.
 _GRID, _PATCH, _HEAD_SIZE = 22, 14, 64
-_MEAN, _DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
+_MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 # Each patch's place, from -1 to 1 down and across.
 _OFFSETS = np.indices((_GRID, _GRID)).reshape(2, -1) / (_GRID - 1) * 2 - 1
 _IS_RIM = abs(_OFFSETS).max(axis=0) == 1
@@ -83,8 +83,8 @@ class Finder(Weights):
         return attention[:, 0, 1:].mean(axis=0), self._normed(tokens, "layernorm")[1:]
 
     def _embedded(self, picture: Image.Image) -> Floats:
-        small = np.asarray(picture.resize((_GRID * _PATCH,) * 2), np.float32) / 255
-        pixels = ((small - _MEAN) / _DEVIATION).reshape(_GRID, _PATCH, _GRID, _PATCH, 3)
+        small = (np.asarray(picture.resize((_GRID * _PATCH,) * 2)) / 255 - _MEAN) / _DEVIATION
+        pixels = np.asarray(small, np.float32).reshape(_GRID, _PATCH, _GRID, _PATCH, 3)
         patches = pixels.transpose(0, 2, 4, 1, 3).reshape(_GRID**2, -1)
         first, *trained = self._tensors["embeddings.position_embeddings"][0]
         side = round(len(trained) ** 0.5)
@@ -107,7 +107,7 @@ class Finder(Weights):
 
 def _spread(attention: Floats, features: Floats) -> Floats:
     """Spread attention, which falls on a few telling spots, to the patches that look like them."""
-    likeness = _softmax(features @ features.T / 0.15 - 99 * np.eye(len(features)))
+    likeness = _softmax(features @ features.T / 0.15 - np.eye(len(features), dtype=np.float32) * 99)
     score = likeness @ (likeness @ (likeness @ attention))
     low, high = np.percentile(score, (10, 98))
     return np.asarray(np.clip((score - low) / (high - low), 0, 1), np.float32)

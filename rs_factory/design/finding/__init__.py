@@ -96,8 +96,8 @@ def find_in_clip(frames: Sequence[Image.Image], *, marked: Box | None = None) ->
 def _with_its_base(score: Floats) -> Mask:
     """Return the product's pixels. A faint one is a prop beside the product, but a lid over it or a base under it."""
     sure = score > 0.7
-    least = np.select([np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)[None]], [0.18, 0.3], 0.37)
-    return touching(score > least, sure)
+    is_under, is_in_line = np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)
+    return touching(score > np.where(is_under, 0.18, np.where(is_in_line, 0.3, 0.37)), sure)
 
 
 def _product(likely: Mask, texts: list[Box]) -> Mask:
