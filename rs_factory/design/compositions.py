@@ -92,7 +92,7 @@ def full_bleed(
             return None
         room = picture, division.product, frame
         crop = crops.whole(*room) if close is None else crops.close(*room, side, close)
-        return (division, _against_the_far_edge(crop, frame, side)) if crop else None
+        return (division, _settled(crop, division, frame)) if crop else None
 
     if not (first := placed(canvas)):
         return None
@@ -122,16 +122,14 @@ def _at_a_panel(
     return _flat(canvas, [*shown, *division.words]) if shown else None
 
 
-def between_views(
-    canvas: Canvas, block: Block, upper: Picture, lower: Picture, close: int | None
-) -> Layout | None:
-    """Set the block on a band across a tall frame, between a photo and another, or its detail `close`."""
+def between_views(canvas: Canvas, block: Block, upper: Picture, lower: Picture) -> Layout | None:
+    """Set the block on a band across a tall frame, between two photos that each show the whole product."""
     if canvas.safe.shape is not Shape.TALL or not (division := divide(canvas, block, "bottom")):
         return None
     frame, text = canvas.frame, division.text
     rest = replace(division.product, top=text.bottom + 12, bottom=frame.bottom - 24)
     above = _with_panel(canvas, upper, "bottom", division.product)
-    below = _with_panel(canvas, lower, "top", rest, close=close, reach=text.top)
+    below = _with_panel(canvas, lower, "top", rest, reach=text.top)
     if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
         return None
     return _flat(canvas, [*above, *below, *division.words])
@@ -174,10 +172,13 @@ def staged(canvas: Canvas, elements: Sequence[Element], region: Box, pattern: Pa
     return Layout(backdrop, [*scattered(canvas.style, canvas.frame, taken), *elements])
 
 
-def _against_the_far_edge(crop: Crop, frame: Box, side: Side) -> Crop:
-    """Close a narrow gap opposite the words, where an extension would show as a smear."""
-    far = _OPPOSITE[side]
-    shift = getattr(frame, far) - getattr(crop.photo, far)
+def _settled(crop: Crop, division: Division, frame: Box) -> Crop:
+    """Raise a low product out from under the apps' captions. Failing that, close a narrow gap opposite the words."""
+    side, region = division.side, division.product
+    low = min(crop.product.centre[1] - region.top - region.height * 0.42, crop.product.top - region.top - 60)
+    if side == "top" and low > 0 and scrims.can_extend(raised := crop.moved(0, -low), frame, None):
+        return raised
+    shift = getattr(frame, _OPPOSITE[side]) - getattr(crop.photo, _OPPOSITE[side])
     if not 0 < shift * (1 if side in ("top", "left") else -1) < _SLIVER:
         return crop
     return crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))

@@ -11,11 +11,11 @@ from rs_factory.design.photos import Picture
 # Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
 # How much closer than the whole view a close-up is: the steps to try, the least, and in a clip.
-_CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.9, 1.65, 1.45, 1.3), 1.25, 1.3
+_CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.8, 1.55, 1.35, 1.22), 1.2, 1.3
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
 # With less of the product in view than this, a close-up does not show what it is.
-_LEAST_SEEN = 0.5
+_LEAST_SEEN = 0.6
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -56,13 +56,16 @@ class Crop:
         return self.photo.grown(1).holds(window)
 
     def is_clean(self, window: Box) -> bool:
-        """Return whether no sticker shows in the window, and no line of the product's lettering runs off a side."""
+        """Return whether no sticker shows in the window."""
         seen = self.photo.intersection(window)
-        lines = (line for line in map(self.placed, self.picture.lettering) if line.overlaps(seen))
-        is_cut = any(line.intersection(seen).width < line.width * 0.92 for line in lines)
-        return not is_cut and not any(
-            self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays
-        )
+        return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
+
+    def shows_the_best(self, window: Box) -> bool:
+        """Return whether the window has most of the product, with all of its details and its lettering."""
+        picture, side = self.picture, min(self.picture.box.width, self.picture.box.height) * 0.3
+        best = (*picture.lettering, *(Box.centred(x, y, side, side) for x, y in picture.details))
+        is_held = all(window.holds(self.placed(box.zoomed(0.92))) for box in best)
+        return is_held and self.share_in(window) > _LEAST_SEEN
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -124,79 +127,52 @@ def filling(picture: Picture, window: Box) -> Crop:
 
 
 def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -> Crop | None:
-    """Punch in on a detail. The product's edge toward the words on `side` stays in view, and the rest runs off.
+    """Punch in. The product's edge toward the words on `side` stays in view, and what is plain of it runs off.
 
-    Return None if the view would be too soft, would show no detail, or would have a sticker in it.
+    Return None if the view would be too soft, would lose a detail, or would have a sticker in it.
     """
     wide, inward = whole(picture, region, window), 1 if side in ("top", "left") else -1
     clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
-    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _CLOSER:
+    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _steps(number):
         zoom = min(wide.zoom * closer, _LARGEST_ZOOM)
-        if zoom < wide.zoom * _LEAST_CLOSER or _is_too_wide(picture, zoom, region):
-            continue
-        for x, y in _in_turn(picture.details, number):
-            crop = _on_point(wide, zoom, (x, y), clear, window)
-            shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
-            crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
-            shows_it = region.zoomed(0.62).holds(crop.placed(Box(x, y, x, y)))
-            if shows_it and (picture.filmed or crop.share_in(window) > _LEAST_SEEN) and crop.is_clean(window):
-                return crop
+        crop = _on_its_details(wide, zoom, clear, window)
+        shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
+        crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+        is_good = crop.is_clean(window) and (picture.filmed or crop.shows_the_best(window))
+        if is_good and zoom >= wide.zoom * _LEAST_CLOSER:
+            return crop
     return None
 
 
 def detail(picture: Picture, window: Box, number: int) -> Crop | None:
-    """Fill the window with a part of the product. Return None if that would be too soft, or have a sticker in it.
-
-    An even `number` keeps the product's top and its shape, and an odd one goes in to its surface.
-    """
+    """Fill the window with the product. Return None if that would be too soft, lose a detail or show a sticker."""
     filled, box = filling(picture, window), picture.box
     fits = min(window.width / box.width, window.height / box.height)
     covers = max(window.width / filled.content.width, window.height / filled.content.height)
-    zooms = [max(min(fits * closer, _LARGEST_ZOOM), covers) for closer in (*_CLOSER, 1.15)]
-    zooms = [one for one in zooms if not _is_too_wide(picture, one, window)] or zooms[-1:]
-    points = _in_turn(picture.details, number // 2)
-    if number % 2:
-        views = [
-            (zoom, point) for zoom in (max(zooms[0], min(zooms[0] * 1.3, SHARP)), *zooms) for point in points
-        ]
-    else:
-        # The view begins at the product's top, unless that would leave its best detail at the foot or out of sight.
-        x, y = points[0] if _is_long(box) else (box.middle, points[0][1])
-        views = [(zoom, (x, box.top if (y - box.top) * zoom < window.height * 0.62 else y)) for zoom in zooms]
-    crops = (
-        _on_point(filled, zoom, at, window, window)
-        for zoom, at in views
-        if fits * 1.1 <= zoom <= _LARGEST_ZOOM
-    )
-    least = _LEAST_SEEN / (1 + number % 2)
-    good = (crop for crop in crops if crop.share_in(window) > least and crop.is_clean(window))
-    return None if picture.filmed else next(good, None)
+    for closer in () if picture.filmed else (*_steps(number), 1.1, 1):
+        zoom = max(min(fits * closer, _LARGEST_ZOOM), covers)
+        crop = _on_its_details(filled, zoom, window, window)
+        if fits <= zoom <= _LARGEST_ZOOM and crop.is_clean(window) and crop.shows_the_best(window):
+            return crop
+    return None
 
 
-def _is_too_wide(picture: Picture, zoom: float, region: Box) -> bool:
-    """Return whether an upright product would lose so much of both sides that it could not be told."""
-    return not picture.filmed and not _is_long(picture.box) and picture.box.width * zoom > region.width * 1.3
+def _steps(number: int) -> tuple[float, ...]:
+    """List how much closer to try, closest first. Every other close-up holds back, so that the two differ."""
+    return _CLOSER[2 * (number % 2) :]
 
 
-def _is_long(box: Box) -> bool:
-    return box.width > box.height * 1.3
-
-
-def _in_turn(points: list[tuple[float, float]], number: int) -> list[tuple[float, float]]:
-    return points[number % len(points) :] + points[: number % len(points)]
-
-
-def _on_point(wide: Crop, zoom: float, point: tuple[float, float], region: Box, window: Box) -> Crop:
-    """Centre a point of the product in the region, as far as that shows product and not backdrop."""
-    box = wide.picture.box.zoomed(1.12)
-    centre = []
-    for axis, seen in enumerate((region.width / zoom, region.height / zoom)):
-        first, last = box.span(axis)
-        ends = first + seen / 2, last - seen / 2
-        # An upright product that is off centre looks like a mistake.
-        may_move = seen < (last - first) * (0.9 if axis or _is_long(box) else 0.6)
-        centre.append(_between(point[axis], *ends) if may_move else box.centre[axis])
-    return _positioned(wide.picture, wide.content, zoom, Box(*centre, *centre), region, window)
+def _on_its_details(wide: Crop, zoom: float, region: Box, window: Box) -> Crop:
+    """Centre the product in the region. Where it is too large for that, keep its top, or else centre its details."""
+    box, points = wide.picture.box.zoomed(1.08), wide.picture.details
+    best = Box.around((*wide.picture.lettering, *(Box(*point, *point) for point in points)))
+    width, height = region.width / zoom, region.height / zoom
+    # An upright product that is off centre looks like a mistake.
+    is_long = box.width > max(box.height * 1.3, width)
+    x = _between(best.middle, box.left + width / 2, box.right - width / 2) if is_long else box.middle
+    y = max(box.top + height / 2, min(best.bottom - height * 0.3, box.bottom - height / 2))
+    y = y if height < box.height else box.centre[1]
+    return _positioned(wide.picture, wide.content, zoom, Box(x, y, x, y), region, window)
 
 
 def _positioned(picture: Picture, content: Box, zoom: float, box: Box, region: Box, window: Box) -> Crop:

@@ -47,10 +47,11 @@ def cells(count: int, region: Box) -> list[Box]:
     def misshapen(rows: int) -> float:
         return abs(math.log(region.width / math.ceil(count / rows) / (region.height / rows) / 0.8))
 
-    rows = min(range(1, count + 1), key=misshapen)
+    # Two stand side by side, as a choice.
+    rows = 1 if count == 2 else min(range(1, count + 1), key=misshapen)
     counts = [(count + row) // rows for row in range(rows)]
     # Rows of fewer cells are taller, so that all cells have one shape.
-    unit = min(region.height / sum(1 / across for across in counts), region.width * 1.5)
+    unit = min(region.height / sum(1 / across for across in counts), region.width * 2)
     top, found = region.centre[1] - sum(unit / across for across in counts) / 2, []
     for across in counts:
         cell = Box(0, 0, region.width / across, unit / across)

@@ -21,10 +21,10 @@ _SPARE = 1.15
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
 
 
-def can_extend(crop: Crop, frame: Box, side: Side) -> bool:
+def can_extend(crop: Crop, frame: Box, side: Side | None) -> bool:
     """Return whether the photo has backdrop to extend, at each edge that falls short of the frame.
 
-    An even backdrop extends unseen. A busy one would be a smear beside the product, where no words hide it.
+    An even backdrop extends unseen. A busy one would be a smear beside the product, where no words on `side` hide it.
     """
     grey, seen = _coarse(crop, frame)[..., 1].astype(np.float32), crop.photo.intersection(frame)
     for axis, edge, inward, margin in _gaps(crop, frame):
@@ -33,7 +33,7 @@ def can_extend(crop: Crop, frame: Box, side: Side) -> bool:
             first + 2 : last - 2
         ]
         is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).mean() < 2
-        is_hidden = axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
+        is_hidden = side and axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
         if not (is_even or is_hidden):
             return False
     return True

@@ -17,7 +17,7 @@ EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
-# Type shrinks as far as this to keep a Thai phrase on one row, and less far if there is no other phrase.
+# Type shrinks as far as this to keep a Thai phrase on one row, and less far if it has a wide region to itself.
 _LEGIBLE, _LEGIBLE_ALONE = 76, 110
 
 
@@ -74,7 +74,7 @@ def best_rows(
         return None
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
-    legible = _LEGIBLE if " " in "".join(pieces).strip() else _LEGIBLE_ALONE
+    legible = _LEGIBLE if " " in "".join(pieces).strip() or width < 600 else _LEGIBLE_ALONE
     pieces = join_phrases(pieces, width / max(least, min(size * 0.8, legible)) - EXTRA_EMS, font.width)
     choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):

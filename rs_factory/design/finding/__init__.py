@@ -70,11 +70,13 @@ def find_subject(
     return Subject(
         box=marked or _in_shares(box.grown(margin if min(width, height) > 20 else 3)),
         details=_details(
-            np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 2 * engraving), clear, box
+            np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 5 * engraving), clear, box
         ),
         overlays=tuple(map(_in_shares, overlays)),
         lettering=tuple(
-            _in_shares(line) for line in texts if line not in overlays and line.width > width / 3
+            _in_shares(line)
+            for line in texts
+            if line not in overlays and max(line.width, line.height) > width / 4
         ),
         plain=outline is not None,
     )

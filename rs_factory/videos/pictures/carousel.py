@@ -74,16 +74,25 @@ def _cover(deck: Deck) -> Draft:
 
 
 def _points(deck: Deck, room: int) -> Iterator[Draft]:
-    """List the first points together, and give each of the others, and each further photo, a slide of its own."""
+    """List what is said of the product beside all of it, and give each further photo a slide.
+
+    Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
+    """
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
-    # One photo bears a single slide more than its cover, unless it can be cut out.
-    alone = min(max(len(others), bool(deck.lead.cutout) and len(points) > 3), room // 2)
-    count = max(len(points) - alone, 3 if len(points) > 3 else 0)
-    count *= count > 1
-    for number, part in enumerate(_in_lists(points[:count], room - len(points[count:])), 1):
-        yield _list(deck, part, others.pop(0) if len(others) > len(points) - count else deck.lead, number)
-    for number, (point, photo) in enumerate(zip_longest(points[count:], others)):
-        yield _spotlight(deck, point or Line(deck.name), photo or deck.lead, number)
+    captions = [point for point in points if _is_the_brands(deck, point)][: len(others)]
+    listed = [point for point in points if point not in captions]
+    if len(listed) == 1:
+        yield _spotlight(deck, listed[0], deck.lead, 1)
+    for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
+        yield _list(deck, part, others.pop(0) if len(others) > len(captions) else deck.lead, number)
+    for number, (caption, photo) in enumerate(zip_longest(captions, others)):
+        says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
+        yield Draft(says, ways if caption else chain(layouts.photo_alone(deck.canvas, photo), ways))
+
+
+def _is_the_brands(deck: Deck, point: Line) -> bool:
+    brand = deck.product.brand
+    return key(point.text) in key(" ".join((*brand.facts, brand.tagline)))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
@@ -98,41 +107,25 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     theme = canvas.style.theme.replace(lettering="foil", particles="none")
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
-    sides: list[Side] = ["bottom"] if _is_wide(picture) else ["top", "left"]
+    sides: list[Side] = ["top", "left"] if picture.cutout else ["bottom", "left"]
     ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
-    if picture is deck.lead and not picture.cutout:
-        # The cover has just shown this photo whole, under its words.
-        is_tall = picture.box.height > picture.box.width * 1.4
-        closer = beside(canvas, picture, block, 620, 0, ["bottom"])
-        ways = chain(beside(canvas, picture, block, 900, "photo", ["left"]) if is_tall else (), closer, ways)
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
 def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
-    """Show one point with a photo. The cover's photo is seen close when it comes back, or else cut out."""
+    """Show one line with a photo. The cover's photo is cut out when it comes back, if it can be."""
     canvas = deck.on("paper", picture) if number % 2 else deck.canvas.on("accent")
-    closer = max(number + 1 - len(deck.photos), 0)
-    view: View = "photo" if picture is not deck.lead else "cutout" if closer and picture.cutout else closer
-    is_above = view == "cutout" or closer % 2
+    view: View = "cutout" if picture is deck.lead and picture.cutout else "photo"
     block = blocks.title(point, size=170)
-    ways = beside(canvas, picture, block, 240, view, ["top" if is_above else "bottom"])
+    ways = beside(canvas, picture, block, 240, view, ["top" if view == "cutout" else "bottom"])
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
-
-
-def _is_wide(picture: Picture) -> bool:
-    """Tell whether a photo has only one crop. It then changes sides from slide to slide."""
-    return not picture.cutout and picture.box.width > picture.box.height * 1.2
 
 
 def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
     # What the brand says of every product is not worth a slide by itself.
     points = deck.words.points[None]
-    lists = (
-        []
-        if all(key(one.text) in key(" ".join(deck.product.brand.facts)) for one in points)
-        else _in_lists(points, 2)
-    )
+    lists = [] if all(_is_the_brands(deck, one) for one in points) else _in_lists(points, 2)
     together = math.ceil(len(items) / (room - len(lists)))
     for start in range(0, len(items), together):
         (item, picture), *more = part = items[start : start + together]

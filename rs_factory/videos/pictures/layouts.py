@@ -8,6 +8,7 @@ import numpy as np
 
 from rs_factory.catalogue.products import Product
 from rs_factory.design import crops, outlines, products, titles
+from rs_factory.design.backdrops import Backdrop
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
@@ -20,8 +21,8 @@ from rs_factory.design.style import Style
 from rs_factory.text.names import short_name
 
 Layouts = Iterator[Layout | None]
-# The cut-out where there is one, or the same on the theme's stand or in its frame; the photo; or a detail, by number.
-View = Literal["cutout", "staged", "photo"] | int
+# The cut-out where there is one, or the same on the theme's stand or in its frame; or the photo.
+View = Literal["cutout", "staged", "photo"]
 
 _COLUMN, _GAP, _RADIUS = 440, 36, 52
 
@@ -39,6 +40,18 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
     """Yield the words over a photo that fills the slide, unless its product is better shown cut out."""
     if not (picture.plain and picture.cutout):
         yield full_bleed(canvas, picture, block, "top", height=height)
+
+
+def photo_alone(canvas: Canvas, picture: Picture) -> Layouts:
+    """Yield a photo that fills the slide, if all of its product is then in view."""
+    frame, crop = canvas.frame, crops.filling(picture, canvas.frame)
+    if (
+        not picture.transparent
+        and crop.share_in(frame) > 0.97
+        and crop.zoom < crops.SHARP
+        and crop.is_clean(frame)
+    ):
+        yield Layout(Backdrop(canvas.style, frame, frame, "flat"), [products.tile(picture, frame)])
 
 
 def beside(
@@ -88,21 +101,18 @@ def beside(
 
 def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) -> list[Element]:
     inner = replace(window.grown(-40), **{side: getattr(window, side)})
-    is_close = isinstance(view, int)
     if view == "staged":
         return products.show(style, picture, inner)
     if picture.cutout and (view == "cutout" or picture.transparent):
-        return products.cut_out(style, picture.cutout, inner) if not is_close else []
-    crop = crops.detail(picture, window, view) if isinstance(view, int) else crops.filling(picture, window)
-    if crop and crop.zoom < crops.SHARP * 1.3 and (is_close or window.grown(20).holds(crop.product)):
+        return products.cut_out(style, picture.cutout, inner)
+    crop = crops.filling(picture, window)
+    if crop.zoom < crops.SHARP * 1.3 and window.grown(20).holds(crop.product):
         # The photo runs off three edges, and is rounded toward the words.
         sheet = replace(
             window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    if is_close:
-        return []
     inner = inner.grown(-12)
     crop = crops.whole(picture, inner, inner)
     box = crop.photo.intersection(inner)

@@ -219,7 +219,8 @@ class _ScriptBuilder:
 
     def _call(self) -> CuedText:
         brand, phrasing = self.product.brand, self.phrasing
-        contacts = [(kind, contact) for kind, contact in brand.contacts if contact]
+        # The end card's QR code opens LINE, so that comes first.
+        contacts = sorted((pair for pair in brand.contacts if pair[1]), key=lambda pair: pair[0] != "line")
         best = " ".join(sayable(brand.call_to_action, self.product)) or next(
             (phrasing.fill(wording.ORDER_BY[kind], contact=contact) or contact for kind, contact in contacts),
             "",

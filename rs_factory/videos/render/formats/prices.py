@@ -52,6 +52,9 @@ def opening(scene: Scene) -> Layout | None:
     """Open on the hook and all the prices, or, with a ladder, on its first step."""
     words = scene.unsigned.words("colour", centred=True, size=190)
     is_ladder = scene.product.price.kind == "tiers"
+    # With no cut-out to stand in sizes, the table would only be shown twice.
+    if not (is_ladder or scene.cutout):
+        return None
     return _with_prices(scene, [(words, 0.38)], 0 if is_ladder else None)
 
 

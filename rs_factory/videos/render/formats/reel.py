@@ -66,15 +66,13 @@ def column(scene: Scene) -> Layout | None:
 
 
 def band(scene: Scene) -> Layout | None:
-    """Put the words between two views: the product whole, over a detail or another photo."""
-    picture = scene.picture
-    if scene.together or picture.transparent or picture.filmed:
+    """Put the words between two photos of the product."""
+    photos = [one for one in scene.pictures.values() if not (one.filmed or one.transparent)]
+    others = [one for one in photos if one is not scene.picture]
+    if scene.product.items or scene.picture not in photos or not others:
         return None
-    others = [one for one in scene.pictures.values() if not (one is picture or one.filmed or one.transparent)]
-    other = others[0] if others and not scene.product.items else picture
-    block, views = scene.words("ribbon", signed=False), [*[None] * (other is not picture), scene.turn]
-    tries = (between_views(scene.canvas, block, picture, other, view) for view in views)
-    return _if_large(next(filter(None, tries), None), 0)
+    words = scene.words("ribbon", signed=False)
+    return _if_large(between_views(scene.canvas, words, scene.picture, others[0]), 0)
 
 
 def priced(scene: Scene) -> Layout | None:
@@ -105,12 +103,10 @@ def alone(scene: Scene) -> Layout | None:
     canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
     if scene.together or picture.transparent or (scene.cutout and picture.plain):
         return None
-    filled = crops.filling(picture, frame)
-    # Nearly all of the product, as large as the frame, is the best close-up there is.
-    is_large = not scene.detail and filled.share_in(frame) > 0.8 and filled.product.area > frame.area * 0.4
-    fills = filled.zoom <= crops.SHARP and (picture.filmed or is_large)
-    crop = filled if fills else crops.detail(picture, frame, scene.detail or 0)
-    if not crop or not crop.is_clean(frame):
+    crop = (
+        crops.filling(picture, frame) if picture.filmed else crops.detail(picture, frame, scene.detail or 0)
+    )
+    if not crop or not crop.is_clean(frame) or (picture.filmed and crop.zoom > crops.SHARP):
         return None
     photo = Element("product", (crop.bitmap(frame),), frame)
     return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo])
@@ -134,7 +130,7 @@ FORMAT = Format(
             *(column, band, ribbon, under, banner, beside, band),
             *(shade, giant_word, under, spot, priced, column, band, labels, panel),
         ),
-        "detail": (column, shade, banner, ribbon, spot, band, labels, panel, macro),
+        "detail": (column, shade, banner, ribbon, spot, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
     },

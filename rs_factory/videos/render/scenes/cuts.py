@@ -46,8 +46,8 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
     """Split the words where a reader would pause, into phrases short enough to set large."""
     words, key = scene.words, scene.cue.headline.casefold()
     longest: float = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
-    # The hook is the cover, and a part of a line with a condition would promise too much.
-    stays_whole = scene.role == "hook" or is_qualified(scene.text)
+    # The hook is the cover, a call has one thing to say, and a part of a line with a condition would promise too much.
+    stays_whole = scene.role in ("hook", "call") or is_qualified(scene.text)
     longest *= 1.6 if stays_whole else 1
     times = [scene.start / fps, *(word.start - LEAD_SECONDS for word in words[1:]), scene.end / fps]
     best: list[tuple[float, list[Sequence[Word]]]] = [(0, [])]

@@ -40,7 +40,7 @@ def _mark(style: Style, logo: Picture | None, width: float) -> Element | None:
     if emblem and emblem.box.width > _HEIGHT * 2:
         return emblem
     left = emblem.box.width + _GAP if emblem else 0
-    if not (name := titles.plain(style, style.brand.name, width - left, 38, strong=True)):
+    if not (name := titles.plain(style, style.brand.name, width - left, 46, strong=True)):
         return emblem
     parts = emblem.centred(emblem.box.width / 2, 0).parts if emblem else ()
     return Element.of("logo", (*parts, *name.centred(left + name.box.width / 2, 0).parts))

@@ -17,7 +17,10 @@ def beside(scene: Scene) -> Layout | None:
         return None
     words = scene.words("colour")
     layout = on_stage(scene.level.canvas, scene.cutout, words, side="left", pattern="beam", stand=False)
-    return layout if layout and max(run.size for one in layout.elements for run in one.runs) >= 88 else None
+    if not layout or max(run.size for one in layout.elements for run in one.runs) < 88:
+        return None
+    tallest = max(one.box.height for one in layout.elements if one.kind == "product")
+    return layout if tallest > scene.canvas.frame.height * 0.42 else None
 
 
 def burst(scene: Scene) -> Layout | None:
