@@ -15,7 +15,7 @@ _CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.8, 1.55, 1.35, 1.22), 1.2, 1.3
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
 # With less of the product in view than this, a close-up does not show what it is.
-_LEAST_SEEN = 0.6
+_LEAST_SEEN = 0.55
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -61,11 +61,14 @@ class Crop:
         return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
 
     def shows_the_best(self, window: Box) -> bool:
-        """Return whether the window has most of the product, with all of its details and its lettering."""
+        """Return whether the window has much of the product and its best detail, and cuts no detail or lettering."""
         picture, side = self.picture, min(self.picture.box.width, self.picture.box.height) * 0.3
-        best = (*picture.lettering, *(Box.centred(x, y, side, side) for x, y in picture.details))
-        is_held = all(window.holds(self.placed(box.zoomed(0.92))) for box in best)
-        return is_held and self.share_in(window) > _LEAST_SEEN
+        spots = (*(Box.centred(x, y, side, side) for x, y in picture.details), *picture.lettering)
+        best, *rest = (self.placed(box.zoomed(0.92)) for box in spots)
+        # Only a tall product has a top that is worth seeing without its foot.
+        is_tall = picture.box.height > picture.box.width * 1.5
+        is_uncut = all(window.holds(box) or (is_tall and not window.overlaps(box)) for box in rest)
+        return window.holds(best) and is_uncut and self.share_in(window) > _LEAST_SEEN
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -170,7 +173,8 @@ def _on_its_details(wide: Crop, zoom: float, region: Box, window: Box) -> Crop:
     # An upright product that is off centre looks like a mistake.
     is_long = box.width > max(box.height * 1.3, width)
     x = _between(best.middle, box.left + width / 2, box.right - width / 2) if is_long else box.middle
-    y = max(box.top + height / 2, min(best.bottom - height * 0.3, box.bottom - height / 2))
+    lowest = points[0][1] if box.height > box.width * 1.5 else best.bottom
+    y = max(box.top + height / 2, min(lowest - height * 0.3, box.bottom - height / 2))
     y = y if height < box.height else box.centre[1]
     return _positioned(wide.picture, wide.content, zoom, Box(x, y, x, y), region, window)
 

@@ -114,7 +114,7 @@ def test_a_photos_own_side_bars_are_cropped_off():
 
 
 def test_a_photo_with_too_few_pixels_gets_no_close_up():
-    assert over_trophy("Look", side="top", close=0, image=trophy((450, 600))) is None
+    assert over_trophy("Look", side="top", close=0, image=trophy((300, 400))) is None
     assert over_trophy("Look", side="top", close=0, image=trophy((1500, 2000)))
 
 

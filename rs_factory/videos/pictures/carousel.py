@@ -79,7 +79,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
     """
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
-    captions = [point for point in points if _is_the_brands(deck, point)][: len(others)]
+    captions = [point for point in points if _is_the_brands(deck, point)][: min(len(others), room // 2)]
     listed = [point for point in points if point not in captions]
     if len(listed) == 1:
         yield _spotlight(deck, listed[0], deck.lead, 1)

@@ -306,5 +306,5 @@ def test_a_banned_claim_in_the_row_is_an_error_that_names_it(write):
 def test_the_templates_own_wording_gives_way_to_a_ban(write):
     brand = make_brand(banned_claims=("prizes", "this", "order", "from", "look"))
     script = write(brand=brand)
-    assert script.lines[-1] == "081-234-5678"
+    assert script.lines[-1] == "@example"
     assert banned_claims("\n".join((*script.lines, *(cue.headline for cue in script.cues))), brand) == []

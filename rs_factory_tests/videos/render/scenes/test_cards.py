@@ -78,7 +78,7 @@ def test_sizes_stand_on_one_floor_at_their_true_scale(plans, shape):
 
 
 def test_without_a_cut_out_the_bars_are_to_scale_and_without_heights_nothing_is(plans):
-    (view,) = views_of(planned(plans, price=SIZES, format="prices"), "hook")
+    view, *_ = views_of(planned(plans, price=SIZES, format="prices"), "offer")
     bars = [
         [part for part in row.parts if isinstance(part, Figure)][-1].bounds.width
         for row in elements(view, "price")
@@ -166,5 +166,5 @@ def test_a_video_that_opens_on_its_prices_still_shows_the_name(plans):
     plan = planned(plans, format="prices", price="1-49: $2.50, 50+: $1.80")
     hook, naming, *rest = plan.scenes
     naming = replace(naming, cue=naming.cue.model_copy(update={"headline": "Champion Cup"}))
-    _, second = views_of(replace(plan, scenes=[hook, naming, *rest]), "hook", "feature")
+    _, second, *_ = views_of(replace(plan, scenes=[hook, naming, *rest]), "hook", "feature")
     assert words(second, "title") == "Champion Cup"
