@@ -15,7 +15,7 @@ _CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.8, 1.55, 1.35, 1.22), 1.2, 1.3
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
 # With less of the product in view than this, a close-up does not show what it is.
-_LEAST_SEEN = 0.55
+_LEAST_SEEN, _LEAST_OF_A_TALL = 0.74, 0.55
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -68,7 +68,11 @@ class Crop:
         # Only a tall product has a top that is worth seeing without its foot.
         is_tall = picture.box.height > picture.box.width * 1.5
         is_uncut = all(window.holds(box) or (is_tall and not window.overlaps(box)) for box in rest)
-        return window.holds(best) and is_uncut and self.share_in(window) > _LEAST_SEEN
+        return (
+            window.holds(best)
+            and is_uncut
+            and self.share_in(window) > (_LEAST_OF_A_TALL if is_tall else _LEAST_SEEN)
+        )
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""

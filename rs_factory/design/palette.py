@@ -77,7 +77,8 @@ def palette_for(theme: Theme, brand: Brand, ground: Ground = "own") -> Palette:
     darker = min(map(from_hex, named.values()), key=luminance)
     deep, paper = readable(darker, on=WHITE, ratio=12), _toned(accent, "light")
     if theme.background in named:
-        own = _toned(base, theme.tone)
+        # Darkened, a cream is mud, so the brand's other colour gives the hue.
+        own = _toned(darker if theme.tone == "dark" and luminance(base) > 0.8 else base, theme.tone)
     else:
         own = base, mixed(base, WHITE, 0.14 if theme.tone == "dark" else 0.45)
     hue = to_hls(own[0])[0]

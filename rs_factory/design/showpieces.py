@@ -133,7 +133,8 @@ def spot(canvas: Canvas, picture: Picture, block: Block, close: int | None = Non
     side = min(division.product.width, division.product.height) - 50
     circle = Box.centred(*division.product.centre, side, side)
     crop = _whole_in(circle, picture) if close is None else crops.detail(picture, circle, close)
-    if side < 560 or not crop:
+    # The circle hides the corners of its square.
+    if side < 560 or not crop or not crop.shows_the_best(circle.zoomed(0.86)):
         return None
     return staged(canvas, [*_in_a_ring(canvas, crop, circle), *division.words], circle, "rays")
 

@@ -99,7 +99,8 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     # The last row is stressed, and one word torn from its phrase is seldom the point. Nor is a short first one.
     is_long = len(rows) > 2 or (len(rows) > 1 and "".join(pieces).count(" ") > 2)
     torn = is_long * (
-        (len(rows[-1]) == 1 and costs[-1:] > [0.3]) + (len(rows[0]) == 1 and costs[:1] > [0]) / 2
+        (len(rows[-1]) == 1 and costs[-1:] > [0.3])
+        + (len(rows[0]) == 1 and (costs[:1] > [0] or "," in pieces[0])) / 2
     )
     breaks = sum(0.06 + 0.9 * cost**4 for cost in costs) + 0.1 * max(len(rows) - 3, 0)
     # One short word looks lost among longer rows.

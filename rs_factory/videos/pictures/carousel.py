@@ -77,6 +77,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List what is said of the product beside all of it, and give each further photo a slide.
 
     Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
+    A lone photo is seen close instead.
     """
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
     captions = [point for point in points if _is_the_brands(deck, point)][: min(len(others), room // 2)]
@@ -85,6 +86,8 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         yield _spotlight(deck, listed[0], deck.lead, 1)
     for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
         yield _list(deck, part, others.pop(0) if len(others) > len(captions) else deck.lead, number)
+    if len(deck.photos) == 1 and (close_up := list(layouts.photo_alone(deck.canvas, deck.lead, close=True))):
+        yield Draft(deck.name, iter(close_up))
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
         yield Draft(says, ways if caption else chain(layouts.photo_alone(deck.canvas, photo), ways))

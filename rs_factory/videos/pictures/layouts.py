@@ -42,16 +42,14 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def photo_alone(canvas: Canvas, picture: Picture) -> Layouts:
-    """Yield a photo that fills the slide, if all of its product is then in view."""
-    frame, crop = canvas.frame, crops.filling(picture, canvas.frame)
-    if (
-        not picture.transparent
-        and crop.share_in(frame) > 0.97
-        and crop.zoom < crops.SHARP
-        and crop.is_clean(frame)
-    ):
-        yield Layout(Backdrop(canvas.style, frame, frame, "flat"), [products.tile(picture, frame)])
+def photo_alone(canvas: Canvas, picture: Picture, *, close: bool = False) -> Layouts:
+    """Yield a photo that fills the slide, if it is sharp and all of its product is in view, or all that is `close`."""
+    frame = canvas.frame
+    crop = crops.detail(picture, frame, 0) if close else crops.filling(picture, frame)
+    is_seen = crop and (close or crop.share_in(frame) > 0.97) and crop.is_clean(frame)
+    if crop and is_seen and crop.zoom < crops.SHARP and not picture.transparent:
+        photo = Element("product", (crop.bitmap(frame),), frame)
+        yield Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo])
 
 
 def beside(
