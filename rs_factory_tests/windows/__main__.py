@@ -6,6 +6,7 @@ from itertools import takewhile
 from unittest import mock
 
 from rs_factory.media.cutouts.model import Model
+from rs_factory.media.finder import Finder
 from rs_factory_tests.guard.sitecustomize import ALLOW
 from rs_factory_tests.local_voice import local_voice
 from rs_factory_tests.support import make_settings
@@ -30,7 +31,9 @@ def main(arguments):
     # The models are downloaded here, and read from the same cache there.
     local_voice()
     with mock.patch.dict(os.environ, {ALLOW: "1"}):
-        Model(make_settings(wine.FOLDER).cutouts.model, wine.FOLDER, wine.FOLDER / "lock").files()
+        chosen = make_settings(wine.FOLDER).cutouts
+        Model(chosen.model, wine.FOLDER, wine.FOLDER / "lock").files()
+        Finder(chosen.finder, wine.FOLDER).files()
     with wine.running():
         # The tests read their own files as UTF-8. The commands that they start are left in the code page.
         failed = [

@@ -14,7 +14,7 @@ from rs_factory.errors import SetupError, Text
 from rs_factory.media import cutouts
 from rs_factory.media.cutouts.model import Model
 from rs_factory.media.images import check_image, small_jpeg
-from rs_factory.media.weights import ModelUnavailable
+from rs_factory.media.weights import ModelUnavailable, Weights
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
 from rs_factory.values import MediaFile, Value
@@ -90,12 +90,11 @@ class Cutouts:
             return f"fal accepts the key; {chosen.endpoint} costs up to ${usd:.3f} a video"
         if not chosen.model:
             return "from transparent photos and plain backdrops only"
-        try:
-            return chosen.model + ("" if self.model.files_here() else ", which is downloaded on first use")
-        except ModelUnavailable as error:
-            raise SetupError(
-                "Correct cutouts.model in factory.toml, or remove it.", detail=str(error)
-            ) from None
+        from rs_factory.media.finder import Finder
+
+        finder = Finder(chosen.finder, self.settings.home)
+        models = {"model": self.model, "finder": finder} if chosen.finder else {"model": self.model}
+        return "; ".join(_described(setting, model) for setting, model in models.items())
 
     @property
     def model(self) -> Model:
@@ -155,6 +154,15 @@ def _best_first(shots: Sequence[Shot]) -> list[Path]:
     ranks = [sum(earlier.item == shot.item for earlier in stills[:n]) for n, shot in enumerate(stills)]
     ranked = [stills[n].file for n in sorted(range(len(stills)), key=ranks.__getitem__)]
     return list({file_hash(photo): photo for photo in ranked}.values())
+
+
+def _described(setting: str, model: Weights) -> str:
+    try:
+        return model.name + ("" if model.files_here() else ", which is downloaded on first use")
+    except ModelUnavailable as error:
+        raise SetupError(
+            f"Correct cutouts.{setting} in factory.toml, or remove it.", detail=str(error)
+        ) from None
 
 
 def _defer_to_model(_: object) -> NoReturn:

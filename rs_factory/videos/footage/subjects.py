@@ -43,6 +43,12 @@ _SMALL = Text(
     "is small, so it looks soft. Use the original, at least 1080 pixels across.",
     "เล็กเกินไป ภาพจึงไม่คม กรุณาใช้รูปต้นฉบับที่กว้างอย่างน้อย 1080 พิกเซล",
 )
+_NO_FINDER = Text(
+    "The photos may be cropped less well, because the model that finds the product could not be downloaded or run. "
+    "To try again, check the internet connection and set the status to pending.",
+    "รูปอาจถูกครอปได้ไม่ดีเท่าที่ควร เพราะดาวน์โหลดหรือเรียกใช้โมเดลหาตำแหน่งสินค้าไม่สำเร็จ "
+    "หากต้องการลองใหม่ กรุณาตรวจการเชื่อมต่ออินเทอร์เน็ต แล้วตั้งสถานะเป็น รอทำ",
+)
 _DARK = Text("is very dark. Take it again in more light.", "มืดเกินไป กรุณาถ่ายใหม่ในที่สว่าง")
 
 
@@ -88,6 +94,7 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
         except ModelUnavailable as error:
             _log.warning("Products are found without the model, which is unavailable: %s", error)
             finder = ""
+            notes.append(_NO_FINDER)
             found = find(shot, mark)
         cutout = shot.cutout if shot.cutout and _is_of(found.subject, shot.file, shot.cutout) else None
         shots[index] = shot.replace(subject=found.subject, cutout=cutout)

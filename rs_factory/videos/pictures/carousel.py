@@ -94,8 +94,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
 
 
 def _is_the_brands(deck: Deck, point: Line) -> bool:
-    brand = deck.product.brand
-    return key(point.text) in key(" ".join((*brand.facts, brand.tagline)))
+    return key(point.text) in key(" ".join(deck.product.brand.facts))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:

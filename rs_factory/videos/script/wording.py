@@ -113,7 +113,7 @@ SELLERS = (
     Text("From {brand}.", "จาก{brand}"),
     Text("Find it at {brand}.", "พบได้ที่{brand}"),
 )
-# By the kind of contact, the easiest to catch by ear first.
+# By the kind of contact.
 ORDER_BY = {
     "phone": Text("Call {contact} to order.", "สั่งซื้อโทร {contact}"),
     "line": Text("Order on LINE: {contact}", "สั่งซื้อทางไลน์ {contact}"),

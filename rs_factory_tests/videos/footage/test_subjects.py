@@ -60,8 +60,9 @@ def test_a_small_photo_and_a_dark_one_are_named_in_the_notes(tmp_path):
 
 
 def test_a_product_is_found_without_a_model_that_is_unavailable(tmp_path):
-    box = found(tmp_path, scene(), finder="missing").shots[0].subject.box
-    assert 0.25 < box.left < 0.4
+    footage = found(tmp_path, scene(), finder="missing")
+    assert 0.25 < footage.shots[0].subject.box.left < 0.4
+    assert any("cropped less well" in note.en for note in footage.notes)
 
 
 @pytest.mark.parametrize(("size", "kept"), [((120, 260), True), ((260, 260), False)])

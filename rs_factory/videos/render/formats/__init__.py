@@ -22,7 +22,7 @@ NAMES = found_names()
 
 
 def format_named(name: str) -> Format:
-    # Imported when needed, since drawing brings in OpenCV and every step is a new process.
+    # Imported when needed, since drawing brings in OpenCV and most commands draw nothing.
     found: Format = importlib.import_module(f"{__name__}.{name}").FORMAT
     return found
 
