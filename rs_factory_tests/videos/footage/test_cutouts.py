@@ -73,9 +73,11 @@ def test_without_its_model_a_row_is_framed_with_a_note_and_tries_again_next_time
 
 
 def test_doctor_names_a_model_that_is_no_model(tmp_path, clock):
-    cutouts = Cutouts(make_settings(tmp_path, cutouts={"model": "finder"}), clock)
+    cutouts = Cutouts(make_settings(tmp_path, cutouts={"model": "finder", "finder": ""}), clock)
     save_red_finder(tmp_path / "finder")
     assert cutouts.check() == "finder"
+    with pytest.raises(SetupError, match=r"cutouts\.finder"):
+        Cutouts(make_settings(tmp_path, cutouts={"model": "finder", "finder": "typo"}), clock).check()
     shutil.rmtree(tmp_path / "finder/onnx")
     with pytest.raises(SetupError, match=r"cutouts\.model"):
         cutouts.check()
