@@ -90,6 +90,16 @@ def punch(seconds: float) -> Pose:
     return Pose(zoom=1 + 0.14 * _left(seconds, _ENTRANCE_SECONDS))
 
 
+def swelling(moves: Motion, delay: float) -> Motion:
+    """Add one slight zoom in and out again, for a photo that has no room to push in."""
+
+    def pose(seconds: float) -> Pose:
+        share = (seconds - delay) / 0.6
+        return Pose(zoom=1 + 0.03 * math.sin(math.pi * share)) if 0 < share < 1 else moves(seconds)
+
+    return pose
+
+
 def shining(moves: Motion, delay: float = 0.45) -> Motion:
     """Add a band of light that crosses the element once."""
 

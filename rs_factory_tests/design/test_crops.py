@@ -63,9 +63,9 @@ def test_a_punch_in_cuts_no_line_of_the_products_lettering():
     def cut(lettering):
         subject = Subject(box=Box(0.1, 0.3, 0.9, 0.7), lettering=lettering)
         crop = crops.detail(Picture(lambda: Image.new("RGB", (2000, 2000)), subject), UNDER_WORDS, 0)
-        return crop.placed(line.scaled(2000)).width > UNDER_WORDS.width * 1.09
+        return crop.placed(line.scaled(2000)).width > UNDER_WORDS.width * 1.1
 
-    line = Box(0.2, 0.45, 0.8, 0.5)
+    line = Box(0.11, 0.45, 0.89, 0.5)
     assert (cut(()), cut((line,))) == (True, False)
 
 

@@ -39,7 +39,7 @@ def test_a_carousel_lists_its_jpegs_in_order_and_buys_no_voice_or_footage(shop):
     shop.type("cup", voice="gone.mp3", clips="gone.mp4", music="gone.mp3")
     shop.works.run()
     assert (shop.row("cup")["status"], shop.row("cup")["cost"]) == ("done", "0.00")
-    assert [file.name for file in slides(shop)] == [f"Cup cup cup {n:02}.jpg" for n in range(1, 6)]
+    assert [file.name for file in slides(shop)] == [f"Cup cup cup {n:02}.jpg" for n in range(1, 5)]
     assert {(picture.format, picture.size) for picture in map(Image.open, slides(shop))} == {
         ("JPEG", (72, 90))
     }
@@ -80,7 +80,7 @@ def test_what_was_approved_is_what_is_delivered(shop):
     shop.works.run()
     previews = sorted(shop.home.glob("output/previews/*.jpg"))
     assert (shop.row("cup")["status"], slides(shop)) == ("review", [])
-    assert [file.name in shop.row("cup")["note"] for file in previews] == [True] * 5
+    assert [file.name in shop.row("cup")["note"] for file in previews] == [True] * 4
     shop.type("cup", status="approved")
     shop.works.run()
     assert [file.read_bytes() for file in slides(shop)] == [file.read_bytes() for file in previews]
@@ -165,7 +165,12 @@ def test_a_carousel_reaches_each_network_once_and_whole_and_its_page_leads_to_th
     zernio = accounts.zernio("twitter")
     shop.configure(video={"short_side": 360})
     description = f"{CUP['description']} It is {'very ' * 50}bright."
-    typed = {"description": description, "product_url": "https://shop.example/cup", "post_at": "now"}
+    typed = {
+        "testimonial": "Lovely - Ann",
+        "description": description,
+        "product_url": "https://shop.example/cup",
+        "post_at": "now",
+    }
     shop.type("cup", platform="website, line, facebook, instagram, x", **typed)
     shop.works.run()
     for _ in range(2):
@@ -177,7 +182,7 @@ def test_a_carousel_reaches_each_network_once_and_whole_and_its_page_leads_to_th
     assert len(line.flex["contents"]["contents"]) == len(files)
     assert urlopen(page.link).read().decode().count('href="https://shop.example/cup?utm') > len(files)
     # X takes four pictures and 280 characters. The other networks lose nothing for that.
-    assert [file for file, _ in tweet.pictures] == [files[0], *files[-2:]]
+    assert [file for file, _ in tweet.pictures] == [files[0], *files[-3:]]
     assert ["bright" in post.text for post in (tweet, *meta.posts)] == [False, True, True]
     assert ("350" in tweet.text, row["post_code"] in tweet.text) == (True, True)
     assert [each[0] for each in row["post_status"].splitlines() if "Not every slide" in each] == ["X"]

@@ -96,21 +96,25 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
             finder = ""
             notes.append(_NO_FINDER)
             found = find(shot, mark)
-        cutout = shot.cutout if shot.cutout and _is_of(found.subject, shot.file, shot.cutout) else None
-        shots[index] = shot.replace(subject=found.subject, cutout=cutout)
+        shots[index] = shot.replace(subject=found.subject)
         for fault in found.faults:
             note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
             notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))
     return Footage(shots=tuple(shots), notes=(*footage.notes, *notes))
 
 
-def _is_of(subject: Subject, photo: Path, cutout: Path) -> bool:
-    """Return whether a cut-out has the shape of the subject. In a busy photo, one of another shape took in a prop."""
-    if subject.plain:
-        return True
-    whole, cut = (open_upright(file, longest_side=160) for file in (photo, cutout))
-    box = subject.box.in_pixels(*whole.size)
-    return 0.82 < (cut.width / cut.height) / (box.width / box.height) < 1.22
+def without_doubtful_cutouts(footage: Footage) -> Footage:
+    """Drop each cut-out of a busy photo that has not the shape of its subject, and so took in a prop."""
+
+    def checked(shot: Shot) -> Shot:
+        if not shot.cutout or shot.subject.plain:
+            return shot
+        whole, cut = (open_upright(file, longest_side=160) for file in (shot.file, shot.cutout))
+        box = shot.subject.box.in_pixels(*whole.size)
+        is_alike = 0.82 < (cut.width / cut.height) / (box.width / box.height) < 1.22
+        return shot if is_alike else shot.replace(cutout=None)
+
+    return footage.replace(shots=tuple(map(checked, footage.shots)))
 
 
 def _marks(

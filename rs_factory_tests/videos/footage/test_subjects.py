@@ -2,8 +2,9 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from rs_factory.design.geometry import Box
+from rs_factory.design.subject import Subject
 from rs_factory.videos.footage.positions import read_positions
-from rs_factory.videos.footage.subjects import with_subjects
+from rs_factory.videos.footage.subjects import with_subjects, without_doubtful_cutouts
 from rs_factory.videos.values import Footage, Shot
 from rs_factory_tests.design.test_finding import scene
 from rs_factory_tests.media.making import ffmpeg, save, trophy
@@ -68,15 +69,9 @@ def test_a_product_is_found_without_a_model_that_is_unavailable(tmp_path):
 @pytest.mark.parametrize(("size", "kept"), [((120, 260), True), ((260, 260), False)])
 def test_a_busy_photos_cut_out_is_dropped_if_it_has_not_the_products_shape(tmp_path, size, kept):
     cutout = save(Image.new("RGBA", size), tmp_path / "cutout.png")
-    shot = Shot(file=save(scene(), tmp_path / "photo.png"), kind="still", cutout=cutout)
-    footage = with_subjects(
-        Footage(shots=[shot]),
-        make_product(facts={"product_position": "40 20 70 85"}),
-        "",
-        tmp_path,
-        MemoryTakes(),
-    )
-    assert bool(footage.shots[0].cutout) == kept
+    subject = Subject(box=Box(0.4, 0.2, 0.7, 0.85))
+    shot = Shot(file=save(scene(), tmp_path / "photo.png"), kind="still", cutout=cutout, subject=subject)
+    assert bool(without_doubtful_cutouts(Footage(shots=[shot])).shots[0].cutout) == kept
 
 
 def test_a_clip_filmed_on_its_side_is_measured_upright(tmp_path):

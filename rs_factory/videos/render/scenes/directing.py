@@ -196,6 +196,7 @@ def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> 
     """Give each element its motion. The first frame is the cover, so nothing enters; nor does what is there already."""
     staying, marks = {(one.label, one.box) for one in before or () if one.is_mark}, 0
     titles = [one for one in layout.elements if one.kind in ("title", "caption")]
+    key = max(reversed(titles), key=lambda one: one.box.area, default=None)
     for element in layout.elements:
         moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=before is not None)
         marks += element.is_mark
@@ -203,8 +204,11 @@ def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> 
         settles = is_there and element.kind != "particle" and (element.is_mark or bool(element.motion))
         moves = _settled(moves) if settles else moves
         # Over a picture with little to see, a long scene would otherwise stand still.
-        is_key = element in titles[-1:] and length > _RESTFUL_SECONDS
-        yield element.moving(motion.pulsing(moves, _RESTFUL_SECONDS * 0.7) if is_key else moves)
+        if length > _RESTFUL_SECONDS and element is key:
+            moves = motion.pulsing(moves, _RESTFUL_SECONDS * 0.7)
+        elif length > _RESTFUL_SECONDS and element.motion is motion.punch:
+            moves = motion.swelling(moves, 1)
+        yield element.moving(moves)
 
 
 def _usual_motion(element: Element, delay: float, length: float, *, enters: bool) -> motion.Motion:

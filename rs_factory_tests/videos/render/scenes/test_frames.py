@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from rs_factory.design.geometry import Box
+from rs_factory.design.subject import Subject
 from rs_factory_tests.design.looks import SHIPPED
-from rs_factory_tests.media.making import GREEN, where
+from rs_factory_tests.media.making import GREEN, trophy, where
 from rs_factory_tests.videos.render.scenes.plans import elements
 
 
@@ -24,6 +25,18 @@ def test_the_product_is_drawn_where_the_gate_believes_and_it_moves(plans, theme,
 def test_the_first_frame_is_whole_and_is_the_cover(plans, kind):
     edit = plans.edit(sources=[getattr(plans, kind)])
     assert np.abs(np.asarray(edit.cover(None), int) - edit.stills().image(0)).mean() < 4
+
+
+def test_a_long_scene_moves_its_photo_though_the_product_has_no_room_to_grow(plans):
+    tight = plans.source(trophy((1200, 1200)), "tight.jpg", Subject())
+    edit = plans.edit(lines=("Who won the cup this year?", "Call."), sources=[tight], voice=4.4)
+    view = edit.views[0]
+    assert (view.end - view.start) / 24 >= 2.5
+    (photo,) = elements(view, "product")
+    assert (photo.motion(0).zoom, max(photo.motion(n / 24).zoom for n in range(view.end))) == (
+        1,
+        pytest.approx(1.03, 0.01),
+    )
 
 
 def test_later_words_slam_in_and_are_at_rest_within_half_a_second(plans):
