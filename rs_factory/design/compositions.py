@@ -37,7 +37,7 @@ def over_photo(
     close: int | None = None,
     height: float | None = None,
 ) -> Layout | None:
-    """Set the block clear of a photo's product. With `close`, punch in on the detail of that number.
+    """Set the block clear of a photo's product. With `close`, which counts the close-ups so far, punch in.
 
     A photo that cannot be extended over the frame ends at a panel, or else is cut out or framed.
     """

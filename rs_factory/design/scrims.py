@@ -32,7 +32,9 @@ def can_extend(crop: Crop, frame: Box, side: Side | None) -> bool:
         line = grey.take([int(edge * COARSE) + 2 * inward], 1 - axis, mode="clip").ravel()[
             first + 2 : last - 2
         ]
-        is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).mean() < 2
+        is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).sum() < 2 * len(
+            line
+        )
         is_hidden = side and axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
         if not (is_even or is_hidden):
             return False

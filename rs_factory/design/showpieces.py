@@ -127,7 +127,7 @@ def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | N
 
 
 def spot(canvas: Canvas, picture: Picture, block: Block, close: int | None = None) -> Layout | None:
-    """Show the whole product, or its detail `close`, in a large circle on rays."""
+    """Show the product in a large circle on rays: whole, or with `close` as a close-up."""
     if picture.transparent or not (division := _beside_or_under(canvas, block)):
         return None
     side = min(division.product.width, division.product.height) - 50

@@ -11,7 +11,7 @@ from rs_factory.videos.render.sources import MediaSource
 @dataclass(frozen=True)
 class Casting:
     source: MediaSource
-    # The number of the detail to go close on, or None for the whole product.
+    # For a close-up, how many the source has had before it. None shows the whole product.
     detail: int | None = None
     # The frame of a clip to start from.
     offset: int = 0

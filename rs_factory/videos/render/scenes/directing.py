@@ -1,6 +1,5 @@
 """Lays a plan out in one shape: it chooses each scene's ground, layout and transition, and how its elements move."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -156,17 +155,22 @@ def _best(
     scene: Scene, tries: Sequence[tuple[SceneLayout, Scene]], seen: Sequence[Layout]
 ) -> tuple[SceneLayout, Layout]:
     """Return the first layout that passes the gate and repeats no picture `seen`, or else the nearest to that."""
-    made: list[tuple[float, SceneLayout, Layout]] = []
+
+    def fails(layout: Layout) -> bool:
+        return bool(faults(layout, scene.canvas.safe) or unread(layout, scene.seconds))
+
+    made: list[tuple[int, SceneLayout, Layout]] = []
     for choice, view in (*tries, (_plain, scene)):
         if layout := choice(view):
-            fails = faults(layout, scene.canvas.safe) or unread(layout, scene.seconds)
             # The later a picture was seen, the more it is noticed again.
             repeats = sum(n for n, one in enumerate(seen, 1) if _shows_the_same(layout, one))
-            if not (fails or repeats):
+            if not repeats and not fails(layout):
                 return choice, layout
-            made.append((math.inf if fails else repeats, choice, layout))
+            made.append((repeats, choice, layout))
     if made:
-        return min(made, key=lambda one: one[0])[1:]
+        # If none passes, the gate reports the first.
+        passing = (one for one in sorted(made, key=lambda one: one[0]) if not fails(one[2]))
+        return next(passing, made[0])[1:]
     # The words have no letter that the fonts can draw.
     bare = scene.show(lambda _, region: [Element("decor", (), replace(region, bottom=region.top + 1))])
     assert bare is not None

@@ -37,7 +37,7 @@ class Scene:
     pictures: Mapping[int, Picture]
     # Differs from scene to scene and from row to row, for choosing among equals.
     turn: int
-    # The number of the detail to show, if the picture has been seen whole and it is time to go closer.
+    # If it is time to go closer, how many close-ups the picture has had.
     detail: int | None
     # Whether a product with a cut-out goes on the stage, rather than stay in its photo.
     is_staged: bool
