@@ -17,11 +17,11 @@ up: .venv/installed
 quick: .venv/installed-dev
 	$(BIN)/pytest -n 2 --dist worksteal -m quick
 
-# More workers than two cores, since the daemon's tests mostly wait.
+# More workers than two cores, since the daemon's tests mostly wait. numpy's own threads would only spin beside them.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 4 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 4 --dist worksteal -m 'not sweep_only'
 
-# Runs every test, and writes those that do not fit into `make quick` to slow_tests.txt.
+# Runs `make test`, and writes those that do not fit into `make quick` to slow_tests.txt.
 times:
 	RS_RECORD_TIMES=1 $(MAKE) test
 
@@ -35,7 +35,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 sweep: .venv/installed-dev
-	RS_SWEEP=all $(BIN)/pytest -n 2 -k 'test_sweep.py or test_state_machine.py'
+	RS_SWEEP=all $(BIN)/pytest -n 2 -k 'test_sweep.py or test_state_machine.py or sweep_only'
 
 soak: .venv/installed-dev
 	$(BIN)/python -m rs_factory_tests.soak $(ARGS)

@@ -69,6 +69,7 @@ def test_the_price_counts_only_what_is_not_bought_and_without_a_yes_nothing_chan
     assert (every_byte(shop.home), shop.fal.count()) == (before, requests)
 
 
+@pytest.mark.sweep_only
 def test_with_no_daemon_a_row_from_before_the_factory_is_remade_and_no_pending_row_starts(shop):
     shop.use_kling()
     shop.add("", **OLD)
@@ -85,6 +86,7 @@ def test_with_no_daemon_a_row_from_before_the_factory_is_remade_and_no_pending_r
     assert "| Editing | 1 |" in next(shop.home.glob("reports/*.md")).read_text()
 
 
+@pytest.mark.sweep_only
 def test_ctrl_c_cancels_the_backfill_and_leaves_its_rows_done(shop):
     shop.use_kling(render_seconds=600)
     shop.configure(queue={"max_active": 1})

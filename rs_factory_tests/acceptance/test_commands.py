@@ -147,6 +147,7 @@ def test_status_shows_spending_by_day_and_provider_and_changes_nothing(quick_sho
     assert budgets[:4] == ["Today", "$0.84", "of", "$20.00."]
 
 
+@pytest.mark.sweep_only
 def test_redo_from_the_command_line_buys_one_take_and_starts_no_other_row(shop):
     shop.use_kling()
     shop.use_google_sheet()

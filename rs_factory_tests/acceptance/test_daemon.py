@@ -50,6 +50,7 @@ def test_rows_end_as_done_or_error_and_a_backfill_brings_a_new_logo_to_the_same_
     assert (len(shop.elevenlabs.charges), len(shop.published()), shop.scratch()) == (2, 2, [])
 
 
+@pytest.mark.sweep_only
 def test_runs_from_the_ui_lease_their_row_and_stopping_up_returns_rows_to_the_queue(shop):
     shop.use_kling(render_seconds=3600)
     shop.configure(queue={"poll_seconds": 3})

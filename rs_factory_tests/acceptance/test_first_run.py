@@ -11,6 +11,7 @@ from pathlib import Path
 
 import av
 import psutil
+import pytest
 import yaml
 
 from rs_factory.execution.instance import instance_settings
@@ -57,6 +58,7 @@ def test_the_wheel_makes_the_samples_videos_in_an_empty_folder_with_no_system_ff
     assert not list(empty.glob("factory/.state/scratch/*"))
 
 
+@pytest.mark.sweep_only
 def test_ctrl_c_leaves_no_process_and_a_row_that_then_fails_shows_ffmpegs_own_words(shop):
     shop.add("cup", voice="voice.mp3")
     set_ffmpeg_mood(shop, "stall")

@@ -16,6 +16,7 @@ def disk(tmp_path):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.sweep_only
 def test_up_says_that_the_disk_is_full_and_goes_on_once_there_is_room(disk):
     with Shop(disk.path / "shop") as shop:
         shop.use_kling(render_seconds=3600)

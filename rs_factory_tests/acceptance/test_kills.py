@@ -52,6 +52,7 @@ def test_after_the_whole_tree_is_killed_the_next_run_reuses_the_voice_and_collec
     assert History(shop).statuses() == ["FAILURE", "SUCCESS"]
 
 
+@pytest.mark.sweep_only
 def test_a_kill_between_the_submit_and_its_answer_is_an_honest_error_and_never_a_second_submit(shop):
     shop.add("cup", voice="voice.mp3")
     first, killed = Command(shop, "run"), threading.Event()
@@ -80,6 +81,7 @@ def test_a_killed_run_worker_is_replaced(shop):
     assert history.statuses() == ["FAILURE", "SUCCESS"]
 
 
+@pytest.mark.sweep_only
 def test_a_second_command_leaves_a_slow_run_alone_but_takes_over_from_a_frozen_one(shop):
     shop.add("cup", voice="voice.mp3")
     first, second, history = Command(shop, "run"), Command(shop, "run"), History(shop)
@@ -98,6 +100,7 @@ def test_a_second_command_leaves_a_slow_run_alone_but_takes_over_from_a_frozen_o
     assert_made_once(shop)
 
 
+@pytest.mark.sweep_only
 def test_a_row_that_keeps_killing_its_worker_is_an_error_after_three_tries(shop):
     shop.add("cup", voice="voice.mp3")
     set_ffmpeg_mood(shop, "kill its step")

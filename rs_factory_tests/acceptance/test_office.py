@@ -77,6 +77,7 @@ def test_cancelling_a_row_cancels_its_kling_job(office):
     assert (office.fal.charges, office.published()) == ([], [])
 
 
+@pytest.mark.sweep_only
 def test_an_edit_buys_only_what_it_touches(office):
     office.add("cup", price="1,250.-")
     first = ask(office, "cup")
@@ -102,6 +103,7 @@ def test_an_edit_buys_only_what_it_touches(office):
     assert [line["platform"] for line in office.published()] == ["tiktok", "youtube"]
 
 
+@pytest.mark.sweep_only
 def test_redo_makes_one_new_take_of_a_step_and_of_what_depends_on_it(office):
     office.add("cup")
     link = ask(office, "cup")["drive_link"]
@@ -115,6 +117,7 @@ def test_redo_makes_one_new_take_of_a_step_and_of_what_depends_on_it(office):
     assert office.charges == (2, 3, 2)
 
 
+@pytest.mark.sweep_only
 def test_a_copied_row_inherits_no_script_link_or_cost(office):
     office.add("cup")
     original = ask(office, "cup")

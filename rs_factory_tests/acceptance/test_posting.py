@@ -4,6 +4,7 @@ import os
 from datetime import datetime, timedelta
 
 import httpx
+import pytest
 
 from rs_factory_tests.acceptance.test_daemon import BACKFILL
 from rs_factory_tests.harness.command import Up, eventually, finished
@@ -13,6 +14,7 @@ from rs_factory_tests.posting.destinations.accounts import Accounts
 MARKUP = "Cup <script>alert(1)</script> & [gallery] 1<2"
 
 
+@pytest.mark.sweep_only
 def test_run_sends_what_is_due_and_does_not_wait_for_later_slots(shop, wordpress, clock):
     accounts = shop.enter_context(Accounts(shop.home, clock))
     site, youtube = accounts.wordpress(wordpress), accounts.youtube()

@@ -44,8 +44,10 @@ class Tiers:
             item.add_marker(marker)
         if name in self._slow or name.partition("::")[0] in self._slow:
             item.add_marker("slow")
-        if _may_be_quick(name, needs) and (
-            name.startswith(ALWAYS_QUICK) or not item.get_closest_marker("slow")
+        if (
+            not item.get_closest_marker("sweep_only")
+            and _may_be_quick(name, needs)
+            and (name.startswith(ALWAYS_QUICK) or not item.get_closest_marker("slow"))
         ):
             item.add_marker("quick")
 
