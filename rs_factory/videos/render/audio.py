@@ -1,9 +1,14 @@
 """Sets the music and the clips' sound against the measured voice, and brings the mix to the platforms' loudness."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
+import av
+import av.filter
 import ffmpeg
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +16,7 @@ from numpy.typing import NDArray
 from rs_factory.errors import RowError, Text
 from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT, probe
-from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream
+from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.quality import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
 from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
@@ -29,16 +34,9 @@ UNDER_CLIP = 0.25
 _RAW = {"f": "f32le", "ar": RATE, "ac": 2}
 # Noise substitution makes the peaks differ from one decoder to the next. The video has no edit list, and the
 # encoder's delay can move a short voice's loudness by over 1 LU, so the sound is measured without one too.
-# Instagram asks for 128 kbps, and Facebook for at least that. At that rate, intensity stereo adds peaks of
-# over 2 dB that no limiter before the encoder can prevent, so it is off.
-_AAC = {
-    "acodec": "aac",
-    "audio_bitrate": "128k",
-    "aac_coder": "fast",
-    "aac_pns": 0,
-    "aac_is": 0,
-    "use_editlist": 0,
-}
+# Instagram asks for 128 kbps, and Facebook for at least that. At that rate, intensity stereo and noise
+# shaping each add peaks of 2 dB that no limiter before the encoder can prevent, so they are off.
+_AAC = {"b": "128k", "aac_coder": "fast", "aac_pns": "0", "aac_is": "0", "aac_tns": "0"}
 _BLOCK = RATE // 100
 _SILENT_LUFS = -60
 # Any more, and the hum of a quiet room would be as loud as speech.
@@ -77,8 +75,7 @@ def make_sound(
         )
     level = _ducked(mix, IN_PAUSES, UNDER_VOICE) if voice and duck else UNDER_VOICE if voice else 1
     mix += _gained(bed, level * _fades(len(mix) // _BLOCK))
-    mix.tofile(runner.folder / "mix.raw")
-    return _mastered("mix.raw", runner)
+    return _mastered(mix, runner.folder / "sound.m4a")
 
 
 def _clips_sound(clips: Sequence[ClipSound], length: int, runner: Ffmpeg) -> Samples:
@@ -113,8 +110,7 @@ def _at_target(
     lufs = read_meter(runner.run(graph, Text(label.en.lower(), label.th), level="info")).lufs
     decoded = np.fromfile(runner.folder / "decoded.raw", np.float32).reshape(-1, 2)
     if (samples := centred(decoded)) is not decoded:
-        samples.tofile(runner.folder / "decoded.raw")
-        lufs = _measured(ffmpeg.input("decoded.raw", **_RAW), runner, peak=False).lufs
+        lufs = _measured(_frames(samples)).lufs
     if lufs < _SILENT_LUFS:
         return None
     samples *= 10 ** (min(TARGET_LUFS - lufs, most_gain_db) / 20)
@@ -167,29 +163,59 @@ def _fades(blocks: int) -> NDArray[np.float64]:
     return gains
 
 
-def _mastered(mix: str, runner: Ffmpeg) -> Path:
-    """Limit and encode the mix. Both move loudness and peaks, so the result is measured and corrected."""
-    gain, ceiling, aim, name = 0.0, MAX_PEAK_DB - 1.2, TARGET_LUFS, "sound.m4a"
+def _mastered(mix: Samples, file: Path) -> Path:
+    """Limit and encode the mix. Both move loudness and peaks, so the result is measured and corrected.
 
-    def limited() -> Stream:
-        louder = ffmpeg.input(mix, **_RAW).filter("volume", f"{gain:.2f}dB")
-        return louder.filter("alimiter", limit=f"{10 ** (ceiling / 20):.4f}", level=0, attack=3, release=40)
-
+    That may take a dozen passes. They use ffmpeg's libraries, since starting the program costs more than a pass.
+    """
+    gain, ceiling, aim = 0.0, MAX_PEAK_DB - 1.2, TARGET_LUFS
     for _ in range(4):
         for _ in range(5):
-            short = aim - _measured(limited(), runner, peak=False).lufs
+            limiter = f"alimiter=limit={10 ** (ceiling / 20):.4f}:level=0:attack=3:release=40"
+            limited = list(_filtered(_frames(mix), f"volume={gain:.2f}dB", limiter))
+            short = aim - _measured(limited).lufs
             if abs(short) <= 0.3:
                 break
             gain += min(short * (1.4 if short > 0 else 1), 6)
-        runner.run(limited().output(name, **_AAC))
-        result = _measured(ffmpeg.input(name), runner, peak=True)
+        with av.open(str(file), "w", options={"use_editlist": "0"}) as encoded:
+            stream = encoded.add_stream("aac", RATE, _AAC)
+            for frame in (*limited, None):
+                encoded.mux(stream.encode(frame))
+        with av.open(str(file)) as encoded:
+            result = _measured(encoded.decode(audio=0), peak="true")
         short, over = TARGET_LUFS - result.lufs, result.peak_db - (MAX_PEAK_DB - 0.2)
         if abs(short) <= 0.5 and over <= 0:
             break
         aim += min(short, 6)
         ceiling = max(ceiling - over - 0.3, -12) if over > 0 else ceiling
-    return runner.folder / name
+    return file
 
 
-def _measured(sound: Stream, runner: Ffmpeg, *, peak: bool) -> Loudness:
-    return read_meter(runner.run(metered(sound, peak=peak).output("-", f="null"), level="info"))
+def _frames(samples: Samples) -> Iterator[av.AudioFrame]:
+    for start in range(0, len(samples), RATE):
+        frame = av.AudioFrame.from_ndarray(samples[start : start + RATE].reshape(1, -1), "flt", "stereo")
+        frame.sample_rate, frame.pts = RATE, start
+        yield frame
+
+
+def _filtered(frames: Iterable[av.AudioFrame], *filters: str) -> Iterator[Any]:
+    """Pass frames through ffmpeg's filters, each written as on its command line."""
+    first, graph = next(frames := iter(frames)), av.filter.Graph()
+    # Worker threads that log through Python can deadlock with the thread that waits for them.
+    graph.threads = 1
+    source = f"abuffer=sample_rate={RATE}:sample_fmt={first.format.name}:channel_layout=stereo"
+    graph.link_nodes(
+        *(graph.add(*each.split("=", 1)) for each in (source, *filters, "abuffersink"))
+    ).configure()
+    for frame in itertools.chain([first], frames, [None]):
+        graph.push(frame)
+        with suppress(BlockingIOError, EOFError):
+            while True:
+                yield graph.pull()
+
+
+def _measured(frames: Iterable[av.AudioFrame], peak: str = "none") -> Loudness:
+    read = {"lavfi.r128.I": "-inf", "lavfi.r128.true_peak": "0"}
+    for frame in _filtered(frames, f"ebur128=metadata=1:peak={peak}"):
+        read |= frame.metadata
+    return Loudness(float(read["lavfi.r128.I"]), 20 * math.log10(float(read["lavfi.r128.true_peak"]) + 1e-9))
