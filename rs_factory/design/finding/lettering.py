@@ -1,14 +1,16 @@
 """Finds the text in a picture, with PaddleOCR's detector as the rapidocr package ships it."""
 
+import functools
 import os
 from importlib.metadata import distribution
+from typing import Any
 
 import cv2
 import numpy as np
 
 from rs_factory.design.geometry import Box
 from rs_factory.design.pixels import Pixels
-from rs_factory.media.cutouts.pixels import Floats, Mask, filled, grown, touching
+from rs_factory.media.cutouts.pixels import Mask, filled, grown, touching
 
 _WEIGHTS = "rapidocr/models/PP-OCRv6_det_small.onnx"
 
@@ -26,7 +28,7 @@ def _texts(rgb: Pixels) -> list[Box]:
     # The detector takes blue first, and sides that are multiples of 32.
     padded = np.pad(rgb[..., ::-1], ((0, -height % 32), (0, -width % 32), (0, 0)), mode="edge")
     pixels = (padded / 127.5 - 1).astype(np.float32).transpose(2, 0, 1)[None]
-    chance = _detect(pixels)[:height, :width]
+    chance = _detector().run(None, {"x": pixels})[0][0, 0, :height, :width]
     count, labels, stats, _ = cv2.connectedComponentsWithStats((chance > 0.3).astype(np.uint8))
     sums = np.bincount(np.asarray(labels, np.intp).ravel(), chance.ravel(), count)
     return [
@@ -68,14 +70,15 @@ def painted(boxes: list[Box], shape: tuple[int, ...]) -> Mask:
     return mask
 
 
-def _detect(pixels: Floats) -> Floats:
+@functools.cache
+def _detector() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    # A second thread would mostly spin, beside the row's other steps.
-    options.intra_op_num_threads, options.enable_cpu_mem_arena = 1, False
+    options.intra_op_num_threads, options.enable_cpu_mem_arena = 2, False
+    # A thread that spins while it waits would take a core from the row's other steps.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     weights = str(distribution("rapidocr").locate_file(_WEIGHTS))
-    session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-    return np.asarray(session.run(None, {"x": pixels})[0][0, 0], np.float32)
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
