@@ -15,7 +15,7 @@ import psutil
 from rs_factory_tests.windows import wine
 
 _RELEASE = "a0c1155"
-_SMALL = {"RS_FACTORY_VIDEO__SHORT_SIDE": "240", "RS_FACTORY_CUTOUTS__MODEL": ""}
+_SMALL = {"RS_FACTORY_VIDEO__SHORT_SIDE": "240", "RS_FACTORY_CUTOUTS__PROVIDER": "off"}
 # On a busy machine, version 0.1.0 can take longer to start a run than its default lease lasts.
 _PATIENT = {"RS_FACTORY_QUEUE__LEASE_SECONDS": "1800"}
 
