@@ -4,7 +4,7 @@ import gc
 
 import dagster as dg
 
-from rs_factory.execution.dagster_compat import cache_migrations
+from rs_factory.execution.dagster_compat import skip_migrations
 
 _PARENTS = {
     "product": [],
@@ -17,7 +17,7 @@ _PARENTS = {
     "drive_link": ["product", "script", "video"],
 }
 
-cache_migrations()
+skip_migrations()
 gc.freeze()
 
 

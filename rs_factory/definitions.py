@@ -3,11 +3,11 @@
 import dagster as dg
 
 from rs_factory.defs.build import build_definitions
-from rs_factory.execution.dagster_compat import cache_migrations
+from rs_factory.execution.dagster_compat import skip_migrations
 from rs_factory.settings.starter import home_or_sample
 
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    cache_migrations()
+    skip_migrations()
     return build_definitions(home_or_sample())

@@ -2,28 +2,25 @@
 
 from pathlib import Path
 
-from rs_factory.errors import SetupError
-from rs_factory.execution.environment import export_environment
-from rs_factory.execution.processes import start_spare_worker
-from rs_factory.settings import find_home, load_settings
-from rs_factory.settings.starter import home_or_sample
+from rs_factory.execution.processes import importing, start_spare_worker
 
 
 def work_through_queue(home_option: Path | None, redo: tuple[str, tuple[str, ...]] | None = None) -> int:
-    home = find_home(home_option) if redo else home_or_sample(home_option)
-    export_environment(load_settings(home))
     start_spare_worker()
     # Only now, so that our imports and the worker's take a core each.
-    from rs_factory.cli.clean import clean_daily
-    from rs_factory.cli.plan import catch_up
-    from rs_factory.cli.run_loop import PipelineQueue, RunLoop
-    from rs_factory.cli.start import ready_shop
-    from rs_factory.engine.reconcile.models import PassOptions
-    from rs_factory.engine.reconcile.shell import reconcile
-    from rs_factory.execution.instance import open_instance
-    from rs_factory.execution.runs import DagsterRuns
+    with importing():
+        from rs_factory.cli.clean import clean_daily
+        from rs_factory.cli.plan import catch_up
+        from rs_factory.cli.run_loop import PipelineQueue, RunLoop
+        from rs_factory.cli.start import ready_shop
+        from rs_factory.engine.reconcile.models import PassOptions
+        from rs_factory.engine.reconcile.shell import reconcile
+        from rs_factory.errors import SetupError
+        from rs_factory.execution.instance import open_instance
+        from rs_factory.execution.runs import DagsterRuns
+        from rs_factory.settings import find_home
 
-    shop = ready_shop(home)
+    shop = ready_shop(find_home(home_option) if redo else home_option)
     factories = [each for each in shop if not redo or each.pipeline.step_names >= set(redo[1])]
     if not factories:
         raise SetupError("That is a step of articles, which are off: articles.source names no table.")

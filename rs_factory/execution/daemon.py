@@ -1,6 +1,6 @@
 """Runs Dagster's daemon, patched to use little CPU time while idle. `up` starts this module."""
 
-from rs_factory.execution.dagster_compat import cache_migrations, keep_code_server, run_daemon
+from rs_factory.execution.dagster_compat import keep_code_server, run_daemon, skip_migrations
 from rs_factory.execution.processes import stop_with_parent
 from rs_factory.settings import find_home
 
@@ -14,5 +14,5 @@ def settings_saved_at() -> list[float]:
 if __name__ == "__main__":
     stop_with_parent()
     keep_code_server(settings_saved_at)
-    cache_migrations()
+    skip_migrations()
     run_daemon()

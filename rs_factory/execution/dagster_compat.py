@@ -1,6 +1,6 @@
 """Holds every private name of Dagster that the factory uses, and every patch that it applies to Dagster.
 
-To upgrade Dagster, change its pins and TESTED_VERSION, then mend this file until the tests pass.
+To upgrade Dagster, change its pins, TESTED_VERSION and NEWEST_REVISION, then mend this file until the tests pass.
 
 The patches only save CPU time, so on any other version they are skipped. Each imports its target itself,
 so that a moved target cannot stop such a version. Other late imports are slow, or need the cluster extra.
@@ -11,12 +11,13 @@ import importlib.metadata
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, ParamSpec
 
 import dagster as dg
+import sqlalchemy as sa
 from dagster._core.definitions.asset_checks.asset_check_evaluation import (
     AssetCheckEvaluationTargetMaterializationData,
 )
@@ -66,7 +67,9 @@ __all__ = [
     "make_new_backfill_id",
 ]
 
-TESTED_VERSION = "1.13.27"
+TESTED_VERSION, NEWEST_REVISION = "1.13.27", "29b539ebc72a"
+_VERSIONS_TABLE = """CREATE TABLE IF NOT EXISTS alembic_version (
+    version_num VARCHAR(32) NOT NULL, CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"""
 # The `compute_logs` setting that captures no output.
 NO_COMPUTE_LOGS = {
     "module": "dagster._core.storage.noop_compute_log_manager",
@@ -114,6 +117,7 @@ def start_execution(plan_context: Any, plan: Any, most_steps: int) -> Iterator[A
     handlers = plan_context.instance.get_yaml_python_handlers()
     plan_context.instance.get_yaml_python_handlers = lambda: handlers
     with (
+        open_databases(),
         InstanceConcurrencyContext(plan_context.instance, plan_context.dagster_run) as pools,
         plan.start(
             RetryMode.ENABLED, max_concurrent=most_steps, instance_concurrency_context=pools
@@ -303,15 +307,53 @@ def _speed_patch(patch: Callable[_Arguments, None]) -> Callable[_Arguments, None
 
 @functools.cache
 @_speed_patch
-def cache_migrations() -> None:
-    """Read Dagster's migrations once. It would run all their files each time that it opens a database."""
-    from alembic.script import ScriptDirectory
+def skip_migrations() -> None:
+    """Name Dagster's newest revision. It would run all its migrations' files to learn it, for each database."""
     from dagster._core.storage import sql
+
+    stamp_any = sql.stamp  # type: ignore[attr-defined]
+
+    def stamp(config: Any, revision: str) -> None:
+        if revision != "head":
+            stamp_any(config, revision)
+            return
+        versions = sa.table("alembic_version", sa.column("version_num"))
+        connection = config.attributes["connection"]
+        connection.exec_driver_sql(_VERSIONS_TABLE)
+        connection.execute(versions.delete())
+        connection.execute(versions.insert().values(version_num=NEWEST_REVISION))
+
+    scripts = SimpleNamespace(as_revision_number=lambda _head: NEWEST_REVISION)
+    vars(sql).update(stamp=stamp, ScriptDirectory=SimpleNamespace(from_config=lambda _config: scripts))
+
+
+@contextmanager
+def open_databases() -> Iterator[None]:
+    """Keep Dagster's SQLite databases open. For each query it would open one, and compile the SQL anew."""
+    with ExitStack() as undo:
+        _share_engines(undo)
+        yield
+
+
+@_speed_patch
+def _share_engines(undo: ExitStack) -> None:
+    from dagster._core.storage.event_log.sqlite import sqlite_event_log
     from dagster._core.storage.runs.sqlite import sqlite_run_storage
 
-    scripts = ScriptDirectory.from_config(sql.get_alembic_config(sqlite_run_storage.__file__))
-    scripts.get_heads()
-    vars(sql)["ScriptDirectory"] = SimpleNamespace(from_config=lambda _config: scripts)
+    @functools.lru_cache(maxsize=16)
+    def engine_for(url: str) -> sa.Engine:
+        # The UI hears of a run's new events when the run's own file changes, which takes a close.
+        is_shared = url.endswith(("/index.db", "/runs.db"))
+        pool: dict[str, Any] = {"max_overflow": -1} if is_shared else {"poolclass": sa.NullPool}
+        engine = sa.create_engine(url, connect_args={"timeout": 30}, **pool)
+        if is_shared:
+            undo.callback(engine.dispose)
+        vars(engine)["dispose"] = lambda: None
+        return engine
+
+    for module in map(vars, (sqlite_event_log, sqlite_run_storage)):
+        undo.callback(module.update, create_engine=module["create_engine"])
+        module["create_engine"] = lambda url, **_options: engine_for(url)
 
 
 @_speed_patch

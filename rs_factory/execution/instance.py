@@ -1,5 +1,6 @@
 """Opens the factory's Dagster instance, which keeps its history in the factory folder, or in PostgreSQL."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,10 +10,12 @@ import yaml
 
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import explained
-from rs_factory.execution.dagster_compat import NO_COMPUTE_LOGS, cache_migrations
-from rs_factory.execution.environment import DATABASE_VARIABLE, export_environment
+from rs_factory.execution.dagster_compat import NO_COMPUTE_LOGS, open_databases, skip_migrations
 from rs_factory.files import write_whole
-from rs_factory.settings import Settings
+from rs_factory.settings import HOME_VARIABLE, Settings
+
+# dagster.yaml names this in place of the address, which holds a password.
+DATABASE_VARIABLE = "RS_FACTORY_DAGSTER_DATABASE"
 
 
 def instance_settings(settings: Settings) -> dict[str, Any]:
@@ -64,13 +67,19 @@ def open_instance(factory: Factory) -> Iterator[dg.DagsterInstance]:
     """Write dagster.yaml, open the instance, and point child processes at it."""
     settings = factory.settings
     home = settings.state / "dagster"
-    export_environment(settings)
-    cache_migrations()
+    os.environ |= {
+        HOME_VARIABLE: str(settings.home),
+        "DAGSTER_HOME": str(home),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
+        DATABASE_VARIABLE: settings.database_url,
+    }
+    skip_migrations()
     text = "# Written from factory.toml at every start.\n" + yaml.safe_dump(instance_settings(settings))
-    # Dagster makes its tables on first use, which is not safe for two processes at once.
-    with explained(settings.home), factory.ledger.database.reconciler_lock():
-        write_whole(home / "dagster.yaml", text.encode())
-        instance = dg.DagsterInstance.from_config(str(home))
-        instance.event_log_storage.get_pool_limits()
-    with explained(settings.home), instance:
-        yield instance
+    with explained(settings.home), open_databases():
+        # Dagster makes its tables on first use, which is not safe for two processes at once.
+        with factory.ledger.database.reconciler_lock():
+            write_whole(home / "dagster.yaml", text.encode())
+            instance = dg.DagsterInstance.from_config(str(home))
+            instance.event_log_storage.get_pool_limits()
+        with instance:
+            yield instance

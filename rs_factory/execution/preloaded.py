@@ -1,13 +1,16 @@
 """Imports what every run needs, in a process that is still waiting for its work."""
 
-import gc
 import importlib
+import sys
 
-# All that is imported stays, so searching it for garbage, now or later, would only waste time.
-gc.disable()
-for module in ("rs_factory.defs.build", "av", "pi_heif"):
-    importlib.import_module(module)
-importlib.import_module("PIL.Image").init()
-importlib.import_module("rs_factory.execution.dagster_compat").cache_migrations()
-gc.freeze()
-gc.enable()
+from rs_factory.execution.processes import importing
+
+# httpx and Mako load a hundred modules to colour a terminal, but only if these can be imported.
+_hidden = {"rich", "pygments"} - sys.modules.keys()
+sys.modules.update(dict.fromkeys(_hidden))  # type: ignore[arg-type]
+with importing():
+    for module in ("rs_factory.defs.build", "av", "pi_heif"):
+        importlib.import_module(module)
+    importlib.import_module("rs_factory.execution.dagster_compat").skip_migrations()
+for module in _hidden:
+    del sys.modules[module]

@@ -6,6 +6,7 @@ input, which also happens when the command is killed or its window is closed. Th
 
 import _thread
 import atexit
+import gc
 import json
 import os
 import signal
@@ -13,8 +14,8 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -62,6 +63,17 @@ def stop_with_parent() -> None:
     threading.Thread(target=watch, name="parent", daemon=True).start()
 
 
+@contextmanager
+def importing() -> Iterator[None]:
+    """Keep the garbage collector off what the block imports. All of that stays, so a search would only waste time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def start_spare_worker() -> None:
     """Start the first run's process now, so that its imports overlap with the command's own."""
     _spare_workers.append(start_child(_RUN_WORKER))
@@ -72,8 +84,12 @@ def start_run(job: str, assets: Collection[str], tags: Mapping[str, str]) -> Chi
     """Hand a run to the spare worker, or to a new one."""
     worker = _spare_workers.pop() if _spare_workers else start_child(_RUN_WORKER)
     assert worker.stdin is not None
+    # The spare worker was started before these were known.
+    variables = {
+        name: value for name, value in os.environ.items() if name.startswith(("RS_FACTORY", "DAGSTER"))
+    }
     with suppress(OSError):  # the caller finds the worker dead, as after any crash
-        worker.stdin.write(json.dumps([job, sorted(assets), tags]).encode() + b"\n")
+        worker.stdin.write(json.dumps([job, sorted(assets), tags, variables]).encode() + b"\n")
         worker.stdin.flush()
     return worker
 

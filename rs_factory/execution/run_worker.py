@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import sys
 from contextlib import suppress
 
@@ -12,11 +13,14 @@ def main() -> None:
     importlib.import_module("rs_factory.execution.preloaded")
     import dagster as dg
 
+    from rs_factory.execution.dagster_compat import open_databases
+
     if order := sys.stdin.readline():
         stop_with_parent()
-        name, assets, tags = json.loads(order)
+        name, assets, tags, variables = json.loads(order)
+        os.environ.update(variables)
         job = dg.build_reconstructable_job("rs_factory.defs.build", "job_named", (name,))
-        with dg.DagsterInstance.get() as instance:
+        with open_databases(), dg.DagsterInstance.get() as instance:
             dg.execute_job(job, instance, tags=tags, asset_selection=list(map(dg.AssetKey, assets)))
 
 

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from rs_factory.engine.ledger import Ledger
-from rs_factory.execution.dagster_compat import cache_migrations, ui_app
+from rs_factory.execution.dagster_compat import skip_migrations, ui_app
 from rs_factory.execution.processes import stop_with_parent
 from rs_factory.media.images import small_jpeg
 from rs_factory.services.google.links import named_id
@@ -100,7 +100,7 @@ ROUTES = [Route("/delivered/{role:path}", open_role), Route("/output/{place:path
 
 def serve(host: str, port: int) -> None:
     """Serve the UI until interrupted. The guard wraps the whole app, so no Dagster version can bypass it."""
-    cache_migrations()
+    skip_migrations()
     with ui_app() as app:
         app.routes[:0] = ROUTES  # first, since Dagster's last route matches every path
         uvicorn.run(OwnPagesOnly(app), host=host, port=port, log_level="warning", lifespan="off")

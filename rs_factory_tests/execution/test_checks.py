@@ -4,8 +4,8 @@ import dagster as dg
 import pytest
 
 from rs_factory.defs.overview import report_check
-from rs_factory.execution.environment import DATABASE_VARIABLE
 from rs_factory.execution.history import remove_leftovers
+from rs_factory.execution.instance import DATABASE_VARIABLE
 from rs_factory_tests.harness.history import History
 from rs_factory_tests.servers.postgres import PostgresServer
 
