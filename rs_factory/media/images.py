@@ -83,6 +83,7 @@ def _read(path: Path, longest_side: int, label: Text) -> Image:
     from PIL import Image, ImageOps
 
     pi_heif.register_heif_opener()
+    Image.preinit()  # or Pillow imports all its readers to find JPEG's
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
             if file.width * file.height > MAX_MEGAPIXELS * 1e6:
