@@ -2,7 +2,7 @@
 
 import errno
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +29,9 @@ class Text:
         en, th = ([each[to] if isinstance(each, Text) else each for each in values] for to in LANGUAGES)
         return Text(self.en.format(*en), self.th.format(*th))
 
+    def map(self, change: Callable[[str], str]) -> "Text":
+        return Text(change(self.en), change(self.th))
+
 
 class FactoryError(Exception):
     """A fault that can be explained: `text` says what to do next, and `detail` holds a tool's own words."""
@@ -37,6 +40,10 @@ class FactoryError(Exception):
         super().__init__(en)
         self.text = Text(en, th or en)
         self.detail = detail
+
+    @classmethod
+    def of(cls, text: Text, detail: str = "") -> Self:
+        return cls(text.en, text.th, detail=detail)
 
     def __str__(self) -> str:
         return self.with_detail().en
@@ -112,6 +119,10 @@ def require_free_space(folder: Path, least_bytes: int) -> None:
         raise DiskFull(f"only {free / 1e6:.0f} MB are free")
 
 
+def is_disk_full(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 @contextmanager
 def explained(folder: Path | None = None) -> Iterator[None]:
     """Raise DiskFull in place of an error that a full disk caused.
@@ -123,7 +134,7 @@ def explained(folder: Path | None = None) -> Iterator[None]:
     except FactoryError:
         raise
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_disk_full(error):
             raise DiskFull(str(error)) from error
         if folder and folder.exists():
             require_free_space(folder, _NO_ROOM_BYTES)

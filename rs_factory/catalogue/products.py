@@ -162,7 +162,7 @@ def blaming(row_id: str) -> Iterator[None]:
         yield
     except RowError as error:
         text = in_the_row(row_id, error.text)
-        raise RowError(text.en, text.th, detail=error.detail) from None
+        raise RowError.of(text, error.detail) from None
 
 
 def in_the_row(row_id: str, text: Text) -> Text:

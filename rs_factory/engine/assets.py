@@ -22,7 +22,7 @@ from rs_factory.values import Brand, Status, Value
 def run_step(work: Work, step: Step, inputs: Mapping[str, Value | None]) -> Value:
     order, (first, *_, last) = work.order, work.pipeline.steps
     if order.refusal:
-        raise RowError(order.refusal.en, order.refusal.th)
+        raise RowError.of(order.refusal)
     # Also before the step with the gate, whose stored value is what reports show.
     is_late = step is last or bool(step.gate and order.only)
     # Any step would otherwise work from, pay for, or blame cells that the row no longer has.

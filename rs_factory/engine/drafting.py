@@ -71,7 +71,7 @@ class Model:
                 self.schema, system=system, message=message, max_tokens=self.max_tokens, **shown
             )
         except Rejected as error:
-            raise RowError(self.refused.en, self.refused.th, detail=error.detail) from None
+            raise RowError.of(self.refused, error.detail) from None
         return Reply(**vars(answer), model=self.name), self._usd(answer.input_tokens, answer.output_tokens)
 
     def check(self) -> str:

@@ -1,11 +1,10 @@
 """Writes a day's report: a Markdown note, a gallery, the weekly page, and with Drive a Google Doc."""
 
-import errno
 from dataclasses import dataclass
 from pathlib import Path
 
 from rs_factory.engine.ledger.key_values import KeyValues
-from rs_factory.errors import FactoryError, SetupError
+from rs_factory.errors import FactoryError, SetupError, is_disk_full
 from rs_factory.files import write_whole
 from rs_factory.polling import Clock
 from rs_factory.report.day import Day
@@ -77,7 +76,7 @@ def _write(path: Path, content: bytes) -> None:
     try:
         write_whole(path, content)
     except OSError as error:
-        if error.errno == errno.ENOSPC:
+        if is_disk_full(error):
             raise
         raise SetupError(
             f"The report cannot be saved in {path.parent}. Set report.folder to one that can be written to.",

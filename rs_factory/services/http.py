@@ -3,20 +3,20 @@
 import functools
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import httpx
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 from pydantic.alias_generators import to_camel
 
 from rs_factory.errors import FactoryError, NoAnswer, NotFound, PassingError, PauseError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Line, Meta, ZernioKey
 
-M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 # Only after these is it certain that a request did not arrive. httpx, httpx2 and requests share the names.
 _NEVER_SENT = (
@@ -144,8 +144,8 @@ class Client(httpx.Client):
     def call(self, method: str, url: str, **options: Any) -> httpx.Response:
         return self.accepted(self.request(method, url, **options))
 
-    def fetch(self, model: type[M], url: str, method: str = "GET", **options: Any) -> M:
-        return self.parse(self.call(method, url, **options), model)
+    def fetch(self, kind: type[T], url: str, method: str = "GET", *, at: str = "", **options: Any) -> T:
+        return self.parse(self.call(method, url, **options), kind, at)
 
     def accepted(self, reply: httpx.Response, *also: int) -> httpx.Response:
         """Return a reply that is a success or has one of these statuses. Raise the refusal of any other."""
@@ -153,9 +153,10 @@ class Client(httpx.Client):
             raise self.refusal(reply)
         return reply
 
-    def parse(self, reply: httpx.Response, model: type[M]) -> M:
+    def parse(self, reply: httpx.Response, kind: type[T], at: str = "") -> T:
+        """Read a reply's JSON as `kind`. `at` is the path to the part that is wanted, such as "ids.0"."""
         try:
-            return model.model_validate_json(reply.content)
+            return cast(T, _reader(cast(Hashable, kind), at)(reply.content))
         except ValidationError as error:
             mistake = error.errors()[0]
             detail = f"{'.'.join(map(str, mistake['loc'])) or 'the reply'}: {mistake['msg']}"
@@ -172,6 +173,15 @@ class Client(httpx.Client):
     def error_text(self, reply: httpx.Response) -> str:
         """Return the vendor's own words in a refusal."""
         return reply.text
+
+
+@functools.cache
+def _reader(kind: Any, at: str) -> Callable[[bytes], object]:
+    if not at:
+        return TypeAdapter(kind).validate_json
+    path = AliasPath(*(int(step) if step.isdecimal() else step for step in at.split(".")))  # type: ignore[arg-type]
+    envelope = create_model("Reply", part=(kind, Field(validation_alias=path)))
+    return lambda content: dict(envelope.model_validate_json(content))["part"]
 
 
 def bytes_arrived(unfinished: httpx.Response) -> int:

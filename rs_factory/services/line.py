@@ -14,17 +14,9 @@ from rs_factory.settings.posting import Line
 Messages = list[dict[str, Any]]
 
 
-class _Bot(BaseModel):
-    name: str = Field(alias="displayName")
-
-
 class _Quota(BaseModel):
     type: str
     value: int = 0
-
-
-class _Usage(BaseModel):
-    used: int = Field(alias="totalUsage")
 
 
 class Audience(BaseModel):
@@ -77,14 +69,14 @@ class LineApi(AccountClient):
         return str(reply.headers[header])
 
     def name(self) -> str:
-        return self.fetch(_Bot, "/info").name
+        return self.fetch(str, "/info", at="displayName")
 
     def quota(self) -> tuple[int, int] | None:
         """Return how many messages are left this month and how many a month has, or None if there is no limit."""
         quota = self.fetch(_Quota, "/message/quota")
         if quota.type != "limited":
             return None
-        return quota.value - self.fetch(_Usage, "/message/quota/consumption").used, quota.value
+        return quota.value - self.fetch(int, "/message/quota/consumption", at="totalUsage"), quota.value
 
     def audience(self, day: date) -> Audience:
         """Return whom a broadcast would have reached that day, as far as LINE has counted them."""

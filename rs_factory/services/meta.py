@@ -12,7 +12,7 @@ from rs_factory.services.http import AccountClient, LimitReached
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import Meta
 
-M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 # Meta answers nearly everything with a 400, so its codes decide, and a subcode before its code.
 # The remedy that Meta gives for these is a new container.
@@ -49,10 +49,6 @@ class Token(BaseModel):
     scopes: list[str] = []
 
 
-class Success(BaseModel):
-    success: bool
-
-
 class _Error(BaseModel):
     message: str = ""
     type: str = ""
@@ -63,18 +59,14 @@ class _Error(BaseModel):
     error_data: Any = None
 
 
-class _Debugged(BaseModel):
-    data: Token
-
-
 class Graph(AccountClient):
     def __init__(self, name: str, settings: Settings, section: Meta) -> None:
         super().__init__(name, section.token_env, settings, section)
         self._user_token = settings.keys.get(section.user_token_env)
 
-    def read(self, path: str, model: type[M], **query: str) -> M:
+    def read(self, path: str, kind: type[T], at: str = "", **query: str) -> T:
         try:
-            return self.fetch(model, path, params=query)
+            return self.fetch(kind, path, at=at, params=query)
         except RowError:
             # Some accounts show their containers and links only to the person who made the Page's token.
             if self._user_token:
@@ -82,11 +74,11 @@ class Graph(AccountClient):
                     "Authorization": f"Bearer {self.vendor.checked(self._user_token.get_secret_value())}"
                 }
                 with suppress(PauseError):
-                    return self.fetch(model, path, params=query, headers=headers)
+                    return self.fetch(kind, path, at=at, params=query, headers=headers)
             raise
 
-    def write(self, path: str, model: type[M], **form: object) -> M:
-        return self.fetch(model, path, "POST", data=form)
+    def write(self, path: str, kind: type[T], at: str = "", /, **form: object) -> T:
+        return self.fetch(kind, path, "POST", at=at, data=form)
 
     def send_bytes(self, address: str, file: Path, start: int) -> None:
         size = str(file.stat().st_size)
@@ -111,7 +103,7 @@ class Graph(AccountClient):
         raise self.refusal(reply)
 
     def token(self) -> Token:
-        return self.read("/debug_token", _Debugged, input_token=self._token).data
+        return self.read("/debug_token", Token, "data", input_token=self._token)
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         error, detail, name = _error(reply), self.detail(reply), self.vendor.name

@@ -38,15 +38,6 @@ class Update(BaseModel):
     callback_query: Incoming | None = None
 
 
-class _Updates(BaseModel):
-    result: list[Update]
-
-
-class _Name(BaseModel):
-    username: str = Field("", validation_alias=AliasPath("result", "username"))
-    first_name: str = Field("", validation_alias=AliasPath("result", "first_name"))
-
-
 class TooFast(PassingError):
     def __init__(self, seconds: int) -> None:
         super().__init__(f"Telegram asks for a wait of {seconds} seconds.")
@@ -80,7 +71,7 @@ class Telegram(UploadClient):
         """Return what has come in. Telegram gives an update again until it is asked for those `after` it."""
         offset = after.update_id + 1 if after else 0
         reply = self._ask("getUpdates", offset=offset, allowed_updates=["message", "callback_query"])
-        return self.parse(reply, _Updates).result
+        return self.parse(reply, list[Update], "result")
 
     def say(self, person: int, text: str, buttons: Mapping[str, str] = {}, reply_to: int = 0) -> None:
         """Send plain text. `buttons` maps each label to the data that a tap brings back."""
@@ -116,10 +107,10 @@ class Telegram(UploadClient):
             self._ask("editMessageReplyMarkup", chat_id=person, message_id=message_id)
 
     def username(self) -> str:
-        return self.parse(self._ask("getMe"), _Name).username
+        return self.parse(self._ask("getMe"), str, "result.username")
 
     def name_of(self, person: int) -> str:
-        return self.parse(self._ask("getChat", chat_id=person), _Name).first_name
+        return self.parse(self._ask("getChat", chat_id=person), str, "result.first_name")
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
         if wait := re.search(r'"retry_after":\s*(\d+)', reply.text):

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import httpx
-from pydantic import AliasPath, BaseModel, Field, RootModel
+from pydantic import AliasPath, BaseModel, Field
 
-from rs_factory.errors import FactoryError, NotFound
+from rs_factory.errors import FactoryError, NotFound, PauseError
 from rs_factory.files import sha256_of
 from rs_factory.services import wordpress_refusals as refusals
-from rs_factory.services.http import UploadClient, Vendor, tls_context
+from rs_factory.services.http import Rejected, UploadClient, Vendor, tls_context
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import WordPress
 
-M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 # Some hosts refuse any agent that names Python.
 _AGENT = {"User-Agent": "rs-factory"}
@@ -79,10 +79,8 @@ def media_slug(file: Path) -> str:
 
 class Site(UploadClient):
     def __init__(self, settings: Settings, section: WordPress) -> None:
-        vendor, auth = (
-            Vendor("WordPress", section.password_env),
-            (section.user, settings.key(section.password_env)),
-        )
+        vendor = Vendor("WordPress", section.password_env)
+        auth = section.user, settings.key(vendor.key)
         super().__init__(vendor, settings, section.timeout_seconds, auth=auth, headers=_AGENT)
         self._url = section.url
 
@@ -93,23 +91,23 @@ class Site(UploadClient):
         return self._get(f"posts/{post_id}", SitePost)
 
     def post_called(self, slug: str) -> SitePost | None:
-        return next(iter(self._list("posts", SitePost, slug=slug, status="any")), None)
+        return next(iter(self._get("posts", list[SitePost], slug=slug, status="any")), None)
 
     def posts_with(self, token: str) -> list[SitePost]:
         """Find the posts whose content has this word, oldest first. The trash is not searched."""
-        found = self._list("posts", SitePost, search=token, status="any", orderby="id", order="asc")
+        found = self._get("posts", list[SitePost], search=token, status="any", orderby="id", order="asc")
         return [post for post in found if token in post.content]
 
     def own_revisions(self, post_id: int) -> list[Revision]:
         """List the versions of a post that this user saved. A site may keep none."""
-        revisions, me = self._list(f"posts/{post_id}/revisions", Revision), self.me()
+        revisions, me = self._get(f"posts/{post_id}/revisions", list[Revision]), self.me()
         return [each for each in revisions if each.author == me.id]
 
     def write_post(self, post_id: int | None, fields: dict[str, Any]) -> SitePost:
         return self.fetch(SitePost, self._route(f"posts/{post_id or ''}"), "POST", json=fields)
 
     def has_unsaved_edits(self, post: SitePost) -> bool:
-        saves = self._list(f"posts/{post.id}/autosaves", _Autosave)
+        saves = self._get(f"posts/{post.id}/autosaves", list[_Autosave])
         return any(save.modified_gmt >= (post.modified_gmt or "") for save in saves)
 
     def comment_count(self, post_id: int) -> int | None:
@@ -119,7 +117,7 @@ class Site(UploadClient):
     def media(self, file: Path, title: str, alt: str = "", *, slug: str = "") -> Media:
         """Find the file in the media library, or upload it."""
         slug = slug or media_slug(file)
-        if found := self._list("media", Media, slug=slug, context="view"):
+        if found := self._get("media", list[Media], slug=slug, context="view"):
             return found[0]
         name, kind = slug + file.suffix.lower(), mimetypes.guess_type(file)[0] or "application/octet-stream"
         fields = {
@@ -146,7 +144,7 @@ class Site(UploadClient):
     def term(self, kind: Literal["categories", "tags"], name: str) -> int | None:
         """Return a category's or tag's id, creating it if it is new, or None if this user may not create it."""
         written = html.escape(name, quote=False)
-        for term in self._list(kind, _Term, search=written, per_page="100", context="view"):
+        for term in self._get(kind, list[_Term], search=written, per_page="100", context="view"):
             if html.unescape(term.name).casefold() == name.casefold():
                 return term.id
         reply = self.post(self._route(kind), json={"name": written})
@@ -159,20 +157,20 @@ class Site(UploadClient):
     def refusal(self, reply: httpx.Response) -> FactoryError:
         code, detail, status = refusals.code_of(reply), self.detail(reply), reply.status_code
         if status == 413 or code.startswith("rest_upload_"):
-            return refusals.file_refused(detail)
+            return Rejected.of(refusals.FILE_REFUSED, detail)
         if refusals.is_blocked(reply):
-            return refusals.blocked(reply, self._url, detail)
+            return PauseError.of(refusals.BLOCKED.format(refusals.firewall_name(reply), self._url), detail)
         if code in refusals.WRONG_PASSWORD:
             return self.vendor.bad_key(detail)
         # A caller who is not signed in is a visitor, who is told that asking for drafts is a bad request.
         if status == 401 or "rest_forbidden_status" in reply.text:
             if code.startswith("application_passwords_disabled") or self._passwords_are_off():
-                return refusals.passwords_are_off(detail)
-            return refusals.not_signed_in(self.vendor.key, detail)
+                return PauseError.of(refusals.PASSWORDS_ARE_OFF, detail)
+            return PauseError.of(refusals.NOT_SIGNED_IN.format(self.vendor.key), detail)
         if status == 403:
-            return refusals.may_not_publish(detail)
+            return PauseError.of(refusals.MAY_NOT_PUBLISH, detail)
         if reply.is_redirect or (status in (200, 404, 405) and code in ("", "rest_no_route")):
-            return refusals.no_api(self._url, detail)
+            return PauseError.of(refusals.NO_API.format(self._url), detail)
         return super().refusal(reply)
 
     def error_text(self, reply: httpx.Response) -> str:
@@ -193,14 +191,11 @@ class Site(UploadClient):
         except (FactoryError, LookupError, TypeError, ValueError):
             return False
 
-    def _get(self, path: str, model: type[M], **query: str) -> M:
+    def _get(self, path: str, kind: type[T], **query: str) -> T:
         reply = self.call("GET", self._route(path, **{"context": "edit"} | query))
         if "html" in reply.headers.get("Content-Type", ""):
             raise self.refusal(reply)
-        return self.parse(reply, model)
-
-    def _list(self, path: str, model: type[M], **query: str) -> list[M]:
-        return self._get(path, RootModel[list[model]], **query).root  # type: ignore[valid-type]
+        return self.parse(reply, kind)
 
     def _route(self, path: str, **query: str) -> str:
         """Return a route's URL in the form that works with any permalinks. /wp-json/ needs pretty ones."""

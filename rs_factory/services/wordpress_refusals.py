@@ -4,8 +4,7 @@ from typing import Any
 
 import httpx
 
-from rs_factory.errors import PauseError
-from rs_factory.services.http import Rejected
+from rs_factory.errors import Text
 
 # WordPress's own codes for a user who lacks a right. Plugins that close the API use others.
 NO_RIGHT = frozenset(
@@ -17,7 +16,7 @@ NO_RIGHT = frozenset(
 )
 # WordPress's codes for a failed sign-in. It may also treat the caller as a visitor, who lacks every right.
 WRONG_PASSWORD = frozenset({"incorrect_password", "invalid_username", "invalid_email"})
-_NOT_SIGNED_IN = frozenset(
+_VISITOR = frozenset(
     {"rest_not_logged_in", "application_passwords_disabled", "application_passwords_disabled_for_user"}
 )
 # What each firewall writes in the headers or the body of its refusals.
@@ -32,6 +31,44 @@ _FIREWALLS = {
     "cf-mitigated": "Cloudflare",
     "cloudflare ray id": "Cloudflare",
 }
+
+BLOCKED = Text(
+    "A firewall or security plugin{} is blocking the factory at {}. In its settings, or through the "
+    "site's host, allow the REST API for this computer's IP address and the user agent rs-factory.",
+    "ไฟร์วอลล์หรือปลั๊กอินความปลอดภัย{} ปิดกั้นระบบอยู่ที่ {} กรุณาตั้งค่า หรือแจ้งผู้ดูแลโฮสต์ "
+    "ให้อนุญาต REST API สำหรับ IP ของเครื่องนี้ และ user agent ชื่อ rs-factory",
+)
+PASSWORDS_ARE_OFF = Text(
+    "Application passwords are switched off on the site. In Wordfence, untick Disable WordPress application "
+    "passwords, under Firewall > Brute Force Protection. Other security plugins have a like setting, and "
+    "WordPress needs HTTPS for them.",
+    "เว็บไซต์ปิดการใช้รหัสผ่านแอปพลิเคชันอยู่ หากใช้ Wordfence ให้เอาเครื่องหมายออกจาก Disable WordPress "
+    "application passwords ในเมนู Firewall > Brute Force Protection ปลั๊กอินความปลอดภัยอื่นก็มีการตั้งค่าคล้ายกัน "
+    "และเว็บไซต์ต้องใช้ HTTPS",
+)
+# It names both causes, since WordPress answers a wrong password and a dropped one alike.
+NOT_SIGNED_IN = Text(
+    "WordPress did not sign the factory in. Check user in brand.toml, and {} in the factory "
+    "folder's .env file. If both are right, the host drops the Authorization header: in WordPress's "
+    "Settings > Permalinks, choose any but Plain and save, or ask the host to pass that header on.",
+    "เข้าสู่ระบบ WordPress ไม่ได้ กรุณาตรวจ user ใน brand.toml และ {} ในไฟล์ .env ในโฟลเดอร์โรงงาน "
+    "หากถูกต้องทั้งคู่ แสดงว่าโฮสต์ตัดเฮดเดอร์ Authorization ทิ้ง ให้ไปที่ ตั้งค่า > ลิงก์ถาวร ใน WordPress "
+    "เลือกแบบใดก็ได้ที่ไม่ใช่แบบธรรมดา (Plain) แล้วบันทึก หรือแจ้งผู้ดูแลโฮสต์ให้ส่งต่อเฮดเดอร์นี้",
+)
+MAY_NOT_PUBLISH = Text(
+    "This WordPress user may not publish. Make it an Author or an Editor.",
+    "ผู้ใช้ WordPress นี้ไม่มีสิทธิ์เผยแพร่ กรุณาตั้งบทบาทเป็นผู้เขียนหรือบรรณาธิการ",
+)
+NO_API = Text(
+    "WordPress's API does not answer at {}. Check url under [post.wordpress] in "
+    "brand.toml, and that no security plugin blocks the REST API.",
+    "ไม่พบ API ของ WordPress ที่ {} กรุณาตรวจ url ใต้ [post.wordpress] ใน brand.toml "
+    "และตรวจว่าไม่มีปลั๊กอินความปลอดภัยปิดกั้น REST API",
+)
+FILE_REFUSED = Text(
+    "WordPress would not take a file. Ask the site's host to allow larger uploads.",
+    "WordPress ไม่รับไฟล์ กรุณาขอให้ผู้ดูแลโฮสต์เพิ่มขนาดไฟล์ที่อัปโหลดได้",
+)
 
 
 def error_in(reply: httpx.Response) -> dict[str, Any]:
@@ -51,70 +88,13 @@ def is_blocked(reply: httpx.Response) -> bool:
     """Return whether something in front of WordPress, or a security plugin in it, turned the request away."""
     status, code = reply.status_code, code_of(reply)
     if status in (401, 403):
-        return code not in NO_RIGHT | WRONG_PASSWORD | _NOT_SIGNED_IN
+        return code not in NO_RIGHT | WRONG_PASSWORD | _VISITOR
     if reply.is_success:  # a challenge for a browser to solve, or a refusal that claims to be a success
         return status == 202 or bool(error_in(reply))
     return "cf-mitigated" in reply.headers or (status in (406, 412, 415, 418) and not code)
 
 
-def blocked(reply: httpx.Response, url: str, detail: str) -> PauseError:
+def firewall_name(reply: httpx.Response) -> str:
+    """Name the firewall that a refusal came from, in brackets, or return blank."""
     said = f"{' '.join(reply.headers)} {reply.text[:20_000]}".lower()
-    name = next((f" ({name})" for sign, name in _FIREWALLS.items() if sign in said), "")
-    return PauseError(
-        f"A firewall or security plugin{name} is blocking the factory at {url}. In its settings, or through the "
-        "site's host, allow the REST API for this computer's IP address and the user agent rs-factory.",
-        f"ไฟร์วอลล์หรือปลั๊กอินความปลอดภัย{name} ปิดกั้นระบบอยู่ที่ {url} กรุณาตั้งค่า หรือแจ้งผู้ดูแลโฮสต์ "
-        "ให้อนุญาต REST API สำหรับ IP ของเครื่องนี้ และ user agent ชื่อ rs-factory",
-        detail=detail,
-    )
-
-
-def passwords_are_off(detail: str) -> PauseError:
-    return PauseError(
-        "Application passwords are switched off on the site. In Wordfence, untick Disable WordPress application "
-        "passwords, under Firewall > Brute Force Protection. Other security plugins have a like setting, and "
-        "WordPress needs HTTPS for them.",
-        "เว็บไซต์ปิดการใช้รหัสผ่านแอปพลิเคชันอยู่ หากใช้ Wordfence ให้เอาเครื่องหมายออกจาก Disable WordPress "
-        "application passwords ในเมนู Firewall > Brute Force Protection ปลั๊กอินความปลอดภัยอื่นก็มีการตั้งค่าคล้ายกัน "
-        "และเว็บไซต์ต้องใช้ HTTPS",
-        detail=detail,
-    )
-
-
-def not_signed_in(variable: str, detail: str) -> PauseError:
-    """Name both causes of a failed sign-in, since WordPress answers a wrong password and a dropped one alike."""
-    return PauseError(
-        f"WordPress did not sign the factory in. Check user in brand.toml, and {variable} in the factory "
-        "folder's .env file. If both are right, the host drops the Authorization header: in WordPress's "
-        "Settings > Permalinks, choose any but Plain and save, or ask the host to pass that header on.",
-        f"เข้าสู่ระบบ WordPress ไม่ได้ กรุณาตรวจ user ใน brand.toml และ {variable} ในไฟล์ .env ในโฟลเดอร์โรงงาน "
-        "หากถูกต้องทั้งคู่ แสดงว่าโฮสต์ตัดเฮดเดอร์ Authorization ทิ้ง ให้ไปที่ ตั้งค่า > ลิงก์ถาวร ใน WordPress "
-        "เลือกแบบใดก็ได้ที่ไม่ใช่แบบธรรมดา (Plain) แล้วบันทึก หรือแจ้งผู้ดูแลโฮสต์ให้ส่งต่อเฮดเดอร์นี้",
-        detail=detail,
-    )
-
-
-def may_not_publish(detail: str) -> PauseError:
-    return PauseError(
-        "This WordPress user may not publish. Make it an Author or an Editor.",
-        "ผู้ใช้ WordPress นี้ไม่มีสิทธิ์เผยแพร่ กรุณาตั้งบทบาทเป็นผู้เขียนหรือบรรณาธิการ",
-        detail=detail,
-    )
-
-
-def no_api(url: str, detail: str) -> PauseError:
-    return PauseError(
-        f"WordPress's API does not answer at {url}. Check url under [post.wordpress] in "
-        "brand.toml, and that no security plugin blocks the REST API.",
-        f"ไม่พบ API ของ WordPress ที่ {url} กรุณาตรวจ url ใต้ [post.wordpress] ใน brand.toml "
-        "และตรวจว่าไม่มีปลั๊กอินความปลอดภัยปิดกั้น REST API",
-        detail=detail,
-    )
-
-
-def file_refused(detail: str) -> Rejected:
-    return Rejected(
-        "WordPress would not take a file. Ask the site's host to allow larger uploads.",
-        "WordPress ไม่รับไฟล์ กรุณาขอให้ผู้ดูแลโฮสต์เพิ่มขนาดไฟล์ที่อัปโหลดได้",
-        detail=detail,
-    )
+    return next((f" ({name})" for sign, name in _FIREWALLS.items() if sign in said), "")

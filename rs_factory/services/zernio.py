@@ -47,20 +47,12 @@ class Connected(BaseModel):
     username: str | None = None
 
 
-class _Accounts(BaseModel):
-    accounts: list[Connected]
-
-
 class _Created(BaseModel):
     id: str = Field(
         validation_alias=AliasChoices(
             AliasPath("post", "_id"), AliasPath("existingPost", "_id"), AliasPath("details", "existingPostId")
         )
     )
-
-
-class _One(BaseModel):
-    post: ZernioPost
 
 
 class _Page(BaseModel):
@@ -102,7 +94,7 @@ class Zernio(AccountClient):
         return self.parse(reply, _Created).id
 
     def job(self, job_id: str) -> ZernioPost:
-        return self.fetch(_One, f"/posts/{job_id}").post
+        return self.fetch(ZernioPost, f"/posts/{job_id}", at="post")
 
     def remove(self, job_id: str) -> bool:
         """Remove a post that is not published, and return whether it is gone."""
@@ -123,7 +115,7 @@ class Zernio(AccountClient):
         return self.parse(self.accepted(reply), _Analytics).analytics or {}
 
     def accounts(self) -> list[Connected]:
-        return self.fetch(_Accounts, "/accounts").accounts
+        return self.fetch(list[Connected], "/accounts", at="accounts")
 
     def health(self, account_id: str) -> Health:
         reply = self.get(f"/accounts/{account_id}/health")

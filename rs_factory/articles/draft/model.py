@@ -119,7 +119,7 @@ def _draft_from(reply: Reply, topic: Topic) -> ArticleDraft:
 
     if reply.stop_reason in ("refusal", "model_context_window_exceeded"):
         why = _declined(reply.model)
-        raise RowError(why.en, why.th, detail=reply.explanation or reply.stop_reason)
+        raise RowError.of(why, reply.explanation or reply.stop_reason)
     if not (raw := reply.read(TypeAdapter(Outline))):
         return unusable(CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED)
     if _MARKUP.search(raw.model_dump_json()):

@@ -1,6 +1,5 @@
 """Delivers files to a folder on this machine."""
 
-import errno
 import hashlib
 import os
 import tempfile
@@ -11,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from rs_factory.engine.delivery import file_name
 from rs_factory.engine.ledger.key_values import KeyValues
-from rs_factory.errors import PassingError, PauseError
+from rs_factory.errors import PassingError, PauseError, is_disk_full
 from rs_factory.files import chunks, replace_file, safe_name, sha256_of, staged
 from rs_factory.settings import Settings
 from rs_factory.values import Location
@@ -83,7 +82,7 @@ class FolderDelivery:
         try:
             yield
         except OSError as error:
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if is_disk_full(error):
                 raise
             raise PauseError(
                 f"Files cannot be saved in {self._root}. Check that it is a folder that can be written to, "

@@ -14,7 +14,7 @@ from rs_factory.errors import JobFailed, NotFound, PauseError, RowError, Text
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive, Processing
 from rs_factory.posting.destinations import meta
 from rs_factory.posting.post import Post, PostVideo
-from rs_factory.services.meta import Offsets, Success, UploadFailed
+from rs_factory.services.meta import Offsets, UploadFailed
 from rs_factory.values import Shape
 
 # Facebook deletes an unpublished photo after about a day.
@@ -50,10 +50,6 @@ class _Status(BaseModel):
         """Tell whether the upload was never finished. Facebook may call such an upload "processing"."""
         phases = {self.processing_phase.status, self.publishing_phase.status}
         return self.video_status in ("uploading", "upload_complete") or phases == {"not_started"}
-
-
-class _WithStatus(BaseModel):
-    status: _Status
 
 
 class _Node(BaseModel):
@@ -99,7 +95,7 @@ class Facebook(meta.PageDestination):
             form |= {"video_id": handle["video"], "video_state": "PUBLISHED"}
         else:
             form |= {"upload_session_id": handle["upload"]}
-        if self._graph.write(self._edge(post.video), Success, upload_phase="finish", **form).success:
+        if self._graph.write(self._edge(post.video), bool, "success", upload_phase="finish", **form):
             handle.save(accepted="yes")
 
     def find(self, handle: Handle) -> Finding:
@@ -149,7 +145,7 @@ class Facebook(meta.PageDestination):
     def _find_pictures(self, handle: Handle) -> Finding:
         if handle["sent_at"] and not handle["post"]:
             path, fields = f"{self.section.page_id}/published_posts", "id,message,created_time,attachments"
-            recent = self._graph.read(path, meta.Recent, fields=fields, limit="100").data
+            recent = self._graph.read(path, list[meta.Published], "data", fields=fields, limit="100")
             if ours := [each for each in recent if f'"{handle["photo 0"]}"' in json.dumps(each.attachments)]:
                 handle.save(post=ours[0].id)
             elif any(each.is_like(handle) for each in recent):
@@ -189,7 +185,7 @@ class Facebook(meta.PageDestination):
                 raise JobFailed(error) from None
 
     def _status(self, handle: Handle) -> _Status:
-        status = self._graph.read(handle["video"], _WithStatus, fields="status").status
+        status = self._graph.read(handle["video"], _Status, "status", fields="status")
         if status.publishing_phase.publish_status == "published":
             return status
         if status.video_status in ("expired", "upload_failed"):

@@ -188,13 +188,12 @@ class Instagram(meta.PageDestination):
     def _posts_with_our_caption(self, handle: Handle) -> list[str]:
         if not handle["sent_at"]:
             return []
+        path = f"{self.section.instagram_id}/media"
         try:
-            recent = self._graph.read(
-                f"{self.section.instagram_id}/media", meta.Recent, fields="id,caption,timestamp"
-            )
+            recent = self._graph.read(path, list[meta.Published], "data", fields="id,caption,timestamp")
         except RowError:
             return []
-        return [each.id for each in recent.data if each.is_like(handle)]
+        return [each.id for each in recent if each.is_like(handle)]
 
     def _live(self, media_id: str) -> Live:
         return Live(self._read_link(media_id, "permalink") or "https://www.instagram.com/")

@@ -82,7 +82,7 @@ class Line(AccountDestination[posting.Line]):
 
     def check(self) -> str:
         if not self._has_public_address:
-            raise SetupError(_NO_ADDRESS.en, _NO_ADDRESS.th)
+            raise SetupError.of(_NO_ADDRESS)
         name, (left, audience) = self._api.name(), self._quota()
         if left is None:
             return f"{name}; no monthly limit"

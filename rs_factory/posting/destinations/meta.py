@@ -55,10 +55,6 @@ class Published(BaseModel):
         return is_later and self.text.split() == handle["caption"].split()
 
 
-class Recent(BaseModel):
-    data: list[Published]
-
-
 class _Link(BaseModel):
     link: str = Field("", validation_alias=AliasChoices("permalink", "permalink_url"))
 
@@ -66,10 +62,6 @@ class _Link(BaseModel):
 class _Metric(BaseModel):
     name: str
     value: int | None = Field(None, validation_alias=AliasPath("values", 0, "value"))
-
-
-class _Insights(BaseModel):
-    data: list[_Metric]
 
 
 class PageDestination(AccountDestination[Meta]):
@@ -84,8 +76,8 @@ class PageDestination(AccountDestination[Meta]):
         return Graph(self.channel.label, self.settings, self.section)
 
     def _insights(self, post_id: str, metrics: str) -> dict[str, int | None]:
-        insights = self._graph.read(f"{post_id}/insights", _Insights, metric=metrics)
-        return {metric.name: metric.value for metric in insights.data}
+        insights = self._graph.read(f"{post_id}/insights", list[_Metric], "data", metric=metrics)
+        return {metric.name: metric.value for metric in insights}
 
     def _read_link(self, node: str, field: str) -> str:
         with suppress(RowError):  # the post is live, whether or not its link can be read

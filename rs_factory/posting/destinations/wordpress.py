@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rs_factory.catalogue.contacts import contacts_in
-from rs_factory.errors import NotFound, RowError, Text
+from rs_factory.errors import NotFound, PauseError, RowError, Text
 from rs_factory.media.images import inset_jpeg, padded_jpeg
 from rs_factory.posting.blocks import block, image, video
 from rs_factory.posting.destination import (
@@ -31,7 +31,7 @@ from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.destinations.page_facts import PageFacts, facts_in, media_in, outdated
 from rs_factory.posting.post import Post, PostArticle
 from rs_factory.services.wordpress import Media, Site, SitePost, as_html, media_slug
-from rs_factory.services.wordpress_refusals import may_not_publish
+from rs_factory.services.wordpress_refusals import MAY_NOT_PUBLISH
 from rs_factory.settings import posting
 
 _Fields = dict[str, Any]
@@ -113,7 +113,7 @@ class WordPress(AccountDestination[posting.WordPress]):
     def check(self) -> str:
         user = self._site.me()
         if not (user.capabilities.get("publish_posts") and user.capabilities.get("upload_files")):
-            raise may_not_publish(", ".join(user.roles))
+            raise PauseError.of(MAY_NOT_PUBLISH, ", ".join(user.roles))
         limit = "" if user.capabilities.get("manage_categories") else ", who can use only existing categories"
         return f"{self.section.url} as {user.name} ({', '.join(user.roles)}){limit}"
 

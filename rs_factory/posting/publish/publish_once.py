@@ -188,7 +188,7 @@ class _Sending:
 
     def prepare(self, post: Post) -> None:
         if (note := self.entry.note) and self._clock.now() < self.entry.restart_at:
-            raise PassingError(note.en, note.th)
+            raise PassingError.of(note)
         if objections := self._destination.objections(post):
             self._fail(objections[0])
             return
@@ -256,7 +256,7 @@ class _Sending:
             if self._age() >= _UNCLEAR_AFTER_SECONDS:
                 return CannotSay()
             if isinstance(error, Overdue) and (refusal := self.entry.note):
-                raise PassingError(refusal.en, refusal.th) from None
+                raise PassingError.of(refusal) from None
             raise
 
     def _look(self) -> Finding | None:

@@ -55,10 +55,6 @@ class _Page(CamelCase):
     next_page_token: str | None = None
 
 
-class _NewId(BaseModel):
-    id: str = Field(validation_alias=AliasPath("ids", 0))
-
-
 class _Quota(BaseModel):
     limit: int | None = Field(None, validation_alias=AliasPath("storageQuota", "limit"))
     usage: int = Field(validation_alias=AliasPath("storageQuota", "usage"))
@@ -142,7 +138,7 @@ class DriveFiles:
         self._settings, self._clock, self._api = settings, clock, _Api(settings)
 
     def new_id(self) -> str:
-        return self._api.fetch(_NewId, f"{_FILES}/generateIds", params={"count": 1}).id
+        return self._api.fetch(str, f"{_FILES}/generateIds", at="ids.0", params={"count": 1})
 
     def free_bytes(self) -> int | None:
         """Return the account's free space, or None if it has no limit."""

@@ -24,10 +24,6 @@ class _Voice(BaseModel):
     name: str
 
 
-class _Voices(BaseModel):
-    voices: list[_Voice]
-
-
 class _Failure(BaseModel):
     message: str = Field(validation_alias=AliasPath("error", "message"))
     details: list[dict[str, object]] = Field([], validation_alias=AliasPath("error", "details"))
@@ -45,7 +41,7 @@ class TextToSpeech(Client):
 
     def voices(self) -> set[str]:
         """Return the names of Google's voices. The call is free."""
-        return {voice.name for voice in self.fetch(_Voices, "/v1/voices").voices}
+        return {voice.name for voice in self.fetch(list[_Voice], "/v1/voices", at="voices")}
 
     def speak(self, text: str, voice: str, rate: int) -> bytes:
         """Return the text spoken as a 16-bit mono WAV file. A voice's name starts with its locale."""

@@ -53,10 +53,6 @@ class _Items(BaseModel):
     items: list[Resource] = []
 
 
-class _Uploaded(BaseModel):
-    id: str
-
-
 def locked(detail: str) -> RowError:
     return RowError(
         "YouTube keeps this video private. See why in YouTube Studio. If it names the API project, "
@@ -90,7 +86,7 @@ class YouTubeApi(UploadClient):
             start = bytes_arrived(reply)
             headers = {"Content-Type": "video/mp4", "Content-Range": f"bytes {start}-{size - 1}/{size}"}
             reply = self.upload("PUT", address, file, headers, start)
-        return self.parse(self.accepted(reply), _Uploaded).id
+        return self.parse(self.accepted(reply), str, "id")
 
     def set_status(self, video_id: str, status: dict[str, Any]) -> None:
         self.call(

@@ -5,11 +5,10 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from errno import ENOSPC
 from pathlib import Path
 from typing import TypeVar
 
-from rs_factory.errors import PassingError, SetupError
+from rs_factory.errors import PassingError, SetupError, is_disk_full
 from rs_factory.files import staged
 
 T = TypeVar("T")
@@ -129,7 +128,7 @@ def explain_file_errors(path: Path) -> Iterator[None]:
             f"ไม่พบไฟล์ชีตที่ {path} กรุณานำไฟล์มาวาง หรือแก้ sheet.source ใน factory.toml",
         ) from None
     except OSError as error:
-        if error.errno == ENOSPC:
+        if is_disk_full(error):
             raise
         raise PassingError(
             f"{path.name} is in use or out of reach. "
