@@ -24,13 +24,21 @@ class Text:
     def __getitem__(self, language: Language) -> str:
         return self.th if language == "th" else self.en
 
-    def format(self, *values: object) -> "Text":
+    def format(self, *values: object, **named: object) -> "Text":
         """Fill the blanks in both languages. A value that is a Text gives each language its own words."""
-        en, th = ([each[to] if isinstance(each, Text) else each for each in values] for to in LANGUAGES)
-        return Text(self.en.format(*en), self.th.format(*th))
+
+        def filled(language: Language) -> str:
+            own = {name: _in(language, each) for name, each in named.items()}
+            return self[language].format(*(_in(language, each) for each in values), **own)
+
+        return Text(filled("en"), filled("th"))
 
     def map(self, change: Callable[[str], str]) -> "Text":
         return Text(change(self.en), change(self.th))
+
+
+def _in(language: Language, value: object) -> object:
+    return value[language] if isinstance(value, Text) else value
 
 
 class FactoryError(Exception):

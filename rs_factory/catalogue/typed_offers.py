@@ -18,6 +18,8 @@ _COUNT = re.compile(
     r"(?i)(?:^|: |\btop )(\w+)(?= |$)(?! ?(?:inch|[cm]m\b|นิ้ว|ซม))|(\d+) ?(?:แบบ|อย่าง|รุ่น|อันดับ)"
 )
 
+_NO_LONGER = Text('says "{}", but that offer has ended or changed', 'บอกว่า "{}" แต่โปรนั้นหมดหรือเปลี่ยนไปแล้ว')
+
 
 def unavailable_offers(
     text: str, current: Facts, products: Products, *, may_be_a_kind: bool
@@ -59,12 +61,12 @@ def changed_offers(text: str, products: Products, as_made: Products, now: dateti
     lost = set().union(*map(_percents_off, earlier)).difference(*map(_percents_off, current))
     for off in discounts_in(text) if lost else ():
         if off.high in lost:
-            yield _no_longer(off.words)
+            yield _NO_LONGER.format(off.words)
     for day in sorted({each.last_day for each in earlier if each.last_day} - {e.last_day for e in current}):
         if typed := _day_as_typed(text, day):
-            yield _no_longer(typed)
+            yield _NO_LONGER.format(typed)
     if any(map(_is_on_offer, earlier)) and not any(map(_is_on_offer, current)):
-        yield from map(_no_longer, filter(None, [sale_words(text)]))
+        yield from map(_NO_LONGER.format, filter(None, [sale_words(text)]))
 
 
 def _is_on_offer(product: Product) -> bool:
@@ -91,9 +93,3 @@ def _day_as_typed(text: str, day: date) -> str:
     )
     found = re.search(rf"(?i)(?<!\d)(?:{'|'.join(forms)})", text)
     return found[0] if found else ""
-
-
-def _no_longer(said: str) -> Text:
-    return Text(
-        f'says "{said}", but that offer has ended or changed', f'บอกว่า "{said}" แต่โปรนั้นหมดหรือเปลี่ยนไปแล้ว'
-    )

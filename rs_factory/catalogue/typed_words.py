@@ -29,6 +29,8 @@ _OLD_RECORDING = Text(
     "เป็นเสียงที่อัดไว้ก่อนที่ราคา สินค้า หรือช่องทางติดต่อจะเปลี่ยน จึงอาจยังพูดข้อมูลเดิม",
 )
 
+_NOW_BANNED = Text('says "{}", which the brand now bans', 'มีคำว่า "{}" ซึ่งแบรนด์ห้ามใช้แล้ว')
+
 
 @dataclass(frozen=True)
 class Words:
@@ -73,7 +75,7 @@ def objections_to_words(used: Facts | None, current: Facts, words: Words) -> lis
         # One of each kind, so that an approved doubt hides no later one.
         doubts = (
             amounts.doubts(text, is_name=column == "product"),
-            map(_now_banned, newly_banned(text, used.brand if used else None, current.brand)),
+            map(_NOW_BANNED.format, newly_banned(text, used.brand if used else None, current.brand)),
             unknown_phones(text, current),
             changed_offers(text, products, earlier, current.moment),
         )
@@ -150,10 +152,6 @@ def _dropped_words(used: Facts | None, current: Facts, words: Words) -> Iterator
                     f'ยังมีคำว่า "{said}" ซึ่งถูกแก้ออกจากช่อง {mended_in} แล้ว',
                 )
                 yield column, why
-
-
-def _now_banned(claim: str) -> Text:
-    return Text(f'says "{claim}", which the brand now bans', f'มีคำว่า "{claim}" ซึ่งแบรนด์ห้ามใช้แล้ว')
 
 
 def _untrue(column: str, what: Text) -> Objection:

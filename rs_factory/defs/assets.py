@@ -13,7 +13,7 @@ from pydantic import Field
 from rs_factory.engine.assets import run_step
 from rs_factory.engine.delivery import address_of
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.reconcile.wording import not_delivered
+from rs_factory.engine.reconcile.wording import NOT_DELIVERED
 from rs_factory.engine.steps import FileRole, Gate, Step, Summary
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.work import Work
@@ -125,7 +125,7 @@ def _left_to_do(work: Work) -> Summary:
     """Warn that a run of only some steps delivers nothing, and return the warning as metadata."""
     if work.order.delivers:
         return {}
-    said = not_delivered(work.order.only, work.pipeline.noun).en
+    said = NOT_DELIVERED.format(names=", ".join(work.order.only), noun=work.pipeline.noun).en
     work.log.warning(said)
     return {"left_to_do": said}
 

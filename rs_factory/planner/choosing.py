@@ -250,7 +250,9 @@ class Chooser:
     ) -> Iterator[Text]:
         offer, new = (wording.OFFER, wording.NEW) if len(post.products) == 1 else wording.OF_THE_FIRST
         said = {"deadline": offer, "offer": offer, "new": new}
-        usual = wording.rested((post.at - last.at).days) if last and last.at < post.at else wording.IN_TURN
+        usual = (
+            wording.RESTED.format((post.at - last.at).days) if last and last.at < post.at else wording.IN_TURN
+        )
         usual = wording.TESTIMONIAL if post.format == "testimonial" else usual
         yield wording.leads_up_to(occasion.name) if occasion else said.get(favour, usual)
         kind, hour = lead.product.category, post.at.hour

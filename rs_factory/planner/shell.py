@@ -12,7 +12,7 @@ from rs_factory.engine.factory import Shop
 from rs_factory.engine.ownership import read_to_edit
 from rs_factory.engine.planned import MADE_AHEAD, MINDED_KEY
 from rs_factory.engine.sources import typed_ids
-from rs_factory.errors import FactoryError, Text
+from rs_factory.errors import FactoryError
 from rs_factory.planner import estimates, wording
 from rs_factory.planner.budget import Broadcasts
 from rs_factory.planner.calendar import SalesCalendar
@@ -41,8 +41,7 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
                 line = brand.file.post.line if plan.platforms(Channel.LINE) else None
                 plans.append((brand, plan, estimates.broadcasts(settings, line, now.date())))
         except FactoryError as error:
-            detail = settings.redact(f" ({error.detail})" if error.detail else "")
-            outcome.mistakes.append(Text(error.text.en + detail, error.text.th + detail))
+            outcome.mistakes.append(error.with_detail().map(settings.redact))
     if plans:
         with nullcontext() if dry_run else shop.ledger.database.reconciler_lock():
             run = _Run(shop, now, outcome, foresee=dry_run and live_shop.is_due(shop.main, fresh=True))

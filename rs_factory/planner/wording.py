@@ -46,13 +46,12 @@ NO_GUIDE = Text(
     "ไม่มีหมวดหมู่ที่มีสินค้าพอสำหรับบทความที่ไม่ซ้ำกับของเดิม กรุณากรอกหมวดหมู่และรายละเอียดสินค้า",
 )
 
+RESTED = Text("back after a rest of {} days", "กลับมาอีกครั้งหลังพัก {} วัน")
+WITHDRAWN = Text("withdrawn, as {}", "ถอนออก เพราะ{}")
+
 
 def leads_up_to(occasion: Text) -> Text:
     return Text(f"for {occasion.en}", f"ต้อนรับ{occasion.th}".rstrip())
-
-
-def rested(days: int) -> Text:
-    return Text(f"back after a rest of {days} days", f"กลับมาอีกครั้งหลังพัก {days} วัน")
 
 
 def did_well(trait: str, value: object) -> Text:
@@ -67,10 +66,6 @@ def did_well(trait: str, value: object) -> Text:
 def joined(reasons: Iterable[Text]) -> Text:
     en, th = zip(*((reason.en, reason.th) for reason in reasons), strict=True)
     return Text("; ".join(en), " / ".join(th))
-
-
-def withdrawn(reason: Text) -> Text:
-    return Text(f"withdrawn, as {reason.en}", f"ถอนออก เพราะ{reason.th}")
 
 
 def left_empty(channel: str, count: int, reason: Text) -> Text:

@@ -109,7 +109,7 @@ class MadeItems:
             return {WORDS["replaced"]: True}
         found = self._checker.examine(row_id, row, record, self._source_rows.of(row_id, row["made_from"]))
         changes = of_kind(found, ObjectionKind.CHANGED)
-        said = {wording.out_of_date(noun, in_words(changes, ", ")): True} if changes else {}
+        said = {wording.OUT_OF_DATE.format(noun=noun, what=in_words(changes, ", ")): True} if changes else {}
         # The sample's made-up shop is for trying things out, so its files stay on offer.
         return said | {each.text: each.subject != "sample" for each in found if each not in changes}
 

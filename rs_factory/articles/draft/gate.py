@@ -77,7 +77,7 @@ def run_gate(
 
 def _listed(found: list[str], problem: Text) -> Finding:
     named = ", ".join(list(dict.fromkeys(found))[:6])[:300]
-    return (named, Text(problem.en.format(named), problem.th.format(named))) if found else ("none", None)
+    return (named, problem.format(named)) if found else ("none", None)
 
 
 def _public_facts(topic: Topic, research: Research) -> PublicFacts:

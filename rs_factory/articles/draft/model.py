@@ -33,6 +33,12 @@ _HAS_MARKUP = Text(
     "it had HTML or Markdown links where plain text was asked for", "มีโค้ด HTML หรือลิงก์ปนมาในข้อความ"
 )
 
+_DECLINED = Text(
+    "{} would not write this article. Change the topic or its facts, or type a body, "
+    "then set the status to pending.",
+    "{} ไม่รับเขียนบทความนี้ กรุณาแก้หัวข้อหรือข้อเท็จจริง หรือพิมพ์เนื้อหาเอง แล้วตั้งสถานะเป็น รอทำ",
+)
+
 
 def model_of(settings: Settings) -> Model:
     """Return the model that [draft] chooses. What it leaves out is Gemini's usual, or else as in [script]."""
@@ -51,7 +57,7 @@ def model_of(settings: Settings) -> Model:
         written,
         Outline,
         _MAX_OUTPUT_TOKENS,
-        _declined(name),
+        _DECLINED.format(name),
     )
 
 
@@ -118,7 +124,7 @@ def _draft_from(reply: Reply, topic: Topic) -> ArticleDraft:
         return ArticleDraft(title="", body="", author=reply.model, checks=(check,), problems=(why,))
 
     if reply.stop_reason in ("refusal", "model_context_window_exceeded"):
-        why = _declined(reply.model)
+        why = _DECLINED.format(reply.model)
         raise RowError.of(why, reply.explanation or reply.stop_reason)
     if not (raw := reply.read(TypeAdapter(Outline))):
         return unusable(CUT_OFF if reply.stop_reason == "max_tokens" else _MALFORMED)
@@ -141,11 +147,3 @@ def _cleaned(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: each if name == "id" else _cleaned(each) for name, each in value.items()}
     return list(map(_cleaned, value)) if isinstance(value, list) else clean_line(value)
-
-
-def _declined(model: str) -> Text:
-    return Text(
-        f"{model} would not write this article. Change the topic or its facts, or type a body, "
-        "then set the status to pending.",
-        f"{model} ไม่รับเขียนบทความนี้ กรุณาแก้หัวข้อหรือข้อเท็จจริง หรือพิมพ์เนื้อหาเอง แล้วตั้งสถานะเป็น รอทำ",
-    )

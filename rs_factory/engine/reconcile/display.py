@@ -61,16 +61,16 @@ def _show_counts(plan: Plan, row: Row, record: Record) -> None:
 def _note(observed: Observed, plan: Plan, row: Row, record: Record, status: Status) -> str:
     lines, route = [], observed.pipeline.for_row(row.cells)
     if row.status is None:
-        lines.append(observed.say(wording.unknown_status(row["status"], route.noun)))
+        lines.append(observed.say(wording.UNKNOWN_STATUS.format(word=row["status"], noun=route.noun)))
     if row["redo"] and not observed.redo_steps(row):
         lines.append(observed.say(wording.unknown_redo(route.redo_words)))
     elif row["redo"] and not record.redo_used and status in AT_REST:
         lines.append(observed.say(wording.REDO_WAITS))
     if record.post_code and row["post_code"] and row["post_code"].upper() not in plan.codes:
-        lines.append(observed.say(wording.cell_is_taken("post_code", record.post_code)))
+        lines.append(observed.say(wording.CELL_IS_TAKEN.format(column="post_code", ours=record.post_code)))
     for column, count in record.counts.items():
         if not count.is_shown(row[column]) and not count.may_replace(row[column]):
-            lines.append(observed.say(wording.cell_is_taken(column, count.now)))
+            lines.append(observed.say(wording.CELL_IS_TAKEN.format(column=column, ours=count.now)))
     if record.post_code and row["enquiries"] and record.enquiries is None:
         lines.append(observed.say(wording.NOT_A_COUNT))
     if record.redo_came_back:
@@ -89,7 +89,7 @@ def _why_it_waits(observed: Observed, plan: Plan, row_id: str) -> list[str]:
     if row_id in plan.early:
         return [observed.say(wording.WAITS_FOR_ITS_DAY)]
     pause, source = plan.changes.queue.pause_reason, plan.waiting_for.get(row_id)
-    reasons = (pause and wording.paused(pause), source and wording.waiting_for(source))
+    reasons = (pause and wording.PAUSED.format(pause), source and wording.WAITING_FOR.format(source))
     return [observed.say(text) for text in reasons if text]
 
 
@@ -100,5 +100,5 @@ def _objections(observed: Observed, plan: Plan, row_id: str, status: Status) -> 
     lines = [observed.say(each.text) for each in of_kind(plan.objections[row_id], *kinds)]
     if changes := plan.changes_to(row_id):
         noun = observed.pipeline.for_row(plan.records[row_id].made_from).noun
-        lines.append(observed.say(wording.out_of_date(noun, in_words(changes, ", "))))
+        lines.append(observed.say(wording.OUT_OF_DATE.format(noun=noun, what=in_words(changes, ", "))))
     return [line for line in lines if status is not Status.REVIEW or line not in plan.records[row_id].remarks]

@@ -46,7 +46,7 @@ class Ending:
         elif called_off:
             self._return_to_queue()
         elif run.phase == "succeeded" and not assignment.order.delivers:
-            left_to_do = wording.not_delivered(assignment.order.only, self.noun)
+            left_to_do = wording.NOT_DELIVERED.format(names=", ".join(assignment.order.only), noun=self.noun)
             self.record.partial_run_failure = (
                 "" if self.record.status in QUEUED else self.observed.say(left_to_do)
             )
@@ -127,7 +127,9 @@ class Ending:
             return
         advice = (failure.text, wording.TRY_LATER) if failure.blame == "passing" else (failure.text,)
         detail = failure.detail and f"[{failure.step}] {failure.detail[-_DETAIL_LENGTH:]}"
-        message = self._message(*advice, detail=detail or self.observed.say(wording.at_step(failure.step)))
+        message = self._message(
+            *advice, detail=detail or self.observed.say(wording.AT_STEP.format(failure.step))
+        )
         if order.unasked and failure.blame in ("pause", "passing"):
             self.record.remake_again_at = self.observed.now + _REMAKE_AGAIN_SECONDS
         if failure.blame != "pause" or order.only or order.unasked or not order.delivers:
@@ -167,7 +169,7 @@ class Ending:
 
     def _fail(self, message: str) -> None:
         if not self.order.delivers:
-            self.record.partial_run_failure = self.observed.say(wording.partial_run_failed(message))
+            self.record.partial_run_failure = self.observed.say(wording.PARTIAL_RUN_FAILED.format(message))
         elif self.record.remake_of:
             self._keep_earlier_result(message)
             if not self.order.unasked:  # one alert names all of those
@@ -181,7 +183,11 @@ class Ending:
         record = self.record
         self._set_status(record.remake_of or Status.DONE)
         unasked = self.order.unasked
-        said = wording.not_remade_unasked(reason) if unasked else wording.not_remade(reason, self.noun)
+        said = (
+            wording.NOT_REMADE_UNASKED.format(reason)
+            if unasked
+            else wording.NOT_REMADE.format(reason=reason, noun=self.noun)
+        )
         record.partial_run_failure = self.observed.say(said)
         record.deaths, record.remake_of = 0, None
 

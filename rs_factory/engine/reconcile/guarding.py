@@ -106,7 +106,7 @@ def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
             name = _name(observed, plan, plan.rows[row_id])
             said.append(f"{' '.join(name[:80].split())} ({row_id})\n{_why(observed, record, reasons)}")
     if said:
-        message = observed.say_first(_MOST_IN_AN_ALERT, said, wording.and_more)
+        message = observed.say_first(_MOST_IN_AN_ALERT, said, wording.AND_MORE)
         plan.announce("outdated", fingerprint([observed.now, said]), observed.now, message=message)
 
 
@@ -118,7 +118,7 @@ def _why(observed: Observed, record: Record, reasons: list[Objection]) -> str:
     if reasons[0].kind is not ObjectionKind.CHANGED:
         return observed.say(in_words(reasons))
     noun = observed.pipeline.for_row(record.made_from).noun
-    out_of_date = observed.say(wording.out_of_date(noun, in_words(reasons, ", ")))
+    out_of_date = observed.say(wording.OUT_OF_DATE.format(noun=noun, what=in_words(reasons, ", ")))
     return f"{out_of_date} {record.partial_run_failure}".strip()
 
 

@@ -171,7 +171,7 @@ class Identifier:
         if former := self.origins.former_id(row):
             self._carry_over(record, self.plan.records[former])
         if record.status is Status.PROCESSING:
-            message = self.observed.say(wording.left_processing(self.observed.pipeline.noun))
+            message = self.observed.say(wording.LEFT_PROCESSING.format(self.observed.pipeline.noun))
             record.status, record.due = Status.ERROR, {"error_message": message}
             self._announce_failure(row, row["id"], message)
         self.plan.records[row["id"]], self.plan.rows[row["id"]] = record, row

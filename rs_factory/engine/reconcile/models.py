@@ -83,10 +83,10 @@ class Observed:
     def say(self, text: Text) -> str:
         return text[self.settings.shop.language]
 
-    def say_first(self, most: int, items: Sequence[str], and_more: Callable[[int], Text]) -> str:
+    def say_first(self, most: int, items: Sequence[str], and_more: Text) -> str:
         """Join the first items of a long alert, and count the rest."""
         more = len(items) - most
-        return "\n\n".join([*items[:most], self.say(and_more(more))] if more > 0 else items)
+        return "\n\n".join([*items[:most], self.say(and_more.format(more))] if more > 0 else items)
 
     @property
     def columns(self) -> Columns:

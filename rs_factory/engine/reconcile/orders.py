@@ -48,7 +48,7 @@ def order_for(observed: Observed, plan: Plan, row_id: str, ask: RowRequest | Non
         post_code=give_code(observed, plan, row_id),
         version=observed.checker.typed_version(row, record, sources),
         at=observed.now,
-        refusal=wording.mend_then_ask(in_words(stops)) if stops and delivers else None,
+        refusal=wording.MEND_THEN_ASK.format(in_words(stops)) if stops and delivers else None,
         doubts={doubt.subject: doubt.text for doubt in doubts},
         approved_texts={column: row[column] for column in pipeline.columns.texts}
         if looks_again and was_approved and not doubts

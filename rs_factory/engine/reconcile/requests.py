@@ -59,7 +59,7 @@ def _back_to_processing(observed: Observed, record: Record, assignment: Assignme
     elif record.status in AT_REST:
         record.status = Status.ERROR
         record.due = record.due | {
-            "error_message": observed.say(wording.left_processing(observed.pipeline.noun))
+            "error_message": observed.say(wording.LEFT_PROCESSING.format(observed.pipeline.noun))
         }
     elif record.status not in QUEUED:
         # All that the run's ending wrote went with the status.

@@ -49,32 +49,42 @@ REDO_CAME_BACK = Text(
     "ชีตฉบับเก่านำคำสั่งทำใหม่ที่ระบบรับไปแล้วกลับมา ระบบจึงไม่ซื้อซ้ำ หากต้องการทำใหม่อีกครั้ง ให้ปิดแล้วเปิดชีตใหม่ แล้วพิมพ์อีกครั้ง",
 )
 
-
-def left_processing(noun: Text) -> Text:
-    return Text(
-        f"This row said processing, but nothing was making it. Set the status to pending to make its {noun.en}.",
-        f"แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่ได้ทำแถวนี้อยู่ ตั้งสถานะเป็น รอทำ เพื่อสร้าง{noun.th}",
-    )
-
-
-def out_of_date(noun: Text, what: Text) -> Text:
-    return Text(
-        f"Something has changed ({what.en}), so the {noun.en} is out of date. "
-        "Set the status to pending to make it again.",
-        f"ข้อมูลเปลี่ยนไป ({what.th}) {noun.th}จึงไม่ตรงกับข้อมูลล่าสุด ตั้งสถานะเป็น รอทำ เพื่อทำใหม่",
-    )
-
-
-def not_remade_unasked(reason: str) -> Text:
-    return Text(f"It could not be remade by itself. {reason}", f"ระบบทำใหม่ให้เองไม่ได้ {reason}")
-
-
-def mend_then_ask(untrue: Text) -> Text:
-    return Text(f"{untrue.en} Then set the status to pending.", f"{untrue.th} แล้วตั้งสถานะเป็น รอทำ")
-
-
-def and_more(count: int) -> Text:
-    return Text(f"And {count} more. See the sheet.", f"และอีก {count} รายการ ดูได้ในชีต")
+LEFT_PROCESSING = Text(
+    "This row said processing, but nothing was making it. Set the status to pending to make its {}.",
+    "แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่ได้ทำแถวนี้อยู่ ตั้งสถานะเป็น รอทำ เพื่อสร้าง{}",
+)
+OUT_OF_DATE = Text(
+    "Something has changed ({what}), so the {noun} is out of date. "
+    "Set the status to pending to make it again.",
+    "ข้อมูลเปลี่ยนไป ({what}) {noun}จึงไม่ตรงกับข้อมูลล่าสุด ตั้งสถานะเป็น รอทำ เพื่อทำใหม่",
+)
+NOT_REMADE_UNASKED = Text("It could not be remade by itself. {}", "ระบบทำใหม่ให้เองไม่ได้ {}")
+MEND_THEN_ASK = Text("{} Then set the status to pending.", "{} แล้วตั้งสถานะเป็น รอทำ")
+AND_MORE = Text("And {} more. See the sheet.", "และอีก {} รายการ ดูได้ในชีต")
+WAITING_FOR = Text("Waiting for {}, which this row is made from.", "รอแถว {} ซึ่งเป็นต้นแบบของแถวนี้ให้เสร็จก่อน")
+NOT_REMADE = Text(
+    "A remake from Dagster did not finish, so the {noun} is as it was. {reason}",
+    "การทำใหม่จาก Dagster ไม่สำเร็จ {noun}จึงยังเป็นฉบับเดิม {reason}",
+)
+UNKNOWN_STATUS = Text(
+    '"{word:.40}" is not a status. Type pending to make the {noun}, or draft if it is not ready.',
+    'ไม่รู้จักสถานะ "{word:.40}" พิมพ์ รอทำ เพื่อสร้าง{noun} หรือพิมพ์ ร่าง หากยังไม่พร้อม',
+)
+PAUSED = Text(
+    "The factory is paused, and will go on by itself once this is mended: {}",
+    "ระบบหยุดชั่วคราว และจะทำต่อเองเมื่อแก้ไขเรื่องนี้แล้ว: {}",
+)
+AT_STEP = Text("It stopped at the step {}.", "หยุดที่ขั้นตอน {}")
+NOT_DELIVERED = Text(
+    "A run from Dagster made only {names}, so no {noun} was delivered from it. "
+    "Set the status to pending to finish. What the run made is reused.",
+    "งานจาก Dagster ทำเฉพาะ {names} จึงยังไม่มี{noun}ฉบับใหม่ ตั้งสถานะเป็น รอทำ เพื่อทำต่อให้เสร็จ โดยระบบจะใช้ส่วนที่ทำไว้แล้ว",
+)
+PARTIAL_RUN_FAILED = Text("A run of some steps failed: {}", "การทำงานบางขั้นตอนไม่สำเร็จ: {}")
+CELL_IS_TAKEN = Text(
+    "This row's {column} is {ours}. To see it there, empty that cell, or rename the column if it is your own.",
+    "ค่า {column} ของแถวนี้คือ {ours} หากต้องการให้แสดงในช่องนั้น กรุณาลบค่าในช่อง หรือเปลี่ยนชื่อคอลัมน์หากเป็นของร้านเอง",
+)
 
 
 def unknown_redo(steps: Iterable[str]) -> Text:
@@ -83,55 +93,4 @@ def unknown_redo(steps: Iterable[str]) -> Text:
     return Text(
         f"The redo cell is not understood. Type {listed and listed + ' or '}{last}.",
         f"ไม่เข้าใจคำในช่องทำใหม่ กรุณาพิมพ์ {listed and listed + ' หรือ '}{last}",
-    )
-
-
-def waiting_for(source: str) -> Text:
-    return Text(
-        f"Waiting for {source}, which this row is made from.", f"รอแถว {source} ซึ่งเป็นต้นแบบของแถวนี้ให้เสร็จก่อน"
-    )
-
-
-def not_remade(reason: str, noun: Text) -> Text:
-    return Text(
-        f"A remake from Dagster did not finish, so the {noun.en} is as it was. {reason}",
-        f"การทำใหม่จาก Dagster ไม่สำเร็จ {noun.th}จึงยังเป็นฉบับเดิม {reason}",
-    )
-
-
-def unknown_status(word: str, noun: Text) -> Text:
-    return Text(
-        f'"{word[:40]}" is not a status. Type pending to make the {noun.en}, or draft if it is not ready.',
-        f'ไม่รู้จักสถานะ "{word[:40]}" พิมพ์ รอทำ เพื่อสร้าง{noun.th} หรือพิมพ์ ร่าง หากยังไม่พร้อม',
-    )
-
-
-def paused(reason: str) -> Text:
-    return Text(
-        f"The factory is paused, and will go on by itself once this is mended: {reason}",
-        f"ระบบหยุดชั่วคราว และจะทำต่อเองเมื่อแก้ไขเรื่องนี้แล้ว: {reason}",
-    )
-
-
-def at_step(step: str) -> Text:
-    return Text(f"It stopped at the step {step}.", f"หยุดที่ขั้นตอน {step}")
-
-
-def not_delivered(steps: Iterable[str], noun: Text) -> Text:
-    names = ", ".join(steps)
-    return Text(
-        f"A run from Dagster made only {names}, so no {noun.en} was delivered from it. "
-        "Set the status to pending to finish. What the run made is reused.",
-        f"งานจาก Dagster ทำเฉพาะ {names} จึงยังไม่มี{noun.th}ฉบับใหม่ ตั้งสถานะเป็น รอทำ เพื่อทำต่อให้เสร็จ โดยระบบจะใช้ส่วนที่ทำไว้แล้ว",
-    )
-
-
-def partial_run_failed(reason: str) -> Text:
-    return Text(f"A run of some steps failed: {reason}", f"การทำงานบางขั้นตอนไม่สำเร็จ: {reason}")
-
-
-def cell_is_taken(column: str, ours: object) -> Text:
-    return Text(
-        f"This row's {column} is {ours}. To see it there, empty that cell, or rename the column if it is your own.",
-        f"ค่า {column} ของแถวนี้คือ {ours} หากต้องการให้แสดงในช่องนั้น กรุณาลบค่าในช่อง หรือเปลี่ยนชื่อคอลัมน์หากเป็นของร้านเอง",
     )

@@ -14,7 +14,7 @@ from rs_factory.engine.reconcile.read_schedule import must_wait_for_sources
 from rs_factory.engine.reconcile.runs import Runs
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.engine.takes import fingerprint
-from rs_factory.errors import FactoryError, LeaseLost, PassingError, PauseError, Text, explained, unexpected
+from rs_factory.errors import FactoryError, LeaseLost, PassingError, PauseError, explained, unexpected
 from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.destination import Destination, route_of
@@ -185,7 +185,7 @@ class _Attempt:
     def _store(self, new: Entry, **fields: object) -> None:
         was = (self.read() or Entry()).state
         if new.note:
-            new = new.replace(note=self._redacted(new.note))
+            new = new.replace(note=new.note.map(self._factory.settings.redact))
         counted = new.state is State.POSTED and was is not State.POSTED and self._sender.source.results_asset
         progress = self._post.progress.model_copy(update={"entry": new, **fields})
         self._sender.leases.save(self._post, progress, **({"count_at": self._clock.now()} if counted else {}))
@@ -193,7 +193,7 @@ class _Attempt:
             self._earlier.keep(new)
 
     def note_trouble(self, error: FactoryError) -> None:
-        trouble = self._redacted(error.with_detail(300))
+        trouble = error.with_detail(300).map(self._factory.settings.redact)
         outage, wrong = "", self._post.progress.page_is_wrong
         if self._page_is_behind():
             wrong = wording.NOT_UPDATED.format(trouble)
@@ -305,6 +305,3 @@ class _Attempt:
     def _save(self, **fields: object) -> None:
         if (progress := self._post.progress.replace(**fields)) != self._post.progress:
             self._sender.leases.save(self._post, progress)
-
-    def _redacted(self, text: Text) -> Text:
-        return Text(*map(self._factory.settings.redact, (text.en, text.th)))

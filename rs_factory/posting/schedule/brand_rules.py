@@ -47,6 +47,5 @@ def rules_of(settings: Settings, typed: str) -> BrandRules:
     except ValidationError as error:
         return BrandRules(mistake=wording.QUIET_IS_UNREADABLE.format(first_mistake(error, QuietDays, "plan")))
     except RowError as error:
-        said = error.with_detail()
-        return BrandRules(mistake=Text(settings.redact(said.en), settings.redact(said.th)))
+        return BrandRules(mistake=error.with_detail().map(settings.redact))
     return BrandRules(brand.path.name, brand.file.post, days)

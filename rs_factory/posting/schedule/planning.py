@@ -267,5 +267,5 @@ class _Planner:
         for alert in self.alerts:
             by_outage[alert.kind, alert.outage].append(alert.words)
         for (kind, outage), said in by_outage.items():
-            message = self.observed.say_first(_MOST_IN_AN_ALERT, said, wording.AND_MORE.format)
+            message = self.observed.say_first(_MOST_IN_AN_ALERT, said, wording.AND_MORE)
             self.plan.announce(kind, outage or fingerprint([now, said]), now, message=message)

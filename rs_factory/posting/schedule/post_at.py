@@ -42,6 +42,18 @@ _NAMED_WEEKDAYS = tuple(
 )
 _WEEKDAYS = Text("Mon Tue Wed Thu Fri Sat Sun", "จ. อ. พ. พฤ. ศ. ส. อา.")
 
+_TWO_DATES = Text(
+    'post_at "{}" could be {} or {}. Type the month\'s name, as one of those.',
+    'เวลาโพสต์ "{}" อาจเป็น {} หรือ {} กรุณาพิมพ์ชื่อเดือนตามแบบนี้',
+)
+_TWO_HOURS = Text(
+    'post_at "{}" could be {} or {}. Type one of those.', 'เวลาโพสต์ "{}" อาจเป็น {} หรือ {} กรุณาพิมพ์แบบใดแบบหนึ่ง'
+)
+_YEARS_AWAY = Text(
+    'post_at "{}" is {}, over a year and a half from now. Correct the year.',
+    'เวลาโพสต์ "{}" คือวันที่ {} ซึ่งอีกนานกว่าปีครึ่ง กรุณาแก้ปีให้ถูกต้อง',
+)
+
 
 class When(Value):
     kind: Literal["now", "next", "day", "time"]
@@ -79,9 +91,11 @@ def read_post_at(typed: str, now: datetime, known: When | None = None, typed_bef
     if not readings:
         raise _unreadable(text, now)
     if min(readings) - now > _FURTHEST:
-        raise _years_away(text, readings[0])
+        raise RowError.of(_YEARS_AWAY.format(text, day_text(readings[0])))
+    if len(dates) > 1:
+        raise RowError.of(_TWO_DATES.format(text, *map(day_text, dates)))
     if len(readings) > 1:
-        raise _ambiguous(text, *dates) if len(dates) > 1 else _ambiguous_hour(text, *readings)
+        raise RowError.of(_TWO_HOURS.format(text, *(day_text(at, f" {at:%H:%M}") for at in readings)))
     return meanings[0]
 
 
@@ -145,29 +159,6 @@ def _with_nearest_year(text: str, now: datetime, zone: tzinfo) -> list[datetime]
     return _readings(min(dated, key=lambda text: abs(dated[text] - now)), now) if dated else []
 
 
-def _ambiguous(text: str, one: datetime, other: datetime) -> RowError:
-    en, th = ([show_day(each, language) for each in (one, other)] for language in LANGUAGES)
-    return RowError(
-        f'post_at "{text}" could be {en[0]} or {en[1]}. Type the month\'s name, as one of those.',
-        f'เวลาโพสต์ "{text}" อาจเป็น {th[0]} หรือ {th[1]} กรุณาพิมพ์ชื่อเดือนตามแบบนี้',
-    )
-
-
-def _ambiguous_hour(text: str, one: datetime, other: datetime) -> RowError:
-    en, th = ([f"{show_day(at, language)} {at:%H:%M}" for at in (one, other)] for language in LANGUAGES)
-    return RowError(
-        f'post_at "{text}" could be {en[0]} or {en[1]}. Type one of those.',
-        f'เวลาโพสต์ "{text}" อาจเป็น {th[0]} หรือ {th[1]} กรุณาพิมพ์แบบใดแบบหนึ่ง',
-    )
-
-
-def _years_away(text: str, at: datetime) -> RowError:
-    return RowError(
-        f'post_at "{text}" is {show_day(at, "en")}, over a year and a half from now. Correct the year.',
-        f'เวลาโพสต์ "{text}" คือวันที่ {show_day(at, "th")} ซึ่งอีกนานกว่าปีครึ่ง กรุณาแก้ปีให้ถูกต้อง',
-    )
-
-
 def _unreadable(text: str, now: datetime) -> RowError:
     return RowError(
         f'post_at "{text[:40]}" is not understood. Type now, next, or a date such as 25 Dec {now.year} 19:00.',
@@ -187,3 +178,7 @@ def show_day(at: date, language: Language, *, year: bool = True) -> str:
 
 def show_time(at: datetime, language: Language) -> str:
     return f"{show_weekday(at, language)} {show_day(at, language)} {at:%H:%M}"
+
+
+def day_text(at: date, suffix: str = "") -> Text:
+    return Text(show_day(at, "en") + suffix, show_day(at, "th") + suffix)

@@ -57,7 +57,7 @@ def test_messages_are_in_thai_when_the_settings_say_so(office):
     office.fail(office.assignments["a"], "passing")
     office.make_a_pass()
     assert failed["error_message"].startswith(f"ขัดข้อง {wording.TRY_LATER.th}")
-    assert odd["note"] == wording.unknown_status("รอก่อนนะ", VIDEOS.noun).th
+    assert odd["note"] == wording.UNKNOWN_STATUS.format(word="รอก่อนนะ", noun=VIDEOS.noun).th
 
 
 def test_a_run_cancelled_in_dagster_ends_its_row(office):

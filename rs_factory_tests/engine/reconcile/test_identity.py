@@ -154,7 +154,7 @@ def test_an_old_processing_row_becomes_an_error_with_one_alert(office):
     row = office.add("a", status="processing")
     office.make_a_pass(failing=["write"])
     office.work()
-    assert (row["status"], row["error_message"]) == ("error", wording.left_processing(VIDEOS.noun).en)
+    assert (row["status"], row["error_message"]) == ("error", wording.LEFT_PROCESSING.format(VIDEOS.noun).en)
     assert office.alerts == ["failed"]
 
 

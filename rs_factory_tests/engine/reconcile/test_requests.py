@@ -65,7 +65,7 @@ def test_a_script_typed_during_the_run_stays_and_makes_the_video_out_of_date(off
     assert (row["status"], row["script"], row["note"]) == (
         "done",
         "Mine",
-        wording.out_of_date(VIDEOS.noun, Text("script", "")).en,
+        wording.OUT_OF_DATE.format(noun=VIDEOS.noun, what=Text("script", "")).en,
     )
 
 
@@ -87,7 +87,10 @@ def test_pending_typed_during_a_run_asks_for_another_when_that_one_ends(office):
 
 def test_the_out_of_date_note_comes_with_a_change_and_goes_with_its_undo(office):
     row = office.add_made("a")
-    for price, note in [("200", wording.out_of_date(VIDEOS.noun, Text("price", "")).en), ("100", "")]:
+    for price, note in [
+        ("200", wording.OUT_OF_DATE.format(noun=VIDEOS.noun, what=Text("price", "")).en),
+        ("100", ""),
+    ]:
         row["price"] = price
         office.make_a_pass()
         assert (row["status"], row["note"]) == ("done", note)
@@ -104,7 +107,10 @@ def test_a_note_that_a_person_cleared_stays_cleared(office):
 
 def test_a_persons_own_note_outlives_the_factorys(office):
     row = office.add_running("a", status="sold", note="Ring back\n\nbefore noon")
-    assert row["note"] == f"Ring back\n\nbefore noon\n{wording.unknown_status('sold', VIDEOS.noun).en}"
+    assert (
+        row["note"]
+        == f"Ring back\n\nbefore noon\n{wording.UNKNOWN_STATUS.format(word='sold', noun=VIDEOS.noun).en}"
+    )
     row |= {"status": "pending", "note": f"{row['note']}\nHe rang"}
     office.work()
     assert row["note"] == "Ring back\n\nbefore noon\nHe rang"
@@ -284,4 +290,4 @@ def test_undoing_a_cancel_that_already_stopped_the_run_says_what_to_do(office):
     for typed in ("cancelled", "processing"):
         row["status"] = typed
         office.make_a_pass()
-    assert (row["status"], row["error_message"]) == ("error", wording.left_processing(VIDEOS.noun).en)
+    assert (row["status"], row["error_message"]) == ("error", wording.LEFT_PROCESSING.format(VIDEOS.noun).en)
