@@ -145,7 +145,7 @@ class Brand(Value):
         brand = self.as_written or self
         known = {line.strip() for line in brand.knowledge.splitlines()}
         new = (line for line in map(str.strip, self.public.splitlines()) if line and line not in known)
-        return brand.model_copy(update={"public": "\n".join(new)})
+        return brand.replace(public="\n".join(new))
 
 
 class Check(Value):

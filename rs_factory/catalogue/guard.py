@@ -115,7 +115,7 @@ def _is_the_same_price(*rows: Cells) -> bool:
         before, now = (read_price(row.get("price", ""), row.get("old_price", "")) for row in rows)
     except RowError:
         return False
-    return bool(now.options) and before.model_copy(update={"typed": now.typed}) == now
+    return bool(now.options) and before.replace(typed=now.typed) == now
 
 
 def _ended_offers(used: Facts, current: Facts) -> list[Objection]:

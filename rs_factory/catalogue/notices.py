@@ -95,12 +95,10 @@ def with_notices_left_out(product: P, brand: Brand) -> P:
     found = without_notices(
         product.description, name=product.name, price=product.price, brand=brand, url=product.url
     )
-    changes = {
-        "description": found.text,
-        "pasted_description": product.description,
-        "notes": product.notes + found.notes,
-    }
-    return product.model_copy(update=changes) if found.notices else product
+    if not found.notices:
+        return product
+    notes = product.notes + found.notes
+    return product.replace(description=found.text, pasted_description=product.description, notes=notes)
 
 
 def without_notices(description: str, *, name: str, price: Price, brand: Brand, url: str = "") -> Description:

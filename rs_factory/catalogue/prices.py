@@ -103,11 +103,9 @@ class Price(Value):
         """Return the price as it is with no offer."""
         if not self.on_sale():
             return self
-        options = (
-            each.model_copy(update={"amount": each.was or each.amount, "was": None}) for each in self.options
-        )
-        usual = self.model_copy(update={"options": tuple(options)})
-        return usual.model_copy(update={"typed": usual._composed("th") if self._plain("th") else ""})
+        options = (each.replace(amount=each.was or each.amount, was=None) for each in self.options)
+        usual = self.replace(options=tuple(options))
+        return usual.replace(typed=usual._composed("th") if self._plain("th") else "")
 
     def span(self) -> "Price":
         """Return sizes or quantity prices as the range that they cover, for a place with little room."""
@@ -117,7 +115,7 @@ class Price(Value):
         ends = {pick(now): pick(before) for pick in (max, min)}
         options = (Option(amount=end, was=ends[end] if ends[end] > end else None) for end in sorted(ends))
         kind = "range" if len(ends) == 2 else "exact"
-        return self.model_copy(update={"typed": "", "kind": kind, "options": tuple(options)})
+        return self.replace(typed="", kind=kind, options=tuple(options))
 
     def shown_old(self, language: Language) -> str:
         """Write the price as it was before the offer, or nothing if there is none."""

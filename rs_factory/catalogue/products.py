@@ -95,8 +95,8 @@ class Product(Value):
             return self
         price = self.usual_price or (self.price if self.price.kind == "none" else ASK)
         notes = (*self.notes, _ended_note(self.offer_ends, self.usual_price))
-        changes = {"price": price, "price_cells": {"price": price.shown("th")}, "notes": notes}
-        return self.model_copy(update=changes | {"offer_ends": None, "usual_price": None})
+        cells = {"price": price.shown("th")}
+        return self.replace(price=price, price_cells=cells, notes=notes, offer_ends=None, usual_price=None)
 
 
 def read_product(row_id: str, cells: Mapping[str, str], zone: tzinfo) -> Product:

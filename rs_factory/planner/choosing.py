@@ -95,7 +95,7 @@ class Chooser:
             if occasion:
                 said = sum(each.favour == "occasion" for each in own)
                 cells |= {"hook": titles.opening(occasion.name, lead.language, said), "theme": occasion.theme}
-            return post.model_copy(update={"cells": cells, "favour": favour, "reason": reason})
+            return post.replace(cells=cells, favour=favour, reason=reason)
         return reason
 
     def guide(self, slot: KnownPost, posts: Sequence[KnownPost], room: float) -> KnownPost | Text:
@@ -117,7 +117,7 @@ class Chooser:
                 if usd > min(room, self._situation.budget.per_article):
                     return wording.NO_MONEY
                 made = {"products": ids, "cells": cells, "name": title, "category": category, "usd": usd}
-                return slot.model_copy(update=made | {"reason": wording.GUIDE})
+                return slot.replace(**made, reason=wording.GUIDE)
         return wording.NO_GUIDE
 
     def _usable(self, at: datetime, posts: Sequence[KnownPost]) -> dict[Candidate, timedelta]:
@@ -206,7 +206,7 @@ class Chooser:
         takes = {"poster": not is_video_only, "carousel": not is_video_only and limits.pictures >= _SLIDES}
         carousels = [post for post in own if post.format == "carousel"]
         cells = slot.cells | ({"language": lead.language} if lead.is_bare else {})
-        alone = slot.model_copy(update={"products": (product.id,), "name": product.name, "cells": cells})
+        alone = slot.replace(products=(product.id,), name=product.name, cells=cells)
         # Every other carousel is a collection.
         several = {"countdown": collection, "carousel": collection if len(carousels) % 2 else None}
         for name in (*lead.formats, *["countdown"] * bool(collection)):
@@ -215,7 +215,7 @@ class Chooser:
             usd *= name not in PICTURES
             cells = post.cells | {"made_from": ", ".join(post.products), "format": name}
             if takes.get(name, limits.video):
-                yield post.model_copy(update={"format": name, "cells": cells, "usd": usd})
+                yield post.replace(format=name, cells=cells, usd=usd)
 
     def _collection(
         self,
@@ -242,8 +242,7 @@ class Chooser:
         if any(post.name == title and abs(post.at - slot.at) < _SAME_TITLE_APART for post in own):
             return None
         cells = slot.cells | {"product": title, "language": language}
-        made = {"products": ids, "cells": cells, "name": title, "category": category, "ceiling": ceiling}
-        return slot.model_copy(update=made)
+        return slot.replace(products=ids, cells=cells, name=title, category=category, ceiling=ceiling)
 
     def _reasons(
         self, post: KnownPost, lead: Candidate, favour: str, occasion: Occasion | None, last: KnownPost | None

@@ -28,8 +28,7 @@ def budget_for(
         # The products with the most to say cost the most.
         wordy = sorted(candidates.values(), key=lambda each: -len(each.product.description))
         rows = [each.product.facts | {"voice": "", "format": ""} for each in wordy[:3]]
-        photos = footage.model_copy(update={"provider": "photos"})
-        own_photos = settings.model_copy(update={"footage": photos})
+        own_photos = settings.changed(footage={"provider": "photos"})
         with suppress(RowError):  # their rows will fail for the same reason, before they buy
             video_usd = max(usual_costs(replace(factory, settings=own_photos), rows), default=0)
     seconds = 0 if footage.provider == "photos" else footage.shots * footage.shot_seconds

@@ -76,14 +76,14 @@ class TableView:
         for row_id, post in planned.items():
             at = post.at.astimezone(self._zone)
             if not (post.is_live or timed[row_id]):
-                yield post.model_copy(update={"at": at})
+                yield post.replace(at=at)
             elif post.is_own and not timed[row_id] and self._standing(row_id) is not Standing.FIXED:
                 # It came too late to be given its time.
-                yield post.model_copy(update={"at": at, "standing": self._standing(row_id)})
+                yield post.replace(at=at, standing=self._standing(row_id))
             elif not any(
                 each.channel == post.channel and (post.is_own or each.at == at) for each in timed[row_id]
             ):
-                yield post.model_copy(update={"at": at, "standing": Standing.EMPTIED})
+                yield post.replace(at=at, standing=Standing.EMPTIED)
 
     def _post(
         self, stored: PostRecord, at: float, planned: KnownPost | None, results: RowResults
@@ -108,7 +108,7 @@ class TableView:
         }
         if planned and planned.is_own and 0 < at - planned.at.timestamp() <= _STILL_ITS_SLOT.total_seconds():
             found["late_from"] = planned.at.astimezone(self._zone).date()
-        return planned.model_copy(update=found) if planned else KnownPost.model_validate(found)
+        return planned.replace(**found) if planned else KnownPost.model_validate(found)
 
     def _standing(self, row_id: str) -> Standing:
         record = self.plan.records.get(row_id)
@@ -157,7 +157,7 @@ class Shelf:
     def counted_once(self, post: KnownPost) -> KnownPost:
         """Name each of a post's products by the first of the rows that are the same product."""
         products = tuple(self._same_as.get(each, each) for each in post.products)
-        return post if post.is_own else post.model_copy(update={"products": products})
+        return post if post.is_own else post.replace(products=products)
 
 
 def _candidate(factory: Factory, row_id: str, row: Row) -> Candidate:

@@ -32,4 +32,4 @@ class PlannerMemory(Value):
 
     def settled(self, has_landed: Callable[[KnownPost], bool]) -> Self:
         landed = {post.row_id: post for post in self.intended if has_landed(post)}
-        return self.model_copy(update={"posts": self.posts | landed, "intended": ()})
+        return self.replace(posts=self.posts | landed, intended=())

@@ -98,7 +98,7 @@ class _Planner:
 
     def _withdraw(self, post: KnownPost, reason: Text) -> None:
         standing = Standing.GIVEN_UP if reason is wording.FAILED else Standing.WITHDRAWN
-        left = post.model_copy(update={"standing": standing, "reason": wording.WITHDRAWN.format(reason)})
+        left = post.replace(standing=standing, reason=wording.WITHDRAWN.format(reason))
         self.posts[self.posts.index(post)] = left
         self.decisions.withdrawn.append(left)
 

@@ -67,7 +67,7 @@ class _Run:
         stored = PlannerMemory.load(shop.ledger.key_values)
         memory = stored.settled(lambda post: self._table(post).has_landed(post))
         self.planned = {
-            row_id: post.model_copy(update={"standing": Standing.FIXED})
+            row_id: post.replace(standing=Standing.FIXED)
             if post.is_own and self._table(post).is_edited(post)
             else post
             for row_id, post in memory.posts.items()
@@ -167,7 +167,7 @@ class _Run:
             "status": Status.PENDING.value,
         }
         cells = {name: tidy(text) for name, text in cells.items() if text}
-        return post.model_copy(update={"row_id": cells["id"], "brand": brand, "cells": cells})
+        return post.replace(row_id=cells["id"], brand=brand, cells=cells)
 
     def _table(self, post: KnownPost) -> TableView:
         return self.tables[-1 if post.channel == ARTICLES else 0]

@@ -48,7 +48,7 @@ def with_links(post: Post, channel: Channel, links: RowLinks) -> Post:
     shown = (*links.contacts.links().values(), *_address_pattern(links).findall(text))
     changes = {"text": text, "language": language, "code": links.code, "pictures": tuple(pictures)}
     hrefs = {address: links.carried(address, channel) for address in shown}
-    return post.model_copy(update=changes | {"url": links.carried(url, channel), "hrefs": hrefs})
+    return post.replace(**changes, url=links.carried(url, channel), hrefs=hrefs)
 
 
 def _caption(text: str, channel: Channel, links: RowLinks, language: Language) -> str:

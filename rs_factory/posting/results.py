@@ -79,7 +79,7 @@ def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord
             # After the next run, so that one post which always fails cannot keep them waiting.
             leases.save_counts(post, post.counts, again_at=now + _RETRY_SECONDS)
             continue
-        known = post.counts.model_copy(update=fresh.model_dump(exclude_none=True))
+        known = post.counts.replace(**fresh.model_dump(exclude_none=True))
         leases.save_counts(post, known, again_at=_next_count(now, post.sent_at or now))
         counted.append(post)
     return counted

@@ -187,7 +187,7 @@ class _Attempt:
         if new.note:
             new = new.replace(note=new.note.map(self._factory.settings.redact))
         counted = new.state is State.POSTED and was is not State.POSTED and self._sender.source.results_asset
-        progress = self._post.progress.model_copy(update={"entry": new, **fields})
+        progress = self._post.progress.replace(entry=new, **fields)
         self._sender.leases.save(self._post, progress, **({"count_at": self._clock.now()} if counted else {}))
         if (was, new.state) != (State.PREPARING, State.PREPARING):
             self._earlier.keep(new)

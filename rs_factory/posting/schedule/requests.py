@@ -86,7 +86,7 @@ def _retyped(old: Request, typed: str, now: datetime, is_copied: Callable[[str],
         "passed": (first_reading and old.passed and means_now(typed))
         or bool(when and _has_passed(when, now, is_copied)),
     }
-    return old.model_copy(update=read | meant)
+    return old.replace(**read | meant)
 
 
 def _has_passed(when: When, now: datetime, is_copied: Callable[[str], bool]) -> bool:

@@ -302,5 +302,5 @@ def withdrawn(post: PostRecord, *, keeps_time: bool) -> PostRecord:
     """Hold a post whose row is deleted or has a doubtful id. One that may be live is still confirmed."""
     loses_time = post.state is State.PREPARING and not keeps_time
     unsent = {"at": None, "promised": None, "in_slot": False} if loses_time else {}
-    booking = post.booking.model_copy(update={"ready": False, **unsent})
+    booking = post.booking.replace(ready=False, **unsent)
     return replace(post, booking=booking, due_at=0 if post.state is State.PUBLISHING else None)
