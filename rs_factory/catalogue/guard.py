@@ -6,11 +6,11 @@
 
 import functools
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rs_factory.catalogue.facts import OWN, BrandFacts, Cells, Facts
 from rs_factory.catalogue.objections import Objection, ObjectionKind
 from rs_factory.catalogue.prices import PRICE_COLUMNS, read_price
-from rs_factory.catalogue.private_words import Outgoing, objections_to_outgoing
 from rs_factory.catalogue.stock import can_be_bought
 from rs_factory.catalogue.testimonials import read_testimonial
 from rs_factory.catalogue.typed_brand import newly_banned
@@ -18,12 +18,27 @@ from rs_factory.catalogue.typed_words import Words, objections_to_words
 from rs_factory.errors import RowError, Text
 from rs_factory.sheet.cells import means_none, picture_format, video_format
 from rs_factory.sheet.columns import LISTING_NAMES
+from rs_factory.text.forbidden import repeated_notes
 
 # A change to one of these makes a post untrue. A change to any other only makes it look different.
 _STATED = {"product", "description", *PRICE_COLUMNS, "product_url", "hook", "testimonial"}
 _STATED |= {"topic", "facts", "made_from"}
 # All that a collection or an article takes from a product's row.
 _OF_AN_ITEM = {"product", "description", *PRICE_COLUMNS, "photos", "clips", "footage_prompt"}
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """The words that are about to be published, and what they were written from."""
+
+    words: str
+    # The notes as they were then: a line that has since been deleted is no less private.
+    knowledge: str
+    # All that may be published, then or now.
+    public: str
+    # The texts that the row had when it was made, and those that the factory wrote.
+    typed: str
+    written: str
 
 
 def objections(
@@ -43,26 +58,39 @@ def objections(
                 found.append(_changed_in_brand("banned_claims")._replace(needs_texts=True))
         if used.files != current.files:
             changed = (name for name, version in used.files.items() if current.files[name] != version)
-            found += [_changed(name.en, name.th) for name in changed]
+            found += [_changed(name.en, name.th)._replace(is_file=True) for name in changed]
     if words:
         found += objections_to_words(used, current, words)
     if outgoing:
-        found += objections_to_outgoing(outgoing)
+        found += _private_notes(outgoing)
     return found
 
 
 def _reasons_to_hold(current: Facts) -> list[Objection]:
     found = []
     if current.brand and current.brand.sample_parts:
-        found.append(Objection(ObjectionKind.HELD, "sample", _still_the_sample(current.brand.sample_parts)))
+        text = _still_the_sample(current.brand.sample_parts)
+        found.append(Objection(ObjectionKind.HELD, "sample", text, is_sample=True))
     if current.is_product_row and not can_be_bought(current.product_cells().get(OWN, current.cells)):
         found.append(Objection(ObjectionKind.HELD, "stock", _SOLD_OUT, is_stated=True))
     return found
 
 
+def _private_notes(outgoing: Outgoing) -> list[Objection]:
+    """Name a private line that the words repeat, unless a person typed it there.
+
+    A new draft is checked as it is written. This is for stored words, which may be older than that rule.
+    """
+    # Approval turns the factory's words into typed ones.
+    theirs = repeated_notes(outgoing.typed, outgoing.knowledge, f"{outgoing.public}\n{outgoing.written}")
+    repeated = repeated_notes(outgoing.words, outgoing.knowledge, outgoing.public)
+    ours = [line for line in repeated if line not in theirs]
+    return [Objection(ObjectionKind.HELD, "knowledge", _REPEATS.format(ours[0][:60]))] if ours else []
+
+
 def _changed_cells(used: Facts, current: Facts) -> Iterator[Objection]:
     own = _differences(used.cells, current.cells)
-    yield from (_changed(column, is_stated=column in _STATED) for column in own)
+    yield from (_changed(column, is_stated=column in _STATED)._replace(column=column) for column in own)
     if "made_from" in own:
         return
     for source in {**current.sources, **used.sources}:
@@ -157,12 +185,19 @@ def _changed_in_brand(key: str) -> Objection:
 
 def _changed(subject: str, in_thai: str = "", is_stated: bool = False, source_column: str = "") -> Objection:
     text = Text(subject, in_thai or subject)
-    return Objection(ObjectionKind.CHANGED, subject, text, is_stated, source_column)
+    return Objection(ObjectionKind.CHANGED, subject, text, is_stated, source_column=source_column)
 
 
 _SOLD_OUT = Text(
     "The product is sold out or withdrawn, so nothing that offers it is posted. Change stock when it is back.",
     "สินค้าหมดหรือเลิกขายแล้ว จึงไม่โพสต์สินค้านี้ เมื่อมีสินค้าอีกครั้งกรุณาแก้ช่องสต็อก",
+)
+
+_REPEATS = Text(
+    "It repeats the brand's private knowledge.md (\"{}\"). Take that out of the row's text, or copy the "
+    "line into public.md if it may be published, then set the status to pending.",
+    'มีข้อความจากไฟล์ knowledge.md ซึ่งเป็นข้อมูลภายใน ("{}") กรุณาลบข้อความนี้ออกจากแถว '
+    "หรือคัดลอกบรรทัดนั้นไปไว้ใน public.md หากเผยแพร่ได้ แล้วตั้งสถานะเป็น รอทำ",
 )
 
 

@@ -25,10 +25,16 @@ class Objection(NamedTuple):
     text: Text
     # Whether a post that is already live now says something untrue.
     is_stated: bool = False
+    # For a change in the row's own cell: its column.
+    column: str = ""
     # For a change in a row that `made_from` names: the column that changed there.
     source_column: str = ""
     # For a change that shows only when the row's texts are read.
     needs_texts: bool = False
+    # For a change in a file, such as a photo.
+    is_file: bool = False
+    # For a hold: its only cause is that the brand is the sample.
+    is_sample: bool = False
 
 
 def of_kind(objections: Iterable[Objection], *kinds: ObjectionKind) -> list[Objection]:

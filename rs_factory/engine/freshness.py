@@ -8,8 +8,8 @@ from contextlib import suppress
 
 from rs_factory.catalogue import guard
 from rs_factory.catalogue.facts import BrandFacts, Facts
+from rs_factory.catalogue.guard import Outgoing
 from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
-from rs_factory.catalogue.private_words import Outgoing
 from rs_factory.catalogue.typed_words import Words
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.assignments import Sources

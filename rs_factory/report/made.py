@@ -111,7 +111,7 @@ class MadeItems:
         changes = of_kind(found, ObjectionKind.CHANGED)
         said = {wording.OUT_OF_DATE.format(noun=noun, what=in_words(changes, ", ")): True} if changes else {}
         # The sample's made-up shop is for trying things out, so its files stay on offer.
-        return said | {each.text: each.subject != "sample" for each in found if each not in changes}
+        return said | {each.text: not each.is_sample for each in found if each not in changes}
 
     def _cell_texts(self, row: Row) -> dict[str, str]:
         texts = self._factory.pipeline.columns.texts

@@ -63,7 +63,7 @@ def hold_back_remakes(factory: Factory, rows: Sequence[Row]) -> None:
 def _was_just_edited(stored: Record, record: Record, found: list[Objection]) -> bool:
     """Tell whether a cell, or a source's price, has changed since the earlier release last looked."""
     return any(
-        each.source_column == "price" or stored.facts.get(each.subject) != record.facts.get(each.subject)
+        each.source_column == "price" or stored.facts.get(each.column) != record.facts.get(each.column)
         for each in of_kind(found, ObjectionKind.CHANGED)
         if each.subject not in stored.changed
     )

@@ -89,9 +89,7 @@ def remake_token(observed: Observed, plan: Plan, row_id: str) -> str:
 
 def alert_blocked_rows(observed: Observed, plan: Plan) -> None:
     """Name in one alert the rows that wait for a person. It waits until the free remakes have been tried."""
-    if any(assignment.order.unasked for assignment in plan.assignments.values()) or rows_to_remake(
-        observed, plan
-    ):
+    if any(assignment.order.unasked for assignment in plan.assignments.values()):
         return
     said = []
     for row_id, found in plan.objections.items():

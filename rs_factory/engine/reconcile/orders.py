@@ -65,8 +65,10 @@ def order_for(observed: Observed, plan: Plan, row_id: str, ask: RowRequest | Non
 
 def fact_changes(pipeline: Pipeline, found: Sequence[Objection]) -> list[Objection]:
     """Return the changes that could alter the factory's words. A new file or a person's text cannot."""
-    others = {*pipeline.columns.texts, *(step.watch.label.en for step in pipeline.steps if step.watch)}
-    return [change for change in of_kind(found, ObjectionKind.CHANGED) if change.subject not in others]
+    changes = of_kind(found, ObjectionKind.CHANGED)
+    return [
+        change for change in changes if not change.is_file and change.column not in pipeline.columns.texts
+    ]
 
 
 def keeps_approval(pipeline: Pipeline, row: Row, record: Record, found: Sequence[Objection]) -> bool:

@@ -30,9 +30,11 @@ def make_plan(observed: Observed, options: PassOptions) -> Plan:
     if options.ask:
         queue.answer(observed, plan, options.ask)
     queue.start_remakes(observed, plan, options.remake)
-    queue.start_free_remakes(observed, plan, options)
+    remakes = guarding.rows_to_remake(observed, plan)
+    queue.start_free_remakes(observed, plan, options, remakes)
     queue.start_queued_rows(observed, plan, options)
-    guarding.alert_blocked_rows(observed, plan)
+    if not remakes:
+        guarding.alert_blocked_rows(observed, plan)
     if observed.follow_up:
         observed.follow_up(observed, plan)
 

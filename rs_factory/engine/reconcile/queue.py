@@ -79,11 +79,11 @@ def start_remakes(observed: Observed, plan: Plan, row_ids: Sequence[str]) -> Non
                 plan.to_remake.append(row_id)
 
 
-def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions) -> None:
+def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions, row_ids: Sequence[str]) -> None:
     """Remake what a post or a live page waits for. It buys nothing, so neither a pause nor the pace holds it."""
     if not options.launch or options.only:
         return
-    for row_id in guarding.rows_to_remake(observed, plan):
+    for row_id in row_ids:
         row, record = plan.rows[row_id], plan.records[row_id]
         if not _free_slots(observed, plan):
             plan.gave_way = True
