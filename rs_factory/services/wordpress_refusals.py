@@ -89,7 +89,7 @@ def is_blocked(reply: httpx.Response) -> bool:
     status, code = reply.status_code, code_of(reply)
     if status in (401, 403):
         return code not in NO_RIGHT | WRONG_PASSWORD | _VISITOR
-    if reply.is_success:  # a challenge for a browser to solve, or a refusal that claims to be a success
+    if reply.is_success:  # a challenge for a browser to solve, or a refusal with the status of a success
         return status == 202 or bool(error_in(reply))
     return "cf-mitigated" in reply.headers or (status in (406, 412, 415, 418) and not code)
 

@@ -141,7 +141,7 @@ class Purchases:
         self.database.change(purchases.update().filter_by(id=purchase).values(given))
 
     def _others_wait(self, now: float) -> bool:
-        """Tell whether another pipeline has rows running, paused, or waiting for a run slot."""
+        """Tell whether another pipeline has rows running, paused, or waiting for room to run."""
         assignments = Assignments(self.database, self.namespace).of_every_pipeline()
         queues = Records(self.database, self.namespace).others_queues().values()
         at_work = any(assignment.lease.namespace != self.namespace for assignment in assignments)

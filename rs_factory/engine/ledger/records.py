@@ -153,7 +153,7 @@ class QueueState(Value):
     pause_reason: str = ""
     try_again_at: float = 0
     last_start: float = 0
-    # For sharing run slots between pipelines: how many this one waits for, until when, and its last turn.
+    # For sharing runs between pipelines: how many this one waits to start, until when, and its last turn.
     asks_for: int = 0
     asks_until: float = 0
     turn: int = 0

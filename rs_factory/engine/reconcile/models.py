@@ -122,7 +122,7 @@ class Plan:
     held_up: dict[int, str] = field(default_factory=dict)
     # The rows of a backfill for which there was no room yet.
     to_remake: list[str] = field(default_factory=list)
-    # A free run slot was left for another pipeline, though a row of this one wanted it.
+    # Room for a run was left for another pipeline, though a row of this one wanted it.
     gave_way: bool = False
     # Why a request for an assignment or a redo from the command line was turned down.
     refusal: str = ""

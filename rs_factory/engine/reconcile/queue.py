@@ -1,4 +1,4 @@
-"""Chooses the rows that run next, and opens their assignments. Pipelines take turns at the run slots."""
+"""Chooses the rows that run next, and opens their assignments. Pipelines take turns at the room for runs."""
 
 import heapq
 from collections.abc import Sequence
@@ -30,8 +30,8 @@ def start_queued_rows(observed: Observed, plan: Plan, options: PassOptions) -> N
         if row_id not in plan.assignments and row_id not in plan.waiting_for and options.covers(row_id)
     ]
     wanting = _next_rows(observed, plan, options, free)
-    room = _free_slots(observed, plan) if wanting else 0
-    if room:  # a person's run takes the next free slot
+    room = _room_for_runs(observed, plan) if wanting else 0
+    if room:  # a person's run goes first
         room = max(0, room - observed.waiting_runs())
     # A person who names a row at the keyboard wants it now.
     share = _own_share(observed, plan, room, len(wanting)) if room and not options.only else room
@@ -70,10 +70,10 @@ def _hold_for_sources(observed: Observed, plan: Plan, queued: list[str]) -> None
 
 
 def start_remakes(observed: Observed, plan: Plan, row_ids: Sequence[str]) -> None:
-    """Assign a backfill's rows as slots allow. Skip any whose status a person has changed from done."""
+    """Assign a backfill's rows as room allows. Skip any whose status a person has changed from done."""
     for row_id in row_ids:
         if row_id in plan.rows and plan.records[row_id].status is Status.DONE:
-            if row_id not in plan.assignments and _free_slots(observed, plan):
+            if row_id not in plan.assignments and _room_for_runs(observed, plan):
                 _assignment(observed, plan, row_id, ask=None)
             else:
                 plan.to_remake.append(row_id)
@@ -85,7 +85,7 @@ def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions, row
         return
     for row_id in row_ids:
         row, record = plan.rows[row_id], plan.records[row_id]
-        if not _free_slots(observed, plan):
+        if not _room_for_runs(observed, plan):
             plan.gave_way = True
             return
         # A variant uses what its source's run is about to buy.
@@ -95,7 +95,7 @@ def start_free_remakes(observed: Observed, plan: Plan, options: PassOptions, row
 
 
 def answer(observed: Observed, plan: Plan, ask: RowRequest) -> None:
-    """Give a run the assignment that it asks for, or refuse. With neither, it must ask again when a slot is free."""
+    """Give a run the assignment that it asks for, or refuse. With neither, it must ask again when there is room."""
     row_id = ask.row_id
     if row_id in plan.assignments:
         if plan.assignments[row_id].run_id != ask.run_id:
@@ -106,12 +106,12 @@ def answer(observed: Observed, plan: Plan, ask: RowRequest) -> None:
         plan.refusal = f"{row_id} is a draft or cancelled. Set its status to pending."
     elif refusal := off_route(observed, plan.rows[row_id], ask.only):
         plan.refusal = refusal
-    elif _free_slots(observed, plan):
+    elif _room_for_runs(observed, plan):
         _assignment(observed, plan, row_id, ask)
 
 
 def _next_rows(observed: Observed, plan: Plan, options: PassOptions, free: list[str]) -> list[str]:
-    """Return the rows that would start now if every slot were free, as far as a pause and the pace allow."""
+    """Return the rows that would start now if nothing were running, as far as a pause and the pace allow."""
     queue, state = observed.settings.queue, plan.changes.queue
     most = queue.max_active
     if state.pause_reason:
@@ -159,14 +159,14 @@ def _assignment(
     _note_turn(observed, plan)
 
 
-def _free_slots(observed: Observed, plan: Plan) -> int:
+def _room_for_runs(observed: Observed, plan: Plan) -> int:
     return max(
         0, observed.settings.queue.max_active - len(plan.assignments) - len(observed.others_assignments)
     )
 
 
 def _own_share(observed: Observed, plan: Plan, free: int, wanted: int) -> int:
-    """Count the free slots that this pipeline gets. Each goes to whichever holds fewest, then waited longest."""
+    """Count the runs that this pipeline may start. Each goes to whichever has fewest, then waited longest."""
     ours = observed.pipeline.namespace
     queues = {
         name: queue for name, queue in observed.others_queues().items() if queue.asks_until > observed.now
@@ -186,15 +186,15 @@ def _own_share(observed: Observed, plan: Plan, free: int, wanted: int) -> int:
     return wanted - wants[ours]
 
 
-def ask_for(observed: Observed, plan: Plan, slots: int) -> None:
-    """Record how many slots this pipeline waits for. The request expires, in case it is turned off."""
+def ask_for(observed: Observed, plan: Plan, runs: int) -> None:
+    """Record how many runs this pipeline waits to start. The request expires, in case it is turned off."""
     state, seconds = plan.changes.queue, observed.settings.queue.lease_seconds
-    if not slots:
+    if not runs:
         plan.change_queue(asks_for=0, asks_until=0)
     elif (
-        slots != state.asks_for or state.asks_until < observed.now + seconds / 2
+        runs != state.asks_for or state.asks_until < observed.now + seconds / 2
     ) and observed.others_queues():
-        plan.change_queue(asks_for=slots, asks_until=observed.now + seconds)
+        plan.change_queue(asks_for=runs, asks_until=observed.now + seconds)
 
 
 def _note_turn(observed: Observed, plan: Plan) -> None:

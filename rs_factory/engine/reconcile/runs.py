@@ -35,7 +35,7 @@ class Runs(Protocol):
         """Return an assignment's run, or None if there is no such run or nothing would start it."""
 
     def end_run(self, assignment: Assignment) -> None:
-        """End the run of a closed assignment if it has not ended, and give back its slots."""
+        """End the run of a closed assignment if it has not ended, and free its place in the pools."""
 
     def count_waiting(self) -> int:
         """Count the runs that no pass launched, and that have no assignment yet."""
