@@ -16,7 +16,7 @@ from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.shell import reconcile
-from rs_factory.engine.watched_files import version_of
+from rs_factory.engine.steps import version_of
 from rs_factory.execution.instance import open_instance
 from rs_factory.execution.runs import DagsterRuns
 from rs_factory.posting.channels import Channel

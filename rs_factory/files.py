@@ -1,5 +1,6 @@
 """Writes files atomically, makes safe file names, and reads text in whatever encoding it was saved."""
 
+import base64
 import hashlib
 import io
 import os
@@ -38,6 +39,11 @@ def chunks(stream: BinaryIO) -> Iterator[bytes]:
 def sha256_of(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def data_uri(content: bytes, mime_type: str) -> str:
+    """Return content as a data: URI, or blank for no content."""
+    return f"data:{mime_type};base64,{base64.b64encode(content).decode()}" if content else ""
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Makes the article's cover. The cover does not depend on the draft, so editing a sentence buys no picture."""
 
-import base64
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ from rs_factory.articles.values import Art, Topic
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.engine.work import Work
 from rs_factory.errors import MaybeCharged, Text
+from rs_factory.files import data_uri
 from rs_factory.media.images import check_image, on_white, open_upright, small_jpeg
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
@@ -75,9 +75,7 @@ def buy_picture(topic: Topic, settings: Settings, takes: Takes, clock: Clock, sc
         }
         if photo:
             prompt += "\nShow this photo's product in a fitting setting. Keep its shape, colours and details exactly."
-            arguments["image_urls"] = [
-                f"data:image/jpeg;base64,{base64.b64encode(small_jpeg(photo, 1280)).decode()}"
-            ]
+            arguments["image_urls"] = [data_uri(small_jpeg(photo, 1280), "image/jpeg")]
         endpoint = art.photo_endpoint if photo else art.text_endpoint
         return fal_jobs(settings, clock).submit(endpoint, {"prompt": prompt} | arguments | art.arguments)
 

@@ -1,6 +1,5 @@
 """Puts the article together, and delivers it once its draft has passed the gate."""
 
-import base64
 from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate
@@ -18,6 +17,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.steps import Display
 from rs_factory.engine.work import Work
 from rs_factory.errors import Text
+from rs_factory.files import data_uri
 from rs_factory.media.images import padded_jpeg, small_jpeg
 from rs_factory.polling import keep_trying
 from rs_factory.text import words
@@ -174,7 +174,7 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
     import fontpkg_prompt
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    sources = {name: _data_uri(file, "image/jpeg") for name, file in article.pictures.items()}
+    sources = {name: data_uri(file.read_bytes(), "image/jpeg") for name, file in article.pictures.items()}
     links = RowLinks(topic.post_code, topic.brand.contacts, topic.items)
     templates = Environment(
         loader=PackageLoader("rs_factory.articles", "page"), undefined=StrictUndefined, autoescape=True
@@ -183,14 +183,10 @@ def _page_of(article: Article, topic: Topic, factory: Factory) -> str:
         article=article,
         brand=topic.brand,
         description=Body(article.body).description,
-        cover=_data_uri(article.art.file, "image/jpeg"),
+        cover=data_uri(article.art.file.read_bytes(), "image/jpeg"),
         content="\n".join(content_of(article, Blocks(sources, links), factory, topic.id, embeds=False)),
         fonts={
-            weight: _data_uri(fontpkg_prompt.ROOT / f"files/Prompt-{style}.ttf", "font/ttf")
+            weight: data_uri((fontpkg_prompt.ROOT / f"files/Prompt-{style}.ttf").read_bytes(), "font/ttf")
             for weight, style in ((400, "Regular"), (600, "SemiBold"))
         },
     )
-
-
-def _data_uri(file: Path, mime_type: str) -> str:
-    return f"data:{mime_type};base64,{base64.b64encode(file.read_bytes()).decode()}"

@@ -17,7 +17,7 @@ from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.posting.orders import count_orders, orders_by_code
 from rs_factory.posting.post_log import PostLog
 from rs_factory.report.daily import publish
-from rs_factory.report.gathering import gather_day
+from rs_factory.report.day import gather_day
 from rs_factory.settings import Settings
 
 _PLAN_COLUMNS = ("id", "post_at", "platform", "format", "made_from", "hook", "planned_for")

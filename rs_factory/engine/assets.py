@@ -8,11 +8,10 @@ from typing import Protocol, runtime_checkable
 from rs_factory.catalogue.objections import ObjectionKind, in_words, of_kind
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker
-from rs_factory.engine.steps import Step
+from rs_factory.engine.steps import Step, WatchedFiles, have_changed, version_of
 from rs_factory.engine.storage.store import Manifest
 from rs_factory.engine.stored_takes import NotBought
 from rs_factory.engine.takes import fingerprint
-from rs_factory.engine.watched_files import WatchedFiles, have_changed, version_of
 from rs_factory.engine.work import Work
 from rs_factory.errors import FactoryError, Language, Outdated, PassingError, RowError
 from rs_factory.sheet.table import Row

@@ -97,10 +97,8 @@ def check(settings: Settings) -> str:
     if not people and TELEGRAM.key not in settings.keys:
         return "not used"
     with Telegram(settings) as telegram:
-        bot, writers = (
-            f"@{telegram.username()}",
-            [each.message for each in telegram.updates() if each.message],
-        )
+        bot = f"@{telegram.username()}"
+        writers = [each.message for each in telegram.updates() if each.message]
         others = {f"{each.name} is {each.person}" for each in writers if each.person not in people}
         found = f" Of those who wrote to it, {', '.join(sorted(others))}." if others else ""
         names = []

@@ -235,10 +235,8 @@ class Factory:
 
     def migrations_due(self) -> dict[str, Migration]:
         """Return the migrations that have not yet run to their end, by the keys that will mark them as done."""
-        done, prefix = (
-            self.ledger.key_values.starting_with("upgrades/"),
-            f"upgrades/{self.pipeline.namespace}",
-        )
+        prefix = f"upgrades/{self.pipeline.namespace}"
+        done = self.ledger.key_values.starting_with(prefix)
         return {key: each for each in self.pipeline.migrations if (key := prefix + each.__name__) not in done}
 
     def migrate(self, rows: Sequence[Row]) -> None:

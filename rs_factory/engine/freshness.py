@@ -16,8 +16,8 @@ from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.row_inputs import local_public_text
 from rs_factory.engine.sources import stored_sources
+from rs_factory.engine.steps import UNKNOWN_VERSION, WatchedFiles, have_changed
 from rs_factory.engine.takes import fingerprint
-from rs_factory.engine.watched_files import UNKNOWN_VERSION, WatchedFiles, have_changed
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.settings.brands import find_brand, sample_parts
 from rs_factory.sheet.cells import tidy

@@ -1,6 +1,6 @@
 """Writes a shop's catalogue to the sheet: for `rs-factory import`, and daily for each brand that has [shop]."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ from rs_factory.engine.row_inputs import MAX_PHOTOS
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings import Settings
-from rs_factory.settings.brands import BrandFolder, brand_folders, brand_named, read_brand
+from rs_factory.settings.brands import BrandFolder, brand_named, readable_brands
 from rs_factory.sheet.table import Row
 from rs_factory.values import Value
 
@@ -47,12 +47,6 @@ class _Try(Value):
     read_at: float = 0
     kind: str = ""
     missed: frozenset[str] = frozenset()
-
-
-def readable_brands(settings: Settings) -> Iterator[BrandFolder]:
-    for path in brand_folders(settings):
-        with suppress(RowError):  # its rows and `doctor` name the mistake
-            yield read_brand(path)
 
 
 def brands_with_shops(settings: Settings) -> list[BrandFolder]:

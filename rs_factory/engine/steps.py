@@ -1,5 +1,6 @@
-"""Describes one step of a pipeline: its function, its provider, its checks and the files that it reads."""
+"""Describes one step of a pipeline, and tells whether the files that it reads have changed."""
 
+import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -7,12 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rs_factory.engine.ledger.assignments import Sources
+from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.settings import Settings
 from rs_factory.values import Check, Value
 
 # What a person sees of a value in the Dagster UI. A path is a picture.
 Summary = Mapping[str, "str | float | Path | FileRole"]
+# Matches no files.
+UNKNOWN_VERSION = "unknown"
 
 
 class Provider(NamedTuple):
@@ -103,3 +108,32 @@ class Step:
     def output(self) -> type[Value]:
         kind: type[Value] = inspect.signature(self.run).return_annotation
         return kind
+
+
+class WatchedFiles:
+    def __init__(self, settings: Settings) -> None:
+        # Many rows name the same brand.
+        self._find = functools.cache(lambda watch, cell: watch.files(settings, cell))
+
+    def of(self, watch: Watch, cells: Mapping[str, str], sources: Sources) -> Sequence[Path]:
+        own = cells.get(watch.column, "")
+        theirs = [each.get(watch.column, "") for each in sources.rows.values()]
+        named = [own, *theirs] if watch.with_sources else [own] if own or not theirs else theirs
+        return [file for cell in dict.fromkeys(named) for file in self._find(watch, cell)]
+
+
+def version_of(files: Sequence[Path]) -> str:
+    """Return a hash of the files' sizes and times, and one of their content."""
+    return f"{_stats(files)}/{fingerprint(list(files))}"
+
+
+def have_changed(files: Sequence[Path], version: str) -> bool:
+    stats, _, content = version.partition("/")
+    try:
+        return stats != _stats(files) and content != fingerprint(list(files))
+    except OSError:
+        return True  # it is being replaced just now
+
+
+def _stats(files: Sequence[Path]) -> str:
+    return fingerprint([(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, files)])[:12]

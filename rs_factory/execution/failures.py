@@ -7,7 +7,7 @@ from typing import cast, get_args
 
 import dagster as dg
 
-from rs_factory.engine.reconcile.runs import Blame, StepFailure, blame_for
+from rs_factory.engine.reconcile.models import Blame, StepFailure, blame_for
 from rs_factory.errors import FactoryError, PassingError, Text, explained, unexpected
 from rs_factory.settings import Settings
 

@@ -8,7 +8,7 @@ import dagster as dg
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.assignments import NEVER_STARTED, Assignment, Lease
-from rs_factory.engine.reconcile.runs import Phase, Run
+from rs_factory.engine.reconcile.models import Phase, Run
 from rs_factory.execution.failures import step_failure
 
 PARTITION_TAG = "dagster/partition"

@@ -10,8 +10,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError, RowError
-from rs_factory.planner.budget import UNLIMITED, Broadcasts, Funds
-from rs_factory.planner.values import Candidate
+from rs_factory.planner.values import UNLIMITED, Broadcasts, Candidate, Funds
 from rs_factory.services.line import LineApi
 from rs_factory.settings import Settings, posting
 from rs_factory.videos.estimates import usual_costs

@@ -14,13 +14,11 @@ from rs_factory.engine.planned import MADE_AHEAD, MINDED_KEY
 from rs_factory.engine.sources import typed_ids
 from rs_factory.errors import FactoryError
 from rs_factory.planner import estimates, wording
-from rs_factory.planner.budget import Broadcasts
 from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.gathering import REMEMBERED, Shelf, TableView
-from rs_factory.planner.memory import PlannerMemory
 from rs_factory.planner.planning import decide, spending
 from rs_factory.planner.settings import ARTICLES, PlanSettings, read_plan
-from rs_factory.planner.values import KnownPost, PlannerResult, Situation, Standing
+from rs_factory.planner.values import Broadcasts, KnownPost, PlannerMemory, PlannerResult, Situation, Standing
 from rs_factory.posting.channels import Channel, times_for
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
 from rs_factory.sheet.cells import tidy

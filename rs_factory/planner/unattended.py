@@ -1,12 +1,12 @@
 """Tells the schedule when to plan, and alerts people to what a plan could not do."""
 
 from rs_factory.engine.factory import Shop
-from rs_factory.engine.ledger.events import Event
-from rs_factory.engine.live_shop import is_untried, readable_brands
+from rs_factory.engine.live_shop import is_untried
 from rs_factory.engine.planned import MINDED_KEY
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.planner.values import PlannerResult
+from rs_factory.settings.brands import readable_brands
 from rs_factory.sheet.table import says_not_ready
 from rs_factory.values import Status
 
@@ -30,8 +30,8 @@ def plan_unattended(shop: Shop) -> PlannerResult:
     ledger.key_values.put(_LAST_TRY_KEY, _inputs(shop))
     said, language = (*result.decisions.notes, *result.mistakes), shop.settings.shop.language
     for cause in dict.fromkeys(map(_cause, said)):
-        key, lines = f"plan/{now:%Y-%m}/{cause}", (each[language] for each in said if _cause(each) == cause)
-        ledger.events.add(Event(key=key, kind="plan", at=now.timestamp(), message="\n".join(lines)))
+        lines = (each[language] for each in said if _cause(each) == cause)
+        shop.main.alert("plan", f"{now:%Y-%m}/{cause}", "\n".join(lines))
     return result
 
 

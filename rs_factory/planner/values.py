@@ -1,21 +1,56 @@
-"""Defines what the planner is given, and what it decides."""
+"""Defines what the planner is given, what it decides, and what it remembers."""
 
+import math
+from calendar import monthrange
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from rs_factory.catalogue.products import Product
+from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.errors import Language, Text
-from rs_factory.planner.budget import Funds
 from rs_factory.text.names import short_name
 from rs_factory.values import Value
 
 if TYPE_CHECKING:  # the report reads these values in every process, and need not wait for `holidays`
     from rs_factory.planner.calendar import SalesCalendar
     from rs_factory.planner.settings import PlanSettings
+# The month's money is spread over its days, but may be spent this far ahead.
+_DAYS_OF_SLACK = 7
+# How many LINE has messages for in what is left of this month, and in a whole one.
+Broadcasts = tuple[float, float]
+UNLIMITED = (math.inf, math.inf)
+_MEMORY_KEY = "planner/memory"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Funds:
+    """The money, and LINE's messages, that are left for posts."""
+
+    # What a video's words cost, and the footage of a product that has none yet. Pictures cost nothing.
+    video_usd: float = 0
+    footage_usd: float = 0
+    per_video: float = math.inf
+    per_article: float = math.inf
+    per_day: float = math.inf
+    per_month: float = math.inf
+    # What was spent on each day of this month, and what other brands' rows are going to spend.
+    spent: Mapping[date, float] = field(default_factory=dict)
+    broadcasts: Broadcasts = UNLIMITED
+
+    def room(self, day: date, promised: Mapping[date, float], *, paced_from: date | None = None) -> float:
+        """Return what may still be spent on a day. Paced, a short budget lasts until the month's end."""
+        month = [day.replace(day=n + 1) for n in range(monthrange(day.year, day.month)[1])]
+        used = [self.spent.get(each, 0) + promised.get(each, 0) for each in month]
+        room = min(self.per_day - used[day.day - 1], self.per_month - sum(used))
+        if paced_from:
+            gone = sum(each < paced_from for each in month)
+            share = (day.day - gone + _DAYS_OF_SLACK) / (len(month) - gone)
+            room = min(room, (self.per_month - sum(used[:gone])) * share - sum(used[gone : day.day]))
+        return max(0, round(room, 6))
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,3 +173,28 @@ class PlannerResult:
     # The brands that were planned, and why others were not.
     brands: list[str] = field(default_factory=list)
     mistakes: list[Text] = field(default_factory=list)
+
+
+class PlannerMemory(Value):
+    """What the planner has chosen, stored so that it knows its own rows and never plans a slot twice."""
+
+    # By row id. A row that a person has edited is FIXED here, for good.
+    posts: dict[str, KnownPost] = {}
+    # The rows that were about to be added or withdrawn. They are here until the sheet is known to have them.
+    intended: tuple[KnownPost, ...] = ()
+    # The day on which each product first appeared. Those that came with the catalogue have none.
+    arrivals: dict[str, date | None] = {}
+    # What the last plan had to say, for the weekly page.
+    notes: tuple[Text, ...] = ()
+    lessons: tuple[Text, ...] = ()
+
+    @classmethod
+    def load(cls, key_values: KeyValues) -> Self:
+        return key_values.load(_MEMORY_KEY, cls) or cls()
+
+    def save(self, key_values: KeyValues) -> None:
+        key_values.put(_MEMORY_KEY, self.model_dump_json(exclude_defaults=True))
+
+    def settled(self, has_landed: Callable[[KnownPost], bool]) -> Self:
+        landed = {post.row_id: post for post in self.intended if has_landed(post)}
+        return self.replace(posts=self.posts | landed, intended=())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rs_factory.errors import Text
 from rs_factory.posting.post import Post, PostPicture, PostVideo
+from rs_factory.sheet.cells import utf16_length
 from rs_factory.values import Shape
 
 _CHARACTERS = Text("{:,} characters", "{:,} ตัวอักษร")
@@ -44,7 +45,7 @@ class Limits:
     reel: "Limits | None" = None
 
     def length(self, text: str) -> int:
-        return len(without_angles(text).encode(errors="replace")) if self.counts_bytes else length(text)
+        return len(without_angles(text).encode(errors="replace")) if self.counts_bytes else utf16_length(text)
 
     def takes(self, post: Post) -> bool:
         """Tell whether the network has a place for this kind of post."""
@@ -88,11 +89,6 @@ class Limits:
 
 
 ANYTHING = Limits(pictures=math.inf, articles=True)
-
-
-def length(text: str) -> int:
-    """Count characters as the apps do, in UTF-16 units: an emoji is two."""
-    return len(text.encode("utf-16-le", errors="replace")) // 2
 
 
 def without_angles(text: str) -> str:

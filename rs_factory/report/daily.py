@@ -8,8 +8,7 @@ from rs_factory.errors import FactoryError, SetupError, is_disk_full
 from rs_factory.files import write_whole
 from rs_factory.polling import Clock
 from rs_factory.report.day import Day
-from rs_factory.report.gallery import LOCAL_LINKS, gallery_page
-from rs_factory.report.pages import THUMBNAIL_SIDE, render, small_cover
+from rs_factory.report.pages import LOCAL_LINKS, THUMBNAIL_SIDE, gallery_page, render, small_cover
 from rs_factory.report.words import WORDS
 from rs_factory.services import apprise
 from rs_factory.settings import Settings

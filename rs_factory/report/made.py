@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
@@ -17,10 +18,30 @@ from rs_factory.posting.post import Post
 from rs_factory.posting.schedule.status_cell import StatusWord
 from rs_factory.posting.source import PostSource
 from rs_factory.report.calendar import CalendarEntry
-from rs_factory.report.day import Finished
 from rs_factory.report.words import WORDS
 from rs_factory.sheet.table import Row
 from rs_factory.values import Platform, Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finished:
+    """One delivered video, article or set of slides. Its files on this machine may be gone by now."""
+
+    noun: Text
+    row_id: str = ""
+    product: str
+    brand: str
+    platforms: tuple[str, ...]
+    link: str
+    usd: float
+    cover: Path | None = None
+    # What a person would post, in order, each with its alt text.
+    files: Mapping[Path, str] = field(default_factory=dict)
+    # By the platforms that each is for, or else by its cell's label.
+    texts: Mapping[str, str] = field(default_factory=dict)
+    # What the guard has against it.
+    warning: str = ""
+    may_be_posted: bool = True
 
 
 class MadeItems:

@@ -1,11 +1,17 @@
 """Fills a template with a day. Every value is escaped for the template's format unless it says otherwise."""
 
 import base64
+import hashlib
+import mimetypes
 import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, partial
+from importlib.resources import files
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 from urllib.parse import quote
 
 import fontpkg_kanit
@@ -13,10 +19,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rs_factory.errors import Language, RowError
+from rs_factory.files import data_uri, safe_name
 from rs_factory.media.images import small_jpeg
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.schedule.post_at import show_day, show_weekday
 from rs_factory.report.day import Day
+from rs_factory.report.made import Finished
 from rs_factory.report.words import WORDS, duration, state_of
 from rs_factory.settings import Settings
 from rs_factory.sheet.words import status_word
@@ -25,6 +33,10 @@ from rs_factory.text.months import long_date
 THUMBNAIL_SIDE = 240
 # A title, the heads of its columns, and its rows.
 _Table = tuple[str, list[str], list[list[str]]]
+# An item that would take the gallery past this gets only its cover.
+GALLERY_BYTES = 50_000_000
+# It is saved beside the gallery and shows the links to this computer's files. A gallery sent alone has none.
+LOCAL_LINKS = "local-links.css", b"a.local { display: block; }\n"
 
 
 def render(template: str, day: Day, settings: Settings, folder: Path, **more: object) -> str:
@@ -100,11 +112,6 @@ def is_web(link: str) -> bool:
     return bool(re.match("https?://", link))
 
 
-def data_uri(content: bytes, mime_type: str) -> str:
-    """Return content as a data: URI, or blank for no content."""
-    return f"data:{mime_type};base64,{base64.b64encode(content).decode()}" if content else ""
-
-
 def _tables(day: Day, language: Language, words: dict[str, str]) -> list[_Table]:
     spent = (day.spent_today, day.spent_this_month)
     providers = sorted({provider for period in spent for provider in period.by_provider})
@@ -139,3 +146,45 @@ def _plain_in_markdown(value: object) -> str:
     one_line = " ".join(str(value).split())
     escaped = re.sub(r"[\\`*_\[\]<>#|~$%=^&{}]|^[-+]", r"\\\g<0>", one_line)
     return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+
+
+class Embedded(NamedTuple):
+    name: str
+    source: str
+    alt: str
+
+
+def gallery_page(day: Day, settings: Settings, folder: Path) -> str:
+    """Build the gallery: one file that holds each item's full media, so that it can be sent to a phone."""
+    room = GALLERY_BYTES
+
+    def is_here(item: Finished) -> bool:
+        return not is_web(item.link) and (settings.home / item.link).is_file()
+
+    def embed(item: Finished) -> list[Embedded]:
+        nonlocal room
+        alts = item.files or ({settings.home / item.link: ""} if is_here(item) else {})
+        embedded = _embedded(item, alts, room)
+        room -= sum(len(file.source) for file in embedded)
+        return embedded
+
+    script = (files(__package__) / "templates/gallery.js").read_text("utf-8")
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    more = {"embed": embed, "is_here": is_here, "script": script, "script_hash": script_hash}
+    return render("gallery.html.j2", day, settings, folder, local_links=LOCAL_LINKS[0], **more)
+
+
+def _embedded(item: Finished, alts: Mapping[Path, str], room: int) -> list[Embedded]:
+    """Return all of an item's files, or none if they do not fit or one is gone."""
+    with suppress(OSError):
+        if sum(file.stat().st_size for file in alts) * 4 / 3 <= room:
+            name = safe_name(f"{item.product[:40].strip()} {item.row_id}")
+            return [
+                Embedded(
+                    f"{name} {number:02}{file.suffix}" if len(alts) > 1 else name + file.suffix,
+                    data_uri(file.read_bytes(), mimetypes.guess_type(file)[0] or "application/octet-stream"),
+                    alt,
+                )
+                for number, (file, alt) in enumerate(alts.items(), 1)
+            ]
+    return []

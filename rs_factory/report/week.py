@@ -9,8 +9,7 @@ from pathlib import Path
 
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.errors import FactoryError, Text
-from rs_factory.planner.memory import PlannerMemory
-from rs_factory.planner.values import KnownPost
+from rs_factory.planner.values import KnownPost, PlannerMemory
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.records import OUT

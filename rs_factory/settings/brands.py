@@ -2,6 +2,8 @@
 
 import difflib
 import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -176,6 +178,12 @@ def sample_parts(folder: BrandFolder, language: Language) -> list[Text]:
 def brand_folders(settings: Settings) -> list[Path]:
     found = (settings.home / "brands").glob("*")
     return sorted(path for path in found if path.is_dir() and not path.name.startswith("."))
+
+
+def readable_brands(settings: Settings) -> Iterator[BrandFolder]:
+    for path in brand_folders(settings):
+        with suppress(RowError):  # its rows and `doctor` name the mistake
+            yield read_brand(path)
 
 
 def find_brand(settings: Settings, typed: str) -> BrandFolder:

@@ -37,7 +37,7 @@ def open_sheet(
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return CsvSheet(path, settings, table)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        from rs_factory.sheet.files.xlsx_sheet import XlsxSheet
+        from rs_factory.sheet.files.workbook import XlsxSheet
 
         return XlsxSheet(path, settings, table)
     raise SetupError(

@@ -43,6 +43,11 @@ def tidy(text: str) -> str:
     return text if len(text) <= LONGEST_WRITTEN else text[: LONGEST_WRITTEN - 1] + "…"
 
 
+def utf16_length(text: str) -> int:
+    """Count characters as Google and the social apps do: an emoji is two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def key(text: str) -> str:
     """Reduce a word to a key for comparing, without its case, spaces, punctuation and Thai keying habits."""
     folded = unicodedata.normalize("NFKC", text).casefold().replace("เเ", "แ")

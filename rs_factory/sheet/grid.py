@@ -67,6 +67,14 @@ class Grid:
         return replace(self, rows=rows)
 
 
+def by_row(changes: Changes) -> dict[int, dict[int, str]]:
+    """Group changes by their row, and then by their column."""
+    rows: dict[int, dict[int, str]] = {}
+    for (row, column), text in changes.items():
+        rows.setdefault(row, {})[column] = text
+    return rows
+
+
 def link_behind(shown: str, link: str) -> str:
     """Return the link that a cell's display text stands for, or "".
 

@@ -16,9 +16,8 @@ from rs_factory.engine.factory import SHOPS_CELLS, Factory
 from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Changes, Record
-from rs_factory.engine.steps import Step
+from rs_factory.engine.steps import UNKNOWN_VERSION, Step, WatchedFiles, version_of
 from rs_factory.engine.takes import file_hash
-from rs_factory.engine.watched_files import UNKNOWN_VERSION, WatchedFiles, version_of
 from rs_factory.errors import Language, RowError
 from rs_factory.sheet.table import Row
 from rs_factory.sheet.times import parse_time

@@ -9,7 +9,7 @@ from dagster._utils.schedules import schedule_execution_time_iterator
 
 from rs_factory.defs.build import build_definitions
 from rs_factory.engine.factory import Shop
-from rs_factory.report.gathering import gather_day
+from rs_factory.report.day import gather_day
 from rs_factory.values import Status
 from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.harness.history import History

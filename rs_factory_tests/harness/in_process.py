@@ -5,8 +5,7 @@ from pathlib import Path
 from rs_factory.defs.assets import build_assets
 from rs_factory.engine.assets import load_asset, run_step, save_asset
 from rs_factory.engine.factory import Factory
-from rs_factory.engine.reconcile.models import PassOptions
-from rs_factory.engine.reconcile.runs import Run, StepFailure, blame_for
+from rs_factory.engine.reconcile.models import PassOptions, Run, StepFailure, blame_for
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.engine.work import Work
 from rs_factory.errors import FactoryError, PassingError, explained

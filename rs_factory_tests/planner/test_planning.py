@@ -8,9 +8,8 @@ from itertools import pairwise
 import pytest
 
 from rs_factory.catalogue.money import money_in
-from rs_factory.planner.budget import Funds
 from rs_factory.planner.planning import decide, spending
-from rs_factory.planner.values import KnownPost, Standing
+from rs_factory.planner.values import Funds, KnownPost, Standing
 from rs_factory_tests.planner.situations import NOW, ZONE, candidate, products, situation
 
 WEEK = {"per_week": {"facebook": 7, "tiktok": 4, "line": 1}}

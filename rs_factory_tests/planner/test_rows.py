@@ -11,9 +11,9 @@ import pytest
 
 from rs_factory.engine.factory import Shop
 from rs_factory.errors import PassingError
-from rs_factory.planner.memory import PlannerMemory
 from rs_factory.planner.shell import run_planner
 from rs_factory.planner.unattended import is_due, plan_unattended
+from rs_factory.planner.values import PlannerMemory
 from rs_factory.report import daily
 from rs_factory.report.week import gather_week
 from rs_factory.sheet.files.csv_sheet import CsvSheet

@@ -7,12 +7,12 @@ from rs_factory.catalogue.contacts import contacts_in, unknown_contacts
 from rs_factory.catalogue.links import RowLinks
 from rs_factory.catalogue.products import Product
 from rs_factory.catalogue.senses import amounts_in
+from rs_factory.posting.blocks import excerpt, media_page
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destinations.blocks import excerpt, media_page
 from rs_factory.posting.destinations.page_facts import facts_in, outdated
-from rs_factory.posting.limits import length
 from rs_factory.posting.links import with_links
 from rs_factory.posting.post import Post, PostPicture
+from rs_factory.sheet.cells import utf16_length
 from rs_factory.values import Contacts
 
 CONTACTS = Contacts(phone="02 123 4567", line="@cups", website="cups.example")
@@ -89,7 +89,7 @@ def test_a_collection_links_each_product_and_each_card():
 @pytest.mark.parametrize("letters", range(100, 281, 30))
 def test_links_never_make_a_text_too_long_for_its_network(letters):
     text = sent("x" * letters, "twitter").text
-    assert (length(text) <= 280, text.startswith("x" * letters)) == (True, True)
+    assert (utf16_length(text) <= 280, text.startswith("x" * letters)) == (True, True)
     assert (CUP.url in text, "K7P2" in text) == (letters <= 250, letters <= 220)
 
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 from rs_factory.engine.ledger import tables
+from rs_factory.posting import blocks
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.destinations import blocks
 from rs_factory_tests.posting.destinations.poster import make_video
 from rs_factory_tests.posting.office import DAY, HOUR, MINUTE, PostingOffice
 from rs_factory_tests.servers.base import Reply

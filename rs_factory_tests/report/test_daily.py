@@ -11,8 +11,9 @@ from PIL import Image
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.errors import SetupError, Text
-from rs_factory.report import daily, gallery
-from rs_factory.report.day import Day, Failure, Finished, Spending
+from rs_factory.report import daily, pages
+from rs_factory.report.day import Day, Failure, Spending
+from rs_factory.report.made import Finished
 from rs_factory.report.week import Week
 from rs_factory.values import Status
 from rs_factory_tests.servers.base import Fault
@@ -160,7 +161,7 @@ def test_links_and_covers_work_from_a_vault_whose_daily_note_is_left_alone(publi
 
 
 def test_a_busy_day_gets_covers_and_links_once_the_gallery_is_full(publish, day, monkeypatch):
-    monkeypatch.setattr(gallery, "GALLERY_BYTES", 2 * min(day.finished[0].files).stat().st_size)
+    monkeypatch.setattr(pages, "GALLERY_BYTES", 2 * min(day.finished[0].files).stat().st_size)
     page = Page.of(publish(replace(day, finished=day.finished * 3)).gallery)
     assert [len(page.all(tag, "src")) for tag in ("video", "img")] == [1, 2]
     assert page.text.count("Open the full video") == 3

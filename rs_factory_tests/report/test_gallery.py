@@ -8,7 +8,7 @@ import pytest
 
 from rs_factory.engine.factory import Shop
 from rs_factory.report.daily import publish
-from rs_factory.report.gathering import gather_day
+from rs_factory.report.day import gather_day
 from rs_factory_tests.harness.browser import open_page
 
 TYPED = "ถ้วยรางวัล <b>new</b> & 🏆\n\n</textarea>Second line"

@@ -5,12 +5,11 @@ from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import notes, wording
 from rs_factory.engine.reconcile.models import Observed, Plan
 from rs_factory.engine.reconcile.post_codes import give_code
-from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, confirm_writes
+from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, UNDER_WAY, confirm_writes
 from rs_factory.sheet.cells import tidy
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import Status
 
-_UNDER_WAY = (*QUEUED, Status.PROCESSING)
 _MADE = (Status.DONE, Status.REVIEW)
 _REMEMBERED_COUNTS = 30
 
@@ -23,7 +22,7 @@ def show(observed: Observed, plan: Plan, row_id: str) -> None:
         # Written when it changes, not whenever the cell differs: Excel saves 0.50 as 0.5.
         if cost != record.due.get("cost", record.written.get("cost")):
             record.due = record.due | {"cost": cost}
-    if status in _UNDER_WAY and (row["error_message"] or "error_message" in record.due):
+    if status in UNDER_WAY and (row["error_message"] or "error_message" in record.due):
         record.due = record.due | {"error_message": ""}
     confirm_writes(observed, row, record)
     is_in_question = row_id in plan.objections and status in _MADE

@@ -4,9 +4,8 @@ from rs_factory.catalogue.mends import mended, mends
 from rs_factory.engine.ledger.assignments import Assignment, Result
 from rs_factory.engine.ledger.events import EventKind
 from rs_factory.engine.reconcile import wording
-from rs_factory.engine.reconcile.models import Observed, Plan
+from rs_factory.engine.reconcile.models import Observed, Plan, Run, StepFailure
 from rs_factory.engine.reconcile.requests import AT_REST, QUEUED
-from rs_factory.engine.reconcile.runs import Run, StepFailure
 from rs_factory.engine.reconcile.taps import review_of
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import tidy

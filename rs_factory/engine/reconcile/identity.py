@@ -8,6 +8,7 @@ from functools import cached_property
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import notes, wording
 from rs_factory.engine.reconcile.models import Observed, Plan
+from rs_factory.engine.reconcile.requests import UNDER_WAY
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import read_count, tidy
@@ -15,7 +16,6 @@ from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import Status
 
 _USABLE_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-_WANTS_A_RUN = (Status.PENDING, Status.APPROVED, Status.PROCESSING)
 # What a copy's status becomes: it has not been made, failed or been approved.
 _COPIED_STATUS = {
     Status.PROCESSING: Status.DRAFT,
@@ -213,7 +213,7 @@ class Identifier:
                 self.plan.rows[row["id"]] = row
 
     def _refuse(self, row: Row) -> None:
-        if row.status in _WANTS_A_RUN:
+        if row.status in UNDER_WAY:
             message = self.observed.say(wording.UNUSABLE_ID)
             self.plan.edits.append(Edit(row, {"status": Status.ERROR, "error_message": message}))
             self.plan.held_up[row.number] = message
@@ -226,7 +226,7 @@ class Identifier:
         note = tidy(f"{notes.persons_part(row['note'])}\n{message}")
         if row["note"] != note:
             self.plan.edits.append(Edit(row, {"note": note}))
-        if row.status in _WANTS_A_RUN:
+        if row.status in UNDER_WAY:
             self.plan.held_up[row.number] = message
 
     def _new_id(self) -> str:

@@ -1,8 +1,8 @@
 """Defines the inputs and the output of planning a pass."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from rs_factory.catalogue.objections import Objection, ObjectionKind, of_kind
 from rs_factory.engine.factory import Factory, FollowUp, Pipeline
@@ -10,15 +10,59 @@ from rs_factory.engine.freshness import FactChecker
 from rs_factory.engine.ledger.assignments import Assignment, Sources
 from rs_factory.engine.ledger.events import Event, EventKind, Tap
 from rs_factory.engine.ledger.records import Changes, QueueState, Record
-from rs_factory.engine.reconcile.runs import Run
 from rs_factory.engine.sources import SourceRows
-from rs_factory.errors import Text
+from rs_factory.errors import FactoryError, Outdated, PauseError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.sheet.cells import parse_redo
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.table import Edit, Row
 
 _NO_SOURCES = Sources()
+Phase = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Blame = Literal["outdated", "row", "pause", "passing"]
+
+
+@dataclass(frozen=True)
+class StepFailure:
+    step: str
+    blame: Blame
+    text: Text
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Run:
+    """The state of a run. One that failed with no failed step has crashed."""
+
+    phase: Phase
+    failures: tuple[StepFailure, ...] = ()
+    # The orchestrator's own account of a death.
+    crash_message: str = ""
+    step_seconds: Mapping[str, float] = field(default_factory=dict)
+
+
+class Runs(Protocol):
+    """What the reconciler needs of the orchestrator, so that it need not import Dagster."""
+
+    def look(self, assignment: Assignment) -> Run | None:
+        """Return an assignment's run, or None if there is no such run or nothing would start it."""
+
+    def end_run(self, assignment: Assignment) -> None:
+        """End the run of a closed assignment if it has not ended, and free its place in the pools."""
+
+    def count_waiting(self) -> int:
+        """Count the runs that no pass launched, and that have no assignment yet."""
+
+    def add_partitions(self, name: str, row_ids: Collection[str]) -> None:
+        """Make sure that runs can be launched for these rows."""
+
+
+def blame_for(error: FactoryError) -> Blame:
+    if isinstance(error, Outdated):
+        return "outdated"
+    if isinstance(error, PauseError):
+        return "pause"
+    return "row" if isinstance(error, RowError) else "passing"
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
 QUEUED = (Status.PENDING, Status.APPROVED)
+UNDER_WAY = (*QUEUED, Status.PROCESSING)
 # No run starts or buys for these.
 AT_REST = (Status.DRAFT, Status.CANCELLED)
 _RESULT_CELLS = ("finished_at", "cost", "error_message")

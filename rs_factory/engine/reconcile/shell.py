@@ -18,11 +18,10 @@ from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.ownership import Ownership
 from rs_factory.engine.planned import MINDED_KEY
-from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, PassOptions, Plan
+from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, PassOptions, Plan, Run, Runs
 from rs_factory.engine.reconcile.plan import make_plan, plan_endings
 from rs_factory.engine.reconcile.read_schedule import ReadSchedule, must_wait_for_sources, rows_to_count
 from rs_factory.engine.reconcile.requests import QUEUED
-from rs_factory.engine.reconcile.runs import Run, Runs
 from rs_factory.errors import FactoryError, PauseError, RowError, explained, require_free_space
 from rs_factory.sheet.table import Edit, Row, Sheet
 from rs_factory.values import Status

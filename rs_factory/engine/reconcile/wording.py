@@ -48,7 +48,6 @@ REDO_CAME_BACK = Text(
     "For another take, close and reopen the sheet, then type it again.",
     "ชีตฉบับเก่านำคำสั่งทำใหม่ที่ระบบรับไปแล้วกลับมา ระบบจึงไม่ซื้อซ้ำ หากต้องการทำใหม่อีกครั้ง ให้ปิดแล้วเปิดชีตใหม่ แล้วพิมพ์อีกครั้ง",
 )
-
 LEFT_PROCESSING = Text(
     "This row said processing, but nothing was making it. Set the status to pending to make its {}.",
     "แถวนี้มีสถานะ กำลังทำ แต่ระบบไม่ได้ทำแถวนี้อยู่ ตั้งสถานะเป็น รอทำ เพื่อสร้าง{}",

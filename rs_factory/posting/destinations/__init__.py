@@ -1,10 +1,8 @@
 """Chooses the destination of a post from its channel and its brand's settings."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
-from rs_factory.errors import RowError
 from rs_factory.polling import Clock
 from rs_factory.posting.channels import Channel, accounts_for
 from rs_factory.posting.destination import Destination
@@ -17,7 +15,7 @@ from rs_factory.posting.destinations.youtube import YouTube
 from rs_factory.posting.destinations.zernio import ThroughZernio, unused_accounts
 from rs_factory.posting.post import Post
 from rs_factory.settings import Settings
-from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
+from rs_factory.settings.brands import BrandFolder, readable_brands
 from rs_factory.settings.posting import ZernioAccount
 
 _Kind = Callable[..., Destination]
@@ -55,12 +53,10 @@ def destination_for(
 def account_checks(settings: Settings, clock: Clock) -> dict[str, Callable[[], str]]:
     """Return a `doctor` check for each account that a brand posts to."""
     checks: dict[str, Callable[[], str]] = {}
-    for folder in brand_folders(settings):
-        with suppress(RowError):  # the brand's own check names the mistake
-            brand = read_brand(folder)
-            if zernio := brand.file.post.zernio:
-                checks[f"zernio {folder.name}"] = partial(unused_accounts, settings, zernio)
-            for channel in Channel:
-                if not isinstance(found := destination_for(settings, brand, channel, clock), Reminder):
-                    checks[f"{channel} {folder.name}"] = found.check
+    for brand in readable_brands(settings):
+        if zernio := brand.file.post.zernio:
+            checks[f"zernio {brand.path.name}"] = partial(unused_accounts, settings, zernio)
+        for channel in Channel:
+            if not isinstance(found := destination_for(settings, brand, channel, clock), Reminder):
+                checks[f"{channel} {brand.path.name}"] = found.check
     return checks

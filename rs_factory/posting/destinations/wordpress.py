@@ -15,7 +15,7 @@ from typing import Any, Literal
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import NotFound, PauseError, RowError, Text
 from rs_factory.media.images import inset_jpeg, padded_jpeg
-from rs_factory.posting.blocks import block, image, video
+from rs_factory.posting import blocks
 from rs_factory.posting.destination import (
     ADOPTED,
     CannotSay,
@@ -26,7 +26,6 @@ from rs_factory.posting.destination import (
     NotLive,
     PageUpdate,
 )
-from rs_factory.posting.destinations import blocks
 from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.destinations.page_facts import PageFacts, facts_in, media_in, outdated
 from rs_factory.posting.post import Post, PostArticle
@@ -141,7 +140,9 @@ class WordPress(AccountDestination[posting.WordPress]):
         )
         fields["title"] = as_html(" ".join(post.title.split()))
         if post.mark:
-            fields["content"] += "\n\n" + block("html", f"<!-- {_token(post.mark)} {_seal(fields)} -->")
+            fields["content"] += "\n\n" + blocks.block(
+                "html", f"<!-- {_token(post.mark)} {_seal(fields)} -->"
+            )
         return fields
 
     def _of_media(self, post: Post, handle: Handle) -> _Fields:
@@ -149,11 +150,11 @@ class WordPress(AccountDestination[posting.WordPress]):
         if post.video:
             cover = site.media(post.video.cover, post.title, post.title)
             clip = site.media(post.video.file, post.title)
-            media.append(video(clip.source_url, cover.source_url, id=clip.id))
+            media.append(blocks.video(clip.source_url, cover.source_url, id=clip.id))
             for_articles = {"video": clip.source_url, "poster": cover.source_url}
         for picture in post.pictures:
             slide = site.media(picture.file, post.title, picture.alt)
-            media.append(image(slide.source_url, picture.alt, picture.url or post.url, slide.id))
+            media.append(blocks.image(slide.source_url, picture.alt, picture.url or post.url, slide.id))
         handle.save(**for_articles)
         return {
             "content": blocks.media_page(media, post),

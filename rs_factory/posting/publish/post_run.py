@@ -9,9 +9,8 @@ from pathlib import Path
 from rs_factory.catalogue.objections import Objection
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import objections_to_delivery
-from rs_factory.engine.reconcile.models import PassOptions
+from rs_factory.engine.reconcile.models import PassOptions, Runs
 from rs_factory.engine.reconcile.read_schedule import must_wait_for_sources
-from rs_factory.engine.reconcile.runs import Runs
 from rs_factory.engine.reconcile.shell import reconcile
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, LeaseLost, PassingError, PauseError, explained, unexpected

@@ -10,6 +10,7 @@ from datetime import datetime
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.live_shop import unconfirmed_rows
 from rs_factory.engine.reconcile.models import FollowUpPlanner, Observed, Plan
+from rs_factory.engine.reconcile.requests import UNDER_WAY
 from rs_factory.engine.reconcile.shell import rehearse
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.takes import fingerprint
@@ -22,7 +23,7 @@ from rs_factory.posting.records import LATE_SECONDS, PostRecord, Request, RowPos
 from rs_factory.posting.results import known_sum
 from rs_factory.posting.schedule import status_cell
 from rs_factory.posting.schedule.brand_rules import BrandRules, rules_of
-from rs_factory.posting.schedule.requests import UNDER_WAY, has_copied_now, is_first_run, read_request
+from rs_factory.posting.schedule.requests import has_copied_now, is_first_run, read_request
 from rs_factory.posting.schedule.row_plan import RowPlan, withdrawn
 from rs_factory.posting.schedule.slots import GAP_SECONDS, Slots
 from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, new_alerts, post_status

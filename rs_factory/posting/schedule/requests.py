@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from rs_factory.engine.ledger.records import Record
-from rs_factory.engine.reconcile.requests import QUEUED
+from rs_factory.engine.reconcile.requests import UNDER_WAY
 from rs_factory.errors import RowError, Text
 from rs_factory.posting import wording
 from rs_factory.posting.records import TOO_LATE_SECONDS, Request
@@ -14,7 +14,6 @@ from rs_factory.posting.schedule.post_at import When, means_now, read_post_at
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status
 
-UNDER_WAY = (*QUEUED, Status.PROCESSING)
 _NEXT = When(kind="next")
 
 

@@ -2,17 +2,15 @@
 
 import re
 from codecs import BOM_UTF16_BE
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from rs_factory.sheet import published
 from rs_factory.sheet.files import saving
 from rs_factory.sheet.files.csv_reading import CsvText, decode
 from rs_factory.sheet.files.file_sheet import FileSheet
-from rs_factory.sheet.grid import Changes, Grid, check_row_count
+from rs_factory.sheet.grid import Changes, Grid, by_row, check_row_count
 from rs_factory.sheet.header import HeaderNames
 from rs_factory.sheet.rows import Batch, Rows
-from rs_factory.sheet.table import Edit, Row
 from rs_factory.values import DeliveredFile
 
 # Excel runs a cell that begins with one of these signs, unless an apostrophe comes first.
@@ -41,23 +39,20 @@ class CsvFile:
         return len(rows) > 1 and len(rows[-1]) < len(rows[-2]) and not self._lines[-1].endswith(("\n", "\r"))
 
     def changed(self, changes: Changes) -> bytes:
-        by_row: dict[int, dict[int, str]] = defaultdict(dict)
-        for (row, column), text in changes.items():
-            by_row[row][column] = text
-        rows = self.grid.rows
+        rows, texts = self.grid.rows, by_row(changes)
         records = ["".join(self._lines[a:b]) for a, b in zip(self._starts, self._starts[1:], strict=False)]
         ending = (records and _ending(records[0])) or "\r\n"
-        if max(by_row) >= len(records):
+        if max(texts) >= len(records):
             if records and not _ending(records[-1]):
                 records[-1] += ending
-            records += [ending] * (max(by_row) + 1 - len(records))
+            records += [ending] * (max(texts) + 1 - len(records))
         old_width = max(map(len, rows), default=0)
         width = max(old_width, 1 + max(column for _, column in changes))
         for row, record in enumerate(records):
             # Other programs expect rows of one length; Excel's "sep=;" line is no row.
             widened = width > old_width and record.strip() and not record.lower().startswith("sep=")
-            if row in by_row or widened:
-                records[row] = self._record(record, by_row.get(row, {}), width)
+            if row in texts or widened:
+                records[row] = self._record(record, texts.get(row, {}), width)
         return _encode("".join(records), self._encoding, self._content)
 
     def _record(self, record: str, cells: dict[int, str], width: int) -> str:
@@ -92,9 +87,6 @@ def _ending(record: str) -> str:
 
 
 class CsvSheet(FileSheet):
-    def read(self) -> list[Row]:
-        return Rows(saving.load(self._path, self._parse).grid, self._table).rows
-
     def publish(self, files: Sequence[DeliveredFile]) -> None:
         path = self._path.with_name("published.csv")
 
@@ -108,13 +100,9 @@ class CsvSheet(FileSheet):
         if files:
             saving.update(path, change, create=True)
 
-    def _write(self, plan: Callable[[Rows], Batch]) -> list[Edit]:
-        def change(content: bytes) -> tuple[bytes | None, list[Edit]]:
-            file = self._parse(content)
-            batch = plan(Rows(file.grid, self._table))
-            return file.changed(batch.changes) if batch.changes else None, batch.landed
-
-        return saving.update(self._path, change)
+    def _open(self, content: bytes) -> tuple[Rows, Callable[[Batch], bytes]]:
+        file = self._parse(content)
+        return Rows(file.grid, self._table), lambda batch: file.changed(batch.changes)
 
     def _parse(self, content: bytes) -> CsvFile:
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

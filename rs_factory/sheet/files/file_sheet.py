@@ -1,4 +1,4 @@
-"""What a CSV file and a workbook share as sheets: how writes are planned, and the stamp."""
+"""What a CSV file and a workbook share as sheets: reading, writing, and the stamp."""
 
 import glob
 from abc import ABC, abstractmethod
@@ -6,9 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from rs_factory.settings import Settings
+from rs_factory.sheet.files import saving
 from rs_factory.sheet.files.saving import explain_file_errors
 from rs_factory.sheet.rows import Batch, Rows
-from rs_factory.sheet.table import Edit, Table
+from rs_factory.sheet.table import Edit, Row, Table
 
 
 class FileSheet(ABC):
@@ -17,6 +18,9 @@ class FileSheet(ABC):
     def __init__(self, path: Path, settings: Settings, table: Table) -> None:
         self._path, self._table = path, table
         self._language, self._code_page = settings.shop.language, settings.sheet.encoding
+
+    def read(self) -> list[Row]:
+        return saving.load(self._path, lambda content: self._open(content)[0].rows)
 
     def write(self, edits: Sequence[Edit]) -> list[Edit]:
         return self._write(lambda rows: rows.plan(edits)) if edits else []
@@ -43,7 +47,16 @@ class FileSheet(ABC):
         return self.stamp() == new
 
     @abstractmethod
-    def _write(self, plan: Callable[[Rows], Batch]) -> list[Edit]: ...
+    def _open(self, content: bytes) -> tuple[Rows, Callable[[Batch], bytes]]:
+        """Return the file's rows, and a function that gives its bytes with a batch written into them."""
+
+    def _write(self, plan: Callable[[Rows], Batch]) -> list[Edit]:
+        def change(content: bytes) -> tuple[bytes | None, list[Edit]]:
+            rows, with_batch = self._open(content)
+            batch = plan(rows)
+            return with_batch(batch) if batch.changes else None, batch.landed
+
+        return saving.update(self._path, change)
 
     def _stamp_file(self, stamp: str) -> Path:
         sheet = self._path.resolve()

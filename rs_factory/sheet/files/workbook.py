@@ -1,4 +1,4 @@
-"""Opens an xlsx file as a zip of parts, and replaces only the parts that a write must change.
+"""The queue as an Excel workbook: a zip of parts, of which a write replaces only those that it must change.
 
 Loading and saving through openpyxl would drop formulas' cached values, shapes and newer kinds of dropdown.
 """
@@ -7,8 +7,9 @@ import io
 import posixpath
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from itertools import count
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -16,10 +17,15 @@ from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from rs_factory.errors import SetupError
-from rs_factory.sheet.files import xlsx_reading, xlsx_writing
+from rs_factory.sheet import published
+from rs_factory.sheet.files import saving, xlsx_reading, xlsx_writing
+from rs_factory.sheet.files.file_sheet import FileSheet
 from rs_factory.sheet.files.saving import MOST_BYTES, Damaged, too_large
 from rs_factory.sheet.files.xlsx_reading import number_formats
-from rs_factory.sheet.grid import Area, Changes, Grid
+from rs_factory.sheet.grid import Grid
+from rs_factory.sheet.header import require_tab, tab_named
+from rs_factory.sheet.rows import Batch, Rows
+from rs_factory.values import DeliveredFile
 
 _WORKSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml.worksheet+xml"
 
@@ -93,14 +99,14 @@ class Workbook:
         )
         return title
 
-    def changed(
-        self, title: str, changes: Changes, split: Sequence[Area] = (), new_rows: range = range(0)
-    ) -> bytes:
-        """Return the file with cells changed, the merges in `split` undone, and `new_rows` taken into their table."""
-        part = self.tabs[title]
+    def with_batch(self, title: str, batch: Batch) -> bytes:
+        """Return the file with a batch's cells changed, its merges undone, and its new rows taken into their table."""
+        part, changes, new_rows = self.tabs[title], batch.changes, batch.new_rows
         with _damage_named():
             xml = xlsx_writing.patch(self._parts[part].decode(), changes)
-            self._parts[part] = xlsx_writing.lengthen(xlsx_writing.unmerge(xml, split), new_rows).encode()
+            self._parts[part] = xlsx_writing.lengthen(
+                xlsx_writing.unmerge(xml, batch.split), new_rows
+            ).encode()
             for table in self._related(part, "table"):
                 xml = xlsx_writing.widen_table(self._parts[table].decode(), changes)
                 self._parts[table] = xlsx_writing.lengthen(xml, new_rows).encode()
@@ -151,6 +157,24 @@ class Workbook:
 
     def _shared(self, kind: str) -> Element:
         return fromstring(next((self._parts[part] for part in self._related(self._main, kind)), b"<none/>"))
+
+
+class XlsxSheet(FileSheet):
+    def publish(self, files: Sequence[DeliveredFile]) -> None:
+        def change(content: bytes) -> tuple[bytes | None, None]:
+            book, wanted = Workbook(self._path.name, content), self._table.published_tab
+            title = tab_named(wanted, book.tabs) or book.add_tab(wanted)
+            changes = published.additions(book.grid(title), self._table, files, self._language)
+            return book.with_batch(title, Batch(changes)) if changes else None, None
+
+        if files:
+            saving.update(self._path, change)
+
+    def _open(self, content: bytes) -> tuple[Rows, Callable[[Batch], bytes]]:
+        book = Workbook(self._path.name, content)
+        grid = cache(book.grid)
+        title = require_tab(self._table, list(book.tabs), grid)
+        return Rows(grid(title), self._table), partial(book.with_batch, title)
 
 
 @contextmanager

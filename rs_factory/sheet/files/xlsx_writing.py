@@ -1,7 +1,6 @@
 """Changes cells in a worksheet's XML as text, since an XML library would rename or drop its namespaces."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
 from html import unescape
 from xml.sax.saxutils import escape, quoteattr
@@ -9,7 +8,7 @@ from xml.sax.saxutils import escape, quoteattr
 from openpyxl.formula.translate import Translator
 
 from rs_factory.sheet.files.xlsx_reading import ESCAPED, column_of, corners
-from rs_factory.sheet.grid import Area, Changes, letters
+from rs_factory.sheet.grid import Area, Changes, by_row, letters
 
 
 def _element(name: str) -> re.Pattern[str]:
@@ -115,15 +114,13 @@ class _Rows:
         self._orphaned: dict[str, Translator] = {}
 
     def patched(self, xml: str, changes: Changes) -> str:
-        by_row: dict[int, dict[int, str]] = defaultdict(dict)
-        for (row, column), text in changes.items():
-            by_row[row][column] = text
+        left = by_row(changes)
         rows, row = {}, -1
         for old in _ROW.finditer(xml):
             row = int(_attribute(old, "r") or row + 2) - 1
-            touched = row in by_row or (self._orphaned and "shared" in old[0])
-            rows[row] = self._row(row, old, by_row.pop(row, {})) if touched else old[0]
-        rows |= {row: self._row(row, None, texts) for row, texts in by_row.items()}
+            touched = row in left or (self._orphaned and "shared" in old[0])
+            rows[row] = self._row(row, old, left.pop(row, {})) if touched else old[0]
+        rows |= {row: self._row(row, None, texts) for row, texts in left.items()}
         return "".join(rows[row] for row in sorted(rows))
 
     def _row(self, row: int, old: re.Match[str] | None, texts: dict[int, str]) -> str:

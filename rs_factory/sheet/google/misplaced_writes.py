@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from rs_factory.sheet.grid import Changes, Grid, Place
+from rs_factory.sheet.grid import Changes, Grid, Place, by_row
 from rs_factory.sheet.header import DEEPEST_HEADER, Header
 
 _Index = dict[tuple[str, ...], list[int]]
@@ -26,12 +26,10 @@ class MisplacedWrites:
 
     def strays(self, written: Changes) -> dict[Place, Place | None]:
         """Map each cell that was written by mistake to where it was before, or to None if it is new."""
-        by_row: dict[int, list[int]] = defaultdict(list)
-        for row, column in written:
-            by_row[row].append(column)
         strays: dict[Place, Place | None] = {}
-        for row, columns in by_row.items():
-            if any(self._after.text(row, column) != written[row, column] for column in columns):
+        for row, texts in by_row(written).items():
+            columns = list(texts)
+            if any(self._after.text(row, column) != texts[column] for column in columns):
                 continue  # moved or typed over after the write, which was in time
             sources = [self._source_column(column) for column in columns]
             origin = self._source_row(row, sources)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rs_factory.services.google.sheets import Json
+from rs_factory.sheet.cells import utf16_length
 from rs_factory.sheet.grid import Area, Grid, Place, link_behind, link_in_formula, with_strikes
 
 _CELL = (
@@ -144,7 +145,3 @@ def _with_links(cell: Json) -> str:
 
 def _uri(run: Json, outer: str, inner: str) -> str:
     return str(run.get(outer, {}).get(inner, {}).get("uri", ""))
-
-
-def utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from rs_factory.services.google.sheets import Json
-from rs_factory.sheet.google.tab import Tab, utf16_length
+from rs_factory.sheet.cells import utf16_length
+from rs_factory.sheet.google.tab import Tab
 from rs_factory.sheet.grid import Area, Changes, Grid, Place
 
 _WRITTEN = "userEnteredValue,textFormatRuns,userEnteredFormat.textFormat.link"
@@ -41,9 +42,8 @@ def new_tab(title: str) -> tuple[Tab, Json]:
 
 def widen(tab: Tab, cells: Mapping[Place, Json]) -> list[Json]:
     lacking = max((column + 1 for _, column in cells), default=0) - tab.width
-    return [{"appendDimension": {"sheetId": tab.id, "dimension": "COLUMNS", "length": lacking}}] * (
-        lacking > 0
-    )
+    request = {"appendDimension": {"sheetId": tab.id, "dimension": "COLUMNS", "length": lacking}}
+    return [request] if lacking > 0 else []
 
 
 def unmerge(tab: Tab, areas: Sequence[Area]) -> list[Json]:

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from rs_factory.catalogue.contacts import contacts_in
 from rs_factory.errors import Text
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.limits import length
+from rs_factory.sheet.cells import utf16_length
 from rs_factory.text import banned_claims, without_markup
 from rs_factory.text.hashtags import HASH_WORD, hashtags_in, without_hashtags
 from rs_factory.text.headlines import is_qualified
@@ -73,12 +73,12 @@ def fit(caption: str, hashtags: Iterable[str]) -> str:
     if (codes := len(HASH_WORD.findall(body))) > MOST_HASHTAGS:
         body, codes = HASH_WORD.sub(r"\1", body), 0
     ending = " ".join(list(tags.values())[: MOST_HASHTAGS - codes])
-    return f"{_shortened(body, MOST_CHARACTERS - length(ending) - 2)}\n\n{ending}".strip()
+    return f"{_shortened(body, MOST_CHARACTERS - utf16_length(ending) - 2)}\n\n{ending}".strip()
 
 
 def for_channel(text: str, name: str, channel: Channel) -> str:
     """Drop whole lines until the text fits: hashtags, then the longest, and last those with a figure or a contact."""
-    room = int(min(channel.limits.characters - _SPARE_CHARACTERS, length(text)))
+    room = int(min(channel.limits.characters - _SPARE_CHARACTERS, utf16_length(text)))
     first, *rest = text.split("\n")
     if channel is Channel.GOOGLE_BUSINESS:  # it turns down a post that has a phone number
         rest = [line for line in rest if not any(map(str.isdecimal, contacts_in(line)))]
@@ -87,7 +87,7 @@ def for_channel(text: str, name: str, channel: Channel) -> str:
         line = rest[at]
         return line[:1] in "#", line != name, len(line) > room / 3 or not re.search(r"[\d@]|://", line)
 
-    while rest and length("\n".join((first, *rest))) > room:
+    while rest and utf16_length("\n".join((first, *rest))) > room:
         dropped = rest.pop(at := max(range(len(rest)), key=lambda at: (expendable(at), len(rest[at]))))
         # "Free engraving" may not stay without the "Only on orders of ten" that followed it.
         while is_qualified(dropped) and at and rest[at - 1] != name:
@@ -96,7 +96,7 @@ def for_channel(text: str, name: str, channel: Channel) -> str:
 
 
 def limit_notes(text: str, platforms: Iterable[Platform]) -> Iterator[Text]:
-    if length(text) > MOST_CHARACTERS:
+    if utf16_length(text) > MOST_CHARACTERS:
         yield Text(
             f"The post text is over the {MOST_CHARACTERS:,} characters that TikTok and Instagram take.",
             f"แคปชั่นยาวเกิน {MOST_CHARACTERS:,} ตัวอักษรที่ TikTok และ Instagram รับได้",
@@ -114,7 +114,7 @@ def _hashtag(typed: str) -> str:
 
 
 def _shortened(text: str, room: int) -> str:
-    if length(text) <= room:
+    if utf16_length(text) <= room:
         return text
     text = text.encode("utf-16-le")[: 2 * (room - 1)].decode("utf-16-le", errors="ignore")
     # Back to a space, so that no word or price is left half there.

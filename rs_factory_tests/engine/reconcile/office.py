@@ -13,8 +13,7 @@ from rs_factory.engine.ledger import Ledger, tables
 from rs_factory.engine.ledger.assignments import Result
 from rs_factory.engine.ledger.database import Database
 from rs_factory.engine.reconcile import shell
-from rs_factory.engine.reconcile.models import PassOptions, RowRequest
-from rs_factory.engine.reconcile.runs import Run, StepFailure
+from rs_factory.engine.reconcile.models import PassOptions, RowRequest, Run, StepFailure
 from rs_factory.engine.takes import Quote
 from rs_factory.errors import LeaseLost, NoAnswer, PassingError, Text
 from rs_factory.sheet.grid import Grid

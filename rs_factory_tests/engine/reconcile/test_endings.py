@@ -2,7 +2,7 @@ import pytest
 
 from rs_factory.engine.ledger.purchases import PurchaseState
 from rs_factory.engine.reconcile import wording
-from rs_factory.engine.reconcile.runs import Run
+from rs_factory.engine.reconcile.models import Run
 from rs_factory.errors import LeaseLost
 from rs_factory.videos.pipeline import VIDEOS
 from rs_factory_tests.support import KEYS

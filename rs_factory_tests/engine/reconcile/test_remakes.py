@@ -2,7 +2,7 @@
 
 import pytest
 
-from rs_factory.engine.reconcile.runs import Run
+from rs_factory.engine.reconcile.models import Run
 
 
 def end(office, how):

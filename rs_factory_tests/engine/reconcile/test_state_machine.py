@@ -14,7 +14,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from rs_factory.engine.reconcile.runs import Run
+from rs_factory.engine.reconcile.models import Run
 from rs_factory.videos.columns import COLUMNS
 from rs_factory_tests.engine.reconcile.office import MemorySheet, Office
 from rs_factory_tests.support import SWEEP_ALL

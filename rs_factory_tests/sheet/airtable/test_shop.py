@@ -11,7 +11,7 @@ from rs_factory.engine.factory import Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.errors import RowError
 from rs_factory.posting.publish.post_run import Sender
-from rs_factory.report.gathering import gather_day
+from rs_factory.report.day import gather_day
 from rs_factory.sheet.airtable import allowance
 from rs_factory.values import Status
 from rs_factory_tests.acceptance.terminal import typed
