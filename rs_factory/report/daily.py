@@ -29,7 +29,7 @@ def publish(day: Day, settings: Settings, key_values: KeyValues, clock: Clock) -
     language = settings.shop.language
     # Not the bare date, which in an Obsidian vault is the owner's own daily note.
     name = f"video-report-{day.date.isoformat()}"
-    folder = settings.home / Path(settings.report.folder).expanduser()
+    folder = settings.path(settings.report.folder)
     note, gallery, week = folder / f"{name}.md", folder / name / "gallery.html", folder / name / "week.html"
     _write(gallery, gallery_page(day, settings, gallery.parent).encode())
     _write(gallery.with_name(LOCAL_LINKS[0]), LOCAL_LINKS[1])

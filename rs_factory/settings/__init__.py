@@ -96,6 +96,10 @@ class Settings(sections.Section):
     def buys_cutouts(self) -> bool:
         return self.makes_cutouts and self.cutouts.provider == "fal"
 
+    def path(self, setting: str) -> Path:
+        """Return the path that a setting names: from the factory's folder, or from the user's own after a ~."""
+        return self.home / Path(setting).expanduser()
+
     def changed(self, **keys: dict[str, object]) -> "Settings":
         """Return these settings with other values for some keys, which are given by section."""
         return self.model_copy(

@@ -1,5 +1,6 @@
 """The guard on people's words, as a pure function."""
 
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -8,7 +9,9 @@ from rs_factory.catalogue.facts import BrandFacts, Facts
 from rs_factory.catalogue.guard import objections
 from rs_factory.catalogue.objections import ObjectionKind
 from rs_factory.catalogue.typed_words import Words
+from rs_factory.engine.reconcile.orders import fact_changes
 from rs_factory.values import Contacts
+from rs_factory.videos.pipeline import VIDEOS
 
 NOW = 1_800_000_000  # 15 January 2027
 SIZES = "S 400 / M 450"
@@ -288,3 +291,10 @@ def test_a_withdrawn_testimonial_holds_the_post_and_a_typed_script_that_still_qu
     changed, doubt = objections(used, now, Words({"script": "The children loved their shiny cups."}))
     assert (changed.kind, changed.subject, changed.is_stated) == (ObjectionKind.CHANGED, "testimonial", True)
     assert doubt.kind is ObjectionKind.DOUBTFUL
+
+
+def test_a_source_whose_id_is_a_columns_name_is_still_a_fact():
+    cells, zone = {"product": "Two cups", "made_from": "script, cup"}, ZoneInfo("Asia/Bangkok")
+    used = Facts(cells, {"script": {"product": "Pen"}, "cup": {"product": "Cup"}}, True, None, {}, NOW, zone)
+    found = objections(used, replace(used, sources={"cup": {"product": "Cup"}}))
+    assert [change.subject for change in fact_changes(VIDEOS, found)] == ["script"]

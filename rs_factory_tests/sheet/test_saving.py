@@ -45,9 +45,10 @@ def test_a_save_made_during_our_write_is_kept(file, monkeypatch):
     assert finish(file) == [("Cup", "done"), ("Medal", "pending")]
 
 
-def test_a_full_disk_leaves_the_file_whole_and_nothing_beside_it(file, monkeypatch):
-    monkeypatch.setattr(os, "fsync", failing(errno.ENOSPC))
-    with pytest.raises(OSError, match="No space"):
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EDQUOT])
+def test_a_full_disk_leaves_the_file_whole_and_nothing_beside_it(file, monkeypatch, number):
+    monkeypatch.setattr(os, "fsync", failing(number))
+    with pytest.raises(OSError, match=os.strerror(number)):
         finish(file)
     assert (file.read_bytes(), list(file.parent.iterdir())) == (CONTENT, [file])
 

@@ -19,7 +19,7 @@ from rs_factory.values import Location
 class FolderDelivery:
     def __init__(self, settings: Settings, key_values: KeyValues) -> None:
         self._home = settings.home
-        self._root = settings.home / Path(settings.delivery.folder).expanduser()
+        self._root = settings.path(settings.delivery.folder)
         self._key_values = key_values
 
     def deliver(

@@ -31,6 +31,6 @@ def gcs_project(settings: Settings) -> str:
             raise SetupError("A gs:// media store needs google.service_account in factory.toml.")
         credentials(settings)  # explains a missing or broken key
         # Naming the file keeps the client from searching the machine for some.
-        os.environ["GOOGLE_APPLICATION_CREDENTIALS"] = str(settings.home / settings.google.service_account)
+        os.environ["GOOGLE_APPLICATION_CREDENTIALS"] = str(settings.path(settings.google.service_account))
     # Objects need no project, but without one the client goes looking for it.
     return "rs-factory"

@@ -80,7 +80,7 @@ class AccountDestination(Generic[A]):
         return line if line and (line.public_folder or line.public_url) else self.brand.file.post
 
     def _copy(self, file: Path) -> str:
-        folder = self.settings.home / Path(self._folder.public_folder).expanduser()
+        folder = self.settings.path(self._folder.public_folder)
         name = sha256_of(file)[:20] + file.suffix.lower()
         try:
             if not (folder / name).exists():

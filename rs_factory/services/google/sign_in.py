@@ -142,7 +142,7 @@ def ask_for_consent(settings: Settings, scopes: list[str]) -> tuple[Any, dict[st
     from google_auth_oauthlib.flow import InstalledAppFlow, WSGITimeoutError
     from oauthlib.oauth2 import OAuth2Error  # type: ignore[import-untyped]
 
-    client_file = settings.home / Path(settings.google.oauth_client).expanduser()
+    client_file = settings.path(settings.google.oauth_client)
     client = read_object(client_file)
     try:
         flow = InstalledAppFlow.from_client_config({"installed": client["installed"]}, scopes)
@@ -203,7 +203,7 @@ def _stored_login(settings: Settings) -> dict[str, Any]:
 
 
 def _key(settings: Settings) -> dict[str, Any]:
-    key = read_object(settings.home / Path(settings.google.service_account).expanduser())
+    key = read_object(settings.path(settings.google.service_account))
     if not key.get("client_email"):
         raise _bad_key(settings)
     return key

@@ -1,4 +1,5 @@
 import json
+import os
 import threading
 import webbrowser
 from urllib.request import urlopen
@@ -8,6 +9,7 @@ import pytest
 from google.auth.exceptions import GoogleAuthError
 from google.auth.transport.requests import AuthorizedSession
 
+from rs_factory.engine.storage import gcs_project
 from rs_factory.errors import PassingError, PauseError, SetupError
 from rs_factory.services.google.sign_in import account_name, credentials, login, sign_in_error
 from rs_factory_tests.servers.base import FAULT_KINDS, Reply, Server
@@ -145,6 +147,15 @@ def test_default_credentials_are_never_used(tmp_path, tokens, monkeypatch):
     monkeypatch.setenv("GOOGLE_APPLICATION_CREDENTIALS", str(tokens.write_service_account(tmp_path / "a")))
     with pytest.raises(SetupError, match="rs-factory login"):
         credentials(make_settings(tmp_path))
+
+
+def test_a_key_in_the_users_own_folder_serves_the_media_store_too(tmp_path, tokens, monkeypatch):
+    for name in ("HOME", "USERPROFILE", "GOOGLE_APPLICATION_CREDENTIALS"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.delenv("STORAGE_EMULATOR_HOST", raising=False)
+    key = tokens.write_service_account(tmp_path / "key.json")
+    gcs_project(make_settings(tmp_path / "factory", google={"service_account": "~/key.json"}))
+    assert os.environ["GOOGLE_APPLICATION_CREDENTIALS"] == str(key)
 
 
 @pytest.mark.parametrize(
