@@ -51,7 +51,9 @@ _ITEMS = ("classic cup", "walnut base", "matching set")
 ROWS = {
     "prices": {"price": read_price("S 950 baht / M 1,250 baht / L 1,550 baht")},
     "testimonial": {"testimonial": Testimonial(words=" ".join(LINES[1:3]), name="Nok", stars=5)},
-    "countdown": {"items": tuple(Product(id=name, name=name, price="950 baht") for name in _ITEMS)},
+    "countdown": {
+        "items": tuple(Product(id=name, name=name, price=read_price("950 baht")) for name in _ITEMS)
+    },
 }
 
 

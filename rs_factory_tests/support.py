@@ -2,11 +2,13 @@
 
 import os
 
+from rs_factory.catalogue.products import Product
 from rs_factory.engine.ledger.budget import Limits
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import JobFailed
 from rs_factory.settings import Settings
 from rs_factory.sheet import open_sheet
+from rs_factory.upgrades.text_prices import with_typed_price
 from rs_factory.values import Brand, Contacts, Platform
 from rs_factory.videos.columns import products_table
 from rs_factory.videos.pipeline import VIDEOS
@@ -44,6 +46,11 @@ def products_sheet(settings, before_request=lambda: None):
 
 def limits_of(settings):
     return Limits.of(settings, VIDEOS.row_budget, VIDEOS.noun)
+
+
+def make_item(**fields):
+    """Make a product whose price and offer may be given as text."""
+    return Product(**with_typed_price(fields))
 
 
 def make_brand(**fields):

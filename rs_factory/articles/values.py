@@ -4,6 +4,7 @@ from datetime import date
 
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
+from rs_factory.upgrades.text_prices import StoredProduct
 from rs_factory.values import Brand, Check, DeliveredFile, MediaFile, Value
 
 PRICE_HEADING = Text("Price", "ราคา")
@@ -27,7 +28,7 @@ class Topic(Value):
     post_code: str = ""
     keyword: str = ""
     facts: str = ""
-    items: tuple[Product, ...] = ()
+    items: tuple[StoredProduct, ...] = ()
     photos: tuple[MediaFile, ...] = ()
     # Blank unless they are to be used as they stand.
     title: str = ""

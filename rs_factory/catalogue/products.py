@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import UTC, date, datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from pathlib import Path
-from typing import Any, Self
-
-from pydantic import model_validator
+from typing import Self
 
 from rs_factory.catalogue.offer_ends import last_day, read_offer_end
 from rs_factory.catalogue.prices import ASK, PRICE_COLUMNS, Price, read_old_price, read_price
@@ -26,8 +24,6 @@ _NOT_A_PAGE = re.compile(
     r"(?i)\b(?:drive|docs)\.google\.com/(?!forms)|/wp-admin/|//(?:admin|seller\w*)\.|\.(?:jpe?g|png|webp)$"
 )
 _LONGEST_URL, _LONGEST_CATEGORY = 2000, 200
-# An article's product kept its old price only within words such as "was 590 baht, until 5 May 2027".
-_WAS = re.compile(r"(?:was|จากปกติ) (.+?)(?:, until | ถึงวันที่ |$)")
 _LEFT_OUT = Text(
     "the product is sold out or cancelled, so it was left out.", "สินค้าหมดหรือถูกยกเลิกแล้ว จึงไม่ได้ใส่ไว้"
 )
@@ -61,22 +57,6 @@ class Product(Value):
     facts: dict[str, str] = {}
     # The cells that its price and offer were read from, which take keys hash as typed.
     price_cells: dict[str, str] = {}
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_typed_price(cls, fields: Any) -> Any:
-        """Open a product that was stored when its price, old price and last day were text."""
-        if not isinstance(fields, dict) or not isinstance(shown := fields.get("price"), str):
-            return fields
-        was = _WAS.match(fields.get("offer", ""))
-        old, day = was[1] if was else fields.get("old_price", ""), str(fields.get("offer_ends") or "")
-        try:
-            price = read_price(shown, old)
-        except RowError:
-            price = Price(typed=shown, kind="text")
-        typed = (fields.get("inherited", {}) | fields.get("facts", {})).get("price", shown)
-        cells = {"price": typed, "old_price": old, "offer_ends": day}
-        return fields | {"price": price, "offer_ends": read_offer_end(day, UTC), "price_cells": cells}
 
     @property
     def photo(self) -> Path | None:

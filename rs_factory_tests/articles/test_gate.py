@@ -5,10 +5,9 @@ import pytest
 from rs_factory.articles.draft.duplicates import similarity, sketch_of
 from rs_factory.articles.draft.gate import run_gate
 from rs_factory.articles.values import ArticleDraft, Research, Search, Topic
-from rs_factory.catalogue.products import Product
 from rs_factory.sheet.cells import key
 from rs_factory_tests.articles.topics import FACTS, THAI_FACTS
-from rs_factory_tests.support import make_brand
+from rs_factory_tests.support import make_brand, make_item
 
 SNIPPETS = (
     "Rival Awards has supplied gleaming cups to champions across the whole country.",
@@ -21,8 +20,8 @@ KNOWLEDGE = (
     "## Internal\nThe bases come from a workshop behind the old market.\nฐานทุกชิ้นรับมาจากโรงงานหลังตลาดเก่าในราคาส่ง"
 )
 ITEMS = (
-    Product(id="a", name="Gold Cup", description="On walnut.", price="1,250 baht"),
-    Product(id="b", name="Star", price="890 baht"),
+    make_item(id="a", name="Gold Cup", description="On walnut.", price="1,250 baht"),
+    make_item(id="b", name="Star", price="890 baht"),
 )
 
 

@@ -10,7 +10,7 @@ from rs_factory.articles.values import Topic
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import RowError
 from rs_factory_tests.articles.topics import FACTS
-from rs_factory_tests.support import make_brand
+from rs_factory_tests.support import make_brand, make_item
 
 PUBLIC = """\
 # Example Trophies
@@ -102,7 +102,7 @@ def test_a_thai_statement_that_ends_like_a_question_is_none(line):
 )
 def test_a_products_name_stays_text(name):
     sections = Body(
-        guide(items=(Product(id="a", name=name, description="It shines.", price="5 baht"),))
+        guide(items=(make_item(id="a", name=name, description="It shines.", price="5 baht"),))
     ).sections
     assert sections[1] == (name, f"It shines.\nProduct\nPrice\n{name}\n5 baht")
 
@@ -111,7 +111,7 @@ def test_a_products_name_stays_text(name):
     "prices", [("$5", "900 baht"), ("5 baht", ""), ("5 baht each", "9 baht"), ("from 5", "9")]
 )
 def test_prices_that_do_not_compare_give_no_range(prices):
-    items = tuple(Product(id=f"p{at}", name="Cup", price=price) for at, price in enumerate(prices))
+    items = tuple(make_item(id=f"p{at}", name="Cup", price=price) for at, price in enumerate(prices))
     assert "Prices run" not in guide(items=items)
 
 

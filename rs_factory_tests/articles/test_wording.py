@@ -5,6 +5,7 @@ import pytest
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import RowError
 from rs_factory_tests.articles.test_guide import guide
+from rs_factory_tests.support import make_item
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def test_a_code_after_a_hash_stays_in_its_sentence():
     ],
 )
 def test_the_guide_stops_where_it_would_mix_languages(language, fields, facts, named):
-    item = Product(**{"id": "a", "name": "Gold Cup"} | fields)
+    item = make_item(**{"id": "a", "name": "Gold Cup"} | fields)
     with pytest.raises(RowError, match=f"does not translate.*{named}"):
         guide("Cups" if language == "en" else "ถ้วยรางวัล", language=language, items=(item,), facts=facts)
 

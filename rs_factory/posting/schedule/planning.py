@@ -201,7 +201,7 @@ class _Planner:
         if is_unwritten := (status := post_status(row)) != row.row["post_status"]:
             self.plan.follow_up_cells[row_id] = {"post_status": status}
         if (views := known_sum(post.counts.views for post in row.posts.values())) is not None:
-            # A cell that already shows the first sum is taken for the factory's, as a past release's is.
+            # A cell that already shows the first sum is the factory's, though the ledger has no record of it.
             record.count(
                 "post_views", views, **({} if "post_views" in record.counts else {"written": (views,)})
             )

@@ -2,14 +2,13 @@
 
 import pytest
 
-from rs_factory.catalogue.products import Product
 from rs_factory.errors import RowError
 from rs_factory.text import clean, detect
 from rs_factory.values import Platform
 from rs_factory.videos.script import writer_for
 from rs_factory.videos.script.claims import public_facts
 from rs_factory_tests.servers.anthropic import AnthropicServer
-from rs_factory_tests.support import MemoryTakes, make_brand, make_product, make_settings
+from rs_factory_tests.support import MemoryTakes, make_brand, make_item, make_product, make_settings
 from rs_factory_tests.videos.script.test_template import OFFER
 
 ROWS = [
@@ -85,7 +84,7 @@ def test_an_offer_comes_first_or_straight_after_the_hook(writer):
 
 def test_a_collection_has_a_scene_for_each_item_with_its_price(writer):
     items = tuple(
-        Product(id=name, name=name, price=f"{n}50 baht") for n, name in enumerate(("Mug", "Tray", "Pin"), 1)
+        make_item(id=name, name=name, price=f"{n}50 baht") for n, name in enumerate(("Mug", "Tray", "Pin"), 1)
     )
     script = writer.write(make_product(name="Gifts under 500", items=items), MemoryTakes())
     scenes = [(line, cue) for line, cue in zip(script.lines, script.cues, strict=True) if cue.role == "item"]

@@ -7,12 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from rs_factory.catalogue.products import Product
 from rs_factory.design.geometry import Box
 from rs_factory.values import Contacts, Shape
 from rs_factory_tests.design.looks import SHIPPED, shipped
 from rs_factory_tests.media.making import save, trophy
-from rs_factory_tests.support import make_brand, make_product
+from rs_factory_tests.support import make_brand, make_item, make_product
 from rs_factory_tests.videos.render.scenes.plans import edit_of, elements, runs, words
 from rs_factory_tests.videos.render.studio import failures
 
@@ -118,7 +117,7 @@ def test_a_shops_own_safe_zone_is_kept(plans, zone):
 @pytest.mark.parametrize("count", [2, 7])
 def test_a_collection_gives_each_product_its_own_photo_name_and_price(plans, count):
     items = tuple(
-        Product(id=str(n), name=f"Medal {'ABCDEFGH'[n]}", price=f"{n + 1}00 baht") for n in range(count)
+        make_item(id=str(n), name=f"Medal {'ABCDEFGH'[n]}", price=f"{n + 1}00 baht") for n in range(count)
     )
     sources = [replace(plans.source(trophy(), f"{n}.png"), item=n) for n in range(count)]
     lines = ("Gifts for the team.", *(f"{item.name}, {item.price.typed}." for item in items), "Message us.")
