@@ -17,7 +17,8 @@ from typing import BinaryIO
 import chardet
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-# Three Thai letters, or baht beside a figure. chardet's own scores would lose these in an English sheet.
+# Three Thai letters, or baht beside a figure. chardet cannot choose the code page: it takes an English sheet
+# with one Thai cell for cp1252, and a lone ¥500 for cp874.
 _THAI = re.compile(rb"[\xa1-\xfb]{3}|(?<![A-Za-z\xc0-\xff])\xdf ?\d|\d ?(\xdf|\xba\.)")
 # Disks allow 255 bytes, and Thai takes three a letter. The rest is room for " (2)" and a suffix.
 _MAX_BYTES = 180

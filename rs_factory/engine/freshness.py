@@ -65,7 +65,7 @@ class Brands:
         }
 
     def _current(self, cell: str, language: Language | None) -> BrandFacts | None:
-        """Return None for a brand that cannot be read. Its runs and its posts say why."""
+        """Read a brand's facts, or return None if it cannot be read. Its runs and its posts say why."""
         settings = self._factory.settings
         language = language or settings.shop.language
         try:

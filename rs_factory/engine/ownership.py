@@ -138,7 +138,7 @@ def sheet_to_edit(factory: Factory) -> Iterator[tuple[Sheet, list[Row]]]:
 
 
 def read_to_edit(factory: Factory) -> tuple[Sheet, list[Row]]:
-    """Do the same for a caller that holds the lock already, and so for a second table."""
+    """Return the factory's own sheet and its rows, for a caller that holds the reconciler's lock already."""
     sheet = factory.open_sheet()
     rows = sheet.read()
     Ownership(factory, sheet).require(rows)

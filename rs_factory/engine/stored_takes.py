@@ -11,7 +11,7 @@ from rs_factory.engine.takes import Collect, Quote, Submit, V, fingerprint
 
 class StoredTakes:
     def __init__(self, factory: Factory, row_id: str, step: str, scratch: Path, *, ahead: int = 0) -> None:
-        """`ahead` counts new takes that have not been asked for yet."""
+        """Look at a step's current take, or a later one: `ahead` counts new takes that have not been asked for yet."""
         self.factory, self.row_id, self.step, self.scratch = factory, row_id, step, scratch
         self.number = factory.ledger.takes.number(row_id, step) + ahead
         # Once a person has asked for a new take, another row's will not do.

@@ -45,7 +45,7 @@ class Finished:
 
 
 class MadeItems:
-    """`rows` are the sheet's. Where it could not be read, the ledger's last sight of a row serves."""
+    """Lists one pipeline's items. Where the sheet could not be read, the ledger's last sight of a row serves."""
 
     def __init__(
         self, factory: Factory, source: PostSource | None, rows: Sequence[Row], scratch: Path

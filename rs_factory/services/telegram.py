@@ -59,7 +59,7 @@ def pieces(text: str) -> list[str]:
 
 
 class Telegram(UploadClient):
-    """Every address holds the token. The base class keeps addresses out of logs and errors."""
+    """The bot's client. Every address holds the token, and the base class keeps addresses out of logs and errors."""
 
     def __init__(self, settings: Settings) -> None:
         if not re.fullmatch(r"\d+:[\w-]+", token := settings.key(TELEGRAM.key), re.ASCII):

@@ -142,7 +142,7 @@ def _name(names: list[str]) -> str:
 
 
 def _descriptions(lines: list[Line], *, by_size: bool) -> list[str]:
-    """Where a price list describes each size, what is true of one size alone is put after its name."""
+    """Return a product's descriptions. What a price list says of one size alone is put after that size's name."""
     texts = {
         line["size"]: line["description"]
         for line in lines

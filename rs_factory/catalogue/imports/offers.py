@@ -39,7 +39,7 @@ class Offer(NamedTuple):
 
 
 def offer_of(variant: Variant, moment: datetime, shop_currency: str, doubts: set[str]) -> Offer | None:
-    """Return None for a variant with no price. What the person should hear of is added to `doubts`."""
+    """Price a variant, or return None if it has no price. What the person should hear of is added to `doubts`."""
     stated = _stated(variant.currency) or shop_currency
     typed, typed_old, ends = variant.price, variant.old_price, None
     regular, sale = parsed(variant.price, stated), parsed(variant.sale_price, stated)
@@ -131,7 +131,7 @@ def _stated(text: str) -> str:
 
 
 def _named(reading: ParsedPrice, stated: str) -> str:
-    """Many dollars share one sign, so a dollar that is named elsewhere goes before the USD that "$" reads as."""
+    """Return a price's currency. A dollar that is named elsewhere goes before the USD that "$" reads as."""
     if reading.currency == "USD" and stated and money.currency_of("$", stated) == stated:
         return stated
     return reading.currency or stated

@@ -125,7 +125,7 @@ def _for_each_column(variant: Variant, line: Line, export: Export) -> Iterator[V
 
 
 def _dated(variant: Variant, export: Export) -> Variant:
-    """In a table like the sheet itself, the dates are those of `price`, and `old_price` is the regular one."""
+    """Make `price` the sale price if it has dates, as in the sheet itself. `old_price` is then the regular one."""
     if "sale_price" in export.kinds or not (variant.sale_starts or variant.sale_ends):
         return variant
     return replace(variant, price=variant.old_price, sale_price=variant.price, old_price="")

@@ -36,7 +36,7 @@ class FolderFiles:
     root: Path
 
     def path_of(self, name: str) -> Path:
-        """Windows has no folder named `con` or `aux`, so such a row gets `~con`, unless it has the other already."""
+        """Return a file's path. Windows has no folder named `con`, so such a row gets `~con` unless it has one."""
         row = name.partition("/")[0]
         is_reserved = WINDOWS_DEVICE.match(row) and not (self.root / row).is_dir()
         return self.root / (f"~{name}" if is_reserved else name)

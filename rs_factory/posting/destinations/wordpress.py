@@ -106,7 +106,7 @@ class WordPress(AccountDestination[posting.WordPress]):
         return PageUpdate(found.link, written=True, note=_left_out(handle))
 
     def counts(self, handle: Handle) -> Counts:
-        """WordPress itself counts neither views nor likes."""
+        """Count the comments. WordPress itself counts neither views nor likes."""
         return Counts(comments=self._site.comment_count(int(handle["post"])))
 
     def check(self) -> str:

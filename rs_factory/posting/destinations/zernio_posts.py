@@ -20,7 +20,7 @@ def is_draft(post: Post, channel: Channel) -> bool:
 
 
 def body(post: Post, urls: Sequence[str], channel: Channel, account: ZernioAccount) -> dict[str, Any]:
-    """`urls` are the addresses of the post's video or pictures in Zernio's storage."""
+    """Build the request. `urls` are the addresses of the post's video or pictures in Zernio's storage."""
     media = [{"type": "video", "url": urls[0]}] if post.video else []
     for picture, url in zip(post.pictures, urls, strict=False):
         media.append({"type": "image", "url": url, "altText": picture.alt[:_LONGEST_ALT]})

@@ -26,7 +26,7 @@ from rs_factory.posting.schedule.brand_rules import BrandRules, rules_of
 from rs_factory.posting.schedule.requests import has_copied_now, is_first_run, read_request
 from rs_factory.posting.schedule.row_plan import RowPlan, withdrawn
 from rs_factory.posting.schedule.slots import GAP_SECONDS, Slots
-from rs_factory.posting.schedule.status_text import Alert, alerts_of_a_shared_id, new_alerts, post_status
+from rs_factory.posting.schedule.status_text import AlertItem, alerts_of_a_shared_id, new_alerts, post_status
 from rs_factory.posting.source import PostSource
 from rs_factory.sheet.table import Edit, Row
 from rs_factory.sheet.times import parse_time
@@ -95,7 +95,7 @@ class _Planner:
         self.embeds = source.embeds(factory, plan.records)
         self.unconfirmed = unconfirmed_rows(factory)
         self.changes = PostChanges(log.namespace)
-        self.alerts: list[Alert] = []
+        self.alerts: list[AlertItem] = []
         self.decided: dict[str, RowPosts] = {}
         self.rules = functools.cache(functools.partial(rules_of, observed.settings))
         self._slots: dict[tuple[str, Channel], Slots] = {}

@@ -134,7 +134,7 @@ class RowPlan:
         return self.observed.settings.local(self.observed.now)
 
     def _look_again_at_midnight(self) -> None:
-        """A post that is still being tried when a quiet day begins must stop."""
+        """Plan the row again at midnight, since a post that is still being tried must stop on a quiet day."""
         if self.brand.days.quiet:
             tomorrow = self._now.date() + timedelta(1)
             self.deadlines.append(datetime.combine(tomorrow, time(), self._now.tzinfo).timestamp())

@@ -20,7 +20,7 @@ _TOLD_WRONG = "wrong page"
 
 
 @dataclass(frozen=True)
-class Alert:
+class AlertItem:
     """One item of an alert. A pass sends its items as one message, and each outage's as another."""
 
     words: str
@@ -36,7 +36,7 @@ def post_status(plan: RowPlan) -> str:
     return status_cell.rewritten(plan.row["post_status"], lines)
 
 
-def new_alerts(plan: RowPlan, before: RowPosts) -> list[Alert]:
+def new_alerts(plan: RowPlan, before: RowPosts) -> list[AlertItem]:
     """Return a row's new alerts, and note each in its booking so that it is not sent twice."""
     alerts, now = [], plan.observed.now
     for channel, post in plan.posts.items():
@@ -66,13 +66,15 @@ def new_alerts(plan: RowPlan, before: RowPosts) -> list[Alert]:
         if news != post.booking.told:
             post.booking = post.booking.replace(told=news)
             words = f"{_heading(plan)}\n{_line(plan, post)} {was_due}".strip()
-            alerts.append(Alert(words, post.progress.outage if unsent else ""))
+            alerts.append(AlertItem(words, post.progress.outage if unsent else ""))
     if (line := _refusal_line(plan)) and _has_just_been_dropped(plan, before):
-        alerts.append(Alert(f"{_heading(plan)}\n{line}"))
+        alerts.append(AlertItem(f"{_heading(plan)}\n{line}"))
     return alerts
 
 
-def alerts_of_a_shared_id(observed: Observed, request: Request, unsent: Iterable[PostRecord]) -> list[Alert]:
+def alerts_of_a_shared_id(
+    observed: Observed, request: Request, unsent: Iterable[PostRecord]
+) -> list[AlertItem]:
     """Return alerts for the overdue posts of a row with a shared id, whose cells cannot be written."""
     alerts = []
     for post in unsent:
@@ -82,18 +84,18 @@ def alerts_of_a_shared_id(observed: Observed, request: Request, unsent: Iterable
             was_due = wording.overdue(observed.settings.local(promised))
             said = map(observed.say, (wording.SHARED_ID, was_due))
             line = status_cell.line(post.channel, StatusWord.HELD, observed.settings.shop.language, *said)
-            alerts.append(Alert(f"{request.name[:80]} ({post.row_id})\n{line}"))
+            alerts.append(AlertItem(f"{request.name[:80]} ({post.row_id})\n{line}"))
     return alerts
 
 
-def _alerts_of_a_page(plan: RowPlan, post: PostRecord) -> list[Alert]:
+def _alerts_of_a_page(plan: RowPlan, post: PostRecord) -> list[AlertItem]:
     """Return an alert when a page becomes wrong, and none while it stays wrong."""
     was_told, is_wrong = post.booking.told == _TOLD_WRONG, bool(post.progress.page_is_wrong)
     if is_wrong != was_told:
         post.booking = post.booking.replace(told=_TOLD_WRONG if is_wrong else "")
     if was_told or not is_wrong:
         return []
-    return [Alert(f"{_heading(plan)}\n{_line(plan, post)}", post.progress.outage, "wrong_page")]
+    return [AlertItem(f"{_heading(plan)}\n{_line(plan, post)}", post.progress.outage, "wrong_page")]
 
 
 def _has_just_been_dropped(plan: RowPlan, before: RowPosts) -> bool:
