@@ -11,7 +11,7 @@ import unicodedata
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import BinaryIO
 
 import chardet
@@ -126,6 +126,12 @@ def safe_name(text: str, otherwise: str = "file") -> str:
     visible = "".join(letter for letter in spaced if unicodedata.category(letter) not in _INVISIBLE)
     name = _shortened(visible.strip(" .")) or otherwise
     return f"_{name}" if WINDOWS_DEVICE.match(name) else name
+
+
+def file_name(preferred: str, file: PurePath) -> str:
+    """Return a safe file name that has the suffix of `file`."""
+    suffix = file.suffix or "".join(re.findall(r"\.[a-z0-9]{2,4}$", preferred))
+    return safe_name(preferred.removesuffix(suffix), "file") + suffix
 
 
 def _shortened(name: str) -> str:

@@ -3,14 +3,12 @@
 A file is known by its role, such as `cup/9x16`. The ledger's keys and Drive's marks spell that "slot", as stored.
 """
 
-import re
 from collections.abc import Callable
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote
 
 from rs_factory.engine.ledger.key_values import KeyValues
-from rs_factory.files import safe_name
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
 from rs_factory.values import Location
@@ -45,9 +43,3 @@ def delivery_for(settings: Settings, key_values: KeyValues, clock: Clock) -> Del
     from rs_factory.engine.delivery.folder import FolderDelivery
 
     return FolderDelivery(settings, key_values)
-
-
-def file_name(preferred: str, file: PurePath) -> str:
-    """Return a safe file name that has the suffix of `file`."""
-    suffix = file.suffix or "".join(re.findall(r"\.[a-z0-9]{2,4}$", preferred))
-    return safe_name(preferred.removesuffix(suffix), "file") + suffix

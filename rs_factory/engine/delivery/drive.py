@@ -8,12 +8,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from rs_factory.engine.delivery import file_name
 from rs_factory.engine.delivery.shop_folder import FLICKER_SECONDS, ShopFolder
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import NotFound, PassingError, RowError
-from rs_factory.files import safe_name
+from rs_factory.files import file_name, safe_name
 from rs_factory.polling import Clock, keep_trying
 from rs_factory.services.google.drive import DriveFiles, File, UploadContent
 from rs_factory.services.google.drive_errors import Forbidden, no_room

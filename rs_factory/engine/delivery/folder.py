@@ -8,10 +8,9 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from rs_factory.engine.delivery import file_name
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.errors import PassingError, PauseError, is_disk_full
-from rs_factory.files import chunks, replace_file, safe_name, sha256_of, staged
+from rs_factory.files import chunks, file_name, replace_file, safe_name, sha256_of, staged
 from rs_factory.settings import Settings
 from rs_factory.values import Location
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from rs_factory.engine.delivery import file_name
+from rs_factory.files import file_name
 
 VIDEO = PurePath("cut.mp4")
 
