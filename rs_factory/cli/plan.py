@@ -23,13 +23,14 @@ per_week = { facebook = 7, tiktok = 4, line = 1 }"""
 def catch_up(shop: Shop) -> None:
     """Read the shops and plan, as `run` and `up` start, so that nothing goes out at a price from before a stop."""
     with suppress(FactoryError):  # the first pass says what is wrong with the sheet
-        _read_shops(shop)
+        if live_shop.is_due(shop.main, fresh=True):
+            _read_shops(shop)
         for mistake in plan_unattended(shop).mistakes if is_due(shop) else ():
             typer.echo(mistake[shop.settings.shop.language], err=True)
 
 
 def _read_shops(shop: Shop) -> None:
-    for trouble in live_shop.read_shops(shop.main)[1] if live_shop.is_due(shop.main, fresh=True) else ():
+    for trouble in live_shop.read_shops(shop.main)[1]:
         typer.echo(trouble, err=True)
 
 

@@ -193,7 +193,7 @@ def _last_try(factory: Factory, folder: BrandFolder) -> _Try:
 
 def _today(factory: Factory, folder: BrandFolder) -> str:
     today = factory.settings.local(factory.clock.now()).date()
-    return f"{today} {fingerprint(repr(folder.file.shop))}"
+    return f"{today} {fingerprint(repr((folder.file.shop, factory.settings.fetch)))}"
 
 
 def migrate_memory(factory: Factory) -> None:

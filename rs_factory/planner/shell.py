@@ -42,7 +42,7 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
             outcome.mistakes.append(error.with_detail().map(settings.redact))
     if plans:
         with nullcontext() if dry_run else shop.ledger.database.reconciler_lock():
-            run = _Run(shop, now, outcome, foresee=dry_run and live_shop.is_due(shop.main, fresh=True))
+            run = _Run(shop, now, outcome, foresee=dry_run)
             for brand, plan, broadcasts in plans:
                 run.plan_brand(brand, plan, days or plan.days_ahead, broadcasts)
             if not dry_run:

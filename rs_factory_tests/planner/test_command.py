@@ -65,6 +65,21 @@ def test_an_address_and_a_plan_are_enough_to_fill_the_days_and_a_dry_run_foresee
     assert {row["made_from"][:4] for row in planned(shop)} == {"woo-"}
 
 
+def test_plan_reads_the_shop_each_time_that_it_is_asked(shop, woo):
+    products, woo.products = woo.products, {}
+    command(shop)
+    woo.products = products
+    assert "5 new rows" in command(shop, "--dry-run").output
+    assert "5 new rows" in command(shop).output
+
+
+def test_run_and_up_read_a_refused_shop_again_once_the_setting_is_mended(shop, woo):
+    for allowed in (False, True):
+        shop.configure(fetch={"allow_private": allowed})
+        catch_up(Shop([shop.works.factory]))
+        assert bool(shop.rows()) == allowed
+
+
 def test_run_and_up_begin_by_reading_the_shop_and_planning_and_never_plan_first(shop, woo):
     factories = Shop([shop.works.factory])
     assert not is_due(factories)
