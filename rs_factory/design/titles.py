@@ -9,7 +9,8 @@ from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
-from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_phrases, join_qualifiers, wrap
+from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_loanwords, join_phrases, join_qualifiers, wrap
+from rs_factory.text import thai
 from rs_factory.text.headlines import width as letters_in
 
 # The width that outlines, markers and slanted letters add to a row, in ems.
@@ -36,6 +37,18 @@ def plain(
         runs.append(run.moved(-run.ink.middle, top - box.top))
         top += box.height + run.size * 0.24
     return Element.of("text", runs)
+
+
+def breaks_well(style: Style, text: str, ems: float) -> bool:
+    """Return whether the text can be set in rows of that width with no doubtful break inside a Thai phrase."""
+    pieces, phrase = style.pieces(text), ""
+    for piece, following in itertools.pairwise([*pieces, ""]):
+        phrase += piece
+        if style.title_font.width(phrase.strip()) + EXTRA_EMS > ems:
+            return False
+        if not thai.RUN.match(piece) or break_cost(piece, following) < 0.5:
+            phrase = ""
+    return True
 
 
 def shortened(style: Style, text: str) -> list[str]:
@@ -73,6 +86,7 @@ def best_rows(
     if not pieces or sum(map(len, pieces)) > _MAX_CHARS or width < 2 * least:
         return None
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
+    pieces = join_loanwords(pieces, width / least * 0.8, font.width)
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
     legible = _LEGIBLE if " " in "".join(pieces).strip() or width < 600 else _LEGIBLE_ALONE
     pieces = join_phrases(pieces, width / max(least, min(size * 0.8, legible)) - EXTRA_EMS, font.width)
@@ -106,7 +120,10 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     # One short word looks lost among longer rows.
     letters = [letters_in("".join(pieces[row.start : row.stop]).strip()) for row in rows]
     is_lost = min(letters) <= min(5, max(letters) * 0.6)
-    return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + is_lost * (0.5 if len(rows) > 2 else 0.15)
+    # So does "A low," over the rest of its sentence.
+    is_stub = min(letters[:-1], default=math.inf) < max(letters) * 0.4
+    lost = is_lost * (0.5 if len(rows) > 2 else 0.15) + 0.4 * is_stub
+    return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + lost
 
 
 def _candidate_rows(

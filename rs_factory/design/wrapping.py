@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from rs_factory.text import thai
+from rs_factory.text.headlines import width as letters_in
 from rs_factory.text.months import MONTHS
 
 # The width of some text, in ems.
@@ -13,17 +14,21 @@ Measure = Callable[[str], float]
 
 # A piece this much wider than its row is cut up, since shrinking it to fit would make it unreadable.
 _MOST_OVERHANG = 1.7
+# No word is longer than this, so no word is ever cut. A Thai syllable has at most the second.
+_LONGEST_WORD, _SYLLABLE = 20, 3
 # A letter with the vowels and marks that must stay beside it.
 _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*", re.DOTALL)
 _STAYS_WITH_NEXT = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
     r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว"
-    r"|แกะ|ใส่|ประกาศ)(?! ))\s*",
+    r"|แกะ|ใส่|ประกาศ|แท่ง|แผ่น|ดอก|ลูก|หลาก|ทำ|เนื้อ|แบบ|เป็น|มี|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|สิบ)(?! ))\s*",
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(
-    r"(for|in|on|at|and|or|with|from|by|every|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋ ])\S*|ทรง|รุ่น|อย่าง)\s*", re.I
+    r"(for|in|into|on|at|and|or|with|from|by|every"
+    r"|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋ ])\S*|ทรง|รุ่น|อย่าง|ลาย\S*|แบบ|จาก|ด้วย|ที่)\s*",
+    re.I,
 )
 _BEGINS_A_CLAUSE = re.compile(
     r"(when|if|while|because|but|so|which|before|after|เมื่อ|ถ้า|หาก|เพราะ|เพื่อ)\s*", re.I
@@ -52,6 +57,21 @@ def join_qualifiers(pieces: Sequence[str], ems: float, measure: Measure) -> list
     return joined
 
 
+def join_loanwords(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
+    """Join each fragment to the syllables around it, which the dictionary knows only by chance: แอส|โต|รส|โนว์."""
+    runs: list[list[str]] = []
+    for piece in pieces:
+        goes_on = runs and _is_a_syllable(runs[-1][-1]) and _is_a_syllable(piece.rstrip())
+        runs += [[*runs.pop(), piece]] if goes_on else [[piece]]
+    is_one = (any(thai.is_fragment(one.rstrip()) for one in run) and row_width(run, measure) <= ems for run in runs)
+    return [part for run, one in zip(runs, is_one, strict=True) for part in (["".join(run)] if one else run)]
+
+
+def _is_a_syllable(piece: str) -> bool:
+    is_short = bool(thai.RUN.fullmatch(piece)) and letters_in(piece) <= _SYLLABLE
+    return (is_short and not _BEGINS_A_PHRASE.fullmatch(piece)) or thai.is_fragment(piece)
+
+
 def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
     """Join the words of each Thai phrase that fits in a row, since a break between them may change the sense."""
     phrases: list[list[str]] = []
@@ -65,7 +85,7 @@ def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[st
 
 
 def cut_to_fit(piece: str, ems: float, measure: Measure) -> list[str]:
-    if row_width([piece], measure) <= ems * _MOST_OVERHANG:
+    if letters_in(piece) <= _LONGEST_WORD or row_width([piece], measure) <= ems * _MOST_OVERHANG:
         return [piece]
     parts = [""]
     for cluster in _CLUSTER.findall(piece):
@@ -97,7 +117,8 @@ def break_cost(piece: str, following: str = "") -> float:
     # A fragment is more often a word's end than its start.
     if thai.RUN.fullmatch(piece[-1:]) and thai.is_fragment(following.rstrip()):
         return 1
-    if thai.is_fragment(piece):
+    # Two short words are most often one compound.
+    if thai.is_fragment(piece) or (_is_a_syllable(piece) and _is_a_syllable(following.rstrip())):
         return 0.8
     # Chiang Mai is one name, and 10 am one time.
     if (piece.istitle() and following.istitle()) or piece.strip().isdigit():

@@ -93,6 +93,11 @@ class Settings(sections.Section):
         return self.video.style == "story" and self.cutouts.provider != "off"
 
     @property
+    def finder(self) -> str:
+        """The model that finds products, or blank for a shop that turned the cut-out model off and wants no download."""
+        return self.cutouts.finder if self.makes_cutouts and self.cutouts.model else ""
+
+    @property
     def buys_cutouts(self) -> bool:
         return self.makes_cutouts and self.cutouts.provider == "fal"
 

@@ -34,7 +34,8 @@ TRADE_WORDS = frozenset(
 )
 # As whole words, these keep a rare one (วสี) from taking the last letter of the noun before them.
 _COLOURS = frozenset(
-    f"สี{colour}"
+    f"สี{colour}{shade}"
+    for shade in ("", "เข้ม", "อ่อน")
     for colour in "ทอง เงิน ทองแดง ดำ ขาว แดง เขียว ฟ้า น้ำเงิน น้ำตาล ชมพู ม่วง ส้ม เหลือง เทา ใส".split()  # noqa: SIM905
 )
 

@@ -18,7 +18,7 @@ from rs_factory.videos.footage import footage_for
 from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.footage.from_sources import from_sources
 from rs_factory.videos.footage.own import own_shots
-from rs_factory.videos.footage.subjects import with_subjects, without_doubtful_cutouts
+from rs_factory.videos.footage.subjects import with_subjects
 from rs_factory.videos.music import choose_track, with_beat
 from rs_factory.videos.reading import for_reading
 from rs_factory.videos.script import writer_for
@@ -84,11 +84,7 @@ def with_cutouts_and_subjects(work: Work, product: VideoProduct, footage: Footag
     stored_cutouts = [StoredTakes(work.factory, row_id, "cutouts", work.scratch) for row_id in sources]
     cutouts = Cutouts(settings, work, stored_cutouts)
     footage = cutouts.add_to(footage, work.takes, work.scratch)
-    # A shop that turned the cut-out model off wants no model to be downloaded.
-    finder = settings.cutouts.finder if settings.makes_cutouts and settings.cutouts.model else ""
-    footage = with_subjects(footage, product, finder, settings.home, work.takes("cutouts"))
-    # A cut-out that was bought is trusted, and only the finder's box is sure enough to judge another by.
-    return without_doubtful_cutouts(footage) if finder and settings.cutouts.provider == "local" else footage
+    return with_subjects(footage, product, settings.finder, settings.home, work.takes("cutouts"))
 
 
 def choose_music(work: Work, product: VideoProduct) -> Music:

@@ -51,8 +51,8 @@ def find_subject(
         outline = np.asarray(picture.getchannel("A").resize((_SIDE, _SIDE))) > 60
     if model and outline is None and not marked:
         score = resized(model(), (_SIDE, _SIDE))
-        # The model's patches are large, and its score reaches half of one past the product.
-        likely, margin = _with_its_base(score), -2
+        # The model's patches are large, so its score already reaches a little past the product.
+        likely, margin = _with_its_base(score), 1
     else:
         score = scaled(blurred(saliency(lab), 1.5) * central(lab.shape))
         likely, margin = (touching(score > 0.22, score > 0.7), 7) if outline is None else (outline, 3)
@@ -99,7 +99,7 @@ def _with_its_base(score: Floats) -> Mask:
     """Return the product's pixels. A faint one is a prop beside the product, but a lid over it or a base under it."""
     sure = score > 0.7
     is_under, is_in_line = np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)
-    return touching(score > np.where(is_under, 0.18, np.where(is_in_line, 0.3, 0.37)), sure)
+    return touching(score > np.where(is_under, 0.18, np.where(is_in_line, 0.2, 0.37)), sure)
 
 
 def _product(likely: Mask, texts: list[Box]) -> Mask:

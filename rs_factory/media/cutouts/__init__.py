@@ -15,14 +15,14 @@ if TYPE_CHECKING:
 
 LONGEST_SIDE = 2000
 # Cut-outs are stored, so raise this whenever the same photo would get another result.
-VERSION = 4
+VERSION = 5
 
 
 def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None = None) -> Path | None:
     """Save the product as a trimmed RGBA PNG. Return None if the photo should be shown whole.
 
-    `segment` is a model that gives a photo's alpha. It is slow, so it is asked only when the photo has no
-    transparency and keying leaves a doubt.
+    `segment` is a model that gives a photo's alpha. It is slow, so it is asked only when keying a plain
+    backdrop leaves a doubt.
     """
     from rs_factory.media.cutouts.masks import matted, product_mask
     from rs_factory.media.margins import with_margin
@@ -34,6 +34,19 @@ def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None =
             return None
         picture = matted(picture, mask)
     return _saved(picture, file)
+
+
+def is_busy(photo: Path) -> bool:
+    """Return whether only its backdrop keeps a photo from being cut out."""
+    from rs_factory.media.cutouts.masks import is_fit
+    from rs_factory.media.cutouts.pixels import Photo
+    from rs_factory.media.margins import with_margin
+
+    picture = open_upright(photo, longest_side=LONGEST_SIDE)
+    if _is_cut_out(picture):
+        return False
+    picture = with_margin(on_white(picture))
+    return is_fit(picture) and not Photo(picture).plain
 
 
 def accept(cutout: Path, file: Path) -> Path | None:

@@ -31,9 +31,9 @@ def outline_fault(photo: Photo, mask: Mask) -> str | None:
         return fault
     if labelled(filled(mask))[1].max() < filled(mask).sum() * 0.99:
         return "in pieces"
-    if photo.plain and _left_behind(photo, mask).sum() > 600:
+    if _left_behind(photo, mask).sum() > 600:
         return "part of the product is left behind"
-    if photo.plain and (~grown(mask, 3) & (distance(photo.lab, photo.far_backdrop) > 55)).sum() > area * 0.03:
+    if (~grown(mask, 3) & (distance(photo.lab, photo.far_backdrop) > 55)).sum() > area * 0.03:
         return "a smooth part of the product is left behind"
     return None
 
@@ -72,18 +72,9 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
         return "haze around it"
     if ((alpha < 0.9) & shrunk(mask, 8)).sum() > area * 0.04:
         return "partly see-through"
-    if photo.plain and _false_gaps(photo, mask).sum() > area * 0.004:
+    if _false_gaps(photo, mask).sum() > area * 0.004 or _false_holes(photo, mask).sum() > area * 0.01:
         return "holes in it"
-    if _false_holes(photo, mask).sum() > area * 0.01:
-        return "holes in it"
-    return "its foot is ragged" if not photo.plain and _notches_in_the_foot(mask) > 12 else None
-
-
-def _notches_in_the_foot(mask: Mask) -> int:
-    """Count the narrow gaps in the lowest quarter of a mask, which grass or a rug's pile in front of it leaves."""
-    rows = np.flatnonzero(mask.any(axis=1))
-    foot = np.arange(len(mask))[:, None] > rows[-1] - len(rows) / 4
-    return int((labelled(shrunk(grown(mask, 7), 7) & ~mask & foot)[1] > 12).sum())
+    return None
 
 
 def _left_behind(photo: Photo, mask: Mask) -> Mask:

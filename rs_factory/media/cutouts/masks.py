@@ -1,10 +1,10 @@
-"""Chooses a photo's mask (the key on a plain backdrop, else the model's, or none), and gives it a clean edge."""
+"""Chooses the mask of a photo on a plain backdrop (the key, the model's, or none), and gives it a clean edge."""
 
 import logging
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from rs_factory.media.cutouts.checks import inside_fault, key_fault, model_fault
 from rs_factory.media.cutouts.keying import key, settled
@@ -15,9 +15,7 @@ from rs_factory.media.cutouts.pixels import (
     Mask,
     Photo,
     blurred,
-    depth_in,
     extended,
-    filled,
     resized,
     shrunk,
     sides,
@@ -32,11 +30,16 @@ _log = logging.getLogger(__name__)
 _SMALLEST_SIDE = 300
 
 
+def is_fit(picture: Image.Image) -> bool:
+    return _SMALLEST_SIDE <= max(picture.size) <= 8 * min(picture.size)
+
+
 def product_mask(picture: Image.Image, segment: Segment | None) -> Mask | None:
-    if max(picture.size) < _SMALLEST_SIDE or max(picture.size) > 8 * min(picture.size):
+    if not is_fit(picture):
         return None
     photo = Photo(picture)
-    result = _keyed(photo, segment) if photo.plain else _segmented(photo, segment)
+    # In a scene the model keeps props and bites into edges, and no check can tell that from the product.
+    result = _keyed(photo, segment) if photo.plain else "the backdrop is busy"
     if isinstance(result, str):
         _log.info("No cut-out: %s", result)
         return None
@@ -67,29 +70,7 @@ def _segmented(photo: Photo, segment: Segment | None) -> Mask | str:
     alpha = resized(segment(photo.picture), photo.size)
     area = (alpha > 0.5).sum()
     mask = ~without_specks(~without_specks(alpha > 0.5, area * 0.005), area * 0.001)
-    if not photo.plain:
-        mask |= _deep_pinholes(mask)
-    if fault := model_fault(photo, alpha, mask):
-        return fault
-    return mask if photo.plain or _found_again(photo, mask, segment) else "the model changes its mind"
-
-
-def _deep_pinholes(mask: Mask) -> Mask:
-    """Find small holes far from the mask's edge: eyes or buttons, which the model took for gaps."""
-    whole = filled(mask)
-    holes, depth = whole & ~mask, depth_in(whole)
-    small = holes & ~without_specks(holes, mask.sum() * 0.004)
-    return small & ~touching(small, depth < depth.max() * 0.25)
-
-
-def _found_again(photo: Photo, mask: Mask, segment: Segment) -> bool:
-    """Return whether the model finds the same mask in a mirrored close-up, where it seldom repeats a mistake."""
-    rows, columns = np.flatnonzero(mask.any(axis=1)), np.flatnonzero(mask.any(axis=0))
-    margin = round(max(len(rows), len(columns)) * 0.12)
-    close = tuple(slice(max(span[0] - margin, 0), span[-1] + margin) for span in (rows, columns))
-    picture = ImageOps.mirror(Image.fromarray(photo.rgb[close]))
-    again = resized(segment(picture), picture.size)[:, ::-1] > 0.5
-    return bool((again != mask[close]).sum() < mask.sum() * 0.05)
+    return model_fault(photo, alpha, mask) or mask
 
 
 def matted(picture: Image.Image, mask: Mask) -> Image.Image:

@@ -62,8 +62,11 @@ class Cutouts:
         items = len({shot.item for shot in footage.shots})
         photos = _best_first(footage.shots)[: max(MOST_TRIED, items)]
         found = {photo: self._cut_out(photo, free, scratch) for photo in photos}
-        hard = [photo for photo in photos if found[photo].needs_model][: max(MOST_SEGMENTED, items)]
-        if hard and self.settings.cutouts.provider == "fal":
+        # Only fal is trusted with a busy photo.
+        is_bought = self.settings.buys_cutouts
+        hard = [one for one in photos if found[one].needs_model or (is_bought and cutouts.is_busy(one))]
+        hard = hard[: max(MOST_SEGMENTED, items)]
+        if hard and is_bought:
             found |= zip(hard, self._bought(hard, takes_of("footage"), scratch), strict=True)
         elif model := self.settings.cutouts.model:
             try:
@@ -84,17 +87,18 @@ class Cutouts:
         chosen = self.settings.cutouts
         if not self.settings.makes_cutouts:
             return "none; photos are shown whole"
+        found = ["from transparent photos and plain backdrops only"]
         if chosen.provider == "fal":
             self._jobs().check_key(chosen.endpoint)
             usd = chosen.usd_per_photo * MOST_SEGMENTED
-            return f"fal accepts the key; {chosen.endpoint} costs up to ${usd:.3f} a video"
-        if not chosen.model:
-            return "from transparent photos and plain backdrops only"
-        from rs_factory.media.finder import Finder
+            found = [f"fal accepts the key; {chosen.endpoint} costs up to ${usd:.3f} a video"]
+        elif chosen.model:
+            found = [_described("model", self.model)]
+        if name := self.settings.finder:
+            from rs_factory.media.finder import Finder
 
-        finder = Finder(chosen.finder, self.settings.home)
-        models = {"model": self.model, "finder": finder} if chosen.finder else {"model": self.model}
-        return "; ".join(_described(setting, model) for setting, model in models.items())
+            found.append(_described("finder", Finder(name, self.settings.home)))
+        return "; ".join(found)
 
     @property
     def model(self) -> Model:

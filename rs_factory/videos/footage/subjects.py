@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rs_factory.media.finder import Finder
 
 # Findings are stored, so raise this whenever the same picture would get another.
-VERSION = 3
+VERSION = 4
 # Of each kind, for each product. Any later shot is shown whole.
 _MOST_SHOTS = 10
 # Of the same product, to tell it from what lies around it.
@@ -101,20 +101,6 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
             note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
             notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))
     return Footage(shots=tuple(shots), notes=(*footage.notes, *notes))
-
-
-def without_doubtful_cutouts(footage: Footage) -> Footage:
-    """Drop each cut-out of a busy photo that has not the shape of its subject, and so took in a prop."""
-
-    def checked(shot: Shot) -> Shot:
-        if not shot.cutout or shot.subject.plain:
-            return shot
-        whole, cut = (open_upright(file, longest_side=160) for file in (shot.file, shot.cutout))
-        box = shot.subject.box.in_pixels(*whole.size)
-        is_alike = 0.82 < (cut.width / cut.height) / (box.width / box.height) < 1.22
-        return shot if is_alike else shot.replace(cutout=None)
-
-    return footage.replace(shots=tuple(map(checked, footage.shots)))
 
 
 def _marks(
