@@ -8,7 +8,6 @@ from typing import Literal
 from rs_factory.design import crops, outlines, products, scrims
 from rs_factory.design.backdrops import Backdrop, Pattern
 from rs_factory.design.crops import Crop
-from rs_factory.design.frames import framed
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.motion import ZOOM, punch
@@ -22,6 +21,10 @@ from rs_factory.values import Shape
 Cover = Literal["fade", "panel"]
 
 _SEAM, _SLIVER = 12, 240
+# The most that a panel grows to meet its photo, and the height of the panel under a photo that is too short for that.
+_MOST_GROWN, _FOOT = 300, 400
+# The shares of their usual height that words give up in turn, since smaller words are better than a small photo.
+_COMPACT_IN_TALL, _COMPACT = (0.8, 0.6), (0.66,)
 # The least share of the product's region that a busy photo fills by itself.
 _LEAST_REAL = 0.72
 _OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
@@ -39,41 +42,54 @@ def over_photo(
 ) -> Layout | None:
     """Set the block clear of a photo's product. With `close`, which counts the close-ups so far, punch in.
 
-    A photo that cannot be extended over the frame ends at a panel, or else is cut out or framed.
+    A photo that can neither be extended over the frame nor end at a panel is cut out or framed.
     """
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
+    layout = edge_to_edge(canvas, picture, block, side=side, cover=cover, close=close, height=height)
+    if layout or close is not None:
+        return layout
+    # In a tall frame, a framed photo beside a column is small.
+    side = "top" if canvas.safe.shape is Shape.TALL and not picture.cutout else side
+    tries = (
+        on_stage(canvas, picture, block, side=side, height=less)
+        for less in _heights(canvas, block, side, height)[1::-1]
+    )
+    return next(filter(None, tries), None)
+
+
+def edge_to_edge(
+    canvas: Canvas,
+    picture: Picture,
+    block: Block,
+    *,
+    side: Side,
+    cover: Cover = "fade",
+    close: int | None = None,
+    height: float | None = None,
+) -> Layout | None:
+    """Set the block with a photo that spans the frame: on the photo, or on a panel that ends it."""
     # A scrim in the accent would be mud, so that ground is seen as a panel.
     covers = (_at_a_panel, full_bleed) if canvas.style.ground == "accent" else (full_bleed, _at_a_panel)
     # A photo may have more backdrop under its product than over it, but a tall frame's foot is the apps'.
     sides: list[Side] = [side, "bottom"] if side == "top" and canvas.safe.shape is not Shape.TALL else [side]
-    for at, lay_out in itertools.product(sides, covers if cover == "fade" else [_at_a_panel]):
-        if layout := lay_out(canvas, picture, block, at, close, height):
-            return layout
-    if not (division := divide(canvas, block, side, height)):
-        return None
-    region = division.product
-    # Smaller words are better than a small photo.
-    is_tall = canvas.safe.shape is Shape.TALL
-    is_cramped = not is_tall or picture.box.height > picture.box.width
-    if (
-        side in ("top", "bottom")
-        and is_cramped
-        and not height
-        and all(one.kind != "price" for one in division.words)
-    ):
-        less = HEIGHTS[canvas.safe.shape] * (0.8 if is_tall else 0.66)
-        if compact := over_photo(canvas, picture, block, side=side, cover=cover, close=close, height=less):
-            return compact
-    if close is not None:
-        return None
-    if picture.cutout:
-        return on_stage(canvas, picture, block, side=side, height=height)
-    region, palette = region.grown(-14), canvas.style.palette
-    shown = [*framed(canvas.style, picture, region), *division.words]
-    if cover == "panel" or not palette.is_dark:
-        return staged(canvas, shown, region)
-    blur = scrims.blur_behind(crops.filling(picture, canvas.frame), canvas.frame, palette, division.words)
-    return _flat(canvas, [blur, *shown])
+    ways = itertools.product(
+        _heights(canvas, block, side, height), sides, covers if cover == "fade" else [_at_a_panel]
+    )
+    tries = (lay_out(canvas, picture, block, at, close, less) for less, at, lay_out in ways)
+    return next(filter(None, tries), None)
+
+
+def _heights(canvas: Canvas, block: Block, side: Side, height: float | None) -> list[float | None]:
+    """List the heights to try for the words: that given or the usual one, and then any less that leaves them large."""
+    heights, shape = [height], canvas.safe.shape
+    shares, least = (_COMPACT_IN_TALL, 92) if shape is Shape.TALL else (_COMPACT, 60)
+    for share in shares if side in ("top", "bottom") and not height else ():
+        division = divide(canvas, block, side, HEIGHTS[shape] * share)
+        words = division.words if division else []
+        largest = max((run.size for one in words for run in one.runs), default=0)
+        if largest >= least and all(one.kind != "price" for one in words):
+            heights.append(HEIGHTS[shape] * share)
+    return heights
 
 
 def full_bleed(
@@ -120,6 +136,15 @@ def _at_a_panel(
         return None
     shown = _with_panel(canvas, picture, side, division.product, close=close)
     return _flat(canvas, [*shown, *division.words]) if shown else None
+
+
+def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:
+    """Fill the frame with a photo or a clip, and no words."""
+    frame = canvas.frame
+    crop = crops.filling(picture, frame) if picture.filmed else crops.alone(picture, frame)
+    if picture.transparent or not crop or not crop.is_clean(frame) or crop.zoom > crops.SHARP * 1.2:
+        return None
+    return _flat(canvas, [_photo(crop, frame, frame, close=picture.filmed)])
 
 
 def between_views(canvas: Canvas, block: Block, upper: Picture, lower: Picture) -> Layout | None:
@@ -179,9 +204,8 @@ def _settled(crop: Crop, division: Division, frame: Box) -> Crop:
     if side == "top" and low > 0 and scrims.can_extend(raised := crop.moved(0, -low), frame, None):
         return raised
     shift = getattr(frame, _OPPOSITE[side]) - getattr(crop.photo, _OPPOSITE[side])
-    if not 0 < shift * (1 if side in ("top", "left") else -1) < _SLIVER:
-        return crop
-    return crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+    gap = shift * (1 if side in ("top", "left") else -1)
+    return crop.toward(side, -gap) if 0 < gap < _SLIVER else crop
 
 
 def _flat(canvas: Canvas, elements: Sequence[Element]) -> Layout:
@@ -209,26 +233,41 @@ def _with_panel(
     """Return a photo and the panel that ends it on `side`, or nothing if the photo cannot meet one."""
     inward, far = 1 if side in ("top", "left") else -1, _OPPOSITE[side]
     edge = getattr(region, side) + inward * 12
+    may_be_a_band = side == "top" and canvas.safe.shape is Shape.TALL and not reach
     # A slanted edge hides more of the photo, which may have too little around its product for that.
     for lean in (_SEAM + 16 * abs(canvas.style.theme.tilt), _SEAM):
         window = replace(canvas.frame, **{side: edge})
         clear = replace(region, **{side: edge + inward * (lean + 20)})
         if close is not None:
-            part = crops.detail(picture, window, close)
-            panel = _panel(canvas, side, window, lean, reach)
-            return [Element("product", (part.bitmap(window),), clear), panel] if part else []
+            part = crops.close(picture, clear, window, side, close)
+            if part and part.covers(window):
+                return [_photo(part, window, clear, close=True), _panel(canvas, side, window, lean, reach)]
+            continue
         crop = crops.whole(picture, clear, window)
         seen = crop.photo.intersection(window)
         before = (getattr(seen, side) - edge) * inward
         after = (getattr(window, far) - getattr(seen, far)) * inward
-        # A photo that is a little short lets the panel grow.
-        shift = inward * after
-        crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
+        # A photo that is a little short lets the panel grow. A shorter one would sink under the apps' captions.
+        is_a_band = may_be_a_band and before + after > _MOST_GROWN
+        crop = crop.toward(side, min(before, _FOOT - after) if is_a_band else -after)
         seen = crop.photo.intersection(window)
         headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
-        spans = crop.covers(replace(window, **{side: getattr(seen, side)}))
-        if spans and before + after < _SLIVER * 1.4 and (picture.filmed or headroom > 6 or lean == _SEAM):
-            return [_photo(crop, seen, clear, close=False), _panel(canvas, side, seen, lean, reach)]
+        strip = replace(window, **{one: getattr(seen, one) for one in (side, far)})
+        spans = crop.covers(strip) or (
+            may_be_a_band
+            and not picture.filmed
+            and scrims.can_extend(crop, canvas.frame, None, sideways=True)
+        )
+        is_large = seen.height > seen.width * 0.4 if is_a_band else before + after <= _MOST_GROWN
+        if spans and is_large and (picture.filmed or headroom > 6 or lean == _SEAM):
+            sides = [] if crop.covers(strip) else [scrims.extension(crop, canvas.frame)]
+            foot = [_panel(canvas, far, strip, _SEAM)] if is_a_band else []
+            return [
+                _photo(crop, seen, clear, close=False),
+                *sides,
+                _panel(canvas, side, strip, lean, reach),
+                *foot,
+            ]
     return []
 
 

@@ -10,12 +10,13 @@ from rs_factory.design.photos import Picture
 
 # Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
 SHARP, _LARGEST_ZOOM = 2.1, 3.2
-# How much closer than the whole view a close-up is: the steps to try, the least, and in a clip.
-_CLOSER, _LEAST_CLOSER, _CLOSER_IN_A_CLIP = (1.8, 1.55, 1.35, 1.22), 1.2, 1.3
+# How much closer than the whole view a close-up is: the steps to try, and in a clip.
+_CLOSER, _CLOSER_IN_A_CLIP = tuple(1.8 * 0.95**step for step in range(10)), 1.3
+_LEAST_CLOSER = 1.12
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
-# With less of the product in view than this, a close-up does not show what it is.
-_LEAST_SEEN, _LEAST_OF_A_TALL = 0.74, 0.55
+# A close-up may lose this much of a tall product's foot: enough to look meant, and not so much as to hide what it is.
+_LEAST_LOST, _MOST_LOST = 0.14, 0.45
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -45,12 +46,12 @@ class Crop:
     def moved(self, across: float, down: float) -> "Crop":
         return replace(self, x=self.x + across, y=self.y + down)
 
+    def toward(self, side: Side, distance: float) -> "Crop":
+        distance *= -1 if side in ("top", "left") else 1
+        return self.moved(0, distance) if side in ("top", "bottom") else self.moved(distance, 0)
+
     def coverage(self, window: Box) -> float:
         return self.photo.intersection(window).area / window.area
-
-    def share_in(self, window: Box) -> float:
-        """Return the share of the product's box that is in the window."""
-        return self.product.intersection(window).area / self.product.area
 
     def covers(self, window: Box) -> bool:
         return self.photo.grown(1).holds(window)
@@ -60,19 +61,17 @@ class Crop:
         seen = self.photo.intersection(window)
         return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
 
-    def shows_the_best(self, window: Box) -> bool:
-        """Return whether the window has much of the product and its best detail, and cuts no detail or lettering."""
-        picture, side = self.picture, min(self.picture.box.width, self.picture.box.height) * 0.3
-        spots = (*(Box.centred(x, y, side, side) for x, y in picture.details), *picture.lettering)
-        best, *rest = (self.placed(box.zoomed(0.92)) for box in spots)
-        # Only a tall product has a top that is worth seeing without its foot.
-        is_tall = picture.box.height > picture.box.width * 1.5
-        is_uncut = all(window.holds(box) or (is_tall and not window.overlaps(box)) for box in rest)
-        return (
-            window.holds(best)
-            and is_uncut
-            and self.share_in(window) > (_LEAST_OF_A_TALL if is_tall else _LEAST_SEEN)
-        )
+    def shows_all(self, window: Box) -> bool:
+        """Return whether all of the product is in the window. Its box reaches a little past it."""
+        return window.holds(self.product.zoomed(0.96))
+
+    def looks_meant(self, window: Box) -> bool:
+        """Return whether the window has all of the product, or all but a tall one's foot, and cuts no lettering."""
+        product, lines = self.product, map(self.placed, self.picture.lettering)
+        lost = (product.bottom - window.bottom) / product.height
+        is_a_bust = product.height > product.width * 1.2 and _LEAST_LOST < lost < _MOST_LOST
+        is_uncut = all(window.holds(line.zoomed(0.92)) or not window.overlaps(line) for line in lines)
+        return self.shows_all(replace(window, bottom=product.bottom) if is_a_bust and is_uncut else window)
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -134,53 +133,39 @@ def filling(picture: Picture, window: Box) -> Crop:
 
 
 def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -> Crop | None:
-    """Punch in. The product's edge toward the words on `side` stays in view, and what is plain of it runs off.
+    """Punch in, with the product clear of the words on `side`. Every other close-up holds back, so that two differ.
 
-    Return None if the view would be too soft, would lose a detail, or would have a sticker in it.
+    Return None if the view would be too soft, would look like a slip, or would have a sticker in it.
     """
     wide, inward = whole(picture, region, window), 1 if side in ("top", "left") else -1
     clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
-    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _steps(number):
-        zoom = min(wide.zoom * closer, _LARGEST_ZOOM)
-        crop = _on_its_details(wide, zoom, clear, window)
-        shift = inward * max((getattr(clear, side) - getattr(crop.product, side)) * inward, 0)
-        crop = crop.moved(*((0, shift) if side in ("top", "bottom") else (shift, 0)))
-        is_good = crop.is_clean(window) and (picture.filmed or crop.shows_the_best(window))
-        if is_good and zoom >= wide.zoom * _LEAST_CLOSER:
+    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _CLOSER[5 * (number % 2) :]:
+        crop = _from_its_top(wide, min(wide.zoom * closer, _LARGEST_ZOOM), clear, window)
+        past = (getattr(clear, side) - getattr(crop.product, side)) * inward
+        crop = crop.toward(side, -max(past, 0))
+        is_good = crop.is_clean(window) and (picture.filmed or crop.looks_meant(window))
+        if is_good and crop.zoom >= wide.zoom * _LEAST_CLOSER:
             return crop
     return None
 
 
-def detail(picture: Picture, window: Box, number: int) -> Crop | None:
-    """Fill the window with the product. Return None if that would be too soft, lose a detail or show a sticker."""
-    filled, box = filling(picture, window), picture.box
-    fits = min(window.width / box.width, window.height / box.height)
+def alone(picture: Picture, window: Box) -> Crop | None:
+    """Fill the window with a photo, as close as shows all of its product, or failing that a tall one's top."""
+    filled, region = filling(picture, window), window.grown(-_MARGIN)
+    fits = min(region.width / picture.box.width, region.height / picture.box.height)
     covers = max(window.width / filled.content.width, window.height / filled.content.height)
-    for closer in () if picture.filmed else (*_steps(number), 1.1, 1):
-        zoom = max(min(fits * closer, _LARGEST_ZOOM), covers)
-        crop = _on_its_details(filled, zoom, window, window)
-        if fits <= zoom <= _LARGEST_ZOOM and crop.is_clean(window) and crop.shows_the_best(window):
+    for closer in (1, *_CLOSER[::-1]):
+        crop = _from_its_top(filled, max(min(fits * closer, _LARGEST_ZOOM), covers), region, window)
+        if crop.zoom <= _LARGEST_ZOOM and crop.is_clean(window) and crop.looks_meant(window):
             return crop
     return None
 
 
-def _steps(number: int) -> tuple[float, ...]:
-    """List how much closer to try, closest first. Every other close-up holds back, so that the two differ."""
-    return _CLOSER[2 * (number % 2) :]
-
-
-def _on_its_details(wide: Crop, zoom: float, region: Box, window: Box) -> Crop:
-    """Centre the product in the region. Where it is too large for that, keep its top, or else centre its details."""
-    box, points = wide.picture.box.zoomed(1.08), wide.picture.details
-    best = Box.around((*wide.picture.lettering, *(Box(*point, *point) for point in points)))
-    width, height = region.width / zoom, region.height / zoom
-    # An upright product that is off centre looks like a mistake.
-    is_long = box.width > max(box.height * 1.3, width)
-    x = _between(best.middle, box.left + width / 2, box.right - width / 2) if is_long else box.middle
-    lowest = points[0][1] if box.height > box.width * 1.5 else best.bottom
-    y = max(box.top + height / 2, min(lowest - height * 0.3, box.bottom - height / 2))
-    y = y if height < box.height else box.centre[1]
-    return _positioned(wide.picture, wide.content, zoom, Box(x, y, x, y), region, window)
+def _from_its_top(wide: Crop, zoom: float, region: Box, window: Box) -> Crop:
+    """Centre the product in the region or, where it is too high for that, keep its top."""
+    box = wide.picture.box.zoomed(ZOOM)
+    seen = replace(box, bottom=min(box.bottom, box.top + region.height / zoom))
+    return _positioned(wide.picture, wide.content, zoom, seen, region, window)
 
 
 def _positioned(picture: Picture, content: Box, zoom: float, box: Box, region: Box, window: Box) -> Crop:

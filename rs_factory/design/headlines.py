@@ -70,6 +70,8 @@ def _around(pieces: list[str], key: str) -> list[list[str]]:
     if not key or at < 0 or letters_in(text) - letters_in(key) < 4:
         return [[], pieces, []]
     first, last = sum(end <= at for end in ends), sum(end < at + len(key) for end in ends) + 1
+    # "A" is too little for a row.
+    first = first if letters_in("".join(pieces[:first]).strip()) > 3 else 0
     return [pieces[:first], pieces[first:last], pieces[last:]]
 
 

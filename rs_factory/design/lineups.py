@@ -126,7 +126,7 @@ def _spotlight(box: Box, top: float, colour: Colour) -> list[Figure]:
 
 def panel(canvas: Canvas, picture: Picture, cell: Box, turn: int) -> list[Element]:
     """Fill a cell with a photo. A cut-out gets a ground of its own, as does a product of another shape."""
-    if not picture.cutout and cell.holds(crops.filling(picture, cell).product.zoomed(0.8)):
+    if not picture.cutout and crops.filling(picture, cell).shows_all(cell):
         return [products.tile(picture, cell, 26)]
     grounds = [one for one in _PANELS if canvas.style.on(one).palette.ground != canvas.style.palette.ground]
     style = canvas.style.on(grounds[turn % len(grounds)])

@@ -61,6 +61,11 @@ def pop(delay: float = 0, *, degrees: float = 0, beat_seconds: float = 0) -> Mot
     return pulsing(pose, beat_seconds) if beat_seconds else pose
 
 
+def delayed(moves: Motion, delay: float) -> Motion:
+    """Start a motion later or, with a negative delay, part of the way through."""
+    return (lambda seconds: moves(seconds - delay)) if delay else moves
+
+
 def pulsing(moves: Motion, interval: float) -> Motion:
     """Add a brief swell at every interval, which draws the eye back."""
 

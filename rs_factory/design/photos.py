@@ -51,7 +51,7 @@ class Picture:
 
     @classmethod
     def open(cls, file: Path, subject: Subject = _UNKNOWN, cutout: Path | None = None) -> "Picture":
-        picture = cls(lambda: open_upright(file, longest_side=_DETAILED_SIDE), subject)
+        picture = cls(lambda: _lit(open_upright(file, longest_side=_DETAILED_SIDE), subject.gain), subject)
         if cutout and not picture.transparent:
             picture.cutout = cls.open(cutout)
             picture.cutout._details = picture._details
@@ -114,6 +114,15 @@ class Picture:
         return np.asarray(
             cv2.warpAffine(part, shift, shape[::-1], flags=cv2.INTER_NEAREST, borderMode=border)
         )
+
+
+def _lit(image: Image.Image, gain: float) -> Image.Image:
+    """Brighten a photo as a longer exposure would, except that its highlights are not burnt out."""
+    if gain == 1 or image.mode != "RGB":
+        return image
+    levels = np.arange(256) / 255
+    curve = levels * gain / (1 + (gain**3 - 1) * levels**3) ** (1 / 3)
+    return image.point((curve * 255).round().astype(int).tolist() * 3)
 
 
 def _bar(lines: NDArray[np.int16]) -> float:

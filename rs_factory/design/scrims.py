@@ -1,5 +1,6 @@
 """Prepares a photo for words: extends it to the frame's edges, and shades it so that they can be read."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -19,31 +20,41 @@ _FADE = 170
 _SPARE = 1.15
 # The least busy backdrop between the product and an edge that is extended, and the most that is used.
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
+# A longer extension of a busy backdrop shows as streaks: under words, and beside the product.
+_MOST_HIDDEN, _MOST_BARE = 340, 100
 
 
-def can_extend(crop: Crop, frame: Box, side: Side | None) -> bool:
+def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = False) -> bool:
     """Return whether the photo has backdrop to extend, at each edge that falls short of the frame.
 
-    An even backdrop extends unseen. A busy one would be a smear beside the product, where no words on `side` hide it.
+    An even backdrop extends unseen. A busy one is a smear, unless it is narrow or lies under the words on `side`.
+    With `sideways`, panels end the photo above and below.
     """
     grey, seen = _coarse(crop, frame)[..., 1].astype(np.float32), crop.photo.intersection(frame)
     for axis, edge, inward, margin in _gaps(crop, frame):
+        if axis and sideways:
+            continue
         first, last = (round(one * COARSE) for one in seen.span(1 - axis))
-        line = grey.take([int(edge * COARSE) + 2 * inward], 1 - axis, mode="clip").ravel()[
-            first + 2 : last - 2
-        ]
-        is_even = np.abs(line[2:] - line[:-2]).max(initial=0) < 22 and np.abs(np.diff(line)).sum() < 2 * len(
-            line
+        lines = grey.take([int(edge * COARSE) + 2 * inward], 1 - axis, mode="clip")
+        line = lines.ravel()[first + 2 : last - 2]
+        steps = np.abs(line[2:] - line[:-2]).max(initial=0), np.abs(np.diff(line)).sum() / max(len(line), 1)
+        is_under_words = side and axis == (side in ("top", "bottom"))
+        most = (
+            (math.inf if crop.picture.filmed else _MOST_HIDDEN) if is_under_words else _MOST_BARE * (not axis)
         )
-        is_hidden = side and axis == (side in ("top", "bottom")) and margin >= _LEAST_MARGIN
-        if not (is_even or is_hidden):
+        is_short = abs(edge - frame.span(axis)[inward < 0]) < most and margin >= _LEAST_MARGIN
+        if not (is_short or (steps[0] < 22 and steps[1] < 2)):
             return False
     return True
 
 
+def extension(crop: Crop, frame: Box) -> Element:
+    return Element("decor", (Wash(_extended(crop, frame)[0], frame),), frame)
+
+
 def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], side: Side) -> Element:
     """Return the photo's extension, under the lightest scrim on which the words can be read."""
-    extension, under = _extended(crop, frame)
+    extended, under = _extended(crop, frame)
     bare = [
         (run.colours, one.tilted(run.ink).grown(12))
         for one in words
@@ -71,21 +82,8 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
         over(seen, wash, 0, 0)
         if all(least_contrast(seen, colours, box) >= ratio for colours, box in bare):
             break
-    over(extension, wash, 0, 0)
-    return Element("decor", (Wash(extension, frame),), frame)
-
-
-def blur_behind(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element]) -> Element:
-    """Return the photo as a backdrop: out of focus, and tinted until the words can be read."""
-    under, runs = blurred(_extended(crop, frame)[1], 5), [run for one in words for run in one.runs]
-    for strength in (0.5, 0.6, 0.7, 0.8, 0.9):
-        seen = under.copy()
-        over(seen, tinted(np.full(under.shape[:2], round(255 * strength), np.uint8), palette.ground), 0, 0)
-        if all(
-            run.behind or least_contrast(seen, run.colours, run.ink.grown(30)) >= READABLE for run in runs
-        ):
-            break
-    return Element("decor", (Wash(seen, frame),), frame)
+    over(extended, wash, 0, 0)
+    return Element("decor", (Wash(extended, frame),), frame)
 
 
 def is_pale(crop: Crop, frame: Box, box: Box) -> bool:
@@ -111,12 +109,12 @@ def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
     stretched = np.asarray(
         cv2.remap(photo, across, down, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE), np.uint8
     )
-    extension = blurred(stretched, 1.5)
+    extended = blurred(stretched, 1.5)
     # Far from the photo, its margin would show as streaks.
-    over(extension, _masked(blurred(stretched, 14), _mask(smoothstep(away / 260))), 0, 0)
-    extension = _masked(extension, _mask(alpha))
-    over(photo, extension, 0, 0)
-    return extension, photo
+    over(extended, _masked(blurred(stretched, 14), _mask(smoothstep(away / 260))), 0, 0)
+    extended = _masked(extended, _mask(alpha))
+    over(photo, extended, 0, 0)
+    return extended, photo
 
 
 def _coarse(crop: Crop, frame: Box) -> Pixels:

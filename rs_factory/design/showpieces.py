@@ -8,10 +8,11 @@ from rs_factory.design.backdrops import Pattern
 from rs_factory.design.checks import hides_a_letter
 from rs_factory.design.colours import BLACK
 from rs_factory.design.compositions import staged
+from rs_factory.design.frames import framed
 from rs_factory.design.geometry import Box
 from rs_factory.design.layout import Block, Canvas, Layout
-from rs_factory.design.motion import ZOOM, Pose
-from rs_factory.design.parts import Element, Figure
+from rs_factory.design.motion import Pose
+from rs_factory.design.parts import Bitmap, Element, Figure
 from rs_factory.design.photos import Picture
 from rs_factory.design.regions import Division, divide
 from rs_factory.design.stands import body_at
@@ -90,28 +91,31 @@ def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
     return staged(canvas, [product, *division.words], region, "plain")
 
 
-def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | None:
-    """Enlarge a detail in a circle, tied by a line to its place on the product."""
+def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
+    """Enlarge a detail in a circle, tied by a line to its place on the whole product, which is cut out or framed."""
     if not (division := _beside_or_under(canvas, block)):
         return None
-    region = division.product.grown(-30, -10)
+    region, (x, y) = division.product.grown(-30, -10), picture.details[turn % len(picture.details)]
     side = min(region.width * 0.6, region.height * 0.8)
     circle = Box(0, 0, side, side).moved(region.left, region.top + region.height * 0.02)
     # Below the lens, the product may reach under it.
-    is_high = region.height > side * 1.6
+    is_high, solid = region.height > side * 1.6, picture.box
     rest = replace(region, left=region.left + side * (0.72 if is_high else 1.02), bottom=region.bottom - 30)
     rest = replace(rest, top=region.top + side * 0.72 * is_high)
-    if is_high and cutout.box.width > cutout.box.height * 1.3:
-        rest = replace(rest, left=region.left + side * 0.3, top=circle.bottom + 30)
-    *shadow, product = products.cut_out(canvas.style, cutout, rest)
-    small, solid, (x, y) = (
-        product.box.zoomed(1 / ZOOM),
-        cutout.box,
-        cutout.details[turn % len(cutout.details)],
-    )
-    small, scale = small.moved(0, product.box.bottom - small.bottom), small.width / solid.width
+    if is_high and solid.width > solid.height * 1.3:
+        rest = replace(
+            rest, left=region.left + side * 0.3, top=circle.bottom + (30 if picture.transparent else -90)
+        )
+    *shadow, product = (products.cut_out if picture.transparent else framed)(canvas.style, picture, rest)
+    body = product.parts[-1]
+    assert isinstance(body, Bitmap)
+    small = body.product
+    scale = small.width / solid.width
     zoom = min(scale * 2.8, crops.SHARP * 1.15)
-    if zoom < scale * 1.6 or cutout.share_filled(Box.centred(x, y, side / zoom, side / zoom)) < 0.45:
+    seen = Box.centred(x, y, side / zoom, side / zoom)
+    is_torn = any(seen.overlaps(one) for one in (*picture.overlays, *picture.lettering))
+    is_full = picture.share_filled(seen) > 0.45 and (picture.transparent or solid.holds(seen))
+    if zoom < scale * 1.8 or is_torn or not is_full:
         return None
     source = small.left + (x - solid.left) * scale, small.top + (y - solid.top) * scale
     ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)
@@ -120,21 +124,19 @@ def lens(canvas: Canvas, cutout: Picture, block: Block, turn: int) -> Layout | N
         Figure(points, (canvas.style.palette.ribbon,), line=7)
         for points in (outlines.polygon(circle.centre, end), outlines.ellipse(ring))
     ]
-    crop = crops.Crop(cutout, cutout.whole, zoom, circle.middle - x * zoom, circle.centre[1] - y * zoom)
+    crop = crops.Crop(picture, picture.whole, zoom, circle.middle - x * zoom, circle.centre[1] - y * zoom)
     line = Element.of("decor", tie).moving(motion.rise(0.15))
     elements = [*shadow, product.moving(motion.still), line, *_in_a_ring(canvas, crop, circle)]
     return staged(canvas, [*elements, *division.words], region, "plain")
 
 
-def spot(canvas: Canvas, picture: Picture, block: Block, close: int | None = None) -> Layout | None:
-    """Show the product in a large circle on rays: whole, or with `close` as a close-up."""
+def spot(canvas: Canvas, picture: Picture, block: Block) -> Layout | None:
+    """Show the whole product in a large circle on rays."""
     if picture.transparent or not (division := _beside_or_under(canvas, block)):
         return None
     side = min(division.product.width, division.product.height) - 50
     circle = Box.centred(*division.product.centre, side, side)
-    crop = _whole_in(circle, picture) if close is None else crops.detail(picture, circle, close)
-    # The circle hides the corners of its square.
-    if side < 560 or not crop or not crop.shows_the_best(circle.zoomed(0.86)):
+    if side < 560 or not (crop := _whole_in(circle, picture)):
         return None
     return staged(canvas, [*_in_a_ring(canvas, crop, circle), *division.words], circle, "rays")
 

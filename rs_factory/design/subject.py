@@ -17,3 +17,5 @@ class Subject(Value):
     lettering: tuple[Box, ...] = ()
     # Whether the backdrop is a plain one, and not a scene.
     plain: bool = False
+    # How much brighter a dim photo is shown.
+    gain: float = 1

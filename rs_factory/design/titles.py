@@ -9,7 +9,15 @@ from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
-from rs_factory.design.wrapping import break_cost, cut_to_fit, fit, join_loanwords, join_phrases, join_qualifiers, wrap
+from rs_factory.design.wrapping import (
+    break_cost,
+    cut_to_fit,
+    fit,
+    join_loanwords,
+    join_phrases,
+    join_qualifiers,
+    wrap,
+)
 from rs_factory.text import thai
 from rs_factory.text.headlines import width as letters_in
 

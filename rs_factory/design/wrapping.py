@@ -63,7 +63,9 @@ def join_loanwords(pieces: Sequence[str], ems: float, measure: Measure) -> list[
     for piece in pieces:
         goes_on = runs and _is_a_syllable(runs[-1][-1]) and _is_a_syllable(piece.rstrip())
         runs += [[*runs.pop(), piece]] if goes_on else [[piece]]
-    is_one = (any(thai.is_fragment(one.rstrip()) for one in run) and row_width(run, measure) <= ems for run in runs)
+    is_one = (
+        any(thai.is_fragment(one.rstrip()) for one in run) and row_width(run, measure) <= ems for run in runs
+    )
     return [part for run, one in zip(runs, is_one, strict=True) for part in (["".join(run)] if one else run)]
 
 

@@ -94,7 +94,7 @@ class Settings(sections.Section):
 
     @property
     def finder(self) -> str:
-        """The model that finds products, or blank for a shop that turned the cut-out model off and wants no download."""
+        """The model that finds products, or blank for a shop that has turned the cut-out model off."""
         return self.cutouts.finder if self.makes_cutouts and self.cutouts.model else ""
 
     @property

@@ -10,6 +10,7 @@ from rs_factory.catalogue.testimonials import Testimonial
 from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
 from rs_factory.posting.post import PostPicture
+from rs_factory.sheet.cells import key
 from rs_factory.upgrades.text_prices import StoredProduct, with_typed_price
 from rs_factory.values import Brand, Check, DeliveredFile, Location, MediaFile, Platform, Shape, Value
 
@@ -67,6 +68,10 @@ class VideoProduct(products.Product):
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(dict.fromkeys(platform.shape for platform in self.platforms))
+
+    def is_the_brands(self, line: str) -> bool:
+        """Return whether a line is one of the brand's facts or its tagline, and so not about this product."""
+        return key(line) in key(" ".join((*self.brand.facts, self.brand.tagline)))
 
     def delivered(self, place: Location, platforms: tuple[Platform, ...]) -> DeliveredFile:
         names = {"id": self.id, "product": self.name, "brand": self.brand.key}

@@ -33,8 +33,10 @@ _MOST_OTHERS = 3
 _SIDE = 640
 # A smaller photo is enlarged more than twice to fill a frame's width.
 _SMALLEST_SIDE = 540
-# The level, out of 255, that the brightest hundredth of a well-lit product's box exceeds.
-_DARKEST = 80
+# The level, out of 255, of the highlights in a product's box.
+_DARKEST, _DIM, _WELL_LIT = 80, 200, 240
+# More would show the noise, and make a dark product look paler than it is.
+_MOST_GAIN = 1.5
 # The gate would miss a photo with nothing brighter, as the theme around it is not black.
 _BLACK = 16
 
@@ -79,6 +81,7 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
         inputs = {
             "subject": [shot.file, *others],
             "mark": mark and mark.edges,
+            "cut_out": bool(shot.cutout),
             "model": name,
             "version": VERSION,
         }
@@ -130,8 +133,9 @@ def _find(shot: Shot, mark: Box | None, score: Callable[[], Floats] | None) -> F
         raise RowError.to_mend("A photo is all black. Replace it", "มีรูปที่ดำสนิททั้งภาพ กรุณาเปลี่ยนรูป")
     subject = find_subject(photo, score, marked=mark)
     part = on_white(photo).resize((100, 100)).crop(subject.box.scaled(100).edges)
-    faults = {
-        _SMALL: max(photo.size) < _SMALLEST_SIDE,
-        _DARK: np.percentile(np.asarray(part).max(axis=2), 99) < _DARKEST,
-    }
+    bright, brightest = np.percentile(np.asarray(part).max(axis=2), (95, 99)).tolist()
+    faults = {_SMALL: max(photo.size) < _SMALLEST_SIDE, _DARK: brightest < _DARKEST}
+    # A cut-out is not brightened, and must match its photo.
+    if bright < _DIM and not shot.cutout:
+        subject = subject.replace(gain=min(_WELL_LIT / max(bright, 1), _MOST_GAIN))
     return Finding(subject=subject, faults=tuple(fault for fault, found in faults.items() if found))

@@ -19,7 +19,6 @@ from rs_factory.design.quotes import quote_card
 from rs_factory.design.ticket import Call, ticket
 from rs_factory.errors import Text
 from rs_factory.posting.channels import channel_of
-from rs_factory.sheet.cells import key
 from rs_factory.text.names import short_name
 from rs_factory.values import Platform
 from rs_factory.videos.pictures import blocks, layouts
@@ -53,7 +52,7 @@ def _cover(deck: Deck) -> Draft:
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
-        layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout"), 0),
+        layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout", deck.sides), 0),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
     cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
@@ -77,24 +76,22 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List what is said of the product beside all of it, and give each further photo a slide.
 
     Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
-    A lone photo is seen close instead.
+    A lone photo is seen large instead.
     """
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
-    captions = [point for point in points if _is_the_brands(deck, point)][: min(len(others), room // 2)]
+    captions = [point for point in points if deck.product.is_the_brands(point.text)][
+        : min(len(others), room // 2)
+    ]
     listed = [point for point in points if point not in captions]
     if len(listed) == 1:
         yield _spotlight(deck, listed[0], deck.lead, 1)
     for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
         yield _list(deck, part, others.pop(0) if len(others) > len(captions) else deck.lead, number)
-    if len(deck.photos) == 1 and (close_up := list(layouts.photo_alone(deck.canvas, deck.lead, close=True))):
-        yield Draft(deck.name, iter(close_up))
+    if len(deck.photos) == 1 and (large := list(filter(None, layouts.by_itself(deck.canvas, deck.lead)))):
+        yield Draft(deck.name, iter(large))
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        yield Draft(says, ways if caption else chain(layouts.photo_alone(deck.canvas, photo), ways))
-
-
-def _is_the_brands(deck: Deck, point: Line) -> bool:
-    return key(point.text) in key(" ".join(deck.product.brand.facts))
+        yield Draft(says, ways if caption else chain(layouts.by_itself(deck.canvas, photo), ways))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
@@ -127,7 +124,7 @@ def _items(deck: Deck, room: int) -> Iterator[Draft]:
     items, language = list(zip(deck.product.items, deck.item_photos, strict=True)), deck.product.language
     # What the brand says of every product is not worth a slide by itself.
     points = deck.words.points[None]
-    lists = [] if all(_is_the_brands(deck, one) for one in points) else _in_lists(points, 2)
+    lists = [] if all(deck.product.is_the_brands(one.text) for one in points) else _in_lists(points, 2)
     together = math.ceil(len(items) / (room - len(lists)))
     for start in range(0, len(items), together):
         (item, picture), *more = part = items[start : start + together]

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from rs_factory.catalogue.products import Product
 from rs_factory.design.colours import contrast
+from rs_factory.design.geometry import Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Block, Canvas
 from rs_factory.design.palette import Ground
 from rs_factory.design.photos import Picture
+from rs_factory.design.titles import breaks_well
 from rs_factory.text import thai
 from rs_factory.text.headlines import width
 from rs_factory.text.names import short_name
@@ -19,7 +21,7 @@ from rs_factory.videos.pictures.words import Line, Words
 from rs_factory.videos.values import VideoProduct
 
 _STRESSES: tuple[Stress, ...] = ("ribbon", "colour", "ribbon", "labels", "ribbon")
-_LONGEST_TITLE = 34
+_LONGEST_TITLE, _COLUMN_EMS = 34, 5.4
 
 
 class Draft(NamedTuple):
@@ -55,6 +57,11 @@ class Deck:
         grounds = [one for one in self.canvas.style.grounds if one in ("own", "second", "third")]
         # Beside a photo's own colours, any but the brand's looks like another shop's.
         return (grounds[0], *grounds)[self.seed % (len(grounds) + 1) * bool(self.lead.cutout)]
+
+    @property
+    def sides(self) -> list[Side]:
+        """The sides on which the product's name may go. A narrow column could break it where it should not."""
+        return ["top", "left"] if breaks_well(self.canvas.style, self.name, _COLUMN_EMS) else ["top"]
 
     def on(self, ground: Ground, picture: Picture) -> Canvas:
         """Return the canvas on a ground, or on the dark one if the product is as pale as that."""

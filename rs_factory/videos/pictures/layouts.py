@@ -8,11 +8,10 @@ import numpy as np
 
 from rs_factory.catalogue.products import Product
 from rs_factory.design import crops, outlines, products, titles
-from rs_factory.design.backdrops import Backdrop
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
-from rs_factory.design.compositions import full_bleed, staged
+from rs_factory.design.compositions import full_bleed, photo_alone, staged
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element, Figure
@@ -25,6 +24,8 @@ Layouts = Iterator[Layout | None]
 View = Literal["cutout", "staged", "photo"]
 
 _COLUMN, _GAP, _RADIUS = 440, 36, 52
+# The area of a photo that is worth a slide by itself.
+_LARGE = 860**2
 
 
 def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
@@ -42,14 +43,14 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def photo_alone(canvas: Canvas, picture: Picture, *, close: bool = False) -> Layouts:
-    """Yield a photo that fills the slide, if it is sharp and all of its product is in view, or all that is `close`."""
-    frame = canvas.frame
-    crop = crops.detail(picture, frame, 0) if close else crops.filling(picture, frame)
-    is_seen = crop and (close or crop.share_in(frame) > 0.97) and crop.is_clean(frame)
-    if crop and is_seen and crop.zoom < crops.SHARP and not picture.transparent:
-        photo = Element("product", (crop.bitmap(frame),), frame)
-        yield Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo])
+def by_itself(canvas: Canvas, picture: Picture) -> Layouts:
+    """Yield a photo with no words: filling the slide or, failing that, as large as shows all of its product."""
+    yield photo_alone(canvas, picture)
+    if (
+        not picture.transparent
+        and (shown := _mounted(picture, canvas.frame.grown(-52)))[-1].box.area > _LARGE
+    ):
+        yield staged(canvas, shown, canvas.frame, "plain")
 
 
 def beside(
@@ -104,14 +105,17 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
     if picture.cutout and (view == "cutout" or picture.transparent):
         return products.cut_out(style, picture.cutout, inner)
     crop = crops.filling(picture, window)
-    if crop.zoom < crops.SHARP * 1.3 and window.grown(20).holds(crop.product):
+    if crop.zoom < crops.SHARP * 1.3 and crop.shows_all(window):
         # The photo runs off three edges, and is rounded toward the words.
         sheet = replace(
             window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    inner = inner.grown(-12)
+    return _mounted(picture, inner.grown(-12))
+
+
+def _mounted(picture: Picture, inner: Box) -> list[Element]:
     crop = crops.whole(picture, inner, inner)
     box = crop.photo.intersection(inner)
     across, down = np.subtract(inner.centre, box.centre)

@@ -1,13 +1,13 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from rs_factory.design import crops, showpieces
-from rs_factory.design.backdrops import Backdrop
-from rs_factory.design.compositions import between_views, full_bleed, on_stage, over_photo
+from rs_factory.design import lineups, showpieces
+from rs_factory.design.backdrops import Pattern
+from rs_factory.design.compositions import between_views, edge_to_edge, full_bleed, on_stage, photo_alone
 from rs_factory.design.geometry import Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
-from rs_factory.design.parts import Element
-from rs_factory.design.regions import sides_for
+from rs_factory.design.photos import Picture
+from rs_factory.design.regions import HEIGHTS, sides_for
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
@@ -15,6 +15,7 @@ from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, l
 
 # Words beside or under the product are not worth it if they are smaller than this.
 _LARGE = 80
+_POSTCARDS: tuple[tuple[Stress, Pattern], ...] = ("ribbon", "rays"), ("colour", ""), ("labels", "beam")
 
 
 def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
@@ -24,7 +25,7 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
         side = _side(scene)
         block = scene.words(stress, centred=centred and side == "top")
         if scene.detail is None and not scene.picture.transparent:
-            return over_photo(scene.canvas, scene.picture, block, side=side)
+            return edge_to_edge(scene.canvas, scene.picture, block, side=side)
         return full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
 
     return lay_out
@@ -36,14 +37,14 @@ def _on_panel(stress: Stress) -> SceneLayout:
             return None
         scene = scene.level if stress == "colour" else scene
         block, side = scene.words(stress), _side(scene)
-        return over_photo(scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail)
+        return edge_to_edge(scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail)
 
     return lay_out
 
 
 def _side(scene: Scene) -> Side:
     sides = sides_for(scene.canvas.safe, scene.picture, on_photo=True)
-    if scene.detail is not None and scene.canvas.safe.shape is not Shape.WIDE:
+    if (scene.detail is not None and scene.canvas.safe.shape is not Shape.WIDE) or not scene.suits_a_column:
         # Beside the words, a close-up would be a sliver.
         sides = [side for side in sides if side in ("top", "bottom")] or ["top"]
     return sides[0 if scene.picture.filmed else scene.turn % len(sides)]
@@ -59,7 +60,7 @@ def under(scene: Scene) -> Layout | None:
 
 def column(scene: Scene) -> Layout | None:
     """Set the words down the side of a slender product."""
-    if scene.together or scene.picture.filmed:
+    if scene.together or scene.picture.filmed or not scene.suits_a_column:
         return None
     layout = full_bleed(scene.canvas, scene.picture, scene.words("colour"), "left", scene.detail)
     return _if_large(layout, 0.24)
@@ -67,12 +68,24 @@ def column(scene: Scene) -> Layout | None:
 
 def band(scene: Scene) -> Layout | None:
     """Put the words between two photos of the product."""
-    photos = [one for one in scene.pictures.values() if not (one.filmed or one.transparent)]
-    others = [one for one in photos if one is not scene.picture]
-    if scene.product.items or scene.picture not in photos or not others:
+    if not (others := _other_photos(scene)):
         return None
     words = scene.words("ribbon", signed=False)
     return _if_large(between_views(scene.canvas, words, scene.picture, others[0]), 0)
+
+
+def collage(scene: Scene) -> Layout | None:
+    """Show three photos of the product at once."""
+    if len(others := _other_photos(scene)) < 2:
+        return None
+    words = scene.words("labels", centred=True)
+    return _if_large(lineups.mosaic(scene.canvas, [scene.picture, *others[:2]], words), 0.42)
+
+
+def _other_photos(scene: Scene) -> list[Picture]:
+    photos = [one for one in scene.pictures.values() if not (one.filmed or one.transparent)]
+    is_one = scene.picture in photos and not scene.product.items
+    return [one for one in photos if one is not scene.picture and is_one]
 
 
 def priced(scene: Scene) -> Layout | None:
@@ -88,33 +101,31 @@ def postcard(scene: Scene) -> Layout | None:
     """Show the photo in the theme's frame, as a change from photos that fill the screen."""
     if scene.together:
         return None
-    layout = on_stage(scene.canvas, scene.picture, scene.words("ribbon", centred=True), pattern="rays")
+    stress, pattern = _POSTCARDS[scene.turn % len(_POSTCARDS)]
+    words, shape = scene.words(stress, centred=True), scene.canvas.safe.shape
+    side: Side | None = "top" if shape is Shape.TALL else None
+    layout = on_stage(
+        scene.canvas, scene.picture, words, side=side, pattern=pattern, height=HEIGHTS[shape] * 0.85
+    )
     return _if_large(layout, 0.27)
 
 
 def spot(scene: Scene) -> Layout | None:
     if scene.together:
         return None
-    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True), scene.detail)
+    return showpieces.spot(scene.canvas, scene.picture, scene.words("colour", centred=True))
 
 
 def alone(scene: Scene) -> Layout | None:
-    """Fill the frame with a detail of a busy photo, or with a clip, and no words."""
-    canvas, picture, frame = scene.canvas, scene.picture, scene.canvas.frame
-    if scene.together or picture.transparent or (scene.cutout and picture.plain):
+    """Fill the frame with a busy photo or a clip, and no words."""
+    if scene.together or (scene.cutout and scene.picture.plain):
         return None
-    crop = (
-        crops.filling(picture, frame) if picture.filmed else crops.detail(picture, frame, scene.detail or 0)
-    )
-    if not crop or not crop.is_clean(frame) or (picture.filmed and crop.zoom > crops.SHARP):
-        return None
-    photo = Element("product", (crop.bitmap(frame),), frame)
-    return Layout(Backdrop(canvas.style, frame, frame, "flat"), [photo])
+    return photo_alone(scene.canvas, scene.picture)
 
 
 def _if_large(layout: Layout | None, share: float) -> Layout | None:
     """Return the layout if its words are large, and its product takes that share of the frame."""
-    if not layout or max(run.size for one in layout.elements for run in one.runs) < _LARGE:
+    if not layout or max((run.size for one in layout.elements for run in one.runs), default=0) < _LARGE:
         return None
     shown = sum(one.box.area for one in layout.elements if one.kind == "product")
     return layout if shown > layout.backdrop.frame.area * share else None
@@ -127,10 +138,10 @@ FORMAT = Format(
     layouts={
         # A layout that few photos suit comes before one that most do, and neighbours differ in composition.
         "hook": (
-            *(column, band, ribbon, under, banner, beside, band),
-            *(shade, giant_word, under, spot, priced, column, band, labels, panel),
+            *(column, band, ribbon, under, collage, banner, beside, spot),
+            *(shade, giant_word, under, spot, priced, column, band, labels, collage, postcard, panel),
         ),
-        "detail": (column, shade, banner, ribbon, spot, labels, panel, macro),
+        "detail": (column, shade, banner, lens, ribbon, labels, panel, macro),
         "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
     },

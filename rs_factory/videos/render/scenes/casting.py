@@ -28,8 +28,12 @@ def cast(
         last, is_free = found[-1] if found else None, _is_free(scene)
         spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
         is_due = is_free and spare > 0 and not (staged and any(one.cutout for one in own))
+        if last and scene.part and scene.role in ("offer", "item") and not last.source.clip:
+            # A price that outlasts its scene keeps its picture, and so is not taken for another.
+            source = last.source
+            found.append(last)
         # A lone photo is seen whole at the opening, the price and the end, which is enough.
-        if last and is_due and (last.detail is None or len(own) == 1) and last.source in own:
+        elif last and is_due and (last.detail is None or len(own) == 1) and last.source in own:
             source = last.source
             found.append(
                 Casting(source, sum(one.detail is not None and one.source == source for one in found))
@@ -54,7 +58,7 @@ def cast(
 def _is_free(scene: TimedScene) -> bool:
     """Return whether a scene may show a part of the product, and need not show it whole."""
     may_go_close = scene.role in ("feature", "quote") or (scene.role in ("hook", "call") and scene.part > 0)
-    return may_go_close and not scene.is_about_the_base
+    return may_go_close and not scene.is_about_all
 
 
 def _with_offsets(castings: list[Casting], scenes: Sequence[TimedScene], fps: int) -> list[Casting]:

@@ -1,4 +1,4 @@
-"""Cuts scenes to the pace of a feed: a phrase a scene, on the music's beat, and none longer than three seconds."""
+"""Cuts scenes to the pace of a feed: a thought a scene, on the music's beat, and a change every three seconds."""
 
 import itertools
 import math
@@ -12,9 +12,11 @@ from rs_factory.videos.render.scenes.wording import listed_phrases, says_more
 from rs_factory.videos.values import Word
 
 LONGEST_SECONDS = 3
+# A sentence or a price keeps its picture this long, since its rows enter one by one.
+_LONGEST_HELD = 4.8
 _SHORTEST_SECONDS = 1
 # The most letters that can still be set large, in English and in Thai.
-_LONGEST_PHRASE, _LONGEST_THAI_PHRASE = 42, 32
+_LONGEST_PHRASE, _LONGEST_THAI_PHRASE = 60, 40
 # For the beat, a cut may come this much earlier or later than a voice would have it.
 _EARLIEST, _LATEST = 0.3, 0.2
 SPOKEN_ROLES = ("hook", "feature", "call")
@@ -31,7 +33,13 @@ def _in_phrases(scene: TimedScene, fps: int) -> Iterator[TimedScene]:
     # "Take a look at" would be a scene of its own, before the name.
     key = scene.cue.headline
     is_a_name = scene.role == "feature" and key != scene.text.rstrip(".") and not says_more(scene.text, [key])
-    if scene.role not in SPOKEN_ROLES or not scene.words or is_a_name or listed_phrases(scene.text):
+    if (
+        scene.role not in SPOKEN_ROLES
+        or not scene.words
+        or is_a_name
+        or scene.name
+        or listed_phrases(scene.text)
+    ):
         yield scene
         return
     phrases = _phrases(scene, fps)
@@ -48,16 +56,16 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
     longest: float = _LONGEST_THAI_PHRASE if THAI_LETTER.search(scene.text) else _LONGEST_PHRASE
     # The hook is the cover, a call has one thing to say, and a part of a line with a condition would promise too much.
     stays_whole = scene.role in ("hook", "call") or is_qualified(scene.text)
-    longest *= 1.6 if stays_whole else 1
+    longest *= 1.25 if stays_whole else 1
     times = [scene.start / fps, *(word.start - LEAD_SECONDS for word in words[1:]), scene.end / fps]
     best: list[tuple[float, list[Sequence[Word]]]] = [(0, [])]
     for end in range(1, len(words) + 1):
         choices = []
         for start in range(end):
             seconds, letters = times[end] - times[start], width(text_of(words[start:end]))
-            cost = 1 + 8 * max(letters / longest - 1, 0) + 0.8 * max(seconds - LONGEST_SECONDS, 0)
+            cost = 1 + 8 * max(letters / longest - 1, 0) + 0.8 * max(seconds - _LONGEST_HELD, 0)
             # Phrases in turn are better than one text through two pictures.
-            cost += 2.2 * (seconds > LONGEST_SECONDS and not stays_whole)
+            cost += 2.2 * (seconds > _LONGEST_HELD and not stays_whole)
             if end - start < len(words):
                 cost += 1e6 * (seconds < 0.5) + 6 * max(1.3 - seconds, 0) + 0.15 * max(12 - letters, 0)
             if start and words[start].line == words[start - 1].line:
@@ -65,7 +73,7 @@ def _phrases(scene: TimedScene, fps: int) -> list[Sequence[Word]]:
                 splits_key = key in scene.text.casefold() and key not in before and key not in after
                 # A short Thai phrase is one of a list: ทอง เงิน ทองแดง.
                 cost += 2 * bool(THAI_LETTER.match(after) and width(after.split()[0]) < 7)
-                cost += 3 * break_cost(words[start - 1].text, words[start].text) + 3 * splits_key
+                cost += 3 * break_cost(words[start - 1].text, words[start].text) ** 0.5 + 3 * splits_key
             choices.append((best[start][0] + cost, [*best[start][1], words[start:end]]))
         best.append(min(choices, key=lambda choice: choice[0]))
     return best[-1][1]
@@ -96,7 +104,9 @@ def _on_beats(scenes: list[TimedScene], beats: list[int], fps: int, voiced: bool
 def _in_parts(scene: TimedScene, beats: list[int], fps: int) -> Iterator[TimedScene]:
     """Cut a long scene into even parts, which keep its words and change its picture."""
     longest, start = LONGEST_SECONDS * fps, scene.start
-    count = 1 if scene.role == "ticket" else math.ceil((scene.end - scene.start) / longest)
+    # The opening's words are all on the cover, so they have no entrances to make.
+    is_held = scene.start > 0 and scene.end - scene.start <= _LONGEST_HELD * fps
+    count = 1 if scene.role == "ticket" or is_held else math.ceil((scene.end - scene.start) / longest)
     for part in range(count):
         left = count - part - 1
         even = start + (scene.end - start) // (left + 1)

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from rs_factory.design import motion
 from rs_factory.design.checks import faults
-from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element
 from rs_factory.design.photos import Picture
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
 from rs_factory.videos.render.scenes import price
-from rs_factory.videos.render.scenes.cuts import SPOKEN_ROLES
+from rs_factory.videos.render.scenes.cuts import LONGEST_SECONDS, SPOKEN_ROLES
 from rs_factory.videos.render.scenes.plan import Plan
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
+from rs_factory.videos.render.scenes.staging import lens
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 from rs_factory.videos.render.scenes.timing import reading_seconds
 
@@ -26,6 +26,8 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 # Every entrance is over by then.
 _SETTLED_SECONDS = 1
 _RESTFUL_SECONDS = 2.3
+# How long the last row to enter stays.
+_LAST_ROW_SECONDS = 2.4
 # A picture is not shown in the same way again for this many scenes.
 _REMEMBERED = 3
 
@@ -33,12 +35,19 @@ _REMEMBERED = 3
 def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     views: list[SceneView] = []
     used: list[SceneLayout] = []
+    shown = _scene(plan, canvas, 0)
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
         # The opening's picture comes back with the price, so it counts as lately seen.
         lately = [*views[-_REMEMBERED:-1], *views[:1], *views[-1:]]
         seen = [view.layout for view in lately if _is_open(plan, timed.role)]
-        choice, layout = _best(scene, _tries(plan, scene, used, views), seen)
+        tries = _tries(plan, scene, used, views)
+        if timed.part and casting.source == plan.castings[index - 1].source and not casting.source.clip:
+            # The same words around the same photo would seem a repeat, so the scene holds, and its photo snaps.
+            held = shown if _is_open(plan, timed.role) else replace(scene, detail=None)
+            wordless = [one for one in tries[:1] if one[0] is reel.alone]
+            tries, seen = [*wordless, (used[-1], held), *tries], []
+        choice, shown, layout = _best(scene, tries, seen)
         used.append(choice)
         before = views[-1].layout.elements if views else None
         elements = list(_moving(layout, before, (timed.end - timed.start) / plan.fps))
@@ -95,7 +104,7 @@ def _scene(plan: Plan, canvas: Canvas, index: int) -> Scene:
         (plan.scenes[first + timed.parts - 1].end - plan.scenes[first].start) / plan.fps,
         plan.pictures[casting.source],
         _firsts(plan),
-        plan.start_of("turn") + index,
+        plan.start_of("turn") + first,
         casting.detail,
         any(one.is_staged for one in plan.formats),
     )
@@ -116,15 +125,13 @@ def _tries(
     """List the layouts to try, each with its view: wordless if the words have been read, then close, then whole."""
     role = scene.timed.role
     close: list[SceneLayout] = [reel.alone] * (_is_read(plan, scene, before) and used[-1] is not reel.alone)
-    wide, frame, box = scene, scene.canvas.frame, scene.picture.box
-    # Whole, a product that fills a wide photo would be a strip across a tall frame.
-    is_a_strip = frame.height > frame.width * 1.5 and box.width > scene.picture.whole.height * 1.1
-    if role == "feature" and is_a_strip and scene.detail is None and not scene.cutout:
-        scene = replace(scene, detail=0)
+    wide = scene
     if scene.detail is not None and _is_open(plan, role):
         close += (one for one in _in_turn(plan, "detail", reel.FORMAT, used) if one not in used[-1:])
         wide = replace(scene, detail=None)
-    return [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
+    tries = [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
+    # A photo has one detail that is sure to be worth a lens.
+    return [one for one in tries if scene.cutout or one[0] is not lens or lens not in used]
 
 
 def _is_open(plan: Plan, role: str) -> bool:
@@ -153,28 +160,28 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLa
 
 def _best(
     scene: Scene, tries: Sequence[tuple[SceneLayout, Scene]], seen: Sequence[Layout]
-) -> tuple[SceneLayout, Layout]:
+) -> tuple[SceneLayout, Scene, Layout]:
     """Return the first layout that passes the gate and repeats no picture `seen`, or else the nearest to that."""
 
     def fails(layout: Layout) -> bool:
         return bool(faults(layout, scene.canvas.safe) or unread(layout, scene.seconds))
 
-    made: list[tuple[int, SceneLayout, Layout]] = []
-    for choice, view in (*tries, (_plain, scene)):
+    made: list[tuple[int, SceneLayout, Scene, Layout]] = []
+    for choice, view in (*tries, (_plain, replace(scene, detail=None))):
         if layout := choice(view):
             # The later a picture was seen, the more it is noticed again.
             repeats = sum(n for n, one in enumerate(seen, 1) if _shows_the_same(layout, one))
             if not repeats and not fails(layout):
-                return choice, layout
-            made.append((repeats, choice, layout))
+                return choice, view, layout
+            made.append((repeats, choice, view, layout))
     if made:
         # If none passes, the gate reports the first.
-        passing = (one for one in sorted(made, key=lambda one: one[0]) if not fails(one[2]))
+        passing = (one for one in sorted(made, key=lambda one: one[0]) if not fails(one[3]))
         return next(passing, made[0])[1:]
     # The words have no letter that the fonts can draw.
     bare = scene.show(lambda _, region: [Element("decor", (), replace(region, bottom=region.top + 1))])
     assert bare is not None
-    return _plain, replace(bare, elements=[element for element in bare.elements if element.parts])
+    return _plain, scene, replace(bare, elements=[element for element in bare.elements if element.parts])
 
 
 def _shows_the_same(one: Layout, other: Layout) -> bool:
@@ -193,7 +200,7 @@ def _shows_the_same(one: Layout, other: Layout) -> bool:
 
 
 def _plain(scene: Scene) -> Layout | None:
-    return on_stage(scene.canvas, scene.together or scene.picture, scene.words("ribbon"))
+    return scene.show(scene.words("ribbon"))
 
 
 def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> Iterator[Element]:
@@ -201,12 +208,13 @@ def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> 
     staying, marks = {(one.label, one.box) for one in before or () if one.is_mark}, 0
     titles = [one for one in layout.elements if one.kind in ("title", "caption")]
     key = max(reversed(titles), key=lambda one: one.box.area, default=None)
+    waits = _waits(layout, length) if before is not None else {}
     for element in layout.elements:
         moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=before is not None)
         marks += element.is_mark
         is_there = before is None or (element.label, element.box) in staying
         settles = is_there and element.kind != "particle" and (element.is_mark or bool(element.motion))
-        moves = _settled(moves) if settles else moves
+        moves = motion.delayed(moves, -_SETTLED_SECONDS if settles else waits.get(element, 0))
         # Over a picture with little to see, a long scene would otherwise stand still.
         if length > _RESTFUL_SECONDS and element is key:
             moves = motion.pulsing(moves, _RESTFUL_SECONDS * 0.7)
@@ -228,5 +236,10 @@ def _usual_motion(element: Element, delay: float, length: float, *, enters: bool
     return motion.rise(delay) if element.is_mark else motion.still
 
 
-def _settled(moves: motion.Motion) -> motion.Motion:
-    return lambda seconds: moves(seconds + _SETTLED_SECONDS)
+def _waits(layout: Layout, length: float) -> dict[Element, float]:
+    """Spread the entrances of a long scene's rows, so that they keep pace with the voice and the picture changes."""
+    rows = [one for one in layout.elements if one.kind in ("title", "caption", "price")]
+    if length <= LONGEST_SECONDS or len(rows) < 2:
+        return {}
+    last = length - _LAST_ROW_SECONDS
+    return {row: last * number / (len(rows) - 1) for number, row in enumerate(rows)}

@@ -3,16 +3,17 @@
 import functools
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rs_factory.design.photos import Picture
 from rs_factory.videos.render import clips
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.formats import format_for, format_for_material, format_named
 from rs_factory.videos.render.scenes.casting import Casting, cast
-from rs_factory.videos.render.scenes.cuts import paced
+from rs_factory.videos.render.scenes.cuts import LONGEST_SECONDS, paced
 from rs_factory.videos.render.scenes.scene import Format
-from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for, without_the_call
+from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for, text_of, without_the_call
+from rs_factory.videos.render.scenes.wording import name_under, says_more
 from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
@@ -57,6 +58,21 @@ class Plan:
         return Picture(lambda: poster, source.subject, clip_size=(source.clip.width, source.clip.height))
 
 
+def _with_a_named_cover(
+    product: VideoProduct, cues: Sequence[Cue], voiceover: Voiceover, fps: int
+) -> list[TimedScene]:
+    """Time the scenes. A cover with a brief hook has the name too, unless a voice names it in a scene of its own."""
+    hook, second = ([word for word in voiceover.words if word.line == line] for line in (0, 1))
+    if not (name := name_under(text_of(hook), product)):
+        return scenes_for(cues, voiceover, fps)
+    if second and cues[1].role == "feature" and not says_more(text_of(second), [name]):
+        if voiceover.audio and second[-1].end > LONGEST_SECONDS + 0.4:
+            return scenes_for(cues, voiceover, fps)
+        voiceover = voiceover.replace(words=tuple(word for word in voiceover.words if word.line != 1))
+    cover, *rest = scenes_for(cues, voiceover, fps)
+    return [replace(cover, name=name) if cover.role == "hook" and len(cover.lines) == 1 else cover, *rest]
+
+
 def plan_video(
     product: VideoProduct,
     cues: Sequence[Cue],
@@ -69,7 +85,7 @@ def plan_video(
     name, fps = format_for(product, sources), frame_rate(sources)
     own = format_named(name)
     base = own if name in ("reel", "showcase") else format_named(format_for_material(sources))
-    timed, voiced = scenes_for(cues, voiceover, fps), voiceover.audio is not None
+    timed, voiced = _with_a_named_cover(product, cues, voiceover, fps), voiceover.audio is not None
     # Words that a person typed are all shown.
     contacts = " ".join(dict(product.brand.contacts).values())
     timed = timed if voiced or product.script else without_the_call(timed, contacts)

@@ -17,6 +17,7 @@ from rs_factory.design.price_table import entries_of, price_boxes, price_rows
 from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.rosette import rosette
 from rs_factory.design.style import Style
+from rs_factory.design.titles import breaks_well
 from rs_factory.errors import Text
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
@@ -27,7 +28,7 @@ from rs_factory.videos.render.scenes.timing import text_of
 from rs_factory.videos.render.scenes.wording import says_more
 
 TABLE_GAP = 36
-_SMALL_NAME = 62
+_SMALL_NAME, _BESIDE_EMS = 62, 6
 _OR = Text(" or ", "หรือ")
 _STARTING = "prices start at", "starts at", "from", "เริ่มต้น"
 
@@ -37,23 +38,14 @@ def table(scene: Scene) -> Layout | None:
     entries = entries_of(scene.product, scene.product.language) if scene.timed.cue.item is None else []
     timed = scene.timed
     # Through a long scene, the light steps from the first entry to the last.
-    lit = (
-        round(timed.part * (len(entries) - 1) / (timed.parts - 1))
-        if timed.parts >= len(entries) > 1
-        else None
-    )
+    lit = round(timed.part * (len(entries) - 1) / (timed.parts - 1)) if timed.parts > 1 else None
 
     def block(style: Style, region: Box) -> list[Element]:
-        boxes = price_boxes(style, entries, region, lit) if (scene.turn - timed.part) % 2 else []
+        boxes = price_boxes(style, entries, region, lit) if scene.turn % 2 else []
         return boxes or price_rows(style, entries, region, lit)
 
-    return (
-        in_turn(
-            scene, stacked((heading(scene), 0.26), *deadline(scene), (block, 1), gap=TABLE_GAP), timed.part
-        )
-        if entries
-        else None
-    )
+    with_heading = stacked((heading(scene), 0.26), *deadline(scene), (block, 1), gap=TABLE_GAP)
+    return scene.show_cards(with_heading) if entries else None
 
 
 def in_turn(scene: Scene, block: Block, turn: int) -> Layout | None:
@@ -90,16 +82,15 @@ def sticker(scene: Scene) -> Layout | None:
         down = max(badge[0].box.centre[1] - Box.around(one.box for one in words).centre[1], 0)
         return [*(one.moved(0, down) for one in words), *badge]
 
-    return in_turn(scene, block, scene.timed.part) if price.options else None
+    return scene.show_cards(block) if price.options else None
 
 
 def giant_digits(scene: Scene) -> Layout | None:
     """Set the price very large, at every other turn."""
-    return (
-        None
-        if scene.turn % 2
-        else under_giant_price(scene, (heading(scene, size=120), 0.34), *deadline(scene))
-    )
+    # Beside a rosette, a long Thai name would break where it should not.
+    if scene.turn % 2 and breaks_well(scene.style, short_name(offered(scene).name), _BESIDE_EMS):
+        return None
+    return under_giant_price(scene, (heading(scene, size=120), 0.36), *deadline(scene))
 
 
 def under_giant_price(scene: Scene, *above: tuple[Block, float]) -> Layout | None:
@@ -107,7 +98,7 @@ def under_giant_price(scene: Scene, *above: tuple[Block, float]) -> Layout | Non
     price, scene = offered(scene).price, scene.level
     if price.kind != "exact" or price.unit or scene.together or (price.on_sale() and scene.cutout):
         return None
-    block = stacked(*above, (bare_price(price, 390, CENTRE), 1))
+    block = stacked(*above, (bare_price(price, 390, CENTRE), 1), gap=34)
     if scene.cutout:
         giant = showpieces.giant_word(scene.canvas, scene.cutout, block, pattern="rays")
         return giant or scene.show_cards(block)

@@ -13,13 +13,16 @@ from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.style import Style
+from rs_factory.design.titles import breaks_well
 from rs_factory.text.names import short_name
 from rs_factory.values import Shape
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
-from rs_factory.videos.render.scenes.wording import leading_name, ticked, words_of
+from rs_factory.videos.render.scenes.wording import ticked, words_of
 from rs_factory.videos.values import VideoProduct
+
+_COLUMN_EMS = 5.4
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,13 @@ class Scene:
     @property
     def text(self) -> tuple[str, str]:
         """The words to show, and the key words among them."""
-        name = leading_name(self.timed, self.product)
+        name = self.timed.name
         return (name, name) if name else words_of(self.timed, self.product, self.style)
+
+    @property
+    def suits_a_column(self) -> bool:
+        """Whether the words can be large in a narrow column, without a doubtful break."""
+        return self.canvas.safe.shape is Shape.WIDE or breaks_well(self.style, self.text[0], _COLUMN_EMS)
 
     def words(
         self,
@@ -107,9 +115,7 @@ class Scene:
             rows = headline(style, self.timed.text, region, stress="labels", centred=centred, size=60)
             return [replace(row, kind="caption") for row in rows]
 
-        words = (
-            stacked((kicker, 0.36), (block, 1), gap=24) if leading_name(self.timed, self.product) else block
-        )
+        words = stacked((kicker, 0.36), (block, 1), gap=24) if self.timed.name else block
         return self.signed(words, centred=centred) if is_signed else words
 
     def signed(self, block: Block, *, centred: bool = False) -> Block:

@@ -1,4 +1,4 @@
-"""Lays out the scenes that need a cut-out, which `showcase` is made of and `reel` has a few of."""
+"""Lays out the staged scenes, which `showcase` is made of and `reel` has a few of."""
 
 from rs_factory.design import showpieces
 from rs_factory.design.compositions import on_stage
@@ -13,7 +13,11 @@ _LONGEST_LEAD = 24
 
 def beside(scene: Scene) -> Layout | None:
     """Set the words in a column beside the whole product, if both stay large."""
-    if not scene.cutout or scene.cutout.box.height < scene.cutout.box.width * 1.25:
+    if (
+        not scene.cutout
+        or scene.cutout.box.height < scene.cutout.box.width * 1.25
+        or not scene.suits_a_column
+    ):
         return None
     words = scene.words("colour")
     layout = on_stage(scene.level.canvas, scene.cutout, words, side="left", pattern="beam", stand=False)
@@ -63,8 +67,15 @@ def macro(scene: Scene) -> Layout | None:
 
 
 def lens(scene: Scene) -> Layout | None:
-    if not scene.cutout:
+    # A detail would seem to show what the words say.
+    if scene.together or scene.picture.filmed or scene.product.is_the_brands(scene.timed.text):
         return None
-    level, heights = scene.level, [y for _, y in scene.cutout.details]
-    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
-    return showpieces.lens(level.canvas, scene.cutout, level.words("colour"), detail)
+    # A photo's details are less sure than a cut-out's, so they only stand in for other photos.
+    if not scene.cutout and (
+        len(scene.pictures) > 1 or scene.timed.role == "hook" or scene.timed.is_about_all
+    ):
+        return None
+    level, picture = scene.level, scene.cutout or scene.picture
+    heights = [y for _, y in picture.details]
+    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn * bool(scene.cutout)
+    return showpieces.lens(level.canvas, picture, level.words("colour"), detail)

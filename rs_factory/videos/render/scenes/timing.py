@@ -21,6 +21,9 @@ _MOST_SLOWED = 1.15
 _ABOUT_THE_BASE = re.compile(
     r"(?i)\b(?:base|plinth|engrav\w+|plaque|heels?|soles?|wheels?)\b|(?<!มาตร)ฐาน|สลัก|ป้าย|(?<!เ)ส้น|ล้อ(?!ม[^ี])"
 )
+_ABOUT_ALL = re.compile(
+    r"(?i)\b(?:tiers?|tall|high|long|legs|feet|pot|set|kit)\b|ชั้น|สูง|ยาว|ขา(?![วย])|กระถาง|ชุด"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class TimedScene:
     # A long scene is cut into parts, which have the same words.
     part: int = 0
     parts: int = 1
+    # The product's name, if it leads the cover over a brief hook.
+    name: str = ""
 
     @property
     def text(self) -> str:
@@ -45,6 +50,11 @@ class TimedScene:
     def is_about_the_base(self) -> bool:
         """Whether its words point low on the product, so that a close view of the top would miss their point."""
         return bool(_ABOUT_THE_BASE.search(self.text))
+
+    @property
+    def is_about_all(self) -> bool:
+        """Whether its words can only be checked against the whole product."""
+        return self.is_about_the_base or bool(_ABOUT_ALL.search(self.text))
 
     @property
     def lines(self) -> list[list[Word]]:

@@ -45,17 +45,13 @@ def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[st
     return text, key if len(key) < len(text) - 4 else name
 
 
-def leading_name(timed: TimedScene, product: VideoProduct) -> str:
-    """Return the product's name to lead the cover, unless the hook is long, typed, or has it or a figure."""
-    name, hook = short_name(product.name), timed.text
-    if timed.role != "hook" or timed.part or product.hook or product.script or product.items:
-        return ""
+def name_under(hook: str, product: VideoProduct) -> str:
+    """Return the product's name to go under a hook, unless that is long, typed, or has the name or a figure."""
+    name = short_name(product.name)
     is_brief = width(hook) <= _LONGEST_KICKER and reading_seconds(name + hook) <= _COVER_SECONDS
-    return (
-        name
-        if is_brief and name.casefold() not in hook.casefold() and not re.search(r"(?<![A-Za-z\d])\d", hook)
-        else ""
-    )
+    is_ours = not (product.hook or product.script or product.items)
+    is_news = name.casefold() in hook.casefold() or re.search(r"(?<![A-Za-z\d])\d", hook)
+    return name if is_brief and is_ours and not is_news else ""
 
 
 def _spaced_before(name: str, text: str, style: Style) -> str:
