@@ -150,15 +150,12 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
 
 
 def alone(picture: Picture, window: Box) -> Crop | None:
-    """Fill the window with a photo, as close as shows all of its product, or failing that a tall one's top."""
+    """Fill the window with a photo, as close as shows all of its product. Return None if no view does."""
     filled, region = filling(picture, window), window.grown(-_MARGIN)
     fits = min(region.width / picture.box.width, region.height / picture.box.height)
     covers = max(window.width / filled.content.width, window.height / filled.content.height)
-    for closer in (1, *_CLOSER[::-1]):
-        crop = _from_its_top(filled, max(min(fits * closer, _LARGEST_ZOOM), covers), region, window)
-        if crop.zoom <= _LARGEST_ZOOM and crop.is_clean(window) and crop.looks_meant(window):
-            return crop
-    return None
+    crop = _positioned(picture, filled.content, max(min(fits, SHARP), covers), picture.box, region, window)
+    return crop if crop.shows_all(window) else None
 
 
 def _from_its_top(wide: Crop, zoom: float, region: Box, window: Box) -> Crop:

@@ -10,7 +10,7 @@ from rs_factory.catalogue.links import qr_link
 from rs_factory.catalogue.products import Product
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
-from rs_factory.design.compositions import staged
+from rs_factory.design.compositions import photo_alone, staged
 from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas, stacked
 from rs_factory.design.photos import Picture
@@ -49,10 +49,12 @@ def _cover(deck: Deck) -> Draft:
     canvas, lead, style = deck.on(deck.ground, deck.lead), deck.lead, deck.canvas.style.level()
     offer = None if "%" in deck.words.hook.text else deck.product
     block = under_header(deck.opening(190), canvas.logo, offer, centred=False)
+    # Smaller words are better than a small photo.
+    heights = (350, 430) if lead.box.height > lead.box.width and not lead.cutout else (430,)
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
-        layouts.with_ribbon(beside(canvas, lead, block, 430, "cutout", deck.sides), 0),
+        *(layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides), 0) for one in heights),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
     cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
@@ -87,11 +89,11 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         yield _spotlight(deck, listed[0], deck.lead, 1)
     for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
         yield _list(deck, part, others.pop(0) if len(others) > len(captions) else deck.lead, number)
-    if len(deck.photos) == 1 and (large := list(filter(None, layouts.by_itself(deck.canvas, deck.lead)))):
-        yield Draft(deck.name, iter(large))
+    if len(deck.photos) == 1 and (large := photo_alone(deck.canvas, deck.lead)):
+        yield Draft(deck.name, iter([large]))
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        yield Draft(says, ways if caption else chain(layouts.by_itself(deck.canvas, photo), ways))
+        yield Draft(says, ways if caption else chain([photo_alone(deck.canvas, photo)], ways))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:

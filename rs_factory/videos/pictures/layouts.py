@@ -11,7 +11,7 @@ from rs_factory.design import crops, outlines, products, titles
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
-from rs_factory.design.compositions import full_bleed, photo_alone, staged
+from rs_factory.design.compositions import full_bleed, staged
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element, Figure
@@ -24,8 +24,6 @@ Layouts = Iterator[Layout | None]
 View = Literal["cutout", "staged", "photo"]
 
 _COLUMN, _GAP, _RADIUS = 440, 36, 52
-# The area of a photo that is worth a slide by itself.
-_LARGE = 860**2
 
 
 def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
@@ -41,16 +39,6 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
     """Yield the words over a photo that fills the slide, unless its product is better shown cut out."""
     if not (picture.plain and picture.cutout):
         yield full_bleed(canvas, picture, block, "top", height=height)
-
-
-def by_itself(canvas: Canvas, picture: Picture) -> Layouts:
-    """Yield a photo with no words: filling the slide or, failing that, as large as shows all of its product."""
-    yield photo_alone(canvas, picture)
-    if (
-        not picture.transparent
-        and (shown := _mounted(picture, canvas.frame.grown(-52)))[-1].box.area > _LARGE
-    ):
-        yield staged(canvas, shown, canvas.frame, "plain")
 
 
 def beside(
@@ -93,8 +81,8 @@ def beside(
             layout = staged(canvas, elements, window.grown(-30), "" if view == "staged" else "plain")
             body = shown[-1].parts[-1]
             assert isinstance(body, Bitmap)
-            # Words in a column are small, so the product must gain much by it.
-            found.append((body.box.width / body.view.width * (0.62 if side == "left" else 1), layout))
+            # Words in a column are smaller, so the product must gain by it.
+            found.append((body.box.width / body.view.width * (0.74 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
@@ -112,10 +100,7 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    return _mounted(picture, inner.grown(-12))
-
-
-def _mounted(picture: Picture, inner: Box) -> list[Element]:
+    inner = inner.grown(-12)
     crop = crops.whole(picture, inner, inner)
     box = crop.photo.intersection(inner)
     across, down = np.subtract(inner.centre, box.centre)
