@@ -2,12 +2,12 @@ import pytest
 from PIL import Image, ImageEnhance
 
 from rs_factory.design.geometry import Box
-from rs_factory.design.subject import Subject
+from rs_factory.design.photos import Picture
 from rs_factory.videos.footage.positions import read_positions
-from rs_factory.videos.footage.subjects import with_subjects, without_doubtful_cutouts
+from rs_factory.videos.footage.subjects import with_subjects
 from rs_factory.videos.values import Footage, Shot
 from rs_factory_tests.design.test_finding import scene
-from rs_factory_tests.media.making import ffmpeg, save, trophy
+from rs_factory_tests.media.making import GOLD, ffmpeg, save, trophy
 from rs_factory_tests.support import MemoryTakes, make_product
 
 LEFT, CENTRE, LOW_RIGHT = Box(0, 0, 0.6, 1), Box(0.2, 0.2, 0.8, 0.8), Box(0.4, 0.4, 1, 1)
@@ -66,12 +66,13 @@ def test_a_product_is_found_without_a_model_that_is_unavailable(tmp_path):
     assert any("cropped less well" in note.en for note in footage.notes)
 
 
-@pytest.mark.parametrize(("size", "kept"), [((120, 260), True), ((260, 260), False)])
-def test_a_busy_photos_cut_out_is_dropped_if_it_has_not_the_products_shape(tmp_path, size, kept):
-    cutout = save(Image.new("RGBA", size), tmp_path / "cutout.png")
-    subject = Subject(box=Box(0.4, 0.2, 0.7, 0.85))
-    shot = Shot(file=save(scene(), tmp_path / "photo.png"), kind="still", cutout=cutout, subject=subject)
-    assert bool(without_doubtful_cutouts(Footage(shots=[shot])).shots[0].cutout) == kept
+def test_a_dim_photo_is_shown_brighter_in_the_same_hue_and_a_bright_one_as_it_is(tmp_path):
+    dim, bright = found(tmp_path, ImageEnhance.Brightness(scene()).enhance(0.6), scene()).shots
+    shown = (Picture.open(one.file, one.subject).thumbnail[110, 176, :3] for one in (dim, bright))
+    (red, green, _), unchanged = shown
+    assert tuple(unchanged) == GOLD
+    assert GOLD[0] * 0.75 < red < GOLD[0]
+    assert green / red == pytest.approx(GOLD[1] / GOLD[0], abs=0.07)
 
 
 def test_a_clip_filmed_on_its_side_is_measured_upright(tmp_path):

@@ -46,7 +46,7 @@ def layouts_of(plans, *arguments, **options):
         return chosen[-1]
 
     with mock.patch.object(directing, "_best", noted):
-        return plans.edit(*arguments, **options), [choice for choice, _ in chosen]
+        return plans.edit(*arguments, **options), [choice for choice, *_ in chosen]
 
 
 def test_a_blank_cell_gets_the_format_that_suits_the_row(plans):
