@@ -22,7 +22,7 @@ Cover = Literal["fade", "panel"]
 
 _SEAM, _SLIVER = 12, 240
 # The most that a panel grows to meet its photo, and the height of the panel under a photo that is too short for that.
-_MOST_GROWN, _FOOT = 300, 400
+_MOST_GROWN, _FOOT = 200, 400
 # The shares of their usual height that words give up in turn, since smaller words are better than a small photo.
 _COMPACT_IN_TALL, _COMPACT = (0.8, 0.6), (0.66,)
 # The least share of the product's region that a busy photo fills by itself.
@@ -82,7 +82,7 @@ def edge_to_edge(
 def _heights(canvas: Canvas, block: Block, side: Side, height: float | None) -> list[float | None]:
     """List the heights to try for the words: that given or the usual one, and then any less that leaves them large."""
     heights, shape = [height], canvas.safe.shape
-    shares, least = (_COMPACT_IN_TALL, 92) if shape is Shape.TALL else (_COMPACT, 60)
+    shares, least = (_COMPACT_IN_TALL, 78) if shape is Shape.TALL else (_COMPACT, 60)
     for share in shares if side in ("top", "bottom") and not height else ():
         division = divide(canvas, block, side, HEIGHTS[shape] * share)
         words = division.words if division else []
@@ -258,7 +258,7 @@ def _with_panel(
             and not picture.filmed
             and scrims.can_extend(crop, canvas.frame, None, sideways=True)
         )
-        is_large = seen.height > seen.width * 0.4 if is_a_band else before + after <= _MOST_GROWN
+        is_large = seen.height > seen.width * 0.4 if is_a_band else before + after < _SLIVER * 1.4
         if spans and is_large and (picture.filmed or headroom > 6 or lean == _SEAM):
             sides = [] if crop.covers(strip) else [scrims.extension(crop, canvas.frame)]
             foot = [_panel(canvas, far, strip, _SEAM)] if is_a_band else []

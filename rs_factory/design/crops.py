@@ -139,7 +139,8 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
     """
     wide, inward = whole(picture, region, window), 1 if side in ("top", "left") else -1
     clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
-    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else _CLOSER[5 * (number % 2) :]:
+    first = len(_CLOSER) // 2 * (number % 2)
+    for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else (*_CLOSER[first:], *_CLOSER[:first][::-1]):
         crop = _from_its_top(wide, min(wide.zoom * closer, _LARGEST_ZOOM), clear, window)
         past = (getattr(clear, side) - getattr(crop.product, side)) * inward
         crop = crop.toward(side, -max(past, 0))

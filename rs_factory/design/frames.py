@@ -45,7 +45,7 @@ def framed(
     box = inner if picture.transparent else crop.photo.intersection(inner)
     # A product to one side of its photo is centred by a narrower frame.
     half = max(
-        min(crop.product.middle - box.left, box.right - crop.product.middle), crop.product.width * 0.62
+        min(crop.product.middle - box.left, box.right - crop.product.middle), crop.product.width * 0.75
     )
     if alone and not picture.transparent and half > box.height * 0.27:
         box = box.intersection(Box.centred(crop.product.middle, box.centre[1], 2 * half, box.height))

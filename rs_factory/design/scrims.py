@@ -21,7 +21,7 @@ _SPARE = 1.15
 # The least busy backdrop between the product and an edge that is extended, and the most that is used.
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
 # A longer extension of a busy backdrop shows as streaks: under words, and beside the product.
-_MOST_HIDDEN, _MOST_BARE = 340, 100
+_MOST_HIDDEN, _MOST_BARE = 340, 110
 
 
 def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = False) -> bool:
@@ -30,22 +30,27 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
     An even backdrop extends unseen. A busy one is a smear, unless it is narrow or lies under the words on `side`.
     With `sideways`, panels end the photo above and below.
     """
-    grey, seen = _coarse(crop, frame)[..., 1].astype(np.float32), crop.photo.intersection(frame)
     for axis, edge, inward, margin in _gaps(crop, frame):
         if axis and sideways:
             continue
-        first, last = (round(one * COARSE) for one in seen.span(1 - axis))
-        lines = grey.take([int(edge * COARSE) + 2 * inward], 1 - axis, mode="clip")
-        line = lines.ravel()[first + 2 : last - 2]
-        steps = np.abs(line[2:] - line[:-2]).max(initial=0), np.abs(np.diff(line)).sum() / max(len(line), 1)
-        is_under_words = side and axis == (side in ("top", "bottom"))
-        most = (
-            (math.inf if crop.picture.filmed else _MOST_HIDDEN) if is_under_words else _MOST_BARE * (not axis)
-        )
+        step, grain = _roughness(crop, frame, axis, (edge + inward * 16, edge + inward * _depth(margin) / 2))
+        if side and axis == (side in ("top", "bottom")):
+            most = math.inf if crop.picture.filmed else _MOST_HIDDEN
+        else:
+            most = 0 if axis else _MOST_BARE
         is_short = abs(edge - frame.span(axis)[inward < 0]) < most and margin >= _LEAST_MARGIN
-        if not (is_short or (steps[0] < 22 and steps[1] < 2)):
+        if not (is_short or (step < 22 and grain < 2)):
             return False
     return True
+
+
+def _roughness(crop: Crop, frame: Box, axis: int, places: Sequence[float]) -> tuple[float, float]:
+    """Return the largest and the mean change of grey along the photo's lines at those places on an axis."""
+    grey = np.moveaxis(_coarse(crop, frame)[..., 1].astype(np.float32), 1 - axis, 0)
+    first, last = (round(one * COARSE) for one in crop.photo.intersection(frame).span(1 - axis))
+    lines = grey.take([int(place * COARSE) for place in places], 0, mode="clip")[:, first + 2 : last - 2]
+    step = np.abs(lines[:, 2:] - lines[:, :-2]).max(initial=0)
+    return float(step), float(np.abs(np.diff(lines)).sum() / max(lines.size, 1))
 
 
 def extension(crop: Crop, frame: Box) -> Element:
@@ -88,7 +93,7 @@ def scrim(crop: Crop, frame: Box, palette: Palette, words: Sequence[Element], si
 
 def is_pale(crop: Crop, frame: Box, box: Box) -> bool:
     """Return whether most of the extended photo under the box is near white. A dark scrim would turn it grey."""
-    left, top, right, bottom = (max(int(edge * COARSE), 0) for edge in box.edges)
+    left, top, right, bottom = (max(int(edge * COARSE), 0) for edge in box.grown(1 / COARSE).edges)
     under = _extended(crop, frame)[1][top:bottom, left:right, :3]
     return bool(np.percentile(under.min(axis=2), 25) > 150)
 
@@ -98,7 +103,7 @@ def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
     (x, y), photo = grid(frame), _coarse(crop, frame)
     sources, alpha, away = [x + 0 * y, y + 0 * x], 0 * x * y, 0 * x * y
     for axis, edge, inward, margin in _gaps(crop, frame):
-        beyond, depth = (edge - sources[axis]) * inward, min(max(margin, 20), _WIDEST_MARGIN)
+        beyond, depth = (edge - sources[axis]) * inward, _depth(margin)
         mirrored = 10 + 0.5 * depth * (1 - np.exp(-np.maximum(beyond, 0) / depth))
         sources[axis] = np.where(beyond > -10, edge + inward * mirrored, sources[axis])
         alpha, away = (
@@ -115,6 +120,11 @@ def _extended(crop: Crop, frame: Box) -> tuple[Pixels, Pixels]:
     extended = _masked(extended, _mask(alpha))
     over(photo, extended, 0, 0)
     return extended, photo
+
+
+def _depth(margin: float) -> float:
+    """Return how much of the backdrop beside the product an extension draws on."""
+    return min(max(margin, 20), _WIDEST_MARGIN)
 
 
 def _coarse(crop: Crop, frame: Box) -> Pixels:

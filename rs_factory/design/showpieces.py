@@ -112,10 +112,18 @@ def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | 
     small = body.product
     scale = small.width / solid.width
     zoom = min(scale * 2.8, crops.SHARP * 1.15)
+    # Writing is enlarged only as far as leaves its lines whole.
+    if lines := [
+        one for one in picture.lettering if one.overlaps(Box.centred(x, y, side / zoom, side / zoom))
+    ]:
+        writing = Box.around(lines)
+        (x, y), zoom = writing.centre, min(zoom, side * 0.96 / math.hypot(writing.width, writing.height))
     seen = Box.centred(x, y, side / zoom, side / zoom)
-    is_torn = any(seen.overlaps(one) for one in (*picture.overlays, *picture.lettering))
-    is_full = picture.share_filled(seen) > 0.45 and (picture.transparent or solid.holds(seen))
-    if zoom < scale * 1.8 or is_torn or not is_full:
+    is_inside = picture.transparent or (picture.whole.holds(seen) and (bool(lines) or solid.holds(seen)))
+    is_good = (
+        is_inside and picture.share_filled(seen) > 0.45 and not any(map(seen.overlaps, picture.overlays))
+    )
+    if zoom < scale * (1.4 if lines else 1.7) or not is_good:
         return None
     source = small.left + (x - solid.left) * scale, small.top + (y - solid.top) * scale
     ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)

@@ -10,6 +10,7 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
 from rs_factory.design.wrapping import (
+    SURE,
     break_cost,
     cut_to_fit,
     fit,
@@ -26,8 +27,8 @@ EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
-# Type shrinks as far as this to keep a Thai phrase on one row, and less far if it has a wide region to itself.
-_LEGIBLE, _LEGIBLE_ALONE = 76, 110
+# Type shrinks as far as this to keep a Thai phrase on one row.
+_LEGIBLE = 64
 
 
 def plain(
@@ -54,7 +55,7 @@ def breaks_well(style: Style, text: str, ems: float) -> bool:
         phrase += piece
         if style.title_font.width(phrase.strip()) + EXTRA_EMS > ems:
             return False
-        if not thai.RUN.match(piece) or break_cost(piece, following) < 0.5:
+        if not thai.RUN.match(piece) or break_cost(piece, following) <= SURE:
             phrase = ""
     return True
 
@@ -96,8 +97,7 @@ def best_rows(
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
     pieces = join_loanwords(pieces, width / least * 0.8, font.width)
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
-    legible = _LEGIBLE if " " in "".join(pieces).strip() or width < 600 else _LEGIBLE_ALONE
-    pieces = join_phrases(pieces, width / max(least, min(size * 0.8, legible)) - EXTRA_EMS, font.width)
+    pieces = join_phrases(pieces, width / max(least, min(size * 0.8, _LEGIBLE)) - EXTRA_EMS, font.width)
     choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
@@ -129,7 +129,7 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     letters = [letters_in("".join(pieces[row.start : row.stop]).strip()) for row in rows]
     is_lost = min(letters) <= min(5, max(letters) * 0.6)
     # So does "A low," over the rest of its sentence.
-    is_stub = min(letters[:-1], default=math.inf) < max(letters) * 0.4
+    is_stub = "," in pieces[rows[0].stop - 1] and letters[0] < max(letters) * 0.4
     lost = is_lost * (0.5 if len(rows) > 2 else 0.15) + 0.4 * is_stub
     return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + lost
 

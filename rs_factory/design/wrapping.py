@@ -12,6 +12,8 @@ from rs_factory.text.months import MONTHS
 # The width of some text, in ems.
 Measure = Callable[[str], float]
 
+# A break that costs no more than this is one that a reader expects.
+SURE = 0.4
 # A piece this much wider than its row is cut up, since shrinking it to fit would make it unreadable.
 _MOST_OVERHANG = 1.7
 # No word is longer than this, so no word is ever cut. A Thai syllable has at most the second.
@@ -22,12 +24,14 @@ _STAYS_WITH_NEXT = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
     r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว"
-    r"|แกะ|ใส่|ประกาศ|แท่ง|แผ่น|ดอก|ลูก|หลาก|ทำ|เนื้อ|แบบ|เป็น|มี|สอง|สาม|สี่|ห้า|หก|เจ็ด|แปด|เก้า|สิบ)(?! ))\s*",
+    r"|แกะ|ใส่|ประกาศ|แท่ง|แผ่น|ดอก|ลูก|หลาก|ทำ|เนื้อ|แบบ|เป็น|มี|มา|ใช้|เหมาะ|รูป|ตาม|สำหรับ|เหมือน"
+    r"|\S*(?:สี|สอง|สาม|สี่)|ห้า|หก|เจ็ด|แปด|เก้า|สิบ)(?! ))\s*",
     re.I,
 )
 _BEGINS_A_PHRASE = re.compile(
     r"(for|in|into|on|at|and|or|with|from|by|every"
-    r"|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋ ])\S*|ทรง|รุ่น|อย่าง|ลาย\S*|แบบ|จาก|ด้วย|ที่)\s*",
+    r"|และ|ใน|บน|พร้อม|สำหรับ|หรือ|สี(?![่-๋ ])\S*|ทรง|รุ่น|อย่าง|ลาย\S*|แบบ|จาก|ด้วย\S*|ที่"
+    r"|ใส่|ใช้|เหมาะ\S*|มี|เป็น|ไม่|ให้|ช่วย|เหมือน|วัน|ประกาศ|ทั่ว\S*|ตาม|รูป|ฐาน|ขนาด)\s*",
     re.I,
 )
 _BEGINS_A_CLAUSE = re.compile(
@@ -78,8 +82,8 @@ def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[st
     """Join the words of each Thai phrase that fits in a row, since a break between them may change the sense."""
     phrases: list[list[str]] = []
     for piece in pieces:
-        goes_on = thai.RUN.match(piece) and not _BEGINS_A_PHRASE.fullmatch(piece)
-        if goes_on and phrases and thai.RUN.match(phrases[-1][-1][-1:]):
+        before = phrases[-1][-1] if phrases else ""
+        if thai.RUN.match(piece) and thai.RUN.match(before[-1:]) and break_cost(before, piece) > SURE:
             phrases[-1].append(piece)
         else:
             phrases.append([piece])
@@ -112,6 +116,8 @@ def break_cost(piece: str, following: str = "") -> float:
         return 0.85
     if re.search(r"[.,!?:;–—]\s+$|[\u0e00-\u0e7f]\s+$", piece):
         return 0
+    if thai.RUN.fullmatch(piece) and thai.could_part_elsewhere(piece, following.rstrip()):
+        return 1
     if _BEGINS_A_CLAUSE.fullmatch(following):
         return 0.05
     if _BEGINS_A_PHRASE.fullmatch(following):

@@ -71,6 +71,16 @@ def is_fragment(word: str) -> bool:
     return len(word) <= _LONGEST_FRAGMENT and bool(RUN.fullmatch(word)) and word not in _dictionary()
 
 
+def could_part_elsewhere(word: str, following: str) -> bool:
+    """Return whether a known word spans the two, so that they could be split otherwise: ราย|การแข่งขัน."""
+    known = _dictionary()
+    ends = [word[at:] for at in range(len(word)) if not at or word[:at] in known]
+    starts = [
+        following[:at] for at in range(1, len(following) + 1) if following[at:] in known or not following[at:]
+    ]
+    return any(end + start in known for end in ends for start in starts)
+
+
 def _is_shred(word: str) -> bool:
     """Return whether this is a scrap of an unknown word: a lone letter, a silenced one, or a mark with no letter."""
     return (

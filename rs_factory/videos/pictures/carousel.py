@@ -28,7 +28,7 @@ from rs_factory.videos.pictures.words import Line
 from rs_factory.videos.render.scenes.header import under_header
 
 MOST_SLIDES = 10
-_MOST_IN_A_LIST = 4
+_MOST_IN_A_LIST = 5
 
 _SWIPE = Text("Swipe", "เลื่อนดู")
 _DETAILS = Text("The details", "จุดเด่น")
@@ -55,6 +55,7 @@ def _cover(deck: Deck) -> Draft:
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
         *(layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides), 0) for one in heights),
+        beside(canvas, lead, block, 640, "cutout"),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
     cue = plates.label(style, _SWIPE[style.language], 400, 34, colour=style.palette.paper, kind="button")
@@ -103,12 +104,12 @@ def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
 
 
 def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> Draft:
-    canvas = deck.on("paper", picture)
+    canvas = deck.on("paper" if number % 2 else deck.ground, picture)
     # Outlines clog small letters.
     theme = canvas.style.theme.replace(lettering="foil", particles="none")
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
-    sides: list[Side] = ["top", "left"] if picture.cutout else ["bottom", "left"]
+    sides: list[Side] = ["top" if picture.cutout or not number % 2 else "bottom", "left"]
     ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 

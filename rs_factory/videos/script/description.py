@@ -22,7 +22,9 @@ _LINES_UNDER_A_TITLE = 2
 # A sentence that starts so belongs to the one before it: both are said, or neither.
 _CONTINUES = re.compile(
     r"(?i)(?:and|or|which|along with|only|except|but|unless|minimum|excludes|terms|conditions)\b|[*(]"
-    "|sold separately|ขายแยก|นี้|นั้น|และ|หรือ|กับ(?!ข้าว)|ซึ่ง|เท่านั้น|เป็นต้นไป"
+    "|sold separately|ขายแยก|นี้|นั้น|และ|หรือ|กับ(?!ข้าว)|ซึ่ง|เท่านั้น|เป็นต้นไป|โดยรอบ|รอบ|ตัดกับ|เพื่อ(?!น)"
+    # The rest of a list.
+    "|[ก-๎]{1,13} และ"
 )
 # A spreadsheet keeps a list's dash from starting a formula with an apostrophe.
 _BULLET = re.compile(r"(?m)^(?:-(?=[^\d\s]|\d+ in )|'[-+] )")

@@ -23,6 +23,7 @@ _SHORTEST_BENEFIT = 12
 # Such a sentence leans on the one before it, or reads like a line of a specification.
 _NO_OPENING = re.compile(
     r"(?i)^(?:it|its|they|their|this|these|that|the|and|also|plus|each|comes|available|includes|stands)\b"
+    r"|\b(?:them|she|he|her|his)\b"
     r"|\b(?:pockets?|zip\w*|closure|collar|neckline|waist\w*|lining|placket|sleeves?)\b|%.*%|^\d+ |[()]|[.!] "
     r"|^(?:และ|พร้อม|มาพร้อม|ตั้ง|อีกทั้ง|นอกจาก|ขนาด|สูง|กว้าง|ยาว|หนา|น้ำหนัก|มี|ฐาน|วัสดุ|รหัส|สินค้า|เหมาะ)"
     r"|^(?:ไม้อัด|พลาสติก|พื้น|หูจับ|ฝา)"

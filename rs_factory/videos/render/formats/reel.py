@@ -26,7 +26,7 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
         block = scene.words(stress, centred=centred and side == "top")
         if scene.detail is None and not scene.picture.transparent:
             return edge_to_edge(scene.canvas, scene.picture, block, side=side)
-        return full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
+        return _if_apt(scene, full_bleed(scene.canvas, scene.picture, block, side, scene.detail))
 
     return lay_out
 
@@ -37,7 +37,10 @@ def _on_panel(stress: Stress) -> SceneLayout:
             return None
         scene = scene.level if stress == "colour" else scene
         block, side = scene.words(stress), _side(scene)
-        return edge_to_edge(scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail)
+        layout = edge_to_edge(
+            scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail
+        )
+        return _if_apt(scene, layout)
 
     return lay_out
 
@@ -63,7 +66,7 @@ def column(scene: Scene) -> Layout | None:
     if scene.together or scene.picture.filmed or not scene.suits_a_column:
         return None
     layout = full_bleed(scene.canvas, scene.picture, scene.words("colour"), "left", scene.detail)
-    return _if_large(layout, 0.24)
+    return _if_large(_if_apt(scene, layout), 0.24)
 
 
 def band(scene: Scene) -> Layout | None:
@@ -107,7 +110,7 @@ def postcard(scene: Scene) -> Layout | None:
     layout = on_stage(
         scene.canvas, scene.picture, words, side=side, pattern=pattern, height=HEIGHTS[shape] * 0.85
     )
-    return _if_large(layout, 0.27)
+    return _if_large(layout, 0.2)
 
 
 def spot(scene: Scene) -> Layout | None:
@@ -121,6 +124,13 @@ def alone(scene: Scene) -> Layout | None:
     if scene.together or (scene.cutout and scene.picture.plain):
         return None
     return photo_alone(scene.canvas, scene.picture)
+
+
+def _if_apt(scene: Scene, layout: Layout | None) -> Layout | None:
+    """Return the layout, unless it loses a part of the product that its words may be about."""
+    photo = layout.elements[0].window if layout else None
+    is_whole = not photo or photo.picture.filmed or photo.box.holds(photo.product.zoomed(0.96))
+    return layout if is_whole or scene.timed.is_general else None
 
 
 def _if_large(layout: Layout | None, share: float) -> Layout | None:

@@ -27,9 +27,11 @@ def cast(
         own = [source for source in sources if source.item == scene.cue.item is not None] or list(sources)
         last, is_free = found[-1] if found else None, _is_free(scene)
         spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
-        is_due = is_free and spare > 0 and not (staged and any(one.cutout for one in own))
-        if last and scene.part and scene.role in ("offer", "item") and not last.source.clip:
-            # A price that outlasts its scene keeps its picture, and so is not taken for another.
+        # Another photo is a surer change than a close-up, which could miss what the words point at.
+        is_apt = scene.is_general or len(own) == 1 or bool(last and last.source.clip)
+        is_due = is_free and is_apt and spare > 0 and not (staged and any(one.cutout for one in own))
+        if last and scene.part and scene.role in ("offer", "item", "ticket") and not last.source.clip:
+            # A price or a ticket that outlasts its scene keeps its picture, and so is not taken for another.
             source = last.source
             found.append(last)
         # A lone photo is seen whole at the opening, the price and the end, which is enough.

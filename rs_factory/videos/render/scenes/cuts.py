@@ -106,7 +106,7 @@ def _in_parts(scene: TimedScene, beats: list[int], fps: int) -> Iterator[TimedSc
     longest, start = LONGEST_SECONDS * fps, scene.start
     # The opening's words are all on the cover, so they have no entrances to make.
     is_held = scene.start > 0 and scene.end - scene.start <= _LONGEST_HELD * fps
-    count = 1 if scene.role == "ticket" or is_held else math.ceil((scene.end - scene.start) / longest)
+    count = 1 if is_held else math.ceil((scene.end - scene.start) / longest)
     for part in range(count):
         left = count - part - 1
         even = start + (scene.end - start) // (left + 1)

@@ -38,7 +38,7 @@ from rs_factory.videos.render.scenes.directing import direct, unread
 from rs_factory.videos.render.scenes.plan import Plan
 
 # Raise this when a change to the code should make stored pictures out of date.
-LOOK_VERSION = 10
+LOOK_VERSION = 11
 _FRAMES_AHEAD = 24
 
 _LISTED = dict.fromkeys(("name", "description", "price", "offer_ends", "url"), True)
@@ -64,7 +64,7 @@ class FormatEdit:
         box = functools.reduce(Box.intersection, windows, frame)
         box = box if min(box.width, box.height) > 100 else frame
         window = box.in_shares(frame.width, frame.height)
-        ticket_seconds = (self.views[-1].end - self.views[-1].start) / plan.fps
+        ticket_seconds = self.views[-1].reading_seconds
         filmed = all(view.clip_windows for view in self.views)
         return Expected(self._size, plan.seconds, ticket_seconds, window, filmed)
 

@@ -12,7 +12,7 @@ from rs_factory.errors import Text
 from rs_factory.text.months import MONTHS
 from rs_factory.videos.values import VideoProduct
 
-_HEIGHT, _GAP = 80, 16
+_HEIGHT, _LEAST_HEIGHT, _GAP = 80, 68, 16
 
 
 def under_header(block: Block, logo: Picture | None, offer: VideoProduct | None, *, centred: bool) -> Block:
@@ -28,7 +28,7 @@ def under_header(block: Block, logo: Picture | None, offer: VideoProduct | None,
             header.append(mark.centred(x, y).moving(motion.still))
         if tag:
             header.append(tag.centred(region.right - tag.box.width / 2, y).moving(motion.pop(beat_seconds=1)))
-        words = block(style, replace(region, top=region.top + height + _GAP))
+        words = block(style, replace(region, top=region.top + max(height + _GAP, _LEAST_HEIGHT)))
         return [*header, *words] if words else []
 
     return with_header

@@ -6,16 +6,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rs_factory.design.photos import Picture
+from rs_factory.text.headlines import width
+from rs_factory.text.names import short_name
 from rs_factory.videos.render import clips
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.formats import format_for, format_for_material, format_named
 from rs_factory.videos.render.scenes.casting import Casting, cast
 from rs_factory.videos.render.scenes.cuts import LONGEST_SECONDS, paced
 from rs_factory.videos.render.scenes.scene import Format
-from rs_factory.videos.render.scenes.timing import TimedScene, scenes_for, text_of, without_the_call
+from rs_factory.videos.render.scenes.timing import (
+    TimedScene,
+    scenes_for,
+    text_of,
+    with_the_call_on_the_ticket,
+    without_the_call,
+)
 from rs_factory.videos.render.scenes.wording import name_under, says_more
 from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
+
+# So few letters seldom name a part of the product.
+_BRIEF = 16
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,8 @@ def _with_a_named_cover(
 ) -> list[TimedScene]:
     """Time the scenes. A cover with a brief hook has the name too, unless a voice names it in a scene of its own."""
     hook, second = ([word for word in voiceover.words if word.line == line] for line in (0, 1))
-    if not (name := name_under(text_of(hook), product)):
+    # Such an opening has no room for the name.
+    if product.format == "prices" or product.testimonial or not (name := name_under(text_of(hook), product)):
         return scenes_for(cues, voiceover, fps)
     if second and cues[1].role == "feature" and not says_more(text_of(second), [name]):
         if voiceover.audio and second[-1].end > LONGEST_SECONDS + 0.4:
@@ -71,6 +83,11 @@ def _with_a_named_cover(
         voiceover = voiceover.replace(words=tuple(word for word in voiceover.words if word.line != 1))
     cover, *rest = scenes_for(cues, voiceover, fps)
     return [replace(cover, name=name) if cover.role == "hook" and len(cover.lines) == 1 else cover, *rest]
+
+
+def _is_general(scene: TimedScene, product: VideoProduct) -> bool:
+    is_brief = width(scene.text) <= _BRIEF and short_name(product.name) not in scene.text
+    return (is_brief and not scene.is_about_all) or product.is_the_brands(scene.text)
 
 
 def plan_video(
@@ -88,8 +105,10 @@ def plan_video(
     timed, voiced = _with_a_named_cover(product, cues, voiceover, fps), voiceover.audio is not None
     # Words that a person typed are all shown.
     contacts = " ".join(dict(product.brand.contacts).values())
-    timed = timed if voiced or product.script else without_the_call(timed, contacts)
+    if not product.script:
+        timed = with_the_call_on_the_ticket(timed, contacts) if voiced else without_the_call(timed, contacts)
     scenes = paced(own.timing(timed, product, fps), fps, beat, voiced=voiced)
+    scenes = [replace(scene, is_general=_is_general(scene, product)) for scene in scenes]
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)
     castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)

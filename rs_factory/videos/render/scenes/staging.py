@@ -1,14 +1,21 @@
 """Lays out the staged scenes, which `showcase` is made of and `reel` has a few of."""
 
+import re
+
 from rs_factory.design import showpieces
 from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Layout
 from rs_factory.design.wrapping import break_cost
 from rs_factory.text.headlines import width
+from rs_factory.text.names import short_name
 from rs_factory.videos.render.scenes.scene import Scene
 
 # The last word of a longer text is seldom its point.
 _LONGEST_LEAD = 24
+_OF_WRITING = re.compile(r"(?i)engrav|inscri|personali[sz]|\bname|\blogo|ชื่อ|สลัก|โลโก้|ข้อความ")
+_OF_CRAFT = re.compile(
+    r"(?i)by hand|\bhand-?[a-z]{4}|textur|\bgrain|\bglaze|stitch|woven|[ำกดอนง]มือ|ด้วยมือ|ผิว|ลายไม้"
+)
 
 
 def beside(scene: Scene) -> Layout | None:
@@ -66,16 +73,25 @@ def macro(scene: Scene) -> Layout | None:
     return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
 
+def _suits_a_photos_lens(scene: Scene) -> bool:
+    """Return whether a lone photo's best detail can go with the words, whichever part of the product that is."""
+    text = scene.timed.text
+    is_apt = (
+        _OF_WRITING.search(text)
+        if scene.picture.lettering
+        else scene.timed.is_general or _OF_CRAFT.search(text)
+    )
+    is_its_name = short_name(scene.product.name) in text
+    return len(scene.pictures) == 1 and scene.timed.role != "hook" and bool(is_apt or is_its_name)
+
+
 def lens(scene: Scene) -> Layout | None:
     # A detail would seem to show what the words say.
     if scene.together or scene.picture.filmed or scene.product.is_the_brands(scene.timed.text):
         return None
-    # A photo's details are less sure than a cut-out's, so they only stand in for other photos.
-    if not scene.cutout and (
-        len(scene.pictures) > 1 or scene.timed.role == "hook" or scene.timed.is_about_all
-    ):
-        return None
-    level, picture = scene.level, scene.cutout or scene.picture
-    heights = [y for _, y in picture.details]
-    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn * bool(scene.cutout)
-    return showpieces.lens(level.canvas, picture, level.words("colour"), detail)
+    level, words = scene.level, scene.level.words("colour")
+    if not scene.cutout:
+        return showpieces.lens(level.canvas, scene.picture, words, 0) if _suits_a_photos_lens(scene) else None
+    heights = [y for _, y in scene.cutout.details]
+    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
+    return showpieces.lens(level.canvas, scene.cutout, words, detail)

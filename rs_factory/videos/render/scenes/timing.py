@@ -41,6 +41,8 @@ class TimedScene:
     parts: int = 1
     # The product's name, if it leads the cover over a brief hook.
     name: str = ""
+    # Whether its words point at no part of the product, which a close-up could then miss.
+    is_general: bool = False
 
     @property
     def text(self) -> str:
@@ -91,6 +93,14 @@ def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Time
     scenes.append(TimedScene("ticket", button, (), max(spoken, scenes[-1].start + fps)))
     ends = [scene.start for scene in scenes[1:]] + [scenes[-1].start + END_CARD_SECONDS * fps]
     return [replace(scene, end=end) for scene, end in zip(scenes, ends, strict=True)]
+
+
+def with_the_call_on_the_ticket(scenes: list[TimedScene], contacts: str) -> list[TimedScene]:
+    """Bring the ticket in with a spoken call that gives a contact, and no figure that the ticket lacks."""
+    *kept, call, ticket = scenes
+    gives_one = any(contact in call.text for contact in contacts.split())
+    is_repeated = kept and call.role == "call" and gives_one and not numbers(call.text) - numbers(contacts)
+    return [*kept, replace(ticket, start=call.start)] if is_repeated else scenes
 
 
 def without_the_call(scenes: list[TimedScene], contacts: str) -> list[TimedScene]:

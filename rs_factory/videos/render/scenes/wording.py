@@ -1,5 +1,6 @@
 """Sets what a scene says as large type. There is no caption beside it, so nothing is shown twice."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -18,7 +19,7 @@ _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 # These tie a phrase to its neighbours.
 _IN_A_SENTENCE = re.compile(
     r"(?i)\b(?:it|its|this|they|we|you|is|are|has|in|with|for|from|of|to|or|but|if|when|unless|except|not|free)\b"
-    r"|(?:^| )(?:และ|หรือ|แต่|ถ้า|หาก|เมื่อ|ยกเว้น|เฉพาะ|เช่น|ได้แก่|เพราะ|จึง|ที่)|ปลอด(?!ภัย)|งด"
+    r"|(?:^| )(?:และ|หรือ|แต่|ถ้า|หาก|เมื่อ|ยกเว้น|เฉพาะ|เช่น|ได้แก่|เพราะ|จึง|ที่|โดย|รอบ|ตัดกับ|เพื่อ)|ปลอด(?!ภัย)|งด"
     r"|^(?:นี่คือ|ขอแนะนำ|มาดู|พบได้ที่|จาก)| (?:กัน|เลย|ด้วย|นะ|นะคะ|ค่ะ|คะ|ครับ|จ้า|ไหม|อยู่ไหม)$"
 )
 # A word that is not listed, such as "from" or "each", may change what a price means, so its line is shown.
@@ -34,7 +35,7 @@ _JOINING_WORDS = re.compile(
 def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[str, str]:
     """Return the scene's text, and the key words in it: its headline, or else the product's name."""
     name, key = short_name(product.name), timed.cue.headline if timed.role in ("hook", "feature") else ""
-    text = _spaced_before(name, timed.text, style) or timed.cue.headline
+    text = _spaced_around(name, timed.text, style) or timed.cue.headline
     # Of two lines in one scene, neither heads the other.
     if len(timed.lines) > 1 or re.search(r"[a-z][.!?] [A-Z\d]", text):
         return text, ""
@@ -54,13 +55,15 @@ def name_under(hook: str, product: VideoProduct) -> str:
     return name if is_brief and is_ours and not is_news else ""
 
 
-def _spaced_before(name: str, text: str, style: Style) -> str:
-    """Return the text with a space before the product's name, so that a Thai row can break there."""
+def _spaced_around(name: str, text: str, style: Style) -> str:
+    """Return the text with spaces around the product's name, so that a Thai row can break there."""
     pieces = style.pieces(text)
-    for at in range(1, len(pieces)):
-        if name and thai.RUN.fullmatch(pieces[at - 1]) and "".join(pieces[at:]).startswith(name):
-            return "".join((*pieces[:at], " ", *pieces[at:]))
-    return text
+    edges = set(itertools.accumulate(map(len, pieces), initial=0))
+    before, found, after = (shown := "".join(pieces)).partition(name) if name else ("", "", "")
+    if not found or not {len(before), len(shown) - len(after)} <= edges:
+        return text
+    first, last = (" " * bool(thai.RUN.match(letter)) for letter in (before[-1:], after[:1]))
+    return f"{before}{first}{name}{last}{after}"
 
 
 def ticked(style: Style, region: Box, line: str) -> list[Element]:
