@@ -240,8 +240,12 @@ def _with_panel(
         clear = replace(region, **{side: edge + inward * (lean + 20)})
         if close is not None:
             part = crops.close(picture, clear, window, side, close)
-            if part and part.covers(window):
-                return [_photo(part, window, clear, close=True), _panel(canvas, side, window, lean, reach)]
+            # The panel grows to meet a photo whose product is at its very edge.
+            meets = (
+                replace(window, **{side: getattr(part.photo.intersection(window), side)}) if part else window
+            )
+            if part and part.covers(meets) and (meets == window or lean == _SEAM):
+                return [_photo(part, meets, clear, close=True), _panel(canvas, side, meets, lean, reach)]
             continue
         crop = crops.whole(picture, clear, window)
         seen = crop.photo.intersection(window)

@@ -95,6 +95,9 @@ def whole(picture: Picture, region: Box, window: Box) -> Crop:
     # A clip's box is wherever its product goes, so it may lose some of that.
     if covers <= min(largest * (1.45 if picture.filmed else 0.97), _LARGEST_ZOOM):
         zoom = max(zoom, covers)
+    elif covers < largest * 1.3 and region != window:
+        # What it then falls short by is little enough to extend.
+        zoom = max(zoom, min(largest * 0.97, SHARP))
     # However few its pixels, a photo is large enough to be seen.
     zoom = max(zoom, min(largest, spans, max(_LARGEST_ZOOM, spans * 0.6)))
     crop = _positioned(picture, content, zoom, box, region, window)

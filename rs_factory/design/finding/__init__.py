@@ -99,7 +99,7 @@ def _with_its_base(score: Floats) -> Mask:
     """Return the product's pixels. A faint one is a prop beside the product, but a lid over it or a base under it."""
     sure = score > 0.7
     is_under, is_in_line = np.logical_or.accumulate(sure, axis=0), sure.any(axis=0)
-    return touching(score > np.where(is_under, 0.18, np.where(is_in_line, 0.2, 0.37)), sure)
+    return touching(score > np.where(is_under, 0.18, np.where(is_in_line, 0.25, 0.32)), sure)
 
 
 def _product(likely: Mask, texts: list[Box]) -> Mask:
