@@ -21,8 +21,9 @@ import psutil
 from benchmarks import render_inputs as inputs
 from benchmarks.render_inputs import ffmpeg
 from rs_factory.engine.takes import fingerprint
-from rs_factory.media.cutouts import cut_out
+from rs_factory.media.cutouts import LONGEST_SIDE, cut_out
 from rs_factory.media.cutouts.model import Model
+from rs_factory.media.images import open_upright
 from rs_factory.settings import Settings
 from rs_factory.videos.render import encode, quality
 from rs_factory.videos.render.ffmpeg import check, find_binary
@@ -86,15 +87,19 @@ class Bench:
             raise SystemExit(f"The render failed its gate: {failed}")
         return cut.file
 
-    def cut_out(self, photo: Path, *, by_model: bool) -> Path | None:
-        model = Model(Settings(home=self.folder).cutouts.model, self.folder, self.folder / "model.lock")
-        return cut_out(photo, photo.with_suffix(".png"), model.segment if by_model else None)
+    def cut_out(self, photo: Path) -> Path | None:
+        return cut_out(photo, photo.with_suffix(".png"))
 
-    def cut_out_and_render(self, photos: list[Path], busy: Path) -> None:
-        self.cut_out(busy, by_model=True)
-        self.render(
-            photos, theme="stage", cutouts=[self.cut_out(photo, by_model=False) for photo in photos[:3]]
-        )
+    @property
+    def model(self) -> Model:
+        return Model(Settings(home=self.folder).cutouts.model, self.folder, self.folder / "model.lock")
+
+    def segment(self, photo: Path) -> None:
+        self.model.segment(open_upright(photo, longest_side=LONGEST_SIDE))
+
+    def cut_out_and_render(self, photos: list[Path]) -> None:
+        self.segment(photos[0])
+        self.render(photos, theme="stage", cutouts=[self.cut_out(photo) for photo in photos[:3]])
 
     def plain(self, clip: Path) -> None:
         again = "-stream_loop", -1, "-i"
@@ -122,7 +127,7 @@ def timed(work: Callable[[], object]) -> tuple[float, float, float, float]:
 
 def videos(bench: Bench, clip: Path, photos: list[Path], wanted: str) -> dict[str, Callable[..., Path]]:
     """The renders whose names match `wanted`. Each picture's subject and cut-out are found beforehand."""
-    cutouts = [bench.cut_out(photo, by_model=False) for photo in photos]
+    cutouts = [bench.cut_out(photo) for photo in photos]
     busy = [inputs.make_busy_photo(photo, bench.folder) for photo in photos]
     for file in (clip, *photos, *busy):
         inputs.subject_of(file)
@@ -164,12 +169,12 @@ def measure_speed(bench: Bench, clip: Path, renders: dict[str, Callable[..., Pat
     print(f"Pictures encoded for two pieces of music: {len(kept.kept)}")
 
 
-def measure_cutouts(bench: Bench, plain: Path, busy: Path) -> None:
+def measure_cutouts(bench: Bench, photo: Path) -> None:
     """Each photo pays this once, whatever is rendered from it."""
-    Model(Settings(home=bench.folder).cutouts.model, bench.folder, bench.folder / "model.lock").files()
+    bench.model.files()
     print(f"\n{'Cutting out a 12 MP photo':32}  wall s   CPU s")
-    for name, photo, by_model in (("keyed", plain, False), ("by the model", busy, True)):
-        wall, cpu, *_ = timed(partial(bench.cut_out, photo, by_model=by_model))
+    for name, work in (("keyed", bench.cut_out), ("a pass of the model", bench.segment)):
+        wall, cpu, *_ = timed(partial(work, photo))
         print(f"{name:32}{wall:8.1f}{cpu:8.1f}", flush=True)
 
 
@@ -250,11 +255,10 @@ def main() -> None:
         bench = Bench(folder, find_binary(settings), inputs.make_voiceover(folder))
         clip = inputs.make_clip(bench.binary, options.clip, folder)
         photos = inputs.make_photos(3, (3000, 4000), folder)
-        busy = inputs.make_busy_photo(photos[0], folder)
         if "speed" in options.only:
             measure_speed(bench, clip, videos(bench, clip, photos, options.cases), options.runs)
         if "cutouts" in options.only:
-            measure_cutouts(bench, photos[0], busy)
+            measure_cutouts(bench, photos[0])
         if "quality" in options.only:
             brief = first_lines(bench)
             measure_quality(brief, videos(brief, clip, photos, options.cases))
@@ -265,7 +269,7 @@ def main() -> None:
             )
             cases = {
                 "clip": partial(bench.render, [clip]),
-                "ten 48 MP photos, cut-outs": partial(bench.cut_out_and_render, huge, busy),
+                "ten 48 MP photos, cut-outs": partial(bench.cut_out_and_render, huge),
                 "3-minute 4K clip": partial(bench.render, [long]),
             }
             measure_memory(cases)

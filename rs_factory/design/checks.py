@@ -19,8 +19,8 @@ from rs_factory.text import thai
 from rs_factory.values import Check
 
 CHECK_NAMES = ("product_clear", "text_whole", "contrast", "type_size", "safe_zone")
-# The share of a letter that a cut-out may hide. One hidden loop turns ม into บ, so Thai may lose nothing.
-_MOST_HIDDEN, _MOST_HIDDEN_IN_THAI = 0.1, 0.004
+# The share of a letter that a cut-out may hide. One hidden loop turns ม into บ, so Thai and figures lose nothing.
+_MOST_HIDDEN, _MOST_HIDDEN_IF_EXACT = 0.1, 0.004
 _SCALE = 0.25
 
 
@@ -56,10 +56,8 @@ def hides_a_letter(product: Element, words: Element) -> bool:
     # A letter that the product only touches is harder to read too.
     solid = cv2.dilate(sprite.pixels[..., 3], np.ones((3, 3), np.uint8)) > 40
     for run in words.runs:
-        shaped, most = (
-            run.font.shape(run.text),
-            _MOST_HIDDEN_IN_THAI if thai.RUN.search(run.text) else _MOST_HIDDEN,
-        )
+        is_exact = thai.RUN.search(run.text) or any(map(str.isdigit, run.text))
+        shaped, most = run.font.shape(run.text), _MOST_HIDDEN_IF_EXACT if is_exact else _MOST_HIDDEN
         x, y = run.x * _SCALE - sprite.left, run.y * _SCALE - sprite.top
         for glyph in shaped.glyphs:
             letter = replace(shaped, glyphs=(glyph,))

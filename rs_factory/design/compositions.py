@@ -134,8 +134,12 @@ def _at_a_panel(
 ) -> Layout | None:
     if not (division := divide(canvas, block, side, height)):
         return None
-    shown = _with_panel(canvas, picture, side, division.product, close=close)
-    return _flat(canvas, [*shown, *division.words]) if shown else None
+    if not (shown := _with_panel(canvas, picture, side, division.product, close=close)):
+        return None
+    # Words follow a photo that starts low, as far as the apps' buttons let them.
+    lowest = min(shown[0].parts[0].bounds.top - 110, canvas.safe.buttons_top - 10)
+    down = max(lowest - division.text.bottom, 0) if side == "top" else 0
+    return _flat(canvas, [*shown, *(one.moved(0, down) for one in division.words)])
 
 
 def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:

@@ -97,7 +97,7 @@ def whole(picture: Picture, region: Box, window: Box) -> Crop:
         zoom = max(zoom, covers)
     elif covers < largest * 1.3 and region != window:
         # What it then falls short by is little enough to extend.
-        zoom = max(zoom, min(largest * 0.97, SHARP))
+        zoom = max(zoom, min(largest * 0.92, SHARP))
     # However few its pixels, a photo is large enough to be seen.
     zoom = max(zoom, min(largest, spans, max(_LARGEST_ZOOM, spans * 0.6)))
     crop = _positioned(picture, content, zoom, box, region, window)

@@ -33,7 +33,8 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
     for axis, edge, inward, margin in _gaps(crop, frame):
         if axis and sideways:
             continue
-        step, grain = _roughness(crop, frame, axis, (edge + inward * 16, edge + inward * _depth(margin) / 2))
+        depths = 12, 16 + _depth(margin) / 2
+        step, grain = _roughness(crop, frame, axis, [edge + inward * depth for depth in depths])
         if side and axis == (side in ("top", "bottom")):
             most = math.inf if crop.picture.filmed else _MOST_HIDDEN
         else:

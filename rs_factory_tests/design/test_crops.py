@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,7 +20,9 @@ from rs_factory.errors import Text
 from rs_factory.settings.sections import SafeZone
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.casting import cast
+from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.render.sources import MediaSource
+from rs_factory.videos.values import Cue
 from rs_factory_tests.design.looks import TROPHY, over_trophy, style_of
 from rs_factory_tests.media.making import GREEN, RED, trophy, where
 
@@ -59,14 +60,34 @@ def test_a_punch_in_is_much_closer_and_has_no_sticker_in_it(cover):
     assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
 
 
-def test_a_punch_in_cuts_no_line_of_the_products_lettering():
-    def cut(lettering):
-        subject = Subject(box=Box(0.1, 0.3, 0.9, 0.7), lettering=lettering)
-        crop = crops.detail(Picture(lambda: Image.new("RGB", (2000, 2000)), subject), UNDER_WORDS, 0)
-        return crop.placed(line.scaled(2000)).width > UNDER_WORDS.width * 1.1
+def close_up(subject, number=0):
+    picture = Picture(lambda: Image.new("RGB", (2000, 2600)), subject)
+    return crops.close(picture, UNDER_WORDS, FRAME, "top", number)
 
-    line = Box(0.11, 0.45, 0.89, 0.5)
-    assert (cut(()), cut((line,))) == (True, False)
+
+def test_a_punch_in_cuts_no_line_of_the_products_lettering():
+    tall = Subject(box=Box(0.35, 0.2, 0.65, 0.8))
+    free = close_up(tall)
+    edge = (FRAME.bottom - free.y) / free.zoom / 2600
+    line = Box(0.37, edge - 0.02, 0.63, edge + 0.02)
+    crop = close_up(tall.replace(lettering=(line,)))
+    assert crop.placed(line.in_pixels(2000, 2600).zoomed(0.9)).bottom <= FRAME.bottom
+
+
+@pytest.mark.parametrize("number", [0, 1])
+@pytest.mark.parametrize(
+    "box", [Box(0.3, 0.44, 0.7, 0.56), Box(0.3, 0.3, 0.7, 0.62), Box(0.3, 0.2, 0.7, 0.8)]
+)
+def test_a_punch_in_never_takes_a_slice_off_the_products_side_or_top(box, number):
+    product = close_up(Subject(box=box), number).product
+    assert replace(FRAME, top=UNDER_WORDS.top, bottom=product.bottom).holds(product.zoomed(0.96))
+    assert not 0.02 < (product.bottom - FRAME.bottom) / product.height < 0.14
+
+
+def test_a_wide_photo_is_a_band_above_the_apps_captions():
+    noise = Image.effect_noise((90, 60), 80).resize((1800, 1200)).convert("RGB")
+    photo, *_ = over_trophy("Look", image=noise, subject=Subject(), side="top").elements
+    assert (round(photo.window.box.width), round(photo.window.box.bottom)) == (1080, 1520)
 
 
 def test_a_square_photo_is_extended_over_a_tall_frame_with_its_backdrop_and_none_of_its_product():
@@ -75,7 +96,7 @@ def test_a_square_photo_is_extended_over_a_tall_frame_with_its_backdrop_and_none
     subject = Subject(box=Box(0.29, 0.19, 0.71, 0.91))
     layout = over_trophy("Look", image=image, subject=subject, side="top")
     photo, extension, *_ = layout.elements
-    assert photo.window.box.top > 200
+    assert photo.window.box.top > 150
     frame = replace(layout, elements=[photo, extension]).draw((216, 384))
     assert photo.box.scaled(0.2).holds(Box(*where(frame, RED)))
     assert np.asarray(frame)[: int(photo.box.top * 0.2)].min() > 200
@@ -142,5 +163,5 @@ def test_the_opening_passes_over_a_photo_in_which_the_product_is_far_away():
         MediaSource(Path(name), Text("", ""), subject=Subject(box=Box.centred(0.5, 0.5, side, side)))
         for name, side in (("far", 0.3), ("near", 0.7))
     )
-    opening = SimpleNamespace(role="hook", part=0, start=0, end=48, cue=SimpleNamespace(item=None))
+    opening = TimedScene("hook", Cue(role="hook"), (), 0, 48)
     assert cast([opening], [far, near], 24, staged=False)[0].source == near

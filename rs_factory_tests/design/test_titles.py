@@ -94,6 +94,12 @@ def test_no_row_ends_on_a_thai_negation(width):
         "หาของขวัญ/วันเกษียณอยู่ไหม",
         "หูจับฉลุลาย /พร้อมริบบิ้น",
         "990 บาท /ถึง 31 มกราคมนี้",
+        "เค้กแต่งงานสี่ชั้น/ลายเถาทอง",
+        "แผ่นโล่สีน้ำเงินเข้ม/ลายหินอ่อน",
+        "งานไม้ทำมือสีธรรมชาติ",
+        "ใส่โลโก้รายการแข่งขันได้",
+        "ลายสองข้าง/ไม่ซ้ำกัน",
+        "แคคตัสแอสโตรสโนว์บอล /ไม้กราฟ",
     ],
 )
 def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
@@ -115,6 +121,17 @@ def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
 def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
     title = set_in(style_of("stage", "th"), name.replace("/", ""), width, 170)
     assert any(name.split("/")[1] in run.text for run in title.runs)
+
+
+def test_a_word_is_never_cut_to_make_it_larger():
+    text = "Fancy the Hagstone Sculpture?"
+    found = headline(style_of(), text, Box(0, 0, 440, 1200), key="Hagstone Sculpture")
+    assert " ".join(run.text for row in found for run in row.runs) == text
+
+
+def test_small_print_does_not_strand_the_words_before_a_comma():
+    text = titles.plain(style_of(), "A low, rounded teapot in a glossy blue glaze", 860, 46, rows=4)
+    assert text.runs[0].text != "A low,"
 
 
 def test_no_row_begins_with_the_torn_end_of_a_long_loanword():

@@ -38,7 +38,7 @@ def test_a_logo_that_cannot_be_drawn_and_a_missing_model_each_leave_a_video_and_
     brand = quick_shop.home / "brands/example"
     (brand / "logo.png").unlink()
     (brand / "Logo.PDF").write_bytes(b"%PDF-1.7")
-    photograph(mug(), clutter=True).save(quick_shop.home / "photos/cup.png")
+    photograph(mug(handle=True)).save(quick_shop.home / "photos/cup.png")
     quick_shop.add("cup", voice="voice.mp3", script="A fine cup.")
     quick_shop.works.run()
     row = quick_shop.row("cup")

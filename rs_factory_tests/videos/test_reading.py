@@ -51,9 +51,17 @@ def test_thirty_rows_differ_in_their_openings_and_in_the_brand_facts_that_they_u
 
 
 @pytest.mark.parametrize("before", range(6))
-def test_a_lease_is_never_shown_without_the_condition_on_the_next_line(before):
-    middle = [*["Walnut base"] * before, "We engrave it by hand.", "Only on orders of ten."]
+def test_a_claim_is_never_shown_without_the_condition_on_the_next_line(before):
+    middle = [*["Walnut base"] * before, "We deliver it today.", "Only on orders of ten."]
     cues = Cue(role="hook"), *(Cue(role="feature", headline=line[:11]) for line in middle), Cue(role="call")
     script = Script(lines=("Look!", *middle, "Order now"), cues=cues, post_text="", author="claude")
     text = for_reading(script, make_product()).text
-    assert ("We engrave" in text) == ("\n".join(middle[-2:]) in text) == ("Only" in text) == (before < 4)
+    assert ("We deliver" in text) == ("\n".join(middle[-2:]) in text) == ("Only" in text) == (before < 4)
+
+
+def test_when_time_is_short_what_the_photos_cannot_show_is_kept():
+    middle = [*["A walnut base"] * 6, "With your name"]
+    cues = Cue(role="hook"), *(Cue(role="feature", headline=line) for line in middle), Cue(role="call")
+    script = Script(lines=("Look!", *middle, "Order now"), cues=cues, post_text="", author="claude")
+    lines = for_reading(script, make_product()).lines
+    assert (len(lines) < len(script.lines), "With your name" in lines) == (True, True)

@@ -140,9 +140,9 @@ def test_the_templates_spoken_prices_are_not_written_out_beside_their_table(draw
 
 
 def test_a_long_script_loses_no_line_for_lack_of_slides(draw):
-    lines = [f"Point {letter}{other}" for letter in "abcde" for other in "abcde"]
+    lines = [f"Point {letter}{other}" for letter in "abcdefgh" for other in "abcde"]
     _, words = draw({"format": "carousel", "product": "Cup", "script": "\n".join(lines)}, [4] * 8)
-    assert len(words) <= 10
+    assert len(words) == 10
     assert [line for line in lines if squeezed(line) not in "".join(words)] == []
 
 

@@ -56,8 +56,7 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
 
 def inside_fault(photo: Photo, mask: Mask) -> str | None:
     """Return what is wrong inside a keyed mask whose gaps have been opened, if anything."""
-    # Glass keeps the old backdrop's colour, and so looks painted on a new one.
-    if (photo.unlike_backdrop(mask)[mask] < 10).mean() > 0.25:
+    if _is_glass(photo, mask):
         return "the backdrop shows through it"
     if _false_gaps(photo, mask).sum() > mask.sum() * 0.004:
         return "holes in it"
@@ -70,11 +69,18 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
         return fault
     if ((alpha > 0.1) & ~grown(mask, 8)).sum() > area * 0.05:
         return "haze around it"
+    if _is_glass(photo, mask):
+        return "the backdrop shows through it"
     if ((alpha < 0.9) & shrunk(mask, 8)).sum() > area * 0.04:
         return "partly see-through"
     if _false_gaps(photo, mask).sum() > area * 0.004 or _false_holes(photo, mask).sum() > area * 0.01:
         return "holes in it"
     return None
+
+
+def _is_glass(photo: Photo, mask: Mask) -> bool:
+    """Return whether much of a mask has the backdrop's colour, which would look painted on a new one."""
+    return bool((photo.unlike_backdrop(mask)[mask] < 10).mean() > 0.1)
 
 
 def _left_behind(photo: Photo, mask: Mask) -> Mask:

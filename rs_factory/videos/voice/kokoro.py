@@ -7,7 +7,7 @@ from pathlib import Path
 from rs_factory.errors import RowError, SetupError, Text
 from rs_factory.media.fetch.web import download
 from rs_factory.settings import Settings, sections
-from rs_factory.videos.voice.local import loading
+from rs_factory.videos.voice.runtime import loading
 from rs_factory.videos.voice.track import Track
 from rs_factory.videos.voice.transcript import Speech, is_sounded, phrases
 

@@ -1,15 +1,13 @@
 """Speaks with the voices that run on this machine: piper for English and, on request, Kokoro for Thai."""
 
-import os
 import re
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
 from rs_factory.engine.takes import Takes
-from rs_factory.errors import Language, SetupError, Text
+from rs_factory.errors import Language, Text
 from rs_factory.settings import Settings
 from rs_factory.videos.reading import line_seconds
 from rs_factory.videos.values import Script, VideoProduct, Voiceover
@@ -89,20 +87,3 @@ def captions_only(script: Script, product: VideoProduct, why: Text) -> Voiceover
     seconds = round(start, 3)
     words = transcript.words(times, seconds)
     return Voiceover(audio=None, seconds=seconds, words=words, speaker="captions only", notes=(why,))
-
-
-@contextmanager
-def loading(setting: str) -> Iterator[None]:
-    """Turn the runtime's telemetry off, and explain a model that will not load."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    try:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        yield
-    except Exception as error:  # the runtime's errors share no other base
-        raise SetupError(
-            f"The voice that {setting} names cannot be loaded. Get its files again, or name another.",
-            f"โหลดเสียงพากย์ที่ตั้งไว้ใน {setting} ไม่ได้ กรุณาดาวน์โหลดไฟล์ใหม่ หรือเลือกเสียงอื่น",
-            detail=f"{type(error).__name__}: {error}"[:300],
-        ) from error

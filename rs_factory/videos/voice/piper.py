@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from rs_factory.errors import PassingError, SetupError
 from rs_factory.settings import Settings
 from rs_factory.videos.voice.estimate import spread
-from rs_factory.videos.voice.local import loading
+from rs_factory.videos.voice.runtime import loading
 from rs_factory.videos.voice.track import Track
 from rs_factory.videos.voice.transcript import Span, Speech, is_sounded, phrases
 

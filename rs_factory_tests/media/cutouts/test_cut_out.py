@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from rs_factory.media.cutouts import cut_out
+from rs_factory.media.cutouts import cut_out, masks
 from rs_factory_tests.media.cutouts.scenes import (
     BLUE,
     GREEN_SCREEN,
@@ -106,36 +106,24 @@ def test_a_tiny_thin_or_empty_picture_is_refused_without_the_model(cut, size):
     assert cut(Image.new("RGBA", size), never) is None
 
 
-def test_a_busy_photo_takes_the_models_mask(cut):
+def test_a_busy_photo_keeps_its_background_and_the_model_is_not_asked(cut):
+    assert cut(photograph(mug(handle=True), clutter=True), never) is None
+
+
+@pytest.fixture
+def unkeyed(monkeypatch):
+    monkeypatch.setattr(masks, "key_fault", lambda *_: "its edge is lost in the backdrop")
+
+
+def test_a_plain_backdrop_that_cannot_be_keyed_takes_the_models_mask(cut, unkeyed):
     product = mug(handle=True)
-    assert error(cut(photograph(product, clutter=True), find_red), product) < 0.002
-
-
-def test_an_eye_that_the_model_takes_for_a_gap_is_kept(cut):
-    product = mug()
-    x, y = np.mean(np.reshape(product.getbbox(), (2, 2)), axis=0)
-    ImageDraw.Draw(product).ellipse((x - 6, y - 6, x + 6, y + 6), (20, 20, 20, 255))
-    cutout = cut(photograph(product, clutter=True), find_red)
-    assert cutout.getpixel((cutout.width // 2, cutout.height // 2))[3] == 255
-
-
-def test_a_mask_that_the_model_does_not_give_a_second_time_is_rejected(cut):
-    first = [alpha_of(mug(handle=True))]
-    assert cut(photograph(mug(), clutter=True), lambda seen: first.pop() if first else find_red(seen)) is None
-    assert not first
+    assert cut(photograph(product, BLUE)) is None
+    assert error(cut(photograph(product, BLUE), find_red), product) < 0.002
 
 
 def spoiled(box, alpha):
     mask = mug().getchannel("A")
     ImageDraw.Draw(mask).rectangle(box, alpha)
-    return np.asarray(mask, np.float32) / 255
-
-
-def in_grass():
-    mask = mug().getchannel("A")
-    left, _, right, bottom = mask.getbbox()
-    for x in range(left + 6, right - 6, 9):
-        ImageDraw.Draw(mask).rectangle((x, bottom - 24, x + 2, bottom), 0)
     return np.asarray(mask, np.float32) / 255
 
 
@@ -146,15 +134,14 @@ def in_grass():
         (spoiled((0, 300, 320, 330), 0), "in pieces"),
         (spoiled((220, 100, 300, 400), 70), "haze"),
         (spoiled((80, 200, 160, 400), 170), "see-through"),
-        (spoiled((90, 250, 150, 330), 0), "holes"),
+        (spoiled((105, 250, 135, 280), 0), "holes"),
         (spoiled((0, 0, 320, 640), 0), "too small"),
-        (in_grass(), "ragged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_spoiled_mask_is_rejected(cut, caplog, alpha, reason):
+def test_a_spoiled_mask_is_rejected(cut, unkeyed, caplog, alpha, reason):
     caplog.set_level("INFO")
-    assert cut(photograph(mug(), clutter=True), lambda _: alpha) is None
+    assert cut(photograph(mug(), BLUE), lambda _: alpha) is None
     assert reason in caplog.text
 
 

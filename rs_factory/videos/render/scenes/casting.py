@@ -34,14 +34,13 @@ def cast(
             # A price or a ticket that outlasts its scene keeps its picture, and so is not taken for another.
             source = last.source
             found.append(last)
-        # A lone photo is seen whole at the opening, the price and the end, which is enough.
-        elif last and is_due and (last.detail is None or len(own) == 1) and last.source in own:
+        elif last and is_due and last.detail is None and last.source in own:
             source = last.source
             found.append(
                 Casting(source, sum(one.detail is not None and one.source == source for one in found))
             )
         else:
-            if not is_free:
+            if not is_free or scene.is_the_name:
                 own = [one for one in own if one.shows_all] or own
                 # A photo taken from much further away than the others makes a weak opening or price.
                 least = min(max(one.subject.box.area * (not one.clip) for one in own) * 0.65, 0.25)

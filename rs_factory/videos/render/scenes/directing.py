@@ -42,7 +42,12 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
         lately = [*views[-_REMEMBERED:-1], *views[:1], *views[-1:]]
         seen = [view.layout for view in lately if _is_open(plan, timed.role)]
         tries = _tries(plan, scene, used, views)
-        if timed.part and casting.source == plan.castings[index - 1].source and not casting.source.clip:
+        if (
+            index
+            and timed.part
+            and casting.source == plan.castings[index - 1].source
+            and not casting.source.clip
+        ):
             # The same words around the same photo would seem a repeat, so the scene holds, and its photo snaps.
             held = shown if _is_open(plan, timed.role) else replace(scene, detail=None)
             wordless = [one for one in tries[:1] if one[0] is reel.alone]
@@ -238,7 +243,7 @@ def _usual_motion(element: Element, delay: float, length: float, *, enters: bool
 
 def _waits(layout: Layout, length: float) -> dict[Element, float]:
     """Spread the entrances of a long scene's rows, so that they keep pace with the voice and the picture changes."""
-    rows = [one for one in layout.elements if one.kind in ("title", "caption", "price")]
+    rows = [one for one in layout.elements if one.is_mark and one.kind != "logo"]
     if length <= LONGEST_SECONDS or len(rows) < 2:
         return {}
     last = length - _LAST_ROW_SECONDS

@@ -26,7 +26,7 @@ from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate,
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
 # So few letters seldom name a part of the product.
-_BRIEF = 16
+_BRIEF = {"en": 16, "th": 11}
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,7 @@ def _with_a_named_cover(
 ) -> list[TimedScene]:
     """Time the scenes. A cover with a brief hook has the name too, unless a voice names it in a scene of its own."""
     hook, second = ([word for word in voiceover.words if word.line == line] for line in (0, 1))
-    # Such an opening has no room for the name.
-    if product.format == "prices" or product.testimonial or not (name := name_under(text_of(hook), product)):
+    if not (name := name_under(text_of(hook), product)):
         return scenes_for(cues, voiceover, fps)
     if second and cues[1].role == "feature" and not says_more(text_of(second), [name]):
         if voiceover.audio and second[-1].end > LONGEST_SECONDS + 0.4:
@@ -85,9 +84,10 @@ def _with_a_named_cover(
     return [replace(cover, name=name) if cover.role == "hook" and len(cover.lines) == 1 else cover, *rest]
 
 
-def _is_general(scene: TimedScene, product: VideoProduct) -> bool:
-    is_brief = width(scene.text) <= _BRIEF and short_name(product.name) not in scene.text
-    return (is_brief and not scene.is_about_all) or product.is_the_brands(scene.text)
+def _classed(scene: TimedScene, product: VideoProduct) -> TimedScene:
+    is_the_name = short_name(product.name) in scene.text
+    is_brief = width(scene.text) <= _BRIEF[product.language] and not (is_the_name or scene.is_about_all)
+    return replace(scene, is_the_name=is_the_name, is_general=is_brief or product.is_the_brands(scene.text))
 
 
 def plan_video(
@@ -108,7 +108,7 @@ def plan_video(
     if not product.script:
         timed = with_the_call_on_the_ticket(timed, contacts) if voiced else without_the_call(timed, contacts)
     scenes = paced(own.timing(timed, product, fps), fps, beat, voiced=voiced)
-    scenes = [replace(scene, is_general=_is_general(scene, product)) for scene in scenes]
+    scenes = [_classed(scene, product) for scene in scenes]
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)
     castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)

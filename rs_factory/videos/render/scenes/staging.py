@@ -7,7 +7,6 @@ from rs_factory.design.compositions import on_stage
 from rs_factory.design.layout import Layout
 from rs_factory.design.wrapping import break_cost
 from rs_factory.text.headlines import width
-from rs_factory.text.names import short_name
 from rs_factory.videos.render.scenes.scene import Scene
 
 # The last word of a longer text is seldom its point.
@@ -61,37 +60,34 @@ def _last_word(scene: Scene) -> str:
 
 
 def light_sweep(scene: Scene) -> Layout | None:
+    # Of a squat product, what runs off the edge would be too much of it.
+    if not scene.cutout or (
+        scene.cutout.box.height < scene.cutout.box.width * 1.3 and not scene.timed.is_general
+    ):
+        return None
     level = scene.level
     # The band of light needs the dark.
     canvas = level.canvas if level.style.palette.is_dark else level.canvas.on("deep")
-    return showpieces.light_sweep(canvas, scene.cutout, level.words("colour")) if scene.cutout else None
+    return showpieces.light_sweep(canvas, scene.cutout, level.words("colour"))
 
 
 def macro(scene: Scene) -> Layout | None:
-    if not scene.cutout or scene.timed.is_about_the_base:
+    if not scene.cutout or not scene.timed.is_general:
         return None
     return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
 
-def _suits_a_photos_lens(scene: Scene) -> bool:
-    """Return whether a lone photo's best detail can go with the words, whichever part of the product that is."""
-    text = scene.timed.text
-    is_apt = (
-        _OF_WRITING.search(text)
-        if scene.picture.lettering
-        else scene.timed.is_general or _OF_CRAFT.search(text)
-    )
-    is_its_name = short_name(scene.product.name) in text
-    return len(scene.pictures) == 1 and scene.timed.role != "hook" and bool(is_apt or is_its_name)
-
-
 def lens(scene: Scene) -> Layout | None:
-    # A detail would seem to show what the words say.
-    if scene.together or scene.picture.filmed or scene.product.is_the_brands(scene.timed.text):
+    """Enlarge a detail, if the words are ones that it can go with."""
+    picture, timed, level = scene.cutout or scene.picture, scene.timed, scene.level
+    # A photo's details are less sure than a cut-out's, so they only stand in for other photos.
+    is_unsure = not scene.cutout and (len(scene.pictures) > 1 or timed.role == "hook")
+    if is_unsure or scene.together or picture.filmed or scene.product.is_the_brands(timed.text):
         return None
-    level, words = scene.level, scene.level.words("colour")
-    if not scene.cutout:
-        return showpieces.lens(level.canvas, scene.picture, words, 0) if _suits_a_photos_lens(scene) else None
-    heights = [y for _, y in scene.cutout.details]
-    detail = heights.index(max(heights)) if scene.timed.is_about_the_base else scene.turn
-    return showpieces.lens(level.canvas, scene.cutout, words, detail)
+    lowest = max(picture.details, key=lambda point: point[1])
+    if timed.is_about_the_base and lowest[1] > picture.box.top + picture.box.height * 0.7:
+        return showpieces.lens(level.canvas, picture, level.words("colour"), picture.details.index(lowest))
+    is_shown = _OF_WRITING.search(timed.text) if picture.lettering else _OF_CRAFT.search(timed.text)
+    if not (is_shown or timed.is_general or timed.is_the_name or timed.role == "hook"):
+        return None
+    return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn * bool(scene.cutout))

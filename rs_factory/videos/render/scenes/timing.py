@@ -22,7 +22,8 @@ _ABOUT_THE_BASE = re.compile(
     r"(?i)\b(?:base|plinth|engrav\w+|plaque|heels?|soles?|wheels?)\b|(?<!มาตร)ฐาน|สลัก|ป้าย|(?<!เ)ส้น|ล้อ(?!ม[^ี])"
 )
 _ABOUT_ALL = re.compile(
-    r"(?i)\b(?:tiers?|tall|high|long|legs|feet|pot|set|kit)\b|ชั้น|สูง|ยาว|ขา(?![วย])|กระถาง|ชุด"
+    r"(?i)\b(?:tiers?|tall|high|long|legs|feet|foot|stem|corners?|edges?|sides?|pot|set|kit)\b"
+    "|ชั้น|สูง|ยาว|ขา(?![วย])|ก้าน|มุม|ขอบ|ด้าน|กระถาง|ชุด"
 )
 
 
@@ -43,6 +44,8 @@ class TimedScene:
     name: str = ""
     # Whether its words point at no part of the product, which a close-up could then miss.
     is_general: bool = False
+    # Whether its words name the product.
+    is_the_name: bool = False
 
     @property
     def text(self) -> str:

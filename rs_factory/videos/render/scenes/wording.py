@@ -50,7 +50,9 @@ def name_under(hook: str, product: VideoProduct) -> str:
     """Return the product's name to go under a hook, unless that is long, typed, or has the name or a figure."""
     name = short_name(product.name)
     is_brief = width(hook) <= _LONGEST_KICKER and reading_seconds(name + hook) <= _COVER_SECONDS
-    is_ours = not (product.hook or product.script or product.items)
+    # A table or a quotation leaves no room for it.
+    has_room = not (product.items or product.testimonial or product.format == "prices")
+    is_ours = has_room and not (product.hook or product.script)
     is_news = name.casefold() in hook.casefold() or re.search(r"(?<![A-Za-z\d])\d", hook)
     return name if is_brief and is_ours and not is_news else ""
 

@@ -106,6 +106,15 @@ def test_a_reel_of_one_photo_fills_the_frame_and_never_shows_it_twice_running_in
     assert not any(directing._shows_the_same(a.layout, b.layout) for a, b in itertools.pairwise(views))
 
 
+@pytest.mark.parametrize(
+    ("line", "is_whole"), [("Pure shine.", False), ("Green stripes round the foot.", True)]
+)
+def test_a_close_up_loses_nothing_that_its_words_may_point_at(plans, line, is_whole):
+    source = plans.source(trophy((1800, 2400)), "large.jpg")
+    (photo,) = elements(plans.edit(CUP, ("Who won?", line, "Call."), sources=[source]).views[1], "product")
+    assert photo.window.box.holds(photo.window.product.zoomed(0.96)) == is_whole
+
+
 def test_thirty_rows_of_one_brand_open_differently_and_a_row_always_opens_the_same(plans):
     def opening(number):
         edit, chosen = layouts_of(plans, CUP.model_copy(update={"id": f"cup-{number}"}), LINES[:1])

@@ -4,10 +4,12 @@ import itertools
 
 import pytest
 
+from rs_factory.values import Contacts
 from rs_factory.videos.render.scenes.timing import scenes_for
 from rs_factory.videos.values import Cue, Voiceover, Word
 from rs_factory_tests.media.making import trophy
-from rs_factory_tests.videos.render.scenes.plans import CUP, LINES
+from rs_factory_tests.support import make_brand
+from rs_factory_tests.videos.render.scenes.plans import CUP, LINES, edit_of, elements
 
 LONG = "It stands on a solid walnut base, with a plate for the winner's name."
 
@@ -37,10 +39,28 @@ def test_a_voice_keeps_cuts_near_its_words_whatever_the_beat(plans):
     ]
 
 
+@pytest.mark.parametrize("voice", [18, 45])
 @pytest.mark.parametrize("beat", [None, 0.8])
-def test_the_picture_changes_at_least_every_three_seconds(plans, beat):
-    plan = plans.plan(CUP, (*LINES[:2], LONG, *LINES[2:]), voice=45, beat=beat)
-    assert all(1 <= (scene.end - scene.start) / plan.fps <= 3 for scene in plan.scenes[:-1])
+def test_there_is_a_cut_or_an_entrance_at_least_every_three_seconds(plans, beat, voice):
+    plan = plans.plan(CUP, (*LINES[:2], LONG, *LINES[2:]), voice=voice, beat=beat)
+    changes = {plan.scenes[-1].start}
+    for view in edit_of(plan).views[:-1]:
+        frames = range(view.end - view.start)
+        assert len(frames) >= plan.fps
+        entrances = (next(n for n in frames if one.motion(n / plan.fps).opacity) for one in elements(view))
+        changes |= {view.start, *(view.start + n for n in entrances)}
+    assert max(later - earlier for earlier, later in itertools.pairwise(sorted(changes))) <= 3 * plan.fps
+
+
+def test_a_sentence_with_no_pause_in_it_has_one_scene(plans):
+    line = "A deep blue panel framed by a clear curved edge."
+    assert plans.plan(CUP, ("Who won?", line, "Call."), voice=8).scenes[1].text == line
+
+
+def test_a_spoken_call_that_gives_a_contact_is_the_ticket(plans):
+    product = CUP.replace(brand=make_brand(contacts=Contacts(line="@cups")))
+    scenes = plans.plan(product, (*LINES[:3], "Order on LINE: @cups"), voice=8).scenes
+    assert [one.role for one in scenes if not one.part] == ["hook", "feature", "offer", "ticket"]
 
 
 def test_a_long_line_is_shown_in_phrases_but_a_condition_stays_with_its_offer(plans):

@@ -1,4 +1,3 @@
-import itertools
 from dataclasses import replace
 from datetime import date
 
@@ -121,7 +120,13 @@ def test_the_cover_leads_with_the_name_under_a_smaller_hook_unless_the_hook_was_
     assert words(typed, "title", "caption") == "Found it!"
 
 
-def test_under_a_slow_voice_a_line_moves_on_and_the_price_changes_its_layout(plans):
+def test_a_cover_that_has_the_name_is_not_followed_by_the_name_again(plans):
+    plan = plans.plan(CUP, ("Found it!", f"Check out the {CUP.name}.", "It shines.", "Call."))
+    pairs = zip(plan.scenes, edit_of(plan).views, strict=True)
+    assert [words(view, "title") for one, view in pairs if not one.part][:2] == [CUP.name, "It shines"]
+
+
+def test_under_a_slow_voice_a_line_moves_on_and_the_price_keeps_its_place(plans):
     lines = (
         "Who won?",
         "Crocheted by hand from cotton yarn.",
@@ -129,10 +134,10 @@ def test_under_a_slow_voice_a_line_moves_on_and_the_price_changes_its_layout(pla
         "Yours for 1,250 baht.",
         "Call.",
     )
-    plan = plans.plan(CUP, lines, voice=24)
+    plan = plans.plan(CUP, lines, voice=34)
     pairs = zip(plan.scenes, edit_of(plan).views, strict=True)
     shown = [(one.role, words(view), elements(view, "product")[0].window.product) for one, view in pairs]
     said = [text for role, text, _ in shown if role == "feature"]
     assert {"Crocheted by hand", "from cotton yarn", "Unbreakable", ""} <= set(said)
-    assert sum(role == "offer" for role, *_ in shown) > 1
-    assert all(one != other for one, other in itertools.pairwise(shown))
+    first, *later = (one for one in shown if one[0] == "offer")
+    assert set(later) == {first}
