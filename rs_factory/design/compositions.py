@@ -146,7 +146,7 @@ def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:
     """Fill the frame with a photo or a clip, and no words."""
     frame = canvas.frame
     crop = crops.filling(picture, frame) if picture.filmed else crops.alone(picture, frame)
-    if picture.transparent or not crop or not crop.is_clean(frame) or crop.zoom > crops.SHARP * 1.2:
+    if picture.transparent or not crop or not crop.is_clean(frame) or crop.zoom > crops.SHARP:
         return None
     return _flat(canvas, [_photo(crop, frame, frame, close=picture.filmed)])
 

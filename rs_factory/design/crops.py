@@ -144,7 +144,9 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
     clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
     first = len(_CLOSER) // 2 * (number % 2)
     for closer in [_CLOSER_IN_A_CLIP] if picture.filmed else (*_CLOSER[first:], *_CLOSER[:first][::-1]):
-        crop = _from_its_top(wide, min(wide.zoom * closer, _LARGEST_ZOOM), clear, window)
+        crop = _from_its_top(
+            wide, min(wide.zoom * closer, _LARGEST_ZOOM if picture.filmed else SHARP), clear, window
+        )
         past = (getattr(clear, side) - getattr(crop.product, side)) * inward
         crop = crop.toward(side, -max(past, 0))
         is_good = crop.is_clean(window) and (picture.filmed or crop.looks_meant(window))

@@ -21,7 +21,7 @@ _SPARE = 1.15
 # The least busy backdrop between the product and an edge that is extended, and the most that is used.
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
 # A longer extension of a busy backdrop shows as streaks: under words, and beside the product.
-_MOST_HIDDEN, _MOST_BARE = 340, 110
+_MOST_HIDDEN, _MOST_BARE = 340, 64
 
 
 def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = False) -> bool:

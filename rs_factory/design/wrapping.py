@@ -81,9 +81,15 @@ def _is_a_syllable(piece: str) -> bool:
 def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
     """Join the words of each Thai phrase that fits in a row, since a break between them may change the sense."""
     phrases: list[list[str]] = []
-    for piece in pieces:
+    for number, piece in enumerate(pieces, 1):
+        # With no word after it, ลาย begins no phrase.
+        is_last = (number == len(pieces) or piece[-1].isspace()) and letters_in(piece.strip()) <= _SYLLABLE
         before = phrases[-1][-1] if phrases else ""
-        if thai.RUN.match(piece) and thai.RUN.match(before[-1:]) and break_cost(before, piece) > SURE:
+        if (
+            thai.RUN.match(piece)
+            and thai.RUN.match(before[-1:])
+            and (is_last or break_cost(before, piece) > SURE)
+        ):
             phrases[-1].append(piece)
         else:
             phrases.append([piece])

@@ -6,7 +6,7 @@ import re
 from rs_factory.errors import Language
 from rs_factory.sheet.cells import key
 from rs_factory.text.headlines import headline, is_qualified, width, without_full_stop
-from rs_factory.videos.render.scenes.wording import name_under, says_more
+from rs_factory.videos.on_screen import name_under, says_more
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Role, Script, VideoProduct
 
 Line = tuple[str, Cue]

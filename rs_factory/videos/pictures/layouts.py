@@ -82,7 +82,7 @@ def beside(
             body = shown[-1].parts[-1]
             assert isinstance(body, Bitmap)
             # Words in a column are smaller, so the product must gain by it.
-            found.append((body.box.width / body.view.width * (0.74 if side == "left" else 1), layout))
+            found.append((body.box.width / body.view.width * (0.8 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
@@ -168,4 +168,6 @@ def with_ribbon(layouts: Layouts, number: int) -> Layouts:
             (one.box.bottom, np.interp(one.box.right, x, y) - 60) for one in layout.elements if one.is_mark
         )
         is_free = not layout.backdrop.style.outlined and all(bottom < top for bottom, top in tops)
+        # Beside a photo that runs off the slide, only a stub of it would show.
+        is_free &= all(one.box.right < frame.right for one in layout.elements if one.kind == "product")
         yield replace(layout, elements=[ribbon, *layout.elements]) if is_free else layout

@@ -8,8 +8,8 @@ from rs_factory.catalogue.money import figure_of
 from rs_factory.text.headlines import without_full_stop
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
+from rs_factory.videos.on_screen import says_more
 from rs_factory.videos.render.scenes.header import until
-from rs_factory.videos.render.scenes.wording import says_more
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import Script, VideoProduct

@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _LONGEST_BENEFIT = 48
 _SHORTEST_BENEFIT = 12
+_A_WORD = 6
 # Such a sentence leans on the one before it, or reads like a line of a specification.
 _NO_OPENING = re.compile(
     r"(?i)^(?:it|its|they|their|this|these|that|the|and|also|plus|each|comes|available|includes|stands)\b"
@@ -90,6 +91,8 @@ def _benefits(sentences: Iterable[str], product: VideoProduct) -> list[CuedText]
         (sentence, Cue(role="hook", headline=title))
         for sentence in sentences
         if detect(sentence) == product.language
+        # Over the name, on a cover, it would read as a second name.
+        and not sentence.startswith(short_name(product.name)[:_A_WORD])
         and width(sentence) <= _LONGEST_BENEFIT
         and width(title := headline(sentence)) >= _SHORTEST_BENEFIT
         and scene_cue(sentence, product).headline

@@ -82,7 +82,9 @@ def collage(scene: Scene) -> Layout | None:
     if len(others := _other_photos(scene)) < 2:
         return None
     words = scene.words("labels", centred=True)
-    return _if_large(lineups.mosaic(scene.canvas, [scene.picture, *others[:2]], words), 0.42)
+    layout = lineups.mosaic(scene.canvas, [scene.picture, *others[:2]], words)
+    # A photo that does not fill its cell has a ground of its own, and looks shrunken beside those that do.
+    return _if_large(layout, 0.42) if layout and all(one.kind != "decor" for one in layout.elements) else None
 
 
 def _other_photos(scene: Scene) -> list[Picture]:

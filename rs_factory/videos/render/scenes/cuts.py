@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from rs_factory.design.wrapping import break_cost
 from rs_factory.text.headlines import THAI_LETTER, is_qualified, width
-from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, reading_seconds, text_of
-from rs_factory.videos.render.scenes.wording import listed_phrases, says_more
+from rs_factory.videos.on_screen import reading_seconds, says_more
+from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, text_of
+from rs_factory.videos.render.scenes.wording import listed_phrases
 from rs_factory.videos.values import Word
 
 LONGEST_SECONDS = 3

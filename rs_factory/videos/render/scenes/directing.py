@@ -8,6 +8,7 @@ from rs_factory.design.checks import faults
 from rs_factory.design.layout import Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element
 from rs_factory.design.photos import Picture
+from rs_factory.videos.on_screen import reading_seconds
 from rs_factory.videos.render.formats import reel
 from rs_factory.videos.render.frames.compositor import Playing, SceneView
 from rs_factory.videos.render.scenes import price
@@ -16,7 +17,6 @@ from rs_factory.videos.render.scenes.plan import Plan
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
 from rs_factory.videos.render.scenes.staging import lens
 from rs_factory.videos.render.scenes.ticket import ticket_scene
-from rs_factory.videos.render.scenes.timing import reading_seconds
 
 _SHARED: dict[str, Sequence[SceneLayout]] = {
     "offer": price.LAYOUTS,

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from rs_factory.design.photos import Picture
 from rs_factory.text.headlines import width
 from rs_factory.text.names import short_name
+from rs_factory.videos.on_screen import name_under, says_more
 from rs_factory.videos.render import clips
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.formats import format_for, format_for_material, format_named
@@ -21,7 +22,6 @@ from rs_factory.videos.render.scenes.timing import (
     with_the_call_on_the_ticket,
     without_the_call,
 )
-from rs_factory.videos.render.scenes.wording import name_under, says_more
 from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 

@@ -22,10 +22,10 @@ from rs_factory.errors import Text
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
 from rs_factory.values import Shape
+from rs_factory.videos.on_screen import says_more
 from rs_factory.videos.render.scenes.header import until
 from rs_factory.videos.render.scenes.scene import Scene
 from rs_factory.videos.render.scenes.timing import text_of
-from rs_factory.videos.render.scenes.wording import says_more
 
 TABLE_GAP = 36
 _SMALL_NAME, _BESIDE_EMS = 62, 6

@@ -16,9 +16,10 @@ from rs_factory.design.style import Style
 from rs_factory.design.titles import breaks_well
 from rs_factory.text.names import short_name
 from rs_factory.values import Shape
+from rs_factory.videos.on_screen import reading_seconds
 from rs_factory.videos.render.frames.transitions import Transition
 from rs_factory.videos.render.scenes.header import under_header
-from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
+from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.render.scenes.wording import ticked, words_of
 from rs_factory.videos.values import VideoProduct
 

@@ -11,7 +11,6 @@ from rs_factory.videos.render.scenes.scene import Scene
 
 # The last word of a longer text is seldom its point.
 _LONGEST_LEAD = 24
-_OF_WRITING = re.compile(r"(?i)engrav|inscri|personali[sz]|\bname|\blogo|ชื่อ|สลัก|โลโก้|ข้อความ")
 _OF_CRAFT = re.compile(
     r"(?i)by hand|\bhand-?[a-z]{4}|textur|\bgrain|\bglaze|stitch|woven|[ำกดอนง]มือ|ด้วยมือ|ผิว|ลายไม้"
 )
@@ -81,13 +80,13 @@ def lens(scene: Scene) -> Layout | None:
     """Enlarge a detail, if the words are ones that it can go with."""
     picture, timed, level = scene.cutout or scene.picture, scene.timed, scene.level
     # A photo's details are less sure than a cut-out's, so they only stand in for other photos.
-    is_unsure = not scene.cutout and (len(scene.pictures) > 1 or timed.role == "hook")
+    is_unsure = not scene.cutout and (len(scene.pictures) > 1 or timed.role == "hook" or picture.lettering)
     if is_unsure or scene.together or picture.filmed or scene.product.is_the_brands(timed.text):
         return None
     lowest = max(picture.details, key=lambda point: point[1])
     if timed.is_about_the_base and lowest[1] > picture.box.top + picture.box.height * 0.7:
         return showpieces.lens(level.canvas, picture, level.words("colour"), picture.details.index(lowest))
-    is_shown = _OF_WRITING.search(timed.text) if picture.lettering else _OF_CRAFT.search(timed.text)
-    if not (is_shown or timed.is_general or timed.is_the_name or timed.role == "hook"):
+    is_apt = timed.is_general or timed.is_the_name or timed.role == "hook" or _OF_CRAFT.search(timed.text)
+    if not is_apt:
         return None
     return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn * bool(scene.cutout))

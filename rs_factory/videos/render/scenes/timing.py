@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rs_factory.text import numbers
+from rs_factory.videos.on_screen import reading_seconds
 from rs_factory.videos.render.sources import BREATH_SECONDS
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Voiceover, Word
 
-# Skimming, which is how a few large words are read.
-LETTERS_READ_A_SECOND = 25
 _SHORTEST_SECONDS = 1.4
 # An editor cuts just before the words that the new picture belongs to.
 LEAD_SECONDS = 0.1
@@ -64,10 +63,6 @@ class TimedScene:
     @property
     def lines(self) -> list[list[Word]]:
         return [list(line) for _, line in itertools.groupby(self.words, key=lambda word: word.line)]
-
-
-def reading_seconds(text: str) -> float:
-    return sum(map(str.isalnum, text)) / LETTERS_READ_A_SECOND
 
 
 def text_of(words: Sequence[Word]) -> str:

@@ -2,33 +2,24 @@
 
 import itertools
 import re
-from collections.abc import Iterable
 
 from rs_factory.design import motion, plates
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import Style
 from rs_factory.text import thai
-from rs_factory.text.headlines import capitalised, is_qualified, is_warning, width
+from rs_factory.text.headlines import capitalised, is_qualified, is_warning
 from rs_factory.text.names import short_name
-from rs_factory.videos.render.scenes.timing import TimedScene, reading_seconds
+from rs_factory.videos.on_screen import says_more
+from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.values import VideoProduct
 
-_COVER_SECONDS, _LONGEST_KICKER = 2, 24
 _BETWEEN_PHRASES = re.compile(r",? and |, |(?<=[ก-๎]) (?=[ก-ฮเ-ไ])")
 # These tie a phrase to its neighbours.
 _IN_A_SENTENCE = re.compile(
     r"(?i)\b(?:it|its|this|they|we|you|is|are|has|in|with|for|from|of|to|or|but|if|when|unless|except|not|free)\b"
     r"|(?:^| )(?:และ|หรือ|แต่|ถ้า|หาก|เมื่อ|ยกเว้น|เฉพาะ|เช่น|ได้แก่|เพราะ|จึง|ที่|โดย|รอบ|ตัดกับ|เพื่อ)|ปลอด(?!ภัย)|งด"
     r"|^(?:นี่คือ|ขอแนะนำ|มาดู|พบได้ที่|จาก)| (?:กัน|เลย|ด้วย|นะ|นะคะ|ค่ะ|คะ|ครับ|จ้า|ไหม|อยู่ไหม)$"
-)
-# A word that is not listed, such as "from" or "each", may change what a price means, so its line is shown.
-_JOINING_WORDS = re.compile(
-    r"(?i)\b(?:introducing|check out|take a look at|meet|get it|yours|down from|offer ends|these prices hold|until"
-    r"|make it|could be"
-    r"|size|the|this|it|is|price|for|was|now|just)\b"
-    r"|รับไปได้เลย|ถูกใจก็จัดได้เลย"
-    r"|ไซซ์|นี่คือ|ขอแนะนำ|มาดู|กัน$|เป็นเจ้าของได้ใน|สั่งได้ใน|ราคานี้|ราคา|ตอนนี้|จาก|ปกติ|เหลือ|เพียง|ถึงวันที่|นี้เท่านั้น|หมดเขต|[\s,.:!]"
 )
 
 
@@ -44,17 +35,6 @@ def words_of(timed: TimedScene, product: VideoProduct, style: Style) -> tuple[st
     if timed.role == "feature" and not says_more(text, [key]):
         return key, key
     return text, key if len(key) < len(text) - 4 else name
-
-
-def name_under(hook: str, product: VideoProduct) -> str:
-    """Return the product's name to go under a hook, unless that is long, typed, or has the name or a figure."""
-    name = short_name(product.name)
-    is_brief = width(hook) <= _LONGEST_KICKER and reading_seconds(name + hook) <= _COVER_SECONDS
-    # A table or a quotation leaves no room for it.
-    has_room = not (product.items or product.testimonial or product.format == "prices")
-    is_ours = has_room and not (product.hook or product.script)
-    is_news = name.casefold() in hook.casefold() or re.search(r"(?<![A-Za-z\d])\d", hook)
-    return name if is_brief and is_ours and not is_news else ""
 
 
 def _spaced_around(name: str, text: str, style: Style) -> str:
@@ -94,16 +74,3 @@ def listed_phrases(line: str) -> list[str]:
     denies = any(map(is_qualified, phrases[:-1]))
     lone_word = any(phrase.isascii() and " " not in phrase for phrase in phrases)
     return [] if denies or lone_word else [capitalised(phrase) for phrase in phrases]
-
-
-def says_more(line: str, facts: Iterable[str]) -> bool:
-    """Return whether a line of the narration adds anything to the facts that its scene shows."""
-    line = _plain(line)
-    for fact in sorted(filter(None, map(_plain, facts)), key=len, reverse=True):
-        # "150 baht" does not show "1,150 baht", nor the size S the end of "was".
-        line = re.sub(rf"(?<![\d,.a-z]){re.escape(fact)}(?![,.]?\d|[a-z])", " ", line)
-    return bool(_JOINING_WORDS.sub("", line))
-
-
-def _plain(text: str) -> str:
-    return re.sub(r"(?<=\d)\.00(?!\d)", "", text.casefold())

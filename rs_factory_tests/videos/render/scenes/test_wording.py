@@ -4,7 +4,8 @@ from datetime import date
 import pytest
 
 from rs_factory.values import Shape
-from rs_factory.videos.render.scenes.wording import listed_phrases, says_more
+from rs_factory.videos.on_screen import says_more
+from rs_factory.videos.render.scenes.wording import listed_phrases
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.phrasing import Phrasing
 from rs_factory.videos.values import Cue
