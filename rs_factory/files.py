@@ -14,8 +14,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from typing import BinaryIO
 
-import chardet
-
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # Three Thai letters, or baht beside a figure. chardet cannot choose the code page: it takes an English sheet
 # with one Thai cell for cp1252, and a lone ¥500 for cp874.
@@ -102,8 +100,14 @@ def _keep_private(file: Path) -> None:
 
 def encoding_of(content: bytes, code_page: str = "") -> str:
     """Name a file's encoding: a form of Unicode, or else `code_page`, or else Windows' Thai or Western one."""
+    if b"\0" not in content:  # as UTF-16 has, which may also pass for UTF-8
+        with suppress(UnicodeDecodeError):
+            has_mark = content.decode().startswith("\ufeff")
+            return "utf-8-sig" if has_mark else "ascii" if content.isascii() else "utf-8"
+    import chardet  # late, since it and its models are slow to load
+
     found = chardet.detect(
-        content or b"\n",
+        content,
         max_bytes=len(content) + 1,
         include_encodings=_UNICODE,
         no_match_encoding=None,
