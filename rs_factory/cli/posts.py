@@ -1,13 +1,10 @@
 """Sends the due posts and counts their results, for `rs-factory run`. It waits for no later slot."""
 
 from collections import Counter
-from functools import cache
 
 import dagster as dg
 
 from rs_factory.cli.progress import ProgressPrinter
-from rs_factory.cli.report import QUIET
-from rs_factory.defs.build import job_named
 from rs_factory.engine.factory import Factory
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.post_log import PostLog
@@ -25,7 +22,7 @@ class Sending:
     ) -> None:
         self.factory, self._source, self._instance, self._progress = factory, source, instance, progress
         self._log = PostLog.of(factory)
-        self._job = cache(job_named)
+        self._jobs: dict[str, dg.JobDefinition] = {}
         self._runs: Counter[tuple[str, float]] = Counter()
         self._counted = not source.results_asset
         self.failed = self.said_something = False
@@ -51,7 +48,13 @@ class Sending:
         )
 
     def _execute(self, job: str, row_id: str | None = None) -> bool:
-        result = self._job(job).execute_in_process(QUIET, self._instance, row_id, raise_on_error=False)
+        # Late, since most commands have nothing to send.
+        from rs_factory.cli.report import QUIET
+        from rs_factory.defs.build import job_named
+
+        if job not in self._jobs:
+            self._jobs[job] = job_named(job)
+        result = self._jobs[job].execute_in_process(QUIET, self._instance, row_id, raise_on_error=False)
         failures = result.get_step_failure_events()
         if not result.success and not any(event.step_failure_data.user_failure_data for event in failures):
             raise KeyboardInterrupt  # the only failure that cannot explain itself

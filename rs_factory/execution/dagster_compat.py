@@ -174,19 +174,8 @@ def ui_app() -> Iterator[Any]:
 
 # The cluster
 
-# Dagster would import these again in the process of every step. A forkserver skips any that is missing.
-STEP_MODULES = (
-    "dagster._core.definitions.external_asset",
-    "dagster._core.instance.factory",
-    "dagster._core.launcher.default_run_launcher",
-    "dagster._core.run_coordinator.queued_run_coordinator",
-    "dagster._core.storage.root",
-    "dagster._utils.test",
-    "dagster_celery.core_execution_loop",
-    "dagster_postgres",
-    "psycopg2.extras",
-    "upath.implementations.local",
-)
+# A forkserver imports these for every step, and skips any that is missing.
+STEP_MODULES = ("dagster_celery.core_execution_loop", "dagster_postgres", "psycopg2.extras")
 
 
 def celery_app_args(broker_url: str, config: Mapping[str, Any]) -> Any:
@@ -303,6 +292,21 @@ def _speed_patch(patch: Callable[_Arguments, None]) -> Callable[_Arguments, None
             patch(*args, **kwargs)
 
     return if_tested
+
+
+@_speed_patch
+def import_for_runs() -> None:
+    """Import what Dagster would import only once a run has begun."""
+    for module in (
+        "dagster._core.definitions.external_asset",
+        "dagster._core.instance.factory",
+        "dagster._core.launcher.default_run_launcher",
+        "dagster._core.run_coordinator.queued_run_coordinator",
+        "dagster._core.storage.root",
+        "dagster._utils.test",
+        "upath.implementations.local",
+    ):
+        importlib.import_module(module)
 
 
 @functools.cache

@@ -6,6 +6,7 @@ input, which also happens when the command is killed or its window is closed. Th
 
 import _thread
 import atexit
+import functools
 import gc
 import json
 import os
@@ -65,11 +66,16 @@ def stop_with_parent() -> None:
 
 @contextmanager
 def importing() -> Iterator[None]:
-    """Keep the garbage collector off what the block imports. All of that stays, so a search would only waste time."""
+    """Speed up a block of many imports. All that they make stays, so the garbage collector need never search it."""
+    # Python would look at each file twice, and at its folder again for each file, which is slow on Windows.
+    machinery = vars(sys.modules["importlib._bootstrap_external"])
+    stat = machinery.get("_path_stat", os.stat)
+    machinery["_path_stat"] = functools.cache(stat)
     gc.disable()
     try:
         yield
     finally:
+        machinery["_path_stat"] = stat
         gc.freeze()
         gc.enable()
 

@@ -6,11 +6,13 @@ import os
 import sys
 from contextlib import suppress
 
-from rs_factory.execution.processes import stop_with_parent
+from rs_factory.execution.processes import importing, stop_with_parent
 
 
 def main() -> None:
     importlib.import_module("rs_factory.execution.preloaded")
+    with importing():
+        importlib.import_module("cv2")  # every row is drawn with it, but a cluster must not fork its threads
     import dagster as dg
 
     from rs_factory.execution.dagster_compat import open_databases
