@@ -124,8 +124,8 @@ def explain_file_errors(path: Path) -> Iterator[None]:
         ) from None
     except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
         raise SetupError(
-            f"There is no sheet at {path}. Put it there, or correct sheet.source in factory.toml.",
-            f"ไม่พบไฟล์ชีตที่ {path} กรุณานำไฟล์มาวาง หรือแก้ sheet.source ใน factory.toml",
+            f"There is no sheet at {path}. Put it there, or correct the source in factory.toml that names it.",
+            f"ไม่พบไฟล์ชีตที่ {path} กรุณานำไฟล์มาวาง หรือแก้ source ที่ระบุไฟล์นี้ใน factory.toml",
         ) from None
     except OSError as error:
         if is_disk_full(error):
