@@ -27,7 +27,7 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 _SETTLED_SECONDS = 1
 _RESTFUL_SECONDS = 2.3
 # How long the last row to enter stays.
-_LAST_ROW_SECONDS = 2.4
+_LAST_ROW_SECONDS = 2.7
 # A picture is not shown in the same way again for this many scenes.
 _REMEMBERED = 3
 

@@ -38,7 +38,11 @@ def table(scene: Scene) -> Layout | None:
     entries = entries_of(scene.product, scene.product.language) if scene.timed.cue.item is None else []
     timed = scene.timed
     # Through a long scene, the light steps from the first entry to the last.
-    lit = round(timed.part * (len(entries) - 1) / (timed.parts - 1)) if timed.parts > 1 else None
+    lit = (
+        round(timed.part * (len(entries) - 1) / (timed.parts - 1))
+        if timed.parts >= len(entries) > 1
+        else None
+    )
 
     def block(style: Style, region: Box) -> list[Element]:
         boxes = price_boxes(style, entries, region, lit) if scene.turn % 2 else []
