@@ -40,6 +40,7 @@ class Picture:
         solid = self.thumbnail[..., 3] > 128
         self.transparent = bool(0 < solid.mean() < 0.98)
         self.plain = subject.plain or self.transparent
+        self.shows_all = subject.shows_all or self.transparent
         # The product alone on transparency, if there is such a picture.
         self.cutout = self if self.transparent else None
         self.box = outlines.bounds(self.points) if self.transparent else subject.box.in_pixels(*self.size)

@@ -19,3 +19,9 @@ class Subject(Value):
     plain: bool = False
     # How much brighter a dim photo is shown.
     gain: float = 1
+
+    @property
+    def shows_all(self) -> bool:
+        """Whether all of the product is in view, as it is not in a close-up that runs off two edges."""
+        left, top, right, bottom = self.box.edges
+        return sorted((left, top, 1 - right, 1 - bottom))[1] > 0.02

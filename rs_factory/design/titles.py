@@ -10,6 +10,7 @@ from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element
 from rs_factory.design.style import SMALLEST, Style
 from rs_factory.design.wrapping import (
+    DOUBTFUL,
     SURE,
     break_cost,
     cut_to_fit,
@@ -98,6 +99,7 @@ def best_rows(
     pieces = join_loanwords(pieces, width / least * 0.8, font.width)
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
     pieces = join_phrases(pieces, width / max(least, min(size * 0.8, _LEGIBLE)) - EXTRA_EMS, font.width)
+    pieces = join_phrases(pieces, width / least - EXTRA_EMS, font.width, DOUBTFUL - 0.1)
     choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]
@@ -112,7 +114,7 @@ def best_rows(
 def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     """Score these line breaks, as roughly the share of its size that a title would give up to avoid them."""
     costs = [break_cost(pieces[row.stop - 1], pieces[row.stop]) for row in rows[:-1]]
-    if "".join(pieces).istitle():
+    if "".join(pieces).replace("'s", "").istitle():
         # Where every word has a capital, two of them are not for that reason one name.
         costs = [cost if cost == 1 else min(cost, 0.4) for cost in costs]
     # A row that runs on from one phrase into the next reads badly if phrases are broken too.

@@ -12,8 +12,8 @@ from rs_factory.text.months import MONTHS
 # The width of some text, in ems.
 Measure = Callable[[str], float]
 
-# A break that costs no more than this is one that a reader expects.
-SURE = 0.4
+# The most that a break costs which a reader expects, and the least that one costs which may split a word.
+SURE, DOUBTFUL = 0.4, 0.8
 # A piece this much wider than its row is cut up, since shrinking it to fit would make it unreadable.
 _MOST_OVERHANG = 1.7
 # No word is longer than this, so no word is ever cut. A Thai syllable has at most the second.
@@ -22,6 +22,7 @@ _LONGEST_WORD, _SYLLABLE = 20, 3
 _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*", re.DOTALL)
 _STAYS_WITH_NEXT = re.compile(
     r"(a|an|the|of|to|for|in|on|at|and|or|with|your|our|from|by|per|every|each|no|not|under|over|its|their|my|very"
+    r"|old|new|big|little|mini|\w+['’]s"
     r"|ที่|และ|ของ|ให้(?! )|จาก|ใน|บน|สี|ด้วย|ความ|การ|พร้อม|หรือ|รุ่น|โทร"
     r"|แค่|กับ|(?:ไม่|ใช่|จะ|ก็|ทุก|อย่าง|วัน|งาน|มอบ|ถ้วย|โล่|ผูก|ชุบ|พ่น|เคลือบ|ทรง|ลาย|น้อง|ผ้า|ไม้|สาย|ตัว"
     r"|แกะ|ใส่|ประกาศ|แท่ง|แผ่น|ดอก|ลูก|หลาก|ทำ|เนื้อ|แบบ|เป็น|มี|มา|ใช้|เหมาะ|รูป|ตาม|สำหรับ|เหมือน"
@@ -78,8 +79,8 @@ def _is_a_syllable(piece: str) -> bool:
     return (is_short and not _BEGINS_A_PHRASE.fullmatch(piece)) or thai.is_fragment(piece)
 
 
-def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
-    """Join the words of each Thai phrase that fits in a row, since a break between them may change the sense."""
+def join_phrases(pieces: Sequence[str], ems: float, measure: Measure, most: float = SURE) -> list[str]:
+    """Join the words of each Thai phrase that fits in a row, which ends at a break that costs at most `most`."""
     phrases: list[list[str]] = []
     for number, piece in enumerate(pieces, 1):
         # With no word after it, ลาย begins no phrase.
@@ -88,7 +89,7 @@ def join_phrases(pieces: Sequence[str], ems: float, measure: Measure) -> list[st
         if (
             thai.RUN.match(piece)
             and thai.RUN.match(before[-1:])
-            and (is_last or break_cost(before, piece) > SURE)
+            and (is_last or break_cost(before, piece) > most)
         ):
             phrases[-1].append(piece)
         else:
@@ -131,13 +132,20 @@ def break_cost(piece: str, following: str = "") -> float:
     # A fragment is more often a word's end than its start.
     if thai.RUN.fullmatch(piece[-1:]) and thai.is_fragment(following.rstrip()):
         return 1
-    # Two short words are most often one compound.
-    if thai.is_fragment(piece) or (_is_a_syllable(piece) and _is_a_syllable(following.rstrip())):
-        return 0.8
+    if _may_split_a_word(piece, following):
+        return DOUBTFUL
     # Chiang Mai is one name, and 10 am one time.
     if (piece.istitle() and following.istitle()) or piece.strip().isdigit():
         return 0.8
     return 0.4 if piece[-1:].isspace() else 0.6
+
+
+def _may_split_a_word(piece: str, following: str) -> bool:
+    """Return whether a break may fall inside a Thai word that the dictionary lacks, or inside a compound."""
+    if not (thai.RUN.fullmatch(piece) and thai.RUN.match(following)):
+        return thai.is_fragment(piece)
+    are_syllables = _is_a_syllable(piece) and _is_a_syllable(following.rstrip())
+    return are_syllables or thai.is_fragment(piece) or min(map(letters_in, (piece, following))) < _SYLLABLE
 
 
 def wrap(pieces: Sequence[str], ems: float, measure: Measure) -> list[range]:

@@ -124,6 +124,16 @@ def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
     assert any(name.split("/")[1] in run.text for run in title.runs)
 
 
+def test_a_name_keeps_an_owner_or_an_adjective_with_its_noun():
+    assert rows("Noah's Ark Birthday Cake", size=170)[0] == "Noah's Ark"
+    assert any("Old Man" in row for row in rows("Crested Old Man Cactus", size=170))
+
+
+def test_a_thai_name_is_set_smaller_rather_than_broken_between_syllables():
+    title = set_in(style_of("stage", "th"), "แคคตัสแอสโตรกระดองเต่า", 700, 170)
+    assert any("แอสโตรกระดอง" in run.text for run in title.runs)
+
+
 def test_a_word_is_never_cut_to_make_it_larger():
     text = "Fancy the Hagstone Sculpture?"
     found = headline(style_of(), text, Box(0, 0, 440, 1200), key="Hagstone Sculpture")

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rs_factory.media.cutouts.keying import tinted
 from rs_factory.media.cutouts.pixels import (
     STRONG_EDGE,
     Floats,
@@ -46,6 +47,9 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
     rim = outline & ~shrunk(outline, 1)
     if (~grown(photo.gradient > STRONG_EDGE, 2))[rim].mean() > 0.08:
         return "its edge is lost in the backdrop"
+    # Where such an edge catches the light, it has the backdrop's very colour, and the key bites into it.
+    if tinted(photo.lab, photo.far_backdrop)[shrunk(outline, 3) & ~shrunk(outline, 4)].mean() > 0.15:
+        return "its edge has the backdrop's hue"
     # The backdrop's own tint, only darker: a hard shadow, unless the product is grey.
     darker = photo.far_backdrop[..., 0] - photo.lab[..., 0]
     grey = (distance(photo.lab[..., 1:], photo.far_backdrop[..., 1:]) < 5) & (darker > 0) & (darker < 55)
@@ -69,7 +73,7 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
         return fault
     if ((alpha > 0.1) & ~grown(mask, 8)).sum() > area * 0.05:
         return "haze around it"
-    if _is_glass(photo, mask):
+    if _is_glass(photo, mask) or without_specks(mask & (photo.unlike_backdrop(mask) < 6), area * 0.01).any():
         return "the backdrop shows through it"
     if ((alpha < 0.9) & shrunk(mask, 8)).sum() > area * 0.04:
         return "partly see-through"

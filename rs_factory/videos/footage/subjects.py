@@ -31,6 +31,8 @@ _MOST_SHOTS = 10
 # Of the same product, to tell it from what lies around it.
 _MOST_OTHERS = 3
 _SIDE = 640
+# As a share of the picture's height.
+_LARGE_TEXT = 0.05
 # A smaller photo is enlarged more than twice to fill a frame's width.
 _SMALLEST_SIDE = 540
 # The level, out of 255, of the highlights in a product's box.
@@ -103,7 +105,19 @@ def with_subjects(footage: Footage, product: VideoProduct, finder: str, home: Pa
         for fault in found.faults:
             note = Text(f"Photo {number} {fault.en}", f"รูปที่ {number} {fault.th}")
             notes.append(note if shot.item is None else in_the_row(product.items[shot.item].id, note))
-    return Footage(shots=tuple(shots), notes=(*footage.notes, *notes))
+    return Footage(shots=_stickered_last(shots), notes=(*footage.notes, *notes))
+
+
+def _stickered_last(shots: list[Shot]) -> tuple[Shot, ...]:
+    """Put last any photo with large text over it, if its product has a clean one that shows all of it."""
+
+    def is_stickered(shot: Shot) -> bool:
+        return shot.kind == "still" and any(one.height > _LARGE_TEXT for one in shot.subject.overlays)
+
+    clean = {
+        one.item for one in shots if one.kind == "still" and one.subject.shows_all and not is_stickered(one)
+    }
+    return tuple(sorted(shots, key=lambda shot: is_stickered(shot) and shot.item in clean))
 
 
 def _marks(

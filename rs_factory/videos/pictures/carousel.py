@@ -17,6 +17,7 @@ from rs_factory.design.photos import Picture
 from rs_factory.design.price_table import entries_of
 from rs_factory.design.quotes import quote_card
 from rs_factory.design.ticket import Call, ticket
+from rs_factory.design.titles import breaks_well
 from rs_factory.errors import Text
 from rs_factory.posting.channels import channel_of
 from rs_factory.text.names import short_name
@@ -26,9 +27,11 @@ from rs_factory.videos.pictures.deck import Deck, Draft
 from rs_factory.videos.pictures.layouts import Layouts, View, beside
 from rs_factory.videos.pictures.words import Line
 from rs_factory.videos.render.scenes.header import under_header
+from rs_factory.videos.render.scenes.price import bare_price
 
 MOST_SLIDES = 10
 _MOST_IN_A_LIST = 5
+_BESIDE_EMS = 7.5
 
 _SWIPE = Text("Swipe", "เลื่อนดู")
 _DETAILS = Text("The details", "จุดเด่น")
@@ -89,7 +92,9 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     if len(listed) == 1:
         yield _spotlight(deck, listed[0], deck.lead, 1)
     for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
-        yield _list(deck, part, others.pop(0) if len(others) > len(captions) else deck.lead, number)
+        spare = next((one for one in others if one.shows_all and len(others) > len(captions)), deck.lead)
+        others = [one for one in others if one is not spare]
+        yield _list(deck, part, spare, number)
     if len(deck.photos) == 1 and (large := photo_alone(deck.canvas, deck.lead)):
         yield Draft(deck.name, iter([large]))
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
@@ -161,7 +166,14 @@ def _price(deck: Deck) -> Iterator[Draft]:
 def _with_price(
     canvas: Canvas, picture: Picture, product: Product, below: Sequence[str], view: View
 ) -> Layouts:
-    block = blocks.priced(blocks.title(Line(short_name(product.name)), size=110, below=below), product)
+    name = short_name(product.name)
+    title = blocks.title(Line(name), size=110, below=below)
+    block = blocks.priced(title, product)
+    # Beside a rosette, a long Thai name would break where it should not.
+    if product.price.kind == "exact" and not breaks_well(canvas.style, name, _BESIDE_EMS):
+        yield from beside(
+            canvas, picture, stacked((title, 0.42), (bare_price(product.price, 210), 1)), 440, view, ["top"]
+        )
     entries = entries_of(product, canvas.style.language)
     if picture.cutout and 2 <= len(entries) <= 4 and entries[0].scale:
         yield lineups.to_scale(canvas, picture.cutout, block, [each.scale for each in entries], None)

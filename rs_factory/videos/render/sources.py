@@ -37,9 +37,7 @@ class MediaSource:
 
     @property
     def shows_all(self) -> bool:
-        """Whether all of the product is in view, as it is not in a close-up that runs off two edges."""
-        left, top, right, bottom = self.subject.box.edges
-        return bool(self.clip or self.cutout) or sorted((left, top, 1 - right, 1 - bottom))[1] > 0.02
+        return bool(self.clip or self.cutout) or self.subject.shows_all
 
     def frames(self, fps: int) -> int:
         """Count the clip's usable frames. A photo has none, nor has a clip too brief to loop."""

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 from rs_factory.media.cutouts import cut_out, masks
+from rs_factory.media.cutouts.pixels import filled
 from rs_factory_tests.media.cutouts.scenes import (
     BLUE,
     GREEN_SCREEN,
@@ -92,6 +93,12 @@ def test_a_white_or_glass_jar_is_never_reduced_to_its_lid(cut, body, backdrop):
     assert cut(photograph(mug(body, lid=GOLD), backdrop), lambda _: lid) is None
 
 
+def test_a_product_with_the_backdrops_hue_along_its_edge_is_not_keyed(cut, caplog):
+    caplog.set_level("INFO")
+    assert cut(photograph(mug((90, 150, 250)), BLUE)) is None
+    assert "the backdrop's hue" in caplog.text
+
+
 def test_a_close_up_that_runs_off_a_plain_backdrop_is_refused_without_the_model(cut):
     assert cut(photograph(mug(), BLUE).crop((0, 0, 320, 400)), never) is None
 
@@ -119,6 +126,8 @@ def test_a_plain_backdrop_that_cannot_be_keyed_takes_the_models_mask(cut, unkeye
     product = mug(handle=True)
     assert cut(photograph(product, BLUE)) is None
     assert error(cut(photograph(product, BLUE), find_red), product) < 0.002
+    closed = filled(alpha_of(product) > 0.5).astype(np.float32)
+    assert cut(photograph(product, BLUE), lambda _: closed) is None
 
 
 def spoiled(box, alpha):

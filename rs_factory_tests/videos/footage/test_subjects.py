@@ -1,5 +1,5 @@
 import pytest
-from PIL import Image, ImageEnhance
+from PIL import Image, ImageDraw, ImageEnhance, ImageFont
 
 from rs_factory.design.geometry import Box
 from rs_factory.design.photos import Picture
@@ -73,6 +73,13 @@ def test_a_dim_photo_is_shown_brighter_in_the_same_hue_and_a_bright_one_as_it_is
     assert tuple(unchanged) == GOLD
     assert GOLD[0] * 0.75 < red < GOLD[0]
     assert green / red == pytest.approx(GOLD[1] / GOLD[0], abs=0.07)
+
+
+def test_a_photo_with_a_sticker_does_not_lead_when_there_is_a_clean_one(tmp_path):
+    stickered = scene()
+    ImageDraw.Draw(stickered).rectangle((4, 4, 134, 64), "white")
+    ImageDraw.Draw(stickered).text((69, 34), "$150", "black", ImageFont.load_default(44), "mm")
+    assert [shot.file.name for shot in found(tmp_path, stickered, scene()).shots] == ["1.png", "0.png"]
 
 
 def test_a_clip_filmed_on_its_side_is_measured_upright(tmp_path):

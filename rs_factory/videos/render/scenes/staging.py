@@ -54,7 +54,7 @@ def _last_word(scene: Scene) -> str:
         for at in range(len(pieces))[::-1]
         if not at or break_cost(*pieces[at - 1 : at + 1]) < 0.6
     )
-    word = next((end for end in ends if width(end) >= 3), "")
+    word = next((end for end in ends if width(end.rstrip("?!")) >= 3), "")
     return word if (word in key if key and key in text else width(text) <= _LONGEST_LEAD) else ""
 
 
