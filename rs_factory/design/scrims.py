@@ -20,8 +20,8 @@ _FADE = 170
 _SPARE = 1.15
 # The least busy backdrop between the product and an edge that is extended, and the most that is used.
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
-# A longer extension of a busy backdrop shows as streaks: under words, and beside the product.
-_MOST_HIDDEN, _MOST_BARE = 340, 64
+# A longer extension of a busy backdrop shows as streaks: where it is nearly even, under words, and beside the product.
+_MOST_EVEN, _MOST_HIDDEN, _MOST_BARE = 480, 340, 64
 
 
 def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = False) -> bool:
@@ -39,8 +39,9 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
             most = math.inf if crop.picture.filmed else _MOST_HIDDEN
         else:
             most = 0 if axis else _MOST_BARE
-        is_short = abs(edge - frame.span(axis)[inward < 0]) < most and margin >= _LEAST_MARGIN
-        if not (is_short or (step < 22 and grain < 2)):
+        length = abs(edge - frame.span(axis)[inward < 0])
+        is_even = step < 22 and grain < (2 if crop.picture.plain or length < _MOST_EVEN else 0.8)
+        if not (is_even or (length < most and margin >= _LEAST_MARGIN)):
             return False
     return True
 

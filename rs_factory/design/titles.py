@@ -28,8 +28,8 @@ EXTRA_EMS = 0.3
 _MAX_CHARS = 160
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
-# Type shrinks as far as this to keep a Thai phrase on one row.
-_LEGIBLE = 64
+# Type shrinks as far as this to keep a Thai phrase on one row, and further where a break might split a word.
+_LEGIBLE, _LEGIBLE_AT_WORST = 64, 56
 
 
 def plain(
@@ -99,7 +99,8 @@ def best_rows(
     pieces = join_loanwords(pieces, width / least * 0.8, font.width)
     pieces = join_qualifiers(pieces, width / least * 0.8, font.width)
     pieces = join_phrases(pieces, width / max(least, min(size * 0.8, _LEGIBLE)) - EXTRA_EMS, font.width)
-    pieces = join_phrases(pieces, width / least - EXTRA_EMS, font.width, DOUBTFUL - 0.1)
+    smallest = max(least, min(size * 0.62, _LEGIBLE_AT_WORST))
+    pieces = join_phrases(pieces, width / smallest - EXTRA_EMS, font.width, DOUBTFUL - 0.1)
     choices = []
     for found in _candidate_rows(pieces, font, width * 0.94, size, max_rows):
         texts = ["".join(pieces[row.start : row.stop]).strip() for row in found]

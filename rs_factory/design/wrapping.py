@@ -86,10 +86,12 @@ def join_phrases(pieces: Sequence[str], ems: float, measure: Measure, most: floa
         # With no word after it, ลาย begins no phrase.
         is_last = (number == len(pieces) or piece[-1].isspace()) and letters_in(piece.strip()) <= _SYLLABLE
         before = phrases[-1][-1] if phrases else ""
+        # Nor is one syllable a phrase.
+        is_short = is_last or (bool(phrases) and letters_in("".join(phrases[-1])) <= _SYLLABLE)
         if (
             thai.RUN.match(piece)
             and thai.RUN.match(before[-1:])
-            and (is_last or break_cost(before, piece) > most)
+            and (is_short or break_cost(before, piece) > most)
         ):
             phrases[-1].append(piece)
         else:

@@ -34,7 +34,7 @@ def title(
         if len(rows) < len(small) or height < 60:
             return []
         elements = [rows.pop(0).at(region.left, region.top + 12)] if above else []
-        top = _under(elements) - 8 if above else region.top
+        top = _under(elements) if above else region.top
         room = replace(region, top=top, bottom=top + height)
         if not (large := headline(style, line.text, room, key=line.key, stress=stress, size=size)):
             return []
@@ -108,7 +108,7 @@ def priced(words: Block, product: Product) -> Block:
 
 
 def _ticked(style: Style, text: str, width: float, size: float) -> Element | None:
-    words = titles.plain(style, text, width - size * 1.3, size, rows=4)
+    words = titles.plain(style, text, width - size * 1.3, size, rows=5)
     if not words or words.runs[0].size < size * 0.95:
         return None
     words = titles.flush_left(words)

@@ -13,6 +13,7 @@ from rs_factory.design.cards import split
 from rs_factory.design.compositions import photo_alone, staged
 from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas, stacked
+from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 from rs_factory.design.price_table import entries_of
 from rs_factory.design.quotes import quote_card
@@ -74,8 +75,14 @@ def _cover(deck: Deck) -> Draft:
         for way in ways
         if way
         for added in ([[]] if is_still else [corners[:1], corners[1:], []])
+        if not any(_is_astride(one, other) for one in added for other in way.elements)
     )
     return Draft(deck.words.hook.text, cued)
+
+
+def _is_astride(cue: Element, other: Element) -> bool:
+    """Return whether the cue is on or beside the edge of a photo."""
+    return other.kind == "product" and other.box.grown(24).overlaps(cue.box) and not other.box.holds(cue.box)
 
 
 def _points(deck: Deck, room: int) -> Iterator[Draft]:
@@ -97,9 +104,14 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         yield _list(deck, part, spare, number)
     if len(deck.photos) == 1 and (large := photo_alone(deck.canvas, deck.lead)):
         yield Draft(deck.name, iter([large]))
+    is_named = False
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        yield Draft(says, ways if caption else chain([photo_alone(deck.canvas, photo)], ways))
+        # A photo that cannot fill its slide has the product's name, but only the first such.
+        bare = None if caption else photo_alone(deck.canvas, photo)
+        bare = bare or (layouts.by_itself(deck.canvas, photo) if is_named and not caption else None)
+        is_named |= not (caption or bare)
+        yield Draft(says, chain([bare], ways))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:

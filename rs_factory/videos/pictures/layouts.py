@@ -41,6 +41,12 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
+def by_itself(canvas: Canvas, picture: Picture) -> Layout | None:
+    """Show a photo with no words, on a mount."""
+    shown = [] if picture.transparent else _mounted(picture, canvas.frame.grown(-52))
+    return staged(canvas, shown, canvas.frame, "plain") if shown else None
+
+
 def beside(
     canvas: Canvas,
     picture: Picture,
@@ -100,7 +106,10 @@ def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) 
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    inner = inner.grown(-12)
+    return _mounted(picture, inner.grown(-12))
+
+
+def _mounted(picture: Picture, inner: Box) -> list[Element]:
     crop = crops.whole(picture, inner, inner)
     box = crop.photo.intersection(inner)
     across, down = np.subtract(inner.centre, box.centre)

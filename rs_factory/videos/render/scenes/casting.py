@@ -30,8 +30,8 @@ def cast(
         # Another photo is a surer change than a close-up, which could miss what the words point at.
         is_apt = scene.is_general or len(own) == 1 or bool(last and last.source.clip)
         is_due = is_free and is_apt and spare > 0 and not (staged and any(one.cutout for one in own))
-        if last and scene.part and scene.role in ("offer", "item", "ticket") and not last.source.clip:
-            # A price or a ticket that outlasts its scene keeps its picture, and so is not taken for another.
+        if last and scene.part and scene.role in ("hook", "offer", "item", "ticket") and not last.source.clip:
+            # Words that outlast their scene keep its picture, or they would seem to be said twice.
             source = last.source
             found.append(last)
         elif last and is_due and last.detail is None and last.source in own:

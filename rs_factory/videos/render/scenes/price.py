@@ -6,13 +6,13 @@ from functools import partial
 from rs_factory.catalogue.money import figure_of
 from rs_factory.catalogue.prices import Price
 from rs_factory.catalogue.products import Product
-from rs_factory.design import motion, plates, showpieces
+from rs_factory.design import motion, outlines, plates, showpieces
 from rs_factory.design.cards import CENTRE, LEFT, Card, Line, amount, split, struck
 from rs_factory.design.compositions import on_stage, over_photo
 from rs_factory.design.geometry import Box
 from rs_factory.design.headlines import headline
 from rs_factory.design.layout import Block, Layout, stacked
-from rs_factory.design.parts import Element, TextRun
+from rs_factory.design.parts import Element, Figure, TextRun
 from rs_factory.design.price_table import entries_of, price_boxes, price_rows
 from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.rosette import rosette
@@ -175,19 +175,28 @@ def bare_price(price: Price, size: float, align: float = LEFT) -> Block:
                 style.level(), typed, region, stress="labels", centred=align == CENTRE, size=size * 0.6
             )
 
-        def on_ground(line: Line, top: float, height: float, *, stressed: bool) -> list[TextRun]:
+        card = Card.paper(style)
+
+        def in_a_row(line: Line, top: float, height: float) -> list[TextRun]:
             box = Box(region.left, top, region.right, min(top + height * 0.92, region.bottom))
-            runs = Card.paper(style).set(
-                line, box.grown(-6, 0).grown(-0.1 * height * style.outlined), height, align
-            )
+            return card.set(line, box.grown(-6, 0).grown(-0.1 * height * style.outlined), height, align)
+
+        def on_ground(runs: list[TextRun], *, stressed: bool) -> list[TextRun]:
             return [
-                style.run(run.text, run.font, run.size, stressed=stressed).moved(run.x, run.y) for run in runs
+                style.run(one.text, one.font, one.size, stressed=stressed).moved(one.x, one.y) for one in runs
             ]
 
-        was = max(size * 0.27, 60)
-        old = on_ground(amount(span.shown_old(language)), region.top, was, stressed=False)
-        now = on_ground(amount(span.shown(language)), region.top + (was + 2) * bool(old), size, stressed=True)
-        rows = struck(old), now
+        was = max(size * 0.27, 76)
+        old = in_a_row(amount(span.shown_old(language)), region.top, was)
+        now = on_ground(
+            in_a_row(amount(span.shown(language)), region.top + (was + 2) * bool(old), size), stressed=True
+        )
+        before = struck(on_ground(old, stressed=False))
+        if old and style.outlined:
+            # An outline and a stroke together would hide the digits.
+            plate = outlines.rounded(Box.around(one.ink for one in old).grown(12, 7), 12)
+            before = [Figure(plate, (card.fill,)), *struck(old)]
+        rows = before, now
         return [Element.of("text", row).moving(motion.slam(0.3)) for row in rows if row] if now else []
 
     return block
