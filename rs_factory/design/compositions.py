@@ -87,7 +87,8 @@ def _heights(canvas: Canvas, block: Block, side: Side, height: float | None) -> 
         division = divide(canvas, block, side, HEIGHTS[shape] * share)
         words = division.words if division else []
         largest = max((run.size for one in words for run in one.runs), default=0)
-        if largest >= least and all(one.kind != "price" for one in words):
+        is_cut = any(run.text.endswith("…") for one in words for run in one.runs)
+        if largest >= least and not is_cut and all(one.kind != "price" for one in words):
             heights.append(HEIGHTS[shape] * share)
     return heights
 
@@ -145,7 +146,7 @@ def _at_a_panel(
 def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:
     """Fill the frame with a photo or a clip, and no words."""
     frame = canvas.frame
-    crop = crops.filling(picture, frame) if picture.filmed else crops.alone(picture, frame)
+    crop = crops.filling(picture, frame) if picture.filmed else crops.tight(picture, frame)
     if picture.transparent or not crop or not crop.is_clean(frame) or crop.zoom > crops.SHARP:
         return None
     return _flat(canvas, [_photo(crop, frame, frame, close=picture.filmed)])

@@ -69,9 +69,11 @@ class Crop:
         """Return whether the window has all of the product, or all but a tall one's foot, and cuts no lettering."""
         product, lines = self.product, map(self.placed, self.picture.lettering)
         lost = (product.bottom - window.bottom) / product.height
-        is_a_bust = product.height > product.width * 1.2 and _LEAST_LOST < lost < _MOST_LOST
+        loses_its_foot = product.height > product.width * 1.2 and _LEAST_LOST < lost < _MOST_LOST
         is_uncut = all(window.holds(line.zoomed(0.92)) or not window.overlaps(line) for line in lines)
-        return self.shows_all(replace(window, bottom=product.bottom) if is_a_bust and is_uncut else window)
+        return self.shows_all(
+            replace(window, bottom=product.bottom) if loses_its_foot and is_uncut else window
+        )
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -155,7 +157,7 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
     return None
 
 
-def alone(picture: Picture, window: Box) -> Crop | None:
+def tight(picture: Picture, window: Box) -> Crop | None:
     """Fill the window with a photo, as close as shows all of its product. Return None if no view does."""
     filled, region = filling(picture, window), window.grown(-_MARGIN)
     fits = min(region.width / picture.box.width, region.height / picture.box.height)

@@ -26,6 +26,8 @@ from rs_factory.text.headlines import width as letters_in
 # The width that outlines, markers and slanted letters add to a row, in ems.
 EXTRA_EMS = 0.3
 _MAX_CHARS = 160
+# The width of a narrow column of large type.
+_COLUMN_EMS = 5.4
 # Below this type size, a worse line break is accepted if it makes the type larger.
 _COMFORTABLE = 84
 # Type shrinks as far as this to keep a Thai phrase on one row, and further where a break might split a word.
@@ -49,7 +51,7 @@ def plain(
     return Element.of("text", runs)
 
 
-def breaks_well(style: Style, text: str, ems: float) -> bool:
+def breaks_well(style: Style, text: str, ems: float = _COLUMN_EMS) -> bool:
     """Return whether the text can be set in rows of that width with no doubtful break inside a Thai phrase."""
     pieces, phrase = style.pieces(text), ""
     for piece, following in itertools.pairwise([*pieces, ""]):

@@ -16,8 +16,10 @@ Measure = Callable[[str], float]
 SURE, DOUBTFUL = 0.4, 0.8
 # A piece this much wider than its row is cut up, since shrinking it to fit would make it unreadable.
 _MOST_OVERHANG = 1.7
-# No word is longer than this, so no word is ever cut. A Thai syllable has at most the second.
-_LONGEST_WORD, _SYLLABLE = 20, 3
+# A piece of this many letters or fewer is never cut.
+_LONGEST_WORD = 20
+# The most letters in a Thai syllable, without its marks.
+_SYLLABLE = 3
 # A letter with the vowels and marks that must stay beside it.
 _CLUSTER = re.compile(r"[เ-ไ]?.[\u0300-\u036f\u0e30-\u0e3a\u0e47-\u0e4e]*\s*", re.DOTALL)
 _STAYS_WITH_NEXT = re.compile(
@@ -63,7 +65,7 @@ def join_qualifiers(pieces: Sequence[str], ems: float, measure: Measure) -> list
 
 
 def join_loanwords(pieces: Sequence[str], ems: float, measure: Measure) -> list[str]:
-    """Join each fragment to the syllables around it, which the dictionary knows only by chance: แอส|โต|รส|โนว์."""
+    """Join each scrap of an unknown word to the syllables around it, known only by chance: แอส|โต|รส|โนว์."""
     runs: list[list[str]] = []
     for piece in pieces:
         goes_on = runs and _is_a_syllable(runs[-1][-1]) and _is_a_syllable(piece.rstrip())
@@ -80,7 +82,7 @@ def _is_a_syllable(piece: str) -> bool:
 
 
 def join_phrases(pieces: Sequence[str], ems: float, measure: Measure, most: float = SURE) -> list[str]:
-    """Join the words of each Thai phrase that fits in a row, which ends at a break that costs at most `most`."""
+    """Join the words of each Thai phrase that fits in a row. A phrase ends at a break that costs at most `most`."""
     phrases: list[list[str]] = []
     for number, piece in enumerate(pieces, 1):
         # With no word after it, ลาย begins no phrase.

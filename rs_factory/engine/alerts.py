@@ -33,7 +33,7 @@ def send_alerts(factory: Factory) -> None:
 
 
 def _send(factory: Factory, event: Event) -> bool:
-    """Send an alert to each address and person that has not had it, and return whether all have it now."""
+    """Send an alert, or a tap's answer, to whoever has not had it. Return whether nothing is left to send."""
     if event.tap:
         return bot.answer_tap(factory, event.tap, event.message)
     settings, key_values = factory.settings, factory.ledger.key_values

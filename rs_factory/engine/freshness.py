@@ -44,6 +44,7 @@ class Brands:
 
     @property
     def former(self) -> list[BrandFacts]:
+        """Every version of every brand that a row has used, which may include today's."""
         return list(self._versions.values())
 
     def facts_of(self, brand: Brand, language: Language) -> BrandFacts:
@@ -132,7 +133,7 @@ class FactChecker:
         )
 
     def recover(self, row_id: str, record: Record, sources: Sources) -> None:
-        """Complete a record that names no version of its brand. The guard needs one."""
+        """Store a version of its brand for a record that names none. The guard needs one."""
         if record.brand:
             return
         if used := self._pipeline.complete_record(self._factory, row_id, record):

@@ -58,7 +58,7 @@ def known_sum(counts: Iterable[int | None]) -> int | None:
 
 
 def collect_results(factory: Factory, logger: logging.Logger) -> list[PostRecord]:
-    """Count the posts that are due, and return them. An account that fails is left until the next run."""
+    """Fetch the views of the posts that are due, and return those posts. A failing account waits for the next run."""
     from rs_factory.posting.destinations import destination_for  # late, or every run would load their clients
 
     settings, now, leases = factory.settings, factory.clock.now(), PostLeases(factory)

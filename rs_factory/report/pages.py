@@ -1,4 +1,4 @@
-"""Fills a template with a day. Every value is escaped for the template's format unless it says otherwise."""
+"""Fills a template with a report's data, a `Day`. Every value is escaped unless the template says otherwise."""
 
 import base64
 import hashlib

@@ -14,6 +14,7 @@ _UNUSED_PROMPT = Text(
 
 
 def notes_on(row: Row, settings: Settings) -> tuple[Text, ...]:
+    """Say what cleaning left out of the cells, and that a `footage_prompt` will not be used."""
     notes = cleaning_notes(name=row["product"], description=row["description"], price=row["price"])
     prompt = row["footage_prompt"]
     is_unused = prompt and not means_none(prompt) and settings.footage.provider == "photos"

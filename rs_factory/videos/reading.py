@@ -6,7 +6,7 @@ import re
 from rs_factory.errors import Language
 from rs_factory.sheet.cells import key
 from rs_factory.text.headlines import headline, is_qualified, width, without_full_stop
-from rs_factory.videos.on_screen import name_under, says_more
+from rs_factory.videos.on_screen import name_under, reading_seconds, says_more
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Role, Script, VideoProduct
 
 Line = tuple[str, Cue]
@@ -19,15 +19,13 @@ _NOTICING_SECONDS = 0.7
 # A price has to sink in.
 _LEAST_SECONDS: dict[Role, float] = {"hook": 2, "item": 2.4, "offer": 2.4}
 _LEAST_OTHERWISE = 1.6
-# What the cover gains when it shows the name too.
-_NAME_SECONDS = 0.6
 # A line that stays longer is shown again in a second shot.
 _ONE_SHOT_SECONDS = 2.7
 # Two rows of very large type hold this many letters.
 _PUNCHY = 24
 # Any faster and the words are lost. Any slower, and a video that was asked to be long would drag.
 _MOST_HURRY, _MOST_STRETCH = 0.7, 1.4
-_UNSEEN = re.compile(
+_NOT_IN_PHOTOS = re.compile(
     r"(?i)personali[sz]|custom|engrav|\bname\b|\bhand|\bmade\b|\bgift|\bsafe\b|\blasts?\b|includ"
     "|ชื่อ|สลัก|โลโก้|ข้อความ|มือ|เหมาะ|ของขวัญ|ทน|นาน|เลือก|ได้$"
 )
@@ -76,10 +74,10 @@ def _needed(lines: list[Line], product: VideoProduct) -> list[float]:
         least = _LEAST_SECONDS.get(cue.role, _LEAST_OTHERWISE)
         most = math.inf if cue.role == "quote" else max(_ONE_SHOT_SECONDS, reading * 0.85)
         whole = min(max(_NOTICING_SECONDS + reading, least), most)
-        is_on_the_cover = index == 1 and not says_more(text, [name]) and cue.role == "feature"
-        seconds.append(
-            _NAME_SECONDS if name and is_on_the_cover else max(reading * 0.7, 1) if is_a_row else whole
-        )
+        # A name that is on the cover too needs only the time to skim it.
+        if name and index == 1 and cue.role == "feature" and not says_more(text, [name]):
+            whole = reading_seconds(text) + 0.3
+        seconds.append(max(reading * 0.7, 1) if is_a_row else whole)
     return seconds
 
 
@@ -96,13 +94,13 @@ def _features(lines: list[Line], product: VideoProduct) -> list[list[int]]:
     if details := [group for group in groups if lines[group[0]][1].item is not None]:
         groups = [[index for group in details for index in group], *(g for g in groups if g not in details)]
     # After the name, what the photos cannot show comes first.
-    groups[1:] = sorted(groups[1:], key=lambda group: not _is_unseen(lines[group[0]][0], product))
+    groups[1:] = sorted(groups[1:], key=lambda group: not _photos_cannot_show(lines[group[0]][0], product))
     of_brand = [group for group in groups[2:] if product.is_the_brands(lines[group[0]][0])][:1]
     return groups[:2] + of_brand + [group for group in groups[2:] if group not in of_brand]
 
 
-def _is_unseen(text: str, product: VideoProduct) -> bool:
-    return bool(_UNSEEN.search(text)) and not product.is_the_brands(text)
+def _photos_cannot_show(text: str, product: VideoProduct) -> bool:
+    return bool(_NOT_IN_PHOTOS.search(text)) and not product.is_the_brands(text)
 
 
 def _is_about_the_price(text: str, product: VideoProduct) -> bool:

@@ -38,7 +38,7 @@ def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None =
 
 def is_busy(photo: Path) -> bool:
     """Return whether only its backdrop keeps a photo from being cut out."""
-    from rs_factory.media.cutouts.masks import is_fit
+    from rs_factory.media.cutouts.masks import has_usable_size
     from rs_factory.media.cutouts.pixels import Photo
     from rs_factory.media.margins import with_margin
 
@@ -46,7 +46,7 @@ def is_busy(photo: Path) -> bool:
     if _is_cut_out(picture):
         return False
     picture = with_margin(on_white(picture))
-    return is_fit(picture) and not Photo(picture).plain
+    return has_usable_size(picture) and not Photo(picture).plain
 
 
 def accept(cutout: Path, file: Path) -> Path | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rs_factory.media.cutouts.keying import tinted
+from rs_factory.media.cutouts.keying import has_the_hue
 from rs_factory.media.cutouts.pixels import (
     STRONG_EDGE,
     Floats,
@@ -47,15 +47,20 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
     rim = outline & ~shrunk(outline, 1)
     if (~grown(photo.gradient > STRONG_EDGE, 2))[rim].mean() > 0.08:
         return "its edge is lost in the backdrop"
-    # Where such an edge catches the light, it has the backdrop's very colour, and the key bites into it.
-    if tinted(photo.lab, photo.far_backdrop)[shrunk(outline, 3) & ~shrunk(outline, 4)].mean() > 0.15:
-        return "its edge has the backdrop's hue"
     # The backdrop's own tint, only darker: a hard shadow, unless the product is grey.
     darker = photo.far_backdrop[..., 0] - photo.lab[..., 0]
     grey = (distance(photo.lab[..., 1:], photo.far_backdrop[..., 1:]) < 5) & (darker > 0) & (darker < 55)
     if grey[shrunk(outline, 3) & ~shrunk(outline, 4)].mean() > 0.1:
         return "a shadow may cling to it"
     return None
+
+
+def hue_fault(photo: Photo, outline: Mask) -> str | None:
+    """Refuse an edge of the backdrop's hue, since where it catches the light the key bites into it."""
+    is_near = abs(photo.far_backdrop[..., 0] - photo.lab[..., 0]) < 25
+    rim = shrunk(outline, 3) & ~shrunk(outline, 4)
+    is_alike = (has_the_hue(photo.lab, photo.far_backdrop) & is_near)[rim].mean() > 0.1
+    return "its edge has the backdrop's hue" if is_alike else None
 
 
 def inside_fault(photo: Photo, mask: Mask) -> str | None:

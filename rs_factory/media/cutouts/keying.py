@@ -43,7 +43,7 @@ def key(photo: Photo) -> Key:
     similar = within & (unlike < _SIMILAR_COLOUR) & (photo.gradient < EDGE)
     if np.median(_chroma(backdrop)) < _COLOURED:
         return Key(outline, np.zeros_like(same), without_specks(same, 30) | without_specks(similar, 60))
-    same_hue = tinted(photo.sharp_lab, backdrop)
+    same_hue = has_the_hue(photo.sharp_lab, backdrop)
     # Near the edge, as between leaves, the product's own shade darkens a gap.
     shallow = within & ~shrunk(outline & ~without_specks(same & same_hue, 60), 20)
     gaps = without_specks(same_hue & (same | (shallow & (unlike < _SAME_COLOUR * 2))), 4)
@@ -72,14 +72,14 @@ def _outline(photo: Photo) -> Mask:
     strong = photo.gradient > STRONG_EDGE
     edged = filled(touching(photo.gradient > EDGE, without_specks(strong, 60)))
     # Weak edges enclose the shadow under a base as well, but that has the backdrop's hue.
-    shadow = tinted(photo.lab, photo.far_backdrop) & ~filled(strong)
+    shadow = has_the_hue(photo.lab, photo.far_backdrop) & ~filled(strong)
     shadow = touching(shadow, ~edged)
     inside = shrunk(filled(strong), 3) & edged | shrunk(edged & ~shadow, 9)
     outline = filled(_snapped(photo, inside=inside, outside=~edged | shrunk(shadow, 2)))
     return without_specks(outline, outline.sum() * 0.002)
 
 
-def tinted(lab: Floats, backdrop: Floats) -> Mask:
+def has_the_hue(lab: Floats, backdrop: Floats) -> Mask:
     """Find the pixels that have the hue of a coloured backdrop, in light or in shade."""
     along = np.einsum("...i,...i", lab[..., 1:], backdrop[..., 1:])
     chroma, backdrop_chroma = _chroma(lab), _chroma(backdrop)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from PIL import Image
 
-from rs_factory.media.cutouts.checks import inside_fault, key_fault, model_fault
+from rs_factory.media.cutouts.checks import hue_fault, inside_fault, key_fault, model_fault
 from rs_factory.media.cutouts.keying import key, settled
 from rs_factory.media.cutouts.pixels import (
     SIDE,
@@ -30,12 +30,12 @@ _log = logging.getLogger(__name__)
 _SMALLEST_SIDE = 300
 
 
-def is_fit(picture: Image.Image) -> bool:
+def has_usable_size(picture: Image.Image) -> bool:
     return _SMALLEST_SIDE <= max(picture.size) <= 8 * min(picture.size)
 
 
 def product_mask(picture: Image.Image, segment: Segment | None) -> Mask | None:
-    if not is_fit(picture):
+    if not has_usable_size(picture):
         return None
     photo = Photo(picture)
     # In a scene the model keeps props and bites into edges, and no check can tell that from the product.
@@ -55,6 +55,9 @@ def _keyed(photo: Photo, segment: Segment | None) -> Mask | str:
     if fault := key_fault(photo, keyed.outline):
         _log.info("Not keyed: %s", fault)
         return _segmented(photo, segment)
+    # No model is asked, or a row that fal serves would buy what it once had free.
+    if fault := hue_fault(photo, keyed.outline):
+        return fault
     alpha = None
     if keyed.doubts.sum() > keyed.outline.sum() * 0.001:
         if segment is None:

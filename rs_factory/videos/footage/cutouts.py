@@ -1,4 +1,4 @@
-"""Gives a row's photos their cut-outs: by keying where that is sure, and else by the local model or fal."""
+"""Gives a row's photos their cut-outs: by keying or the local model on a plain backdrop, or by fal on any."""
 
 from __future__ import annotations
 

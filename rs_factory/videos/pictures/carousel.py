@@ -109,7 +109,7 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
         # A photo that cannot fill its slide has the product's name, but only the first such.
         bare = None if caption else photo_alone(deck.canvas, photo)
-        bare = bare or (layouts.by_itself(deck.canvas, photo) if is_named and not caption else None)
+        bare = bare or (layouts.on_a_mount(deck.canvas, photo) if is_named and not caption else None)
         is_named |= not (caption or bare)
         yield Draft(says, chain([bare], ways))
 

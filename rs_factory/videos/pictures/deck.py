@@ -21,7 +21,7 @@ from rs_factory.videos.pictures.words import Line, Words
 from rs_factory.videos.values import VideoProduct
 
 _STRESSES: tuple[Stress, ...] = ("ribbon", "colour", "ribbon", "labels", "ribbon")
-_LONGEST_TITLE, _COLUMN_EMS = 34, 5.4
+_LONGEST_TITLE = 34
 
 
 class Draft(NamedTuple):
@@ -61,7 +61,7 @@ class Deck:
     @property
     def sides(self) -> list[Side]:
         """The sides on which the product's name may go. A narrow column could break it where it should not."""
-        return ["top", "left"] if breaks_well(self.canvas.style, self.name, _COLUMN_EMS) else ["top"]
+        return ["top", "left"] if breaks_well(self.canvas.style, self.name) else ["top"]
 
     def on(self, ground: Ground, picture: Picture) -> Canvas:
         """Return the canvas on a ground, or on the dark one if the product is as pale as that."""

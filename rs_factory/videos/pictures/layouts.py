@@ -41,7 +41,7 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def by_itself(canvas: Canvas, picture: Picture) -> Layout | None:
+def on_a_mount(canvas: Canvas, picture: Picture) -> Layout | None:
     """Show a photo with no words, on a mount."""
     shown = [] if picture.transparent else _mounted(picture, canvas.frame.grown(-52))
     return staged(canvas, shown, canvas.frame, "plain") if shown else None

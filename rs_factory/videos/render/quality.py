@@ -80,9 +80,9 @@ def inspect(file: Path, expected: Expected, settings: Settings) -> tuple[Check, 
         **_container_verdicts(file, expected),
         "loudness": (abs(loudness.lufs - TARGET_LUFS) <= 1, f"{loudness.lufs:.1f} LUFS"),
         "true_peak": (heard and loudness.peak_db <= MAX_PEAK_DB, f"{loudness.peak_db:.1f} dBTP"),
-        "no_black": _no_stretch("black", picture_log, read=seen),
-        "no_freeze": _no_stretch("freeze", picture_log, read=seen, until=before_card - _FREEZE_SECONDS),
-        "no_silence": _no_stretch("silence", sound_log, read=heard, until=before_card - _SILENCE_SECONDS),
+        "no_black": _no_interval("black", picture_log, read=seen),
+        "no_freeze": _no_interval("freeze", picture_log, read=seen, until=before_card - _FREEZE_SECONDS),
+        "no_silence": _no_interval("silence", sound_log, read=heard, until=before_card - _SILENCE_SECONDS),
         "clean_decode": (seen and heard and not errors, tail("\n".join(map("".join, errors))) or "no errors"),
     }
     return tuple(
@@ -90,7 +90,7 @@ def inspect(file: Path, expected: Expected, settings: Settings) -> tuple[Check, 
     )
 
 
-def _no_stretch(kind: str, log: str, *, read: bool, until: float = float("inf")) -> tuple[bool, str]:
+def _no_interval(kind: str, log: str, *, read: bool, until: float = float("inf")) -> tuple[bool, str]:
     starts = [start for start in map(float, re.findall(rf"{kind}_start: ?([-\d.e]+)", log)) if start < until]
     if starts:
         return False, f"{kind} from {max(starts[0], 0):.1f} s"

@@ -95,7 +95,7 @@ def test_a_white_or_glass_jar_is_never_reduced_to_its_lid(cut, body, backdrop):
 
 def test_a_product_with_the_backdrops_hue_along_its_edge_is_not_keyed(cut, caplog):
     caplog.set_level("INFO")
-    assert cut(photograph(mug((90, 150, 250)), BLUE)) is None
+    assert cut(photograph(mug((60, 110, 215)), BLUE), never) is None
     assert "the backdrop's hue" in caplog.text
 
 

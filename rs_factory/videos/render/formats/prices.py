@@ -10,7 +10,7 @@ from rs_factory.design.lineups import multiplied, to_scale
 from rs_factory.design.price_table import entries_of, price_boxes, price_rows
 from rs_factory.errors import Text
 from rs_factory.text import banned_claims, numbers
-from rs_factory.videos.render.scenes.price import TABLE_GAP, deadline, heading, in_turn
+from rs_factory.videos.render.scenes.price import TABLE_GAP, deadline, framed_by_turns, heading
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import LEAD_SECONDS, TimedScene, text_of
 from rs_factory.videos.values import Cue, VideoProduct
@@ -89,7 +89,7 @@ def _with_prices(scene: Scene, above: list[tuple[Block, float]], lit: int | None
         and (layout := to_scale(scene.canvas, scene.cutout, boxes, [each.scale for each in entries], lit))
     ):
         return layout
-    return (scene.show_cards(boxes) if is_ladder else None) or in_turn(
+    return (scene.show_cards(boxes) if is_ladder else None) or framed_by_turns(
         scene, rows, (lit or 0) + scene.timed.part
     )
 

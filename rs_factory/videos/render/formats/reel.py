@@ -26,7 +26,9 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
         block = scene.words(stress, centred=centred and side == "top")
         if scene.detail is None and not scene.picture.transparent:
             return edge_to_edge(scene.canvas, scene.picture, block, side=side)
-        return _if_apt(scene, full_bleed(scene.canvas, scene.picture, block, side, scene.detail))
+        return _if_it_suits_the_words(
+            scene, full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
+        )
 
     return lay_out
 
@@ -40,7 +42,7 @@ def _on_panel(stress: Stress) -> SceneLayout:
         layout = edge_to_edge(
             scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail
         )
-        return _if_apt(scene, layout)
+        return _if_it_suits_the_words(scene, layout)
 
     return lay_out
 
@@ -66,7 +68,7 @@ def column(scene: Scene) -> Layout | None:
     if scene.together or scene.picture.filmed or not scene.suits_a_column:
         return None
     layout = full_bleed(scene.canvas, scene.picture, scene.words("colour"), "left", scene.detail)
-    return _if_large(_if_apt(scene, layout), 0.24)
+    return _if_large(_if_it_suits_the_words(scene, layout), 0.24)
 
 
 def band(scene: Scene) -> Layout | None:
@@ -128,7 +130,7 @@ def alone(scene: Scene) -> Layout | None:
     return photo_alone(scene.canvas, scene.picture)
 
 
-def _if_apt(scene: Scene, layout: Layout | None) -> Layout | None:
+def _if_it_suits_the_words(scene: Scene, layout: Layout | None) -> Layout | None:
     """Return the layout, unless it loses a part of the product that its words may be about."""
     photo = layout.elements[0].window if layout else None
     is_whole = not photo or photo.picture.filmed or photo.box.holds(photo.product.zoomed(0.96))

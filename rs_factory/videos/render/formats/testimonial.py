@@ -15,7 +15,7 @@ from rs_factory.design.style import Style
 from rs_factory.design.wrapping import wrap
 from rs_factory.text import words
 from rs_factory.text.headlines import width, without_full_stop
-from rs_factory.videos.render.scenes.price import in_turn
+from rs_factory.videos.render.scenes.price import framed_by_turns
 from rs_factory.videos.render.scenes.scene import Format, Scene
 from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.values import Cue, VideoProduct
@@ -84,7 +84,7 @@ def pull_quote(scene: Scene) -> Layout | None:
         else [(scene.unsigned.words("colour"), 1)]
     )
     block = stacked(*[(stars, 1)] * bool(told.stars), *below)
-    return in_turn(scene, block, scene.timed.part // 2)
+    return framed_by_turns(scene, block, scene.timed.part // 2)
 
 
 def card(scene: Scene) -> Layout | None:
@@ -97,7 +97,7 @@ def card(scene: Scene) -> Layout | None:
     is_close = scene.is_staged and scene.timed.part % 2
     return (
         showpieces.macro(scene.canvas, scene.cutout, block) if scene.cutout and is_close else None
-    ) or in_turn(scene, block, scene.timed.part)
+    ) or framed_by_turns(scene, block, scene.timed.part)
 
 
 def _is_ours(hook: TimedScene, product: VideoProduct) -> bool:

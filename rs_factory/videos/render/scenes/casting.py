@@ -49,7 +49,7 @@ def cast(
             if staged and (not is_free or index < 2 or not all(one.source.cutout for one in found[-2:])):
                 own = [one for one in own if one.cutout] or own
             source = min(own, key=lambda one: (bool(last and one == last.source), seen[one]))
-            # The video ends on the picture that the shop put first.
+            # The video ends on the picture that it opened on.
             source = found[0].source if scene.role == "ticket" and found else source
             found.append(Casting(source))
         seen[source] += 1

@@ -13,7 +13,7 @@ from rs_factory.videos.render.scenes.wording import listed_phrases
 from rs_factory.videos.values import Word
 
 LONGEST_SECONDS = 3
-# A sentence or a price keeps its picture this long, since its rows enter one by one.
+# A sentence keeps its picture this long, since its rows enter one by one. So does a ticket, to be scanned.
 _LONGEST_HELD, _ONE_ROW = 4.8, 20
 _SHORTEST_SECONDS = 1
 # The most letters that can still be set large, in English and in Thai.
@@ -103,11 +103,12 @@ def _on_beats(scenes: list[TimedScene], beats: list[int], fps: int, voiced: bool
 
 
 def _in_parts(scene: TimedScene, beats: list[int], fps: int) -> Iterator[TimedScene]:
-    """Cut a long scene into even parts, which keep its words and change its picture."""
+    """Cut a long scene into even parts, which keep its words. At each the picture changes, or snaps closer."""
     longest, start = LONGEST_SECONDS * fps, scene.start
-    # The opening's words are all on the cover, and a few words make only one entrance. A ticket is there to be scanned.
-    has_rows = scene.start > 0 and (scene.role in ("offer", "ticket") or width(scene.text) > _ONE_ROW)
-    is_held = has_rows and scene.end - scene.start <= _LONGEST_HELD * fps
+    # Rows enter one by one only after the cover, and where no price or condition would come late.
+    has_rows = scene.start > 0 and scene.role in SPOKEN_ROLES and width(scene.text) > _ONE_ROW
+    may_hold = (has_rows and not is_qualified(scene.text)) or scene.role == "ticket"
+    is_held = may_hold and scene.end - scene.start <= _LONGEST_HELD * fps
     count = 1 if is_held else math.ceil((scene.end - scene.start) / longest)
     for part in range(count):
         left = count - part - 1

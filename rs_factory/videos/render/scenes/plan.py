@@ -84,7 +84,7 @@ def _with_a_named_cover(
     return [replace(cover, name=name) if cover.role == "hook" and len(cover.lines) == 1 else cover, *rest]
 
 
-def _classed(scene: TimedScene, product: VideoProduct) -> TimedScene:
+def _with_its_topic(scene: TimedScene, product: VideoProduct) -> TimedScene:
     is_the_name = short_name(product.name) in scene.text
     is_brief = width(scene.text) <= _BRIEF[product.language] and not (is_the_name or scene.is_about_all)
     return replace(scene, is_the_name=is_the_name, is_general=is_brief or product.is_the_brands(scene.text))
@@ -108,7 +108,7 @@ def plan_video(
     if not product.script:
         timed = with_the_call_on_the_ticket(timed, contacts) if voiced else without_the_call(timed, contacts)
     scenes = paced(own.timing(timed, product, fps), fps, beat, voiced=voiced)
-    scenes = [_classed(scene, product) for scene in scenes]
+    scenes = [_with_its_topic(scene, product) for scene in scenes]
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)
     castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)

@@ -52,7 +52,7 @@ def table(scene: Scene) -> Layout | None:
     return scene.show_cards(with_heading) if entries else None
 
 
-def in_turn(scene: Scene, block: Block, turn: int) -> Layout | None:
+def framed_by_turns(scene: Scene, block: Block, turn: int) -> Layout | None:
     """Show the whole product with a table. At every other turn a photo is framed, so that the picture changes."""
     side, height = scene.card_sides[0], CARD_HEIGHTS[scene.canvas.safe.shape]
     framed = (

@@ -14,6 +14,7 @@ from rs_factory.design.photos import Picture
 from rs_factory.design.regions import CARD_HEIGHTS
 from rs_factory.design.style import Style
 from rs_factory.design.titles import breaks_well
+from rs_factory.text.headlines import is_qualified
 from rs_factory.text.names import short_name
 from rs_factory.values import Shape
 from rs_factory.videos.on_screen import reading_seconds
@@ -22,8 +23,6 @@ from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.timing import TimedScene
 from rs_factory.videos.render.scenes.wording import ticked, words_of
 from rs_factory.videos.values import VideoProduct
-
-_COLUMN_EMS = 5.4
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ class Scene:
     @property
     def suits_a_column(self) -> bool:
         """Whether the words can be large in a narrow column, without a doubtful break."""
-        return self.canvas.safe.shape is Shape.WIDE or breaks_well(self.style, self.text[0], _COLUMN_EMS)
+        return self.canvas.safe.shape is Shape.WIDE or breaks_well(self.style, self.text[0])
 
     def words(
         self,
@@ -107,8 +106,10 @@ class Scene:
                 region = replace(region, bottom=region.bottom + 70)
             # The phrases of a name, and those around it, are no list of features.
             rows = [] if short_name(self.product.name) in text else ticked(style, region, text)
+            # Cut short, a line with a condition would promise too much.
+            cut = not is_qualified(text)
             rows = rows or headline(
-                style, text, region, key=key or own_key, stress=stress, centred=centred, size=size, cut=True
+                style, text, region, key=key or own_key, stress=stress, centred=centred, size=size, cut=cut
             )
             return [replace(row, kind="caption") for row in rows] if is_hurried else rows
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rs_factory.text import numbers
+from rs_factory.text.headlines import is_an_offer, is_qualified, width
 from rs_factory.videos.on_screen import reading_seconds
 from rs_factory.videos.render.sources import BREATH_SECONDS
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Voiceover, Word
@@ -17,6 +18,8 @@ LEAD_SECONDS = 0.1
 # After a brief line the voice may run ahead of the picture by this much.
 _LATEST_SECONDS = 0.5
 _MOST_SLOWED = 1.15
+# The letters of "Order on LINE:", and little more.
+_BARE_CALL = 16
 _ABOUT_THE_BASE = re.compile(
     r"(?i)\b(?:base|plinth|engrav\w+|plaque|heels?|soles?|wheels?)\b|(?<!มาตร)ฐาน|สลัก|ป้าย|(?<!เ)ส้น|ล้อ(?!ม[^ี])"
 )
@@ -94,16 +97,21 @@ def scenes_for(cues: Sequence[Cue], voiceover: Voiceover, fps: int) -> list[Time
 
 
 def with_the_call_on_the_ticket(scenes: list[TimedScene], contacts: str) -> list[TimedScene]:
-    """Bring the ticket in with a spoken call that gives a contact, and no figure that the ticket lacks."""
+    """Bring the ticket in with a spoken call that does little but give a contact."""
     *kept, call, ticket = scenes
-    gives_one = any(contact in call.text for contact in contacts.split())
-    is_repeated = kept and call.role == "call" and gives_one and not numbers(call.text) - numbers(contacts)
+    rest = [word for word in call.text.split() if word.rstrip(".") not in contacts.split()]
+    is_bare = len(rest) < len(call.text.split()) and width(" ".join(rest)) <= _BARE_CALL
+    is_repeated = kept and call.role == "call" and is_bare and not _adds_terms(call, contacts)
     return [*kept, replace(ticket, start=call.start)] if is_repeated else scenes
+
+
+def _adds_terms(call: TimedScene, contacts: str) -> bool:
+    return bool(numbers(call.text) - numbers(contacts)) or is_qualified(call.text) or is_an_offer(call.text)
 
 
 def without_the_call(scenes: list[TimedScene], contacts: str) -> list[TimedScene]:
     """Drop the call, which the ticket repeats, and share its time between the ticket and the scenes before it."""
-    if len(scenes) < 4 or scenes[-2].role != "call" or numbers(scenes[-2].text) - numbers(contacts):
+    if len(scenes) < 4 or scenes[-2].role != "call" or _adds_terms(scenes[-2], contacts):
         return scenes
     *kept, call, ticket = scenes
     slow = min(ticket.start / call.start, _MOST_SLOWED)

@@ -63,6 +63,13 @@ def test_a_spoken_call_that_gives_a_contact_is_the_ticket(plans):
     assert [one.role for one in scenes if not one.part] == ["hook", "feature", "offer", "ticket"]
 
 
+@pytest.mark.parametrize("voice", [0, 9])
+@pytest.mark.parametrize("call", ["Pre-order only: message @cups.", "Message @cups for free engraving."])
+def test_a_call_with_terms_keeps_its_scene(plans, call, voice):
+    product = CUP.replace(brand=make_brand(contacts=Contacts(line="@cups")))
+    assert call in [one.text for one in plans.plan(product, (*LINES[:3], call), voice=voice).scenes]
+
+
 def test_a_long_line_is_shown_in_phrases_but_a_condition_stays_with_its_offer(plans):
     offer = "Engraving is free, if you order ten or more cups."
     shown = [scene.text for scene in plans.plan(CUP, ("Who won?", LONG, offer, "Call."), voice=10).scenes]

@@ -2,7 +2,9 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
+from PIL import Image
 
+from rs_factory.design.subject import Subject
 from rs_factory.values import Shape
 from rs_factory.videos.on_screen import says_more
 from rs_factory.videos.render.scenes.wording import listed_phrases
@@ -119,6 +121,18 @@ def test_the_cover_leads_with_the_name_under_a_smaller_hook_unless_the_hook_was_
     assert (words(own, "caption"), words(own, "title")) == ("Found it!", CUP.name)
     assert runs(own, "title")[-1].size > runs(own, "caption")[0].size * 1.3
     assert words(typed, "title", "caption") == "Found it!"
+
+
+@pytest.mark.parametrize("theme", ["sale", "stage"])
+@pytest.mark.parametrize("shape", Shape)
+def test_a_condition_is_never_cut_off_to_make_room_for_a_photo(plans, shape, theme):
+    line = "Free engraving with your company logo, only on orders of ten or more pieces"
+    noise = Image.effect_noise((45, 60), 80).resize((900, 1200)).convert("RGB")
+    sources = [plans.source(noise, "full.jpg", Subject())]
+    edit = plans.edit(CUP, ("Who won?", line, "Call."), sources=sources, shape=shape, theme=theme, voice=7)
+    shown = [words(view).lower() for view in edit.views if "free" in words(view).lower()]
+    assert shown
+    assert all("only on orders" in text and "…" not in text for text in shown)
 
 
 def test_a_cover_that_has_the_name_is_not_followed_by_the_name_again(plans):
