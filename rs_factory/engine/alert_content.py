@@ -19,7 +19,7 @@ _TITLES: dict[EventKind, Text] = {
     "unposted": Text("Some posts have not gone out", "มีโพสต์ที่ยังไม่ได้เผยแพร่"),
     "outdated": Text("Some posts or pages need you", "มีโพสต์หรือหน้าเว็บที่ต้องแก้ไข"),
     "broken": Text("A part of the factory keeps failing", "ระบบบางส่วนของโรงงานขัดข้องต่อเนื่อง"),
-    "shop": Text("Your web shop could not be read", "อ่านข้อมูลจากเว็บร้านไม่สำเร็จ"),
+    "shop": Text("Your web shop needs a look", "กรุณาตรวจสอบเว็บร้าน"),
     "plan": Text("Some slots could not be planned", "วางแผนโพสต์ได้ไม่ครบ"),
     "wrong_page": Text("A page on your site is wrong", "มีหน้าเว็บของร้านที่แสดงข้อมูลไม่ถูกต้อง"),
 }

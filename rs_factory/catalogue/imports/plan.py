@@ -109,7 +109,7 @@ def make_plan(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, origin:
             "กรุณาแยกแบรนด์ให้แต่ละร้าน",
         )
     branded = {"brand": origin.brand} if origin.brand else {}
-    plan, found = ImportPlan(memory), _find_rows(catalogue, rows, memory, origin.prefix)
+    plan, found = ImportPlan(memory), _find_rows(catalogue, rows, memory, origin.prefix, origin.brand)
     remembered, other_ids = dict(memory.cells), dict(memory.rows)
     # A row passes from one id to another when a model gains or loses sizes.
     owners = {memory.rows.get(each, each).casefold(): each for each in memory.cells}
@@ -265,10 +265,12 @@ def _by_id(rows: Sequence[Row]) -> dict[str, Row]:
     return {row["id"].casefold(): row for row in reversed(rows) if row["id"]}
 
 
-def _find_rows(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, prefix: str) -> dict[str, Row]:
+def _find_rows(
+    catalogue: Catalogue, rows: Sequence[Row], memory: Memory, prefix: str, brand: str = ""
+) -> dict[str, Row]:
     """Find each product's row by its id, then by the row that it or one of its sizes had, then by its name.
 
-    A name serves if only one product has it, and only one row that is no other product's.
+    A name serves if only one product has it, and only one row that is no other product's or brand's.
     """
     by_id, ids = _by_id(rows), (*catalogue.products, *catalogue.left_out)
     found = {each: by_id[each.casefold()] for each in ids if each.casefold() in by_id}
@@ -283,7 +285,12 @@ def _find_rows(catalogue: Catalogue, rows: Sequence[Row], memory: Memory, prefix
     spoken_for = {*memory.cells, *memory.rows.values(), *(row["id"] for row in found.values())}
     free: dict[str, list[Row]] = defaultdict(list)
     for row in rows:
-        if row["id"] not in spoken_for and not (prefix and row["id"].startswith(prefix)):
+        is_of_another_brand = brand and key(row["brand"]) not in ("", key(brand))
+        if (
+            row["id"] not in spoken_for
+            and not is_of_another_brand
+            and not (prefix and row["id"].startswith(prefix))
+        ):
             free[_name(row.cells)].append(row)
     left = {each: _name(cells) for each, cells in catalogue.products.items() if each not in found}
     count = Counter(left.values())

@@ -1,6 +1,7 @@
 """Draws a row's slides into JPEG files, and measures them with the layout gate."""
 
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from rs_factory.design.checks import check_layouts
@@ -48,7 +49,11 @@ def draw_pictures(
         _safe_area(shape),
         Picture(lambda: open_logo(logo_file)) if logo_file else None,
     )
-    opened = [(shot.item, Picture.open(shot.file, shot.subject, shot.cutout)) for shot in photos.shots]
+    # Decoding the photos takes as long as drawing the slides.
+    with ThreadPoolExecutor(2) as pool:
+        opened = list(
+            pool.map(lambda one: (one.item, Picture.open(one.file, one.subject, one.cutout)), photos.shots)
+        )
     own = [picture for item, picture in opened if item is None]
     items = [picture for item, picture in opened if item is not None]
     seed = zlib.crc32(product.id.encode()) + turn
