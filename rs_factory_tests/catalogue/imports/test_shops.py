@@ -233,6 +233,14 @@ def test_two_brands_shops_may_number_their_products_alike(shop, woo):
     }
 
 
+def test_a_shop_does_not_take_another_brands_row_of_the_same_name(shop):
+    shop.add("ours", product="Gold Cup", price="99", brand="example", status="")
+    opened(shop, WooCommerce(), "other")
+    read(shop)
+    cups = {row["brand"]: row["id"] for row in shop.rows() if row["product"] == "Gold Cup"}
+    assert (cups.keys(), cups["example"]) == ({"example", "other"}, "ours")
+
+
 def test_shopify_tells_its_currency(shop):
     site = opened(shop, Shopify())
     site.currencies = ("USD", "USD")
