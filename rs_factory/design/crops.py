@@ -62,8 +62,7 @@ class Crop:
         return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
 
     def shows_all(self, window: Box) -> bool:
-        """Return whether all of the product is in the window. Its box reaches a little past it."""
-        return window.holds(self.product.zoomed(0.96))
+        return is_in_view(self.product, window)
 
     def looks_meant(self, window: Box) -> bool:
         """Return whether the window has all of the product, or all but a tall one's foot, and cuts no lettering."""
@@ -79,6 +78,11 @@ class Crop:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
         view = window.moved(-self.x, -self.y).scaled(1 / self.zoom)
         return Bitmap(self.picture, view, window, outlines.corners(window) if outline is None else outline)
+
+
+def is_in_view(product: Box, window: Box) -> bool:
+    """Return whether all of a product is in the window. Its box reaches a little past it."""
+    return window.holds(product.zoomed(0.96))
 
 
 def whole(picture: Picture, region: Box, window: Box) -> Crop:

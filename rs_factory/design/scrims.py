@@ -30,11 +30,12 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
     An even backdrop extends unseen. A busy one is a smear, unless it is narrow or lies under the words on `side`.
     With `sideways`, panels end the photo above and below.
     """
+    grey, seen = _coarse(crop, frame)[..., 1], crop.photo.intersection(frame)
     for axis, edge, inward, margin in _gaps(crop, frame):
         if axis and sideways:
             continue
         depths = 12, 16 + _depth(margin) / 2
-        step, grain = _roughness(crop, frame, axis, [edge + inward * depth for depth in depths])
+        step, grain = _roughness(grey, seen, axis, [edge + inward * depth for depth in depths])
         if side and axis == (side in ("top", "bottom")):
             most = math.inf if crop.picture.filmed else _MOST_HIDDEN
         else:
@@ -46,11 +47,11 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
     return True
 
 
-def _roughness(crop: Crop, frame: Box, axis: int, places: Sequence[float]) -> tuple[float, float]:
+def _roughness(grey: Pixels, seen: Box, axis: int, places: Sequence[float]) -> tuple[float, float]:
     """Return the largest and the mean change of grey along the photo's lines at those places on an axis."""
-    grey = np.moveaxis(_coarse(crop, frame)[..., 1].astype(np.float32), 1 - axis, 0)
-    first, last = (round(one * COARSE) for one in crop.photo.intersection(frame).span(1 - axis))
-    lines = grey.take([int(place * COARSE) for place in places], 0, mode="clip")[:, first + 2 : last - 2]
+    along = np.moveaxis(grey.astype(np.float32), 1 - axis, 0)
+    first, last = (round(one * COARSE) for one in seen.span(1 - axis))
+    lines = along.take([int(place * COARSE) for place in places], 0, mode="clip")[:, first + 2 : last - 2]
     step = np.abs(lines[:, 2:] - lines[:, :-2]).max(initial=0)
     return float(step), float(np.abs(np.diff(lines)).sum() / max(lines.size, 1))
 

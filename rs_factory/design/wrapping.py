@@ -68,8 +68,10 @@ def join_loanwords(pieces: Sequence[str], ems: float, measure: Measure) -> list[
     """Join each scrap of an unknown word to the syllables around it, known only by chance: แอส|โต|รส|โนว์."""
     runs: list[list[str]] = []
     for piece in pieces:
-        goes_on = runs and _is_a_syllable(runs[-1][-1]) and _is_a_syllable(piece.rstrip())
-        runs += [[*runs.pop(), piece]] if goes_on else [[piece]]
+        if runs and _is_a_syllable(runs[-1][-1]) and _is_a_syllable(piece.rstrip()):
+            runs[-1].append(piece)
+        else:
+            runs.append([piece])
     is_one = (
         any(thai.is_fragment(one.rstrip()) for one in run) and row_width(run, measure) <= ems for run in runs
     )

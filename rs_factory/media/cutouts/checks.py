@@ -50,7 +50,7 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
     # The backdrop's own tint, only darker: a hard shadow, unless the product is grey.
     darker = photo.far_backdrop[..., 0] - photo.lab[..., 0]
     grey = (distance(photo.lab[..., 1:], photo.far_backdrop[..., 1:]) < 5) & (darker > 0) & (darker < 55)
-    if grey[shrunk(outline, 3) & ~shrunk(outline, 4)].mean() > 0.1:
+    if grey[_just_inside(outline)].mean() > 0.1:
         return "a shadow may cling to it"
     return None
 
@@ -58,14 +58,13 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
 def hue_fault(photo: Photo, outline: Mask) -> str | None:
     """Refuse an edge of the backdrop's hue, since where it catches the light the key bites into it."""
     is_near = abs(photo.far_backdrop[..., 0] - photo.lab[..., 0]) < 25
-    rim = shrunk(outline, 3) & ~shrunk(outline, 4)
-    is_alike = (has_the_hue(photo.lab, photo.far_backdrop) & is_near)[rim].mean() > 0.1
+    is_alike = (has_the_hue(photo.lab, photo.far_backdrop) & is_near)[_just_inside(outline)].mean() > 0.1
     return "its edge has the backdrop's hue" if is_alike else None
 
 
 def inside_fault(photo: Photo, mask: Mask) -> str | None:
     """Return what is wrong inside a keyed mask whose gaps have been opened, if anything."""
-    if _is_glass(photo, mask):
+    if _is_glass(photo.unlike_backdrop(mask), mask):
         return "the backdrop shows through it"
     if _false_gaps(photo, mask).sum() > mask.sum() * 0.004:
         return "holes in it"
@@ -78,7 +77,8 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
         return fault
     if ((alpha > 0.1) & ~grown(mask, 8)).sum() > area * 0.05:
         return "haze around it"
-    if _is_glass(photo, mask) or without_specks(mask & (photo.unlike_backdrop(mask) < 6), area * 0.01).any():
+    unlike = photo.unlike_backdrop(mask)
+    if _is_glass(unlike, mask) or without_specks(mask & (unlike < 6), area * 0.01).any():
         return "the backdrop shows through it"
     if ((alpha < 0.9) & shrunk(mask, 8)).sum() > area * 0.04:
         return "partly see-through"
@@ -87,9 +87,13 @@ def model_fault(photo: Photo, alpha: Floats, mask: Mask) -> str | None:
     return None
 
 
-def _is_glass(photo: Photo, mask: Mask) -> bool:
+def _just_inside(outline: Mask) -> Mask:
+    return shrunk(outline, 3) & ~shrunk(outline, 4)
+
+
+def _is_glass(unlike_backdrop: Floats, mask: Mask) -> bool:
     """Return whether much of a mask has the backdrop's colour, which would look painted on a new one."""
-    return bool((photo.unlike_backdrop(mask)[mask] < 10).mean() > 0.1)
+    return bool((unlike_backdrop[mask] < 10).mean() > 0.1)
 
 
 def _left_behind(photo: Photo, mask: Mask) -> Mask:

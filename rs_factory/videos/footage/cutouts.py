@@ -64,7 +64,8 @@ class Cutouts:
         found = {photo: self._cut_out(photo, free, scratch) for photo in photos}
         # Only fal is trusted with a busy photo.
         is_bought = self.settings.buys_cutouts
-        hard = [one for one in photos if found[one].needs_model or (is_bought and cutouts.is_busy(one))]
+        uncut = (photo for photo in photos if not found[photo].file)
+        hard = [one for one in uncut if found[one].needs_model or (is_bought and cutouts.is_busy(one))]
         hard = hard[: max(MOST_SEGMENTED, items)]
         if hard and is_bought:
             found |= zip(hard, self._bought(hard, takes_of("footage"), scratch), strict=True)

@@ -107,10 +107,14 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     is_named = False
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
+        if caption:
+            yield Draft(says, ways)
+            continue
         # A photo that cannot fill its slide has the product's name, but only the first such.
-        bare = None if caption else photo_alone(deck.canvas, photo)
-        bare = bare or (layouts.on_a_mount(deck.canvas, photo) if is_named and not caption else None)
-        is_named |= not (caption or bare)
+        bare = photo_alone(deck.canvas, photo)
+        if not bare and is_named:
+            bare = layouts.on_a_mount(deck.canvas, photo)
+        is_named |= not bare
         yield Draft(says, chain([bare], ways))
 
 

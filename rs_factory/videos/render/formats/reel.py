@@ -1,6 +1,6 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from rs_factory.design import lineups, showpieces
+from rs_factory.design import crops, lineups, showpieces
 from rs_factory.design.backdrops import Pattern
 from rs_factory.design.compositions import between_views, edge_to_edge, full_bleed, on_stage, photo_alone
 from rs_factory.design.geometry import Side
@@ -133,7 +133,7 @@ def alone(scene: Scene) -> Layout | None:
 def _if_it_suits_the_words(scene: Scene, layout: Layout | None) -> Layout | None:
     """Return the layout, unless it loses a part of the product that its words may be about."""
     photo = layout.elements[0].window if layout else None
-    is_whole = not photo or photo.picture.filmed or photo.box.holds(photo.product.zoomed(0.96))
+    is_whole = not photo or photo.picture.filmed or crops.is_in_view(photo.product, photo.box)
     return layout if is_whole or scene.timed.is_general else None
 
 
