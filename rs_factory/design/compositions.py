@@ -1,16 +1,15 @@
 """Composes a block of words with a product: over its own photo, or on the theme's stage."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from rs_factory.design import crops, outlines, products, scrims
+from rs_factory.design import collages, crops, outlines, panels, products, scrims
 from rs_factory.design.backdrops import Backdrop, Pattern
 from rs_factory.design.crops import Crop
-from rs_factory.design.geometry import Box, Side
+from rs_factory.design.geometry import OPPOSITE, Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
-from rs_factory.design.motion import ZOOM, punch
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
@@ -19,15 +18,15 @@ from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
+# Fills a window with views of a product. It returns no elements if none fit.
+Fill = Callable[[Box], list[Element]]
 
-_SEAM, _SLIVER = 12, 240
-# The most that a panel grows to meet its photo, and the height of the panel under a photo that is too short for that.
-_MOST_GROWN, _FOOT = 200, 400
 # The shares of their usual height that words give up in turn, since smaller words are better than a small photo.
 _COMPACT_IN_TALL, _COMPACT = (0.8, 0.6), (0.66,)
 # The least share of the product's region that a busy photo fills by itself.
 _LEAST_REAL = 0.72
-_OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
+# The least share of the frame that a framed photo takes by itself.
+_LEAST_FRAMED = 0.2
 
 
 def over_photo(
@@ -39,10 +38,12 @@ def over_photo(
     cover: Cover = "fade",
     close: int | None = None,
     height: float | None = None,
+    others: Sequence[Picture] = (),
 ) -> Layout | None:
     """Set the block clear of a photo's product. With `close`, which counts the close-ups so far, punch in.
 
-    A photo that can neither be extended over the frame nor end at a panel is cut out or framed.
+    A photo that can neither be extended over the frame nor end at a panel is cut out or framed. If it is then small,
+    the `others` or its macro join it.
     """
     side = side or sides_for(canvas.safe, picture, on_photo=True)[0]
     layout = edge_to_edge(canvas, picture, block, side=side, cover=cover, close=close, height=height)
@@ -54,7 +55,10 @@ def over_photo(
         on_stage(canvas, picture, block, side=side, height=less)
         for less in _heights(canvas, block, side, height)[1::-1]
     )
-    return next(filter(None, tries), None)
+    framed = next(filter(None, tries), None)
+    if picture.cutout or (framed and framed.share_shown > _LEAST_FRAMED):
+        return framed
+    return in_a_collage(canvas, [picture, *others], block, side, height) or framed
 
 
 def edge_to_edge(
@@ -126,7 +130,7 @@ def full_bleed(
     if (is_bare or not picture.plain) and crop.coverage(frame if is_bare else division.product) < _LEAST_REAL:
         return None
     scrim = scrims.scrim(crop, frame, shaded.style.palette, division.words, side)
-    photo = _photo(crop, crop.photo.intersection(frame), division.product, close=close is not None)
+    photo = panels.photo(crop, crop.photo.intersection(frame), division.product, close=close is not None)
     return _flat(shaded, [photo, scrim, *division.words])
 
 
@@ -135,7 +139,7 @@ def _at_a_panel(
 ) -> Layout | None:
     if not (division := divide(canvas, block, side, height)):
         return None
-    if not (shown := _with_panel(canvas, picture, side, division.product, close=close)):
+    if not (shown := panels.with_panel(canvas, picture, side, division.product, close=close)):
         return None
     # Words follow a photo that starts low, as far as the apps' buttons let them.
     lowest = min(shown[0].parts[0].bounds.top - 110, canvas.safe.buttons_top - 10)
@@ -149,20 +153,60 @@ def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:
     crop = crops.filling(picture, frame) if picture.filmed else crops.tight(picture, frame)
     if picture.transparent or not crop or not crop.is_clean(frame) or crop.zoom > crops.SHARP:
         return None
-    return _flat(canvas, [_photo(crop, frame, frame, close=picture.filmed)])
+    return _flat(canvas, [panels.photo(crop, frame, frame, close=picture.filmed)])
 
 
-def between_views(canvas: Canvas, block: Block, upper: Picture, lower: Picture) -> Layout | None:
-    """Set the block on a band across a tall frame, between two photos that each show the whole product."""
+def over_views(canvas: Canvas, block: Block, fill: Fill, side: Side) -> Layout | None:
+    """Set the block on a panel, and give the rest of the frame to the views that `fill` finds for it."""
+    if not (division := divide(canvas, block, side)):
+        return None
+    window = replace(canvas.frame, **{side: getattr(division.product.grown(-12), side)})
+    shown = fill(window)
+    return _flat(canvas, [*shown, panels.panel(canvas, side, window), *division.words]) if shown else None
+
+
+def in_a_collage(
+    canvas: Canvas,
+    pictures: Sequence[Picture],
+    block: Block,
+    side: Side,
+    height: float | None = None,
+    *,
+    mirrored: bool = False,
+) -> Layout | None:
+    """Set the block on the ground, beside a collage of the first picture with the others or with its macro."""
+    for less in _heights(canvas, block, side, height)[:2]:
+        division = divide(canvas, block, side, less)
+        if division and (shown := collages.collage(division.product, pictures, mirrored=mirrored)):
+            # A low collage is centred, as far as the apps' buttons let its words follow.
+            spare = division.product.bottom - max(one.box.bottom for one in shown)
+            down = max(min(spare / 2, canvas.safe.buttons_top - 10 - division.text.bottom), 0)
+            down = down if side == "top" else 0
+            elements = [one.moved(0, down) for one in (*shown, *division.words)]
+            return staged(canvas, elements, division.product, "plain")
+    return None
+
+
+def between_views(canvas: Canvas, block: Block, upper: Picture, fill: Fill) -> Layout | None:
+    """Set the block on a band across a tall frame, under the whole product and over the views that `fill` finds."""
     if canvas.safe.shape is not Shape.TALL or not (division := divide(canvas, block, "bottom")):
         return None
-    frame, text = canvas.frame, division.text
-    rest = replace(division.product, top=text.bottom + 12, bottom=frame.bottom - 24)
-    above = _with_panel(canvas, upper, "bottom", division.product)
-    below = _with_panel(canvas, lower, "top", rest, reach=text.top)
-    if not (above and below) or min(above[0].box.width, below[0].box.width) < frame.width * 0.45:
+    above = panels.with_panel(canvas, upper, "bottom", division.product)
+    if not above or above[0].box.width < canvas.frame.width * 0.45:
         return None
-    return _flat(canvas, [*above, *below, *division.words])
+    up = max(division.text.top - above[0].parts[0].bounds.bottom - 56, 0)
+    window = replace(canvas.frame, top=division.text.bottom - up + 60)
+    if not (below := fill(window)):
+        return None
+    palette, seam = canvas.style.palette, replace(window, top=window.top - panels.SEAM)
+    under = Element.of(
+        "decor",
+        [
+            Figure(outlines.corners(seam), (palette.plate,)),
+            Figure(outlines.corners(window), (palette.paper,)),
+        ],
+    )
+    return _flat(canvas, [*above, under, *below, *(one.moved(0, -up) for one in division.words)])
 
 
 def on_stage(
@@ -208,91 +252,10 @@ def _settled(crop: Crop, division: Division, frame: Box) -> Crop:
     low = min(crop.product.centre[1] - region.top - region.height * 0.42, crop.product.top - region.top - 60)
     if side == "top" and low > 0 and scrims.can_extend(raised := crop.moved(0, -low), frame, None):
         return raised
-    shift = getattr(frame, _OPPOSITE[side]) - getattr(crop.photo, _OPPOSITE[side])
+    shift = getattr(frame, OPPOSITE[side]) - getattr(crop.photo, OPPOSITE[side])
     gap = shift * (1 if side in ("top", "left") else -1)
-    return crop.toward(side, -gap) if 0 < gap < _SLIVER else crop
+    return crop.toward(side, -gap) if 0 < gap < panels.SLIVER else crop
 
 
 def _flat(canvas: Canvas, elements: Sequence[Element]) -> Layout:
     return Layout(Backdrop(canvas.style, canvas.frame, canvas.frame, "flat"), elements)
-
-
-def _photo(crop: Crop, window: Box, region: Box, *, close: bool) -> Element:
-    """Return the photo in its window. It pushes in only if the product has room to grow."""
-    product = crop.product.intersection(window)
-    grown = product.zoomed(1 if crop.picture.filmed else ZOOM)
-    if close or crop.picture.filmed or region.grown(20).holds(grown):
-        return Element("product", (crop.bitmap(window),), grown.intersection(window))
-    return Element("product", (crop.bitmap(window),), product).moving(punch)
-
-
-def _with_panel(
-    canvas: Canvas,
-    picture: Picture,
-    side: Side,
-    region: Box,
-    *,
-    close: int | None = None,
-    reach: float | None = None,
-) -> list[Element]:
-    """Return a photo and the panel that ends it on `side`, or nothing if the photo cannot meet one."""
-    inward, far = 1 if side in ("top", "left") else -1, _OPPOSITE[side]
-    edge = getattr(region, side) + inward * 12
-    may_be_a_band = side == "top" and canvas.safe.shape is Shape.TALL and not reach
-    # A slanted edge hides more of the photo, which may have too little around its product for that.
-    for lean in (_SEAM + 16 * abs(canvas.style.theme.tilt), _SEAM):
-        window = replace(canvas.frame, **{side: edge})
-        clear = replace(region, **{side: edge + inward * (lean + 20)})
-        if close is not None:
-            part = crops.close(picture, clear, window, side, close)
-            # The panel grows to meet a photo whose product is at its very edge.
-            meets = (
-                replace(window, **{side: getattr(part.photo.intersection(window), side)}) if part else window
-            )
-            if part and part.covers(meets) and (meets == window or lean == _SEAM):
-                return [_photo(part, meets, clear, close=True), _panel(canvas, side, meets, lean, reach)]
-            continue
-        crop = crops.whole(picture, clear, window)
-        seen = crop.photo.intersection(window)
-        before = (getattr(seen, side) - edge) * inward
-        after = (getattr(window, far) - getattr(seen, far)) * inward
-        # A photo that is a little short lets the panel grow. A shorter one would sink under the apps' captions.
-        is_a_band = may_be_a_band and before + after > _MOST_GROWN
-        crop = crop.toward(side, min(before, _FOOT - after) if is_a_band else -after)
-        seen = crop.photo.intersection(window)
-        headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
-        strip = replace(window, **{one: getattr(seen, one) for one in (side, far)})
-        spans = crop.covers(strip) or (
-            may_be_a_band
-            and not picture.filmed
-            and scrims.can_extend(crop, canvas.frame, None, sideways=True)
-        )
-        is_large = seen.height > seen.width * 0.4 if is_a_band else before + after < _SLIVER * 1.4
-        if spans and is_large and (picture.filmed or headroom > 6 or lean == _SEAM):
-            sides = [] if crop.covers(strip) else [scrims.extension(crop, canvas.frame)]
-            foot = [_panel(canvas, far, strip, _SEAM)] if is_a_band else []
-            return [
-                _photo(crop, seen, clear, close=False),
-                *sides,
-                _panel(canvas, side, strip, lean, reach),
-                *foot,
-            ]
-    return []
-
-
-def _panel(canvas: Canvas, side: Side, window: Box, lean: float, reach: float | None = None) -> Element:
-    """Fill the frame on one side of a window, as far as `reach`. The edge leans that far into the window."""
-    palette, frame, edge = canvas.style.palette, canvas.frame.grown(8), getattr(window, side)
-    inward = 1 if side in ("top", "left") else -1
-    # The edge rises to the right, as tilted words do.
-    near, far = (edge + inward * depth for depth in (lean - _SEAM / 2, _SEAM / 2 - 1)[::inward])
-    outer = reach or getattr(frame, side)
-    points = outlines.polygon(
-        (frame.left, near), (frame.right, far), (frame.right, outer), (frame.left, outer)
-    )
-    if side in ("left", "right"):
-        points = outlines.polygon(
-            (near, frame.top), (far, frame.bottom), (outer, frame.bottom), (outer, frame.top)
-        )
-    fill = Figure(points, (palette.soft_glow,) if reach else (palette.ground, palette.soft_glow)[::inward])
-    return Element("decor", (fill, Figure(points[:2], (palette.plate,), line=_SEAM)), outlines.bounds(points))

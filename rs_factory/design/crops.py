@@ -8,15 +8,15 @@ from rs_factory.design.motion import ZOOM
 from rs_factory.design.parts import Bitmap
 from rs_factory.design.photos import Picture
 
-# Enlarging by more than the first looks soft. The second is risked for an unfilled window or a tiny product.
-SHARP, _LARGEST_ZOOM = 2.1, 3.2
+# Enlarging by more than the first looks soft. The second is risked for a macro, and the third for an unfilled window.
+SHARP, SOFT, _LARGEST_ZOOM = 2.1, 2.5, 3.2
+# How much closer than the whole view a macro is: usually, and at least. Any less would pass for a careless crop.
+_MACRO, _LEAST_MACRO, _LEAST_ON_WRITING = 1.85, 1.5, 1.35
 # How much closer than the whole view a close-up is: the steps to try, and in a clip.
 _CLOSER, _CLOSER_IN_A_CLIP = tuple(1.8 * 0.95**step for step in range(10)), 1.3
 _LEAST_CLOSER = 1.12
 # The space between the words and a close-up's product, which grows as the view pushes in.
 _HEADROOM = 50
-# A close-up may lose this much of a tall product's foot: enough to look meant, and not so much as to hide what it is.
-_LEAST_LOST, _MOST_LOST = 0.14, 0.45
 # The share of its region that a whole product takes, and the widest margin that a region may give up to its window.
 _USUAL_SHARE, _MARGIN = 0.87, 30
 
@@ -64,15 +64,9 @@ class Crop:
     def shows_all(self, window: Box) -> bool:
         return is_in_view(self.product, window)
 
-    def looks_meant(self, window: Box) -> bool:
-        """Return whether the window has all of the product, or all but a tall one's foot, and cuts no lettering."""
-        product, lines = self.product, map(self.placed, self.picture.lettering)
-        lost = (product.bottom - window.bottom) / product.height
-        loses_its_foot = product.height > product.width * 1.2 and _LEAST_LOST < lost < _MOST_LOST
-        is_uncut = all(window.holds(line.zoomed(0.92)) or not window.overlaps(line) for line in lines)
-        return self.shows_all(
-            replace(window, bottom=product.bottom) if loses_its_foot and is_uncut else window
-        )
+    def cuts_no_lettering(self, window: Box) -> bool:
+        lines = map(self.placed, self.picture.lettering)
+        return all(window.holds(line.zoomed(0.92)) or not window.overlaps(line) for line in lines)
 
     def bitmap(self, window: Box, outline: outlines.Points | None = None) -> Bitmap:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
@@ -144,7 +138,7 @@ def filling(picture: Picture, window: Box) -> Crop:
 def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -> Crop | None:
     """Punch in, with the product clear of the words on `side`. Every other close-up holds back, so that two differ.
 
-    Return None if the view would be too soft, would look like a slip, or would have a sticker in it.
+    Return None if the view would be too soft, would lose some of a photo's product, or would have a sticker in it.
     """
     wide, inward = whole(picture, region, window), 1 if side in ("top", "left") else -1
     clear = replace(region, **{side: getattr(region, side) + inward * _HEADROOM})
@@ -155,10 +149,38 @@ def close(picture: Picture, region: Box, window: Box, side: Side, number: int) -
         )
         past = (getattr(clear, side) - getattr(crop.product, side)) * inward
         crop = crop.toward(side, -max(past, 0))
-        is_good = crop.is_clean(window) and (picture.filmed or crop.looks_meant(window))
+        is_good = crop.is_clean(window) and (picture.filmed or crop.shows_all(window))
         if is_good and crop.zoom >= wide.zoom * _LEAST_CLOSER:
             return crop
     return None
+
+
+def macro(picture: Picture, window: Box, beside: float = 0) -> Crop | None:
+    """Fill the window with the core of the product. Return None if that would be soft, or cut a word or a sticker.
+
+    `beside` is the zoom of a whole view next to the window, which this view must clearly exceed.
+    """
+    if picture.filmed or picture.transparent or not picture.core:
+        return None
+    content = _without_overlays(picture, picture.box)
+    box = picture.box.intersection(content)
+    fits = min(window.width / box.width, window.height / box.height)
+    least = max(beside * 1.75, window.width / content.width, window.height / content.height)
+    zoom = min(max(fits * _MACRO, least * 1.05), SOFT)
+    view = Box.centred(*picture.core, window.width / zoom, window.height / zoom)
+    # What stands upright has its head at the top.
+    if box.height > box.width * 1.25 and view.top - box.top < view.height * 0.6:
+        view = view.moved(0, min(box.top - view.top, 0))
+    # Writing is enlarged only as far as leaves its lines whole.
+    if lines := [line for line in picture.lettering if line.overlaps(view)]:
+        view = Box.around(lines).zoomed(ZOOM * 1.12)
+        zoom = min(zoom, window.width / view.width, window.height / view.height)
+    crop = _positioned(picture, content, zoom, view, window, window)
+    is_close = zoom >= max(least, fits * (_LEAST_ON_WRITING if lines else _LEAST_MACRO))
+    is_product = crop.product.intersection(window).area > window.area * 0.55
+    return (
+        crop if is_close and is_product and crop.is_clean(window) and crop.cuts_no_lettering(window) else None
+    )
 
 
 def tight(picture: Picture, window: Box) -> Crop | None:

@@ -7,6 +7,7 @@ from typing import Literal
 SHORT_SIDE = 1080
 
 Side = Literal["left", "top", "right", "bottom"]
+OPPOSITE: dict[Side, Side] = {"top": "bottom", "bottom": "top", "left": "right", "right": "left"}
 
 
 @dataclass(frozen=True)

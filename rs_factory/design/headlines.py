@@ -10,6 +10,7 @@ from rs_factory.design.colours import Colour, readable
 from rs_factory.design.geometry import Box
 from rs_factory.design.parts import Element, Figure, TextRun
 from rs_factory.design.style import Style
+from rs_factory.design.wrapping import break_cost
 from rs_factory.text.headlines import width as letters_in
 
 # The last row lies on a ribbon, or has the stress colour; or every row lies on a label.
@@ -70,6 +71,9 @@ def _around(pieces: list[str], key: str) -> list[list[str]]:
     if not key or at < 0 or letters_in(text) - letters_in(key) < 4:
         return [[], pieces, []]
     first, last = sum(end <= at for end in ends), sum(end < at + len(key) for end in ends) + 1
+    # "With a" leads in to the key, and would dangle at the end of a row.
+    while first and pieces[first - 1].isascii() and break_cost(pieces[first - 1]) == 1:
+        first -= 1
     # "A" is too little for a row.
     first = first if letters_in("".join(pieces[:first]).strip()) > 3 else 0
     return [pieces[:first], pieces[first:last], pieces[last:]]

@@ -57,6 +57,11 @@ class Layout:
     # From back to front.
     elements: Sequence[Element]
 
+    @property
+    def share_shown(self) -> float:
+        """The share of the frame that its products take."""
+        return sum(one.box.area for one in self.elements if one.kind == "product") / self.backdrop.frame.area
+
     def pixels(self, size: tuple[int, int]) -> Pixels:
         canvas = self.backdrop.draw(size)
         draw_over(canvas, self.elements, size[0] / self.backdrop.frame.width)

@@ -46,6 +46,7 @@ class Picture:
         self.box = outlines.bounds(self.points) if self.transparent else subject.box.in_pixels(*self.size)
         self.overlays = [overlay.in_pixels(*self.size) for overlay in subject.overlays]
         self.lettering = [line.in_pixels(*self.size) for line in subject.lettering]
+        self.core = subject.core and (subject.core[0] * self.size[0], subject.core[1] * self.size[1])
         # As shares of the product's box, so that they hold for its cut-out too.
         box = subject.box
         self._details = [((x - box.left) / box.width, (y - box.top) / box.height) for x, y in subject.details]

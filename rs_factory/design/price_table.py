@@ -95,21 +95,21 @@ def price_boxes(
         box = replace(box, top=box.bottom - box.height * (shares[index] / max(shares)) ** 0.6)
         card = Card.gold(style).unless_lost(Card.paper(style)) if index == lit else Card.opposite(style)
         parts: list[Part] = [*card.plate(box)]
-        slots = split(box.grown(-16, -18), [one.size**0.8 for one in fields], 4)
-        for field, slot in zip(fields, slots, strict=True):
+        cells = split(box.grown(-16, -18), [one.size**0.8 for one in fields], 4)
+        for field, cell in zip(fields, cells, strict=True):
             largest = field.size * (shares[index] / max(shares)) ** (1.4 if field is amounts else 0.3)
-            size = card.size_for([field.lines[index]] if steps else field.lines, slot, largest)
+            size = card.size_for([field.lines[index]] if steps else field.lines, cell, largest)
             if not size or (field is amounts and size < _SMALLEST_IN_A_BOX):
                 return []
             colour = _amount_colour(card, entries[index]) if field is amounts else None
-            runs = card.set(field.lines[index], slot, size, colour=colour)
+            runs = card.set(field.lines[index], cell, size, colour=colour)
             parts += struck(runs) if field is olds else runs
         elements.append(_entering(parts, index, lit))
     return elements
 
 
 def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int | None) -> list[Element]:
-    card, gold, tall = Card.paper(style), Card.gold(style), boxes[0].height
+    card, gold, tall = Card.paper(style), Card.gold(style).unless_lost(Card.opposite(style)), boxes[0].height
     names = [[Span(f"{each.name} "), Span(each.height, 0.8, strong=False)] for each in entries]
     columns = labels, olds, amounts = (
         _Field(names, tall * 0.56),
@@ -120,15 +120,15 @@ def _rows(style: Style, entries: Sequence[Entry], boxes: Sequence[Box], lit: int
     needs = [max(card.width(line, size) for line in lines) for lines, size in columns]
     inner, gap = boxes[0].grown(-tall * 0.22, -6), tall * 0.16
     needs[0] = max(inner.width - 2 * gap - needs[1] - needs[2] - 2, 1)
-    slots = split(inner, needs, gap, across=True)
-    sizes = [card.size_for(lines, slot, size) for (lines, size), slot in zip(columns, slots, strict=True)]
+    cells = split(inner, needs, gap, across=True)
+    sizes = [card.size_for(lines, cell, size) for (lines, size), cell in zip(columns, cells, strict=True)]
     if not all(sizes):
         return []
-    longest = slots[0].right + gap / 2 - boxes[0].left
+    longest = cells[0].right + gap / 2 - boxes[0].left
     plain = min(max(card.width(line, sizes[0]) for line in labels.lines) + tall * 0.5, longest)
     elements = []
     for index, (entry, box) in enumerate(zip(entries, boxes, strict=False)):
-        label, old, now = (slot.moved(box.left - boxes[0].left, box.top - boxes[0].top) for slot in slots)
+        label, old, now = (cell.moved(box.left - boxes[0].left, box.top - boxes[0].top) for cell in cells)
         # With heights, the bars are to scale.
         bar = replace(box, right=box.left + (longest * entry.scale or plain))
         card, tab = Card.paper(style), gold

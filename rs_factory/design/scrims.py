@@ -20,14 +20,14 @@ _FADE = 170
 _SPARE = 1.15
 # The least busy backdrop between the product and an edge that is extended, and the most that is used.
 _LEAST_MARGIN, _WIDEST_MARGIN = 40, 240
-# A longer extension of a busy backdrop shows as streaks: where it is nearly even, under words, and beside the product.
-_MOST_EVEN, _MOST_HIDDEN, _MOST_BARE = 480, 340, 64
+# A longer extension of a busy backdrop shows as streaks: where it is nearly even, and under words.
+_MOST_EVEN, _MOST_HIDDEN = 480, 340
 
 
 def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = False) -> bool:
     """Return whether the photo has backdrop to extend, at each edge that falls short of the frame.
 
-    An even backdrop extends unseen. A busy one is a smear, unless it is narrow or lies under the words on `side`.
+    An even backdrop extends unseen. A busy one is a smear, unless it lies under the words on `side`.
     With `sideways`, panels end the photo above and below.
     """
     grey, seen = _coarse(crop, frame)[..., 1], crop.photo.intersection(frame)
@@ -36,10 +36,8 @@ def can_extend(crop: Crop, frame: Box, side: Side | None, *, sideways: bool = Fa
             continue
         depths = 12, 16 + _depth(margin) / 2
         step, grain = _roughness(grey, seen, axis, [edge + inward * depth for depth in depths])
-        if side and axis == (side in ("top", "bottom")):
-            most = math.inf if crop.picture.filmed else _MOST_HIDDEN
-        else:
-            most = 0 if axis else _MOST_BARE
+        is_hidden = side and axis == (side in ("top", "bottom"))
+        most = (math.inf if crop.picture.filmed else _MOST_HIDDEN) if is_hidden else 0
         length = abs(edge - frame.span(axis)[inward < 0])
         is_even = step < 22 and grain < (2 if crop.picture.plain or length < _MOST_EVEN else 0.8)
         if not (is_even or (length < most and margin >= _LEAST_MARGIN)):

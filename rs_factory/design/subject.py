@@ -11,6 +11,8 @@ class Subject(Value):
     box: Box = Box(0, 0, 1, 1)
     # Points on the product that are worth a close-up, best first. There may be none.
     details: tuple[tuple[float, float], ...] = ()
+    # The middle of a close view that is mostly product. A thin or open product has none.
+    core: tuple[float, float] | None = None
     # Stickers, watermarks and burnt-in text, which are no part of the product.
     overlays: tuple[Box, ...] = ()
     # The longer lines of writing on the product.

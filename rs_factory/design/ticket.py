@@ -77,11 +77,11 @@ def ticket(style: Style, region: Box, call: Call, logo: Picture | None = None) -
 
 
 def _stub(card: Card, call: Call, box: Box) -> list[Part]:
-    gold, slots = Card.gold(card.style), split(box, (1.15, 0.52, 1.25) if call.code else (1,), 4)
-    parts: list[Part] = [*card.set([Span(call.heading)], slots[0], 110)]
+    gold, cells = Card.gold(card.style), split(box, (1.15, 0.52, 1.25) if call.code else (1,), 4)
+    parts: list[Part] = [*card.set([Span(call.heading)], cells[0], 110)]
     if call.code:
-        parts += card.set([Span(_QUOTE_THE_CODE[card.style.language], strong=False)], slots[-2], 42)
-        chip = Box.centred(*slots[-1].centre, min(slots[-1].width, 420), slots[-1].height)
+        parts += card.set([Span(_QUOTE_THE_CODE[card.style.language], strong=False)], cells[-2], 42)
+        chip = Box.centred(*cells[-1].centre, min(cells[-1].width, 420), cells[-1].height)
         parts.append(Figure(outlines.rounded(chip, 22), (gold.fill,)))
         parts += gold.set([Span(call.code)], chip.grown(-22, -14), 122)
     return parts
@@ -99,8 +99,8 @@ def _contacts(card: Card, logo: Picture | None, width: float, size: float) -> li
         rows[0] += mark.centred(mark.box.width / 2, size * 0.7).parts
     for way, text in entries:
         text = f"LINE {text}" if way == "line" and "line" not in text.lower() else text
-        slot = Box(size * 1.35 * bool(way), 0, width, size * 1.4)
-        if not (runs := card.set([Span(text, strong=not way)], slot, size, LEFT)):
+        cell = Box(size * 1.35 * bool(way), 0, width, size * 1.4)
+        if not (runs := card.set([Span(text, strong=not way)], cell, size, LEFT)):
             continue
         entry: list[Part] = [*runs]
         if way:

@@ -134,7 +134,9 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     letters = [letters_in("".join(pieces[row.start : row.stop]).strip()) for row in rows]
     is_lost = min(letters) <= min(5, max(letters) * 0.6)
     # So does "A low," over the rest of its sentence.
-    is_stub = "," in pieces[rows[0].stop - 1] and letters[0] < max(letters) * 0.4
+    is_stub = letters[0] < max(letters) * (
+        0.3 if costs[:1] == [0] and "," not in pieces[rows[0].stop - 1] else 0.45
+    )
     lost = is_lost * (0.5 if len(rows) > 2 else 0.15) + 0.4 * is_stub
     return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + lost
 

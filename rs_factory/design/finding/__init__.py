@@ -26,6 +26,8 @@ from rs_factory.media.images import on_white
 # All but text is measured on a square thumbnail of this many pixels a side.
 _SIDE = 160
 _THUMBNAIL = Box(0, 0, _SIDE, _SIDE)
+# How much of the product's longer side a close view has.
+_CLOSE_VIEW = 0.55
 
 
 def find_subject(
@@ -40,10 +42,8 @@ def find_subject(
     `model` scores the picture's parts from 0 to 1, and is asked only about a busy scene. A `marked` box overrules all.
     """
     rgb = np.asarray(on_white(picture).resize((_SIDE, _SIDE), Image.Resampling.BOX))
-    lab, (texts, stickers) = (
-        lab_of(rgb),
-        find_lettering(np.asarray(on_white(picture)), _SIDE) if read else ([], []),
-    )
+    lab = lab_of(rgb)
+    texts, stickers, discs = find_lettering(np.asarray(on_white(picture)), _SIDE) if read else ([], [], [])
     # A name plate may be as flat as a sticker, but it is not out by the picture's edge.
     stickers = [box for box in stickers if not _THUMBNAIL.grown(-0.08 * _SIDE).holds(box)]
     outline = on_plain_backdrop(lab, grown(painted(texts + stickers, rgb.shape), 2))
@@ -63,15 +63,22 @@ def find_subject(
 
     hull = _hull(product)
     overlays = [box for box in dict.fromkeys(texts + stickers) if hull[area_of(box)].mean() < 0.7]
+    overlays += [box for box in discs if hull[area_of(box)].mean() < 0.3]
     engraving = painted([box for box in texts if box not in overlays], rgb.shape)
     left, top, width, height = cv2.boundingRect(product.astype(np.uint8))
     box = Box(left, top, left + width, top + height)
     clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
+    interest = np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 5 * engraving)
+    details = _details(interest, clear, box)
+    # On a plain backdrop nothing tells the product from a prop beside it.
+    is_unsure = outline is not None and _is_in_pieces(product)
+    solid = (
+        score * product if outline is None and not marked else filled(grown(product, 2)).astype(np.float32)
+    )
     return Subject(
         box=marked or _in_shares(box.grown(margin if min(width, height) > 20 else 3)),
-        details=_details(
-            np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 5 * engraving), clear, box
-        ),
+        details=details,
+        core=None if is_unsure or not details else _core(solid, details[0], box, picture.size),
         overlays=tuple(map(_in_shares, overlays)),
         lettering=tuple(
             _in_shares(line)
@@ -112,6 +119,11 @@ def _product(likely: Mask, texts: list[Box]) -> Mask:
     return np.asarray(product if product.sum() > 20 else np.ones_like(product))
 
 
+def _is_in_pieces(product: Mask) -> bool:
+    areas = labelled(filled(grown(product, 2)))[1]
+    return bool((areas > 0.15 * areas.sum()).sum() > 1)
+
+
 def _hull(product: Mask) -> Mask:
     outline = cv2.convexHull(np.argwhere(product)[:, ::-1].astype(np.int32))
     return np.asarray(cv2.fillConvexPoly(np.zeros(product.shape, np.uint8), outline, 1), bool)
@@ -130,6 +142,18 @@ def _details(interest: Floats, allowed: Mask, box: Box) -> tuple[tuple[float, fl
         points.append(((column + 0.5) / _SIDE, (row + 0.5) / _SIDE))
         score[area_of(Box.centred(column, row, box.width * 0.7 + 2, box.height * 0.6 + 2))] = 0
     return tuple(points)
+
+
+def _core(
+    solid: Floats, detail: tuple[float, float], box: Box, size: tuple[int, int]
+) -> tuple[float, float] | None:
+    """Return the middle of the close view that has the most product in it, drawn toward the best detail."""
+    side = _CLOSE_VIEW * max(box.width * size[0], box.height * size[1])
+    shares = cv2.blur(solid, [round(side / one) + 1 for one in size], borderType=cv2.BORDER_CONSTANT)
+    y, x = np.indices(solid.shape)
+    away = np.hypot((x - detail[0] * _SIDE) * size[0], (y - detail[1] * _SIDE) * size[1]) / side
+    row, column = divmod(int((shares * np.exp(-2.5 * away**2)).argmax()), _SIDE)
+    return ((column + 0.5) / _SIDE, (row + 0.5) / _SIDE) if shares[row, column] > 0.5 else None
 
 
 def _in_shares(box: Box) -> Box:

@@ -1,7 +1,9 @@
 """Finds the text in a picture, with PaddleOCR's detector as the rapidocr package ships it."""
 
 import functools
+import math
 import os
+from collections.abc import Callable
 from importlib.metadata import distribution
 from typing import Any
 
@@ -15,11 +17,14 @@ from rs_factory.media.cutouts.pixels import Mask, filled, grown, touching
 _WEIGHTS = "rapidocr/models/PP-OCRv6_det_small.onnx"
 
 
-def find_lettering(rgb: Pixels, side: int) -> tuple[list[Box], list[Box]]:
-    """Return the lines of text and the stickers that they are on, as boxes on a square of that side."""
+def find_lettering(rgb: Pixels, side: int) -> tuple[list[Box], list[Box], list[Box]]:
+    """Return the lines of text, and the stickers and discs that they are on, as boxes on a square of that side."""
     texts, scale = _texts(rgb), np.tile(side / np.array(rgb.shape[1::-1]), 2)
-    stickers = filter(None, (_sticker_around(text, rgb) for text in texts[:40]))
-    return [Box(*scale * box.edges) for box in texts], [Box(*scale * box.edges) for box in stickers]
+
+    def found(around: Callable[[Box, Pixels], Box | None]) -> list[Box]:
+        return [Box(*scale * box.edges) for text in texts[:40] if (box := around(text, rgb))]
+
+    return [Box(*scale * box.edges) for box in texts], found(_sticker_around), found(_disc_around)
 
 
 def _texts(rgb: Pixels) -> list[Box]:
@@ -55,6 +60,23 @@ def _sticker_around(text: Box, rgb: Pixels) -> Box | None:
     # A sticker ends sharply, where a patch of a smooth backdrop fades.
     whole = filled(patch)
     return box if np.percentile(unlike[grown(whole, 5) & ~grown(whole, 3)], 25) > 20 else None
+
+
+def _disc_around(text: Box, rgb: Pixels) -> Box | None:
+    """Return the circle that the text is in the middle of, as on a see-through badge or a round logo."""
+    reach = min(max(text.width, text.height) * 1.2, 0.3 * min(rgb.shape[:2]))
+    rows, columns = area_of(Box.centred(*text.centre, 2.4 * reach, 2.4 * reach))
+    grey = cv2.GaussianBlur(cv2.cvtColor(rgb[rows, columns], cv2.COLOR_RGB2GRAY), (0, 0), 1)
+    least = round(text.width * 0.45)
+    circles = cv2.HoughCircles(
+        grey, cv2.HOUGH_GRADIENT_ALT, 1.5, 1, None, 150, 0.7, least, max(round(reach), least + 1)
+    )
+    discs = (
+        Box.centred(x + columns.start, y + rows.start, 2.1 * radius, 2.1 * radius)
+        for x, y, radius in ([] if circles is None else circles.reshape(-1, 3).tolist())
+    )
+    around = (one for one in discs if math.dist(one.centre, text.centre) < one.width / 4)
+    return max(around, key=lambda one: one.area, default=None)
 
 
 def area_of(box: Box) -> tuple[slice, slice]:

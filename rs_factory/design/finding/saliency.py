@@ -24,7 +24,9 @@ def on_plain_backdrop(lab: Floats, ignored: Mask) -> Mask | None:
     # Glass on white has very faint edges, so the floor is only just above the backdrop's own grain.
     # A dark floor's faint edges are a reflection.
     faintest = 0.6 if np.median(lab[_rim(lab), 0]) > 50 else 1.5
-    floor = max(faintest, 2.5 * float(np.percentile(edges[_rim(lab)], 80)))
+    # A catalogue picture on pure white is often cropped so close that its product is in the rim.
+    usual = 55 if np.median(lab[_rim(lab), 0]) > 98.5 else 80
+    floor = max(faintest, 2.5 * float(np.percentile(edges[_rim(lab)], usual)))
     upright = cv2.dilate(((across > floor) & ~ignored).astype(np.uint8), np.ones((5, 9), np.uint8)) > 0
     # A level edge that runs out of the picture is the end of the table.
     table = touching((edges > floor) & ~upright, _rim(lab))

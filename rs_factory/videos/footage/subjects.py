@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rs_factory.media.finder import Finder
 
 # Findings are stored, so raise this whenever the same picture would get another.
-VERSION = 4
+VERSION = 5
 # Of each kind, for each product. Any later shot is shown whole.
 _MOST_SHOTS = 10
 # Of the same product, to tell it from what lies around it.

@@ -58,7 +58,10 @@ def _cover(deck: Deck) -> Draft:
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
-        *(layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides), 0) for one in heights),
+        *(
+            layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides, deck.others(lead)), 0)
+            for one in heights
+        ),
         beside(canvas, lead, block, 640, "cutout"),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
@@ -104,18 +107,10 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         yield _list(deck, part, spare, number)
     if len(deck.photos) == 1 and (large := photo_alone(deck.canvas, deck.lead)):
         yield Draft(deck.name, iter([large]))
-    is_named = False
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        if caption:
-            yield Draft(says, ways)
-            continue
-        # A photo that cannot fill its slide has the product's name, but only the first such.
-        bare = photo_alone(deck.canvas, photo)
-        if not bare and is_named:
-            bare = layouts.on_a_mount(deck.canvas, photo)
-        is_named |= not bare
-        yield Draft(says, chain([bare], ways))
+        bare = [] if caption else [layouts.wordless(deck.canvas, photo, deck.others(photo))]
+        yield Draft(says, chain(bare, ways))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
@@ -131,7 +126,12 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
     sides: list[Side] = ["top" if picture.cutout or not number % 2 else "bottom", "left"]
-    ways = chain(*(beside(canvas, picture, block, height, "cutout", sides) for height in (560, 900)))
+    ways = chain(
+        *(
+            beside(canvas, picture, block, height, "cutout", sides, deck.others(picture), number)
+            for height in (560, 900)
+        )
+    )
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
@@ -140,7 +140,9 @@ def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
     canvas = deck.on("paper", picture) if number % 2 else deck.canvas.on("accent")
     view: View = "cutout" if picture is deck.lead and picture.cutout else "photo"
     block = blocks.title(point, size=170)
-    ways = beside(canvas, picture, block, 240, view, ["top" if view == "cutout" else "bottom"])
+    ways = beside(
+        canvas, picture, block, 240, view, ["top" if view == "cutout" else "bottom"], deck.others(picture)
+    )
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
 
 
@@ -176,11 +178,21 @@ def _price(deck: Deck) -> Iterator[Draft]:
     product, terms = deck.product, deck.words.terms
     if product.price.kind not in ("none", "ask") or terms:
         says = ". ".join(filter(None, (product.price.shown(product.language), *terms)))
-        yield Draft(says, _with_price(deck.on(deck.ground, deck.lead), deck.lead, product, terms, "staged"))
+        yield Draft(
+            says,
+            _with_price(
+                deck.on(deck.ground, deck.lead), deck.lead, product, terms, "staged", deck.others(deck.lead)
+            ),
+        )
 
 
 def _with_price(
-    canvas: Canvas, picture: Picture, product: Product, below: Sequence[str], view: View
+    canvas: Canvas,
+    picture: Picture,
+    product: Product,
+    below: Sequence[str],
+    view: View,
+    others: Sequence[Picture] = (),
 ) -> Layouts:
     name = short_name(product.name)
     title = blocks.title(Line(name), size=110, below=below)
@@ -188,13 +200,22 @@ def _with_price(
     # Beside a rosette, a long Thai name would break where it should not.
     if product.price.kind == "exact" and not breaks_well(canvas.style, name, _BESIDE_EMS):
         yield from beside(
-            canvas, picture, stacked((title, 0.42), (bare_price(product.price, 210), 1)), 440, view, ["top"]
+            canvas,
+            picture,
+            stacked((title, 0.42), (bare_price(product.price, 210), 1)),
+            440,
+            view,
+            ["top"],
+            others,
+            1,
         )
     entries = entries_of(product, canvas.style.language)
     if picture.cutout and 2 <= len(entries) <= 4 and entries[0].scale:
         yield lineups.to_scale(canvas, picture.cutout, block, [each.scale for each in entries], None)
     for height in (min(200 + 112 * len(entries), 700) if entries else 370, 900):
-        yield from beside(canvas, picture, block, height, view, ["top"] if entries else ["top", "left"])
+        yield from beside(
+            canvas, picture, block, height, view, ["top"] if entries else ["top", "left"], others, 1
+        )
 
 
 def _order(deck: Deck) -> Draft:

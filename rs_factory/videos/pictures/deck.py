@@ -63,6 +63,10 @@ class Deck:
         """The sides on which the product's name may go. A narrow column could break it where it should not."""
         return ["top", "left"] if breaks_well(self.canvas.style, self.name) else ["top"]
 
+    def others(self, picture: Picture) -> list[Picture]:
+        """List the product's other photos, which may go beside this one."""
+        return [one for one in self.photos if one is not picture and not one.transparent]
+
     def on(self, ground: Ground, picture: Picture) -> Canvas:
         """Return the canvas on a ground, or on the dark one if the product is as pale as that."""
         palette = self.canvas.style.on(ground).palette
@@ -77,7 +81,8 @@ class Deck:
         if name.casefold() in hook.text.casefold():
             # Thai joins its words, and a row that breaks inside the name can say something else.
             spaced = hook.text.replace(name, f" {name} ") if thai.RUN.search(name) else hook.text
-            return blocks.title(Line(spaced, name), stress, size, below=terms)
+            key = hook.key if self.product.price.on_sale() and hook.key else name
+            return blocks.title(Line(spaced, key), stress, size, below=terms)
         # A picture is seen for a moment, so it leads with what is sold, unless the shop chose its hook or has an offer.
         is_news = self.product.hook or self.product.price.on_sale() or width(name) > _LONGEST_TITLE
         if is_news and width(hook.text) <= max(_LONGEST_TITLE, width(name)):

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 
 from rs_factory.catalogue.products import Product
-from rs_factory.design import crops, outlines, products, titles
+from rs_factory.design import collages, crops, outlines, products, titles
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
-from rs_factory.design.compositions import full_bleed, staged
+from rs_factory.design.compositions import full_bleed, photo_alone, staged
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element, Figure
@@ -24,6 +24,10 @@ Layouts = Iterator[Layout | None]
 View = Literal["cutout", "staged", "photo"]
 
 _COLUMN, _GAP, _RADIUS = 440, 36, 52
+# The least share of its window that a photo takes by itself, if it is the only one and if not.
+_LEAST_ALONE = 0.4, 0.56
+# A photo that is lower than this across the slide is a strip.
+_STRIP = 520
 
 
 def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
@@ -41,10 +45,13 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def on_a_mount(canvas: Canvas, picture: Picture) -> Layout | None:
-    """Show a photo with no words, on a mount."""
-    shown = [] if picture.transparent else _mounted(picture, canvas.frame.grown(-52))
-    return staged(canvas, shown, canvas.frame, "plain") if shown else None
+def wordless(canvas: Canvas, picture: Picture, others: Sequence[Picture]) -> Layout | None:
+    """Show a photo with no words: over the whole slide, or else with the others, or else on a mount."""
+    if picture.transparent:
+        return None
+    window = canvas.frame.grown(-40)
+    shown = collages.collage(window, [picture, *others]) or _mounted(picture, window.grown(-12))
+    return photo_alone(canvas, picture) or staged(canvas, shown, canvas.frame, "plain")
 
 
 def beside(
@@ -54,13 +61,16 @@ def beside(
     height: float,
     view: View,
     sides: Sequence[Side] = ("top", "left"),
+    others: Sequence[Picture] = (),
+    turn: int = 0,
 ) -> Layouts:
     """Yield the words on each side with the product in the rest of the frame, the largest product first."""
     safe, frame, found = canvas.safe.box, canvas.frame, []
     # A wide photo runs from side to side at its own height, which leaves the words more room.
     is_photo = not picture.transparent and view != "staged" and (view != "cutout" or not picture.cutout)
     tallest = crops.filling(picture, frame).content.height * frame.width / picture.box.width * 0.96
-    least = min(max(frame.height - tallest - 2 * _GAP - 64, 0), frame.height * 0.45) if is_photo else 0
+    spans = is_photo and tallest > _STRIP
+    least = min(max(frame.height - tallest - 2 * _GAP - 64, 0), frame.height * 0.45) if spans else 0
     for side in sides:
         region = (
             replace(safe, right=safe.left + _COLUMN)
@@ -81,7 +91,7 @@ def beside(
             frame, **{side: {"top": taken.bottom, "bottom": taken.top, "left": taken.right}[side]}
         )
         if min(window.width, window.height) > 200 and (
-            shown := _shown(canvas.style, picture, window, side, view)
+            shown := _shown(canvas.style, [picture, *others], window, side, view, turn)
         ):
             elements = [*shown, *(one.moved(0, down) for one in words)]
             layout = staged(canvas, elements, window.grown(-30), "" if view == "staged" else "plain")
@@ -92,21 +102,25 @@ def beside(
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
-def _shown(style: Style, picture: Picture, window: Box, side: Side, view: View) -> list[Element]:
+def _shown(
+    style: Style, pictures: Sequence[Picture], window: Box, side: Side, view: View, turn: int
+) -> list[Element]:
+    picture = pictures[0]
     inner = replace(window.grown(-40), **{side: getattr(window, side)})
-    if view == "staged":
-        return products.show(style, picture, inner)
-    if picture.cutout and (view == "cutout" or picture.transparent):
-        return products.cut_out(style, picture.cutout, inner)
+    if picture.cutout and (view != "photo" or picture.transparent):
+        return (products.show if view == "staged" else products.cut_out)(style, picture.cutout, inner)
     crop = crops.filling(picture, window)
-    if crop.zoom < crops.SHARP * 1.3 and crop.shows_all(window):
+    if view != "staged" and crop.zoom < crops.SHARP * 1.3 and crop.shows_all(window):
         # The photo runs off three edges, and is rounded toward the words.
         sheet = replace(
             window.grown(0, _RADIUS) if side != "left" else window.grown(_RADIUS, 0),
             **{side: getattr(window, side)},
         )
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
-    return _mounted(picture, inner.grown(-12))
+    alone = products.show(style, picture, inner) if view == "staged" else _mounted(picture, inner.grown(-12))
+    # A photo of quite another shape than its window shares that with the other photos, or with its macro.
+    is_small = alone[-1].box.area < inner.area * _LEAST_ALONE[len(pictures) > 1]
+    return (is_small and collages.collage(inner, pictures, mirrored=bool(turn % 2))[::-1]) or alone
 
 
 def _mounted(picture: Picture, inner: Box) -> list[Element]:
@@ -177,6 +191,6 @@ def with_ribbon(layouts: Layouts, number: int) -> Layouts:
             (one.box.bottom, np.interp(one.box.right, x, y) - 60) for one in layout.elements if one.is_mark
         )
         is_free = not layout.backdrop.style.outlined and all(bottom < top for bottom, top in tops)
-        # Beside a photo that runs off the slide, only a stub of it would show.
-        is_free &= all(one.box.right < frame.right for one in layout.elements if one.kind == "product")
+        # Beside a wide photo, only a stub of it would show.
+        is_free &= all(one.box.right < frame.right - 100 for one in layout.elements if one.window)
         yield replace(layout, elements=[ribbon, *layout.elements]) if is_free else layout

@@ -10,6 +10,7 @@ from rs_factory.text.months import day_and_month
 from rs_factory.text.names import short_name
 from rs_factory.videos.on_screen import says_more
 from rs_factory.videos.render.scenes.header import until
+from rs_factory.videos.render.scenes.wording import listed_phrases
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import Script, VideoProduct
@@ -49,7 +50,8 @@ class Words:
             if each.role in ("offer", "call"):
                 (terms if each.role == "offer" else calls).append(without_full_stop(line))
             else:
-                points[each.item].append(Line(without_full_stop(line), each.headline))
+                listed = [Line(phrase) for phrase in listed_phrases(line) if not phrase.isascii()]
+                points[each.item] += listed or [Line(without_full_stop(line), each.headline)]
         button = next((each.headline for _, each in rest if each.role == "call"), "")
         return cls(Line(without_full_stop(hook), cue.headline), points, terms, button, calls)
 

@@ -25,6 +25,8 @@ _A_WORD = 6
 _NO_OPENING = re.compile(
     r"(?i)^(?:it|its|they|their|this|these|that|the|and|also|plus|each|comes|available|includes|stands)\b"
     r"|\b(?:them|she|he|her|his)\b"
+    # So does the name of a lesser part, with a word or two for its looks.
+    r"|^(?:[\w-]+ ){1,3}(?:base|border|rim|lid|handles?|straps?|stand|plate|feet|frame|edges?|top|back|trim)\.?$"
     r"|\b(?:pockets?|zip\w*|closure|collar|neckline|waist\w*|lining|placket|sleeves?)\b|%.*%|^\d+ |[()]|[.!] "
     r"|^(?:และ|พร้อม|มาพร้อม|ตั้ง|อีกทั้ง|นอกจาก|ขนาด|สูง|กว้าง|ยาว|หนา|น้ำหนัก|มี|ฐาน|วัสดุ|รหัส|สินค้า|เหมาะ)"
     r"|^(?:ไม้อัด|พลาสติก|พื้น|หูจับ|ฝา)"

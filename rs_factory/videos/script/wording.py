@@ -43,7 +43,7 @@ PRICE_OPENINGS = (
 QUESTIONS = (
     Opening(Text("Have you seen {the_name}?", "กำลังหา{name}อยู่ไหม")),
     Opening(Text("Could this be the one?", "ใช่แบบที่ตามหาอยู่ไหม")),
-    Opening(Text("Fancy {the_name}?", "ใครหา{name} มาทางนี้")),
+    Opening(Text("How about {the_name}?", "ใครหา{name} มาทางนี้")),
     Opening(Text("Still looking for the right one?", "ยังหาที่ถูกใจไม่เจอใช่ไหม")),
 )
 SHOUTS = tuple(

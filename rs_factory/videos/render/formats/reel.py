@@ -1,12 +1,22 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from rs_factory.design import crops, lineups, showpieces
+from collections.abc import Callable
+from functools import partial
+
+from rs_factory.design import collages, crops, showpieces
 from rs_factory.design.backdrops import Pattern
-from rs_factory.design.compositions import between_views, edge_to_edge, full_bleed, on_stage, photo_alone
-from rs_factory.design.geometry import Side
+from rs_factory.design.compositions import (
+    between_views,
+    edge_to_edge,
+    full_bleed,
+    on_stage,
+    over_views,
+    photo_alone,
+)
+from rs_factory.design.geometry import Box, Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
-from rs_factory.design.photos import Picture
+from rs_factory.design.parts import Element
 from rs_factory.design.regions import HEIGHTS, sides_for
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
@@ -15,6 +25,7 @@ from rs_factory.videos.render.scenes.staging import beside, burst, giant_word, l
 
 # Words beside or under the product are not worth it if they are smaller than this.
 _LARGE = 80
+_STRESSES: tuple[Stress, ...] = "ribbon", "colour", "ribbon", "labels"
 _POSTCARDS: tuple[tuple[Stress, Pattern], ...] = ("ribbon", "rays"), ("colour", ""), ("labels", "beam")
 
 
@@ -26,9 +37,7 @@ def _on_photo(stress: Stress, *, centred: bool = False) -> SceneLayout:
         block = scene.words(stress, centred=centred and side == "top")
         if scene.detail is None and not scene.picture.transparent:
             return edge_to_edge(scene.canvas, scene.picture, block, side=side)
-        return _if_it_suits_the_words(
-            scene, full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
-        )
+        return full_bleed(scene.canvas, scene.picture, block, side, scene.detail)
 
     return lay_out
 
@@ -39,10 +48,7 @@ def _on_panel(stress: Stress) -> SceneLayout:
             return None
         scene = scene.level if stress == "colour" else scene
         block, side = scene.words(stress), _side(scene)
-        layout = edge_to_edge(
-            scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail
-        )
-        return _if_it_suits_the_words(scene, layout)
+        return edge_to_edge(scene.canvas, scene.picture, block, side=side, cover="panel", close=scene.detail)
 
     return lay_out
 
@@ -68,38 +74,65 @@ def column(scene: Scene) -> Layout | None:
     if scene.together or scene.picture.filmed or not scene.suits_a_column:
         return None
     layout = full_bleed(scene.canvas, scene.picture, scene.words("colour"), "left", scene.detail)
-    return _if_large(_if_it_suits_the_words(scene, layout), 0.24)
+    return _if_large(layout, 0.24)
 
 
 def band(scene: Scene) -> Layout | None:
-    """Put the words between two photos of the product."""
-    if not (others := _other_photos(scene)):
+    """Put the words between the whole product and its other photos, or its macro."""
+    if not scene.is_a_photo:
         return None
-    words = scene.words("ribbon", signed=False)
-    return _if_large(between_views(scene.canvas, words, scene.picture, others[0]), 0)
+    words, fill = (
+        scene.words("ribbon", signed=False),
+        partial(collages.row, photos=scene.others, whole=scene.picture),
+    )
+    return _if_large(between_views(scene.canvas, words, scene.picture, fill), 0)
 
 
 def collage(scene: Scene) -> Layout | None:
-    """Show three photos of the product at once."""
-    if len(others := _other_photos(scene)) < 2:
+    """Show the whole product beside its other photos or its details."""
+    if (
+        scene.timed.role == "hook"
+        and not scene.others
+        and scene.picture.box.width < scene.picture.box.height * 1.4
+    ):
         return None
-    words = scene.words("labels", centred=True)
-    layout = lineups.mosaic(scene.canvas, [scene.picture, *others[:2]], words)
-    # A photo that does not fill its cell has a ground of its own, and looks shrunken beside those that do.
-    return _if_large(layout, 0.42) if layout and all(one.kind != "decor" for one in layout.elements) else None
+    stress = _STRESSES[scene.turn % len(_STRESSES)]
+    return scene.in_a_collage(scene.words(stress, centred=stress == "labels"))
 
 
-def _other_photos(scene: Scene) -> list[Picture]:
-    photos = [one for one in scene.pictures.values() if not (one.filmed or one.transparent)]
-    is_one = scene.picture in photos and not scene.product.items
-    return [one for one in photos if one is not scene.picture and is_one]
+def close_up(scene: Scene) -> Layout | None:
+    """Fill the picture with a detail, under words that are true of any part of the product."""
+    return _close(scene, lambda _: []) if scene.timed.is_general else None
+
+
+def inset(scene: Scene) -> Layout | None:
+    """Fill the picture with a detail, and show the whole product small in a corner."""
+    # In a close-up of an upright product, every corner has something that matters.
+    if scene.timed.is_general or scene.picture.box.height > scene.picture.box.width * 1.1:
+        return None
+    layout = _close(scene, collages.inset)
+    return layout if layout and sum(one.kind == "product" for one in layout.elements) > 1 else None
+
+
+def _close(scene: Scene, added: Callable[[collages.Cell], list[Element]]) -> Layout | None:
+    def fill(window: Box) -> list[Element]:
+        crop = crops.macro(scene.picture, window)
+        return [*collages.elements([(crop, window)]), *added((crop, window))] if crop else []
+
+    # With other photos to show, it is not worth the risk that a macro misses what matters.
+    if not scene.is_a_photo or scene.others:
+        return None
+    words = scene.words(_STRESSES[scene.turn % len(_STRESSES)])
+    return over_views(scene.canvas, words, fill, "left" if scene.canvas.safe.shape is Shape.WIDE else "top")
 
 
 def priced(scene: Scene) -> Layout | None:
     """Open on a giant price under the words, if they do not give a figure themselves."""
     # A photo that is all product would be left too small.
     is_tight = not scene.cutout and scene.picture.box.area > scene.picture.whole.area * 0.6
-    if is_tight or scene.timed.part or any(map(str.isdigit, scene.timed.text)):
+    # Without the name, the price would seem to be that of whatever the words are about.
+    is_named = scene.timed.name or scene.timed.is_the_name or scene.timed.text.endswith("?")
+    if is_tight or not is_named or scene.timed.part or any(map(str.isdigit, scene.timed.text)):
         return None
     return under_giant_price(scene, (scene.words("colour", centred=True, size=130, signed=False), 0.5))
 
@@ -130,19 +163,11 @@ def alone(scene: Scene) -> Layout | None:
     return photo_alone(scene.canvas, scene.picture)
 
 
-def _if_it_suits_the_words(scene: Scene, layout: Layout | None) -> Layout | None:
-    """Return the layout, unless it loses a part of the product that its words may be about."""
-    photo = layout.elements[0].window if layout else None
-    is_whole = not photo or photo.picture.filmed or crops.is_in_view(photo.product, photo.box)
-    return layout if is_whole or scene.timed.is_general else None
-
-
 def _if_large(layout: Layout | None, share: float) -> Layout | None:
     """Return the layout if its words are large, and its product takes that share of the frame."""
     if not layout or max((run.size for one in layout.elements for run in one.runs), default=0) < _LARGE:
         return None
-    shown = sum(one.box.area for one in layout.elements if one.kind == "product")
-    return layout if shown > layout.backdrop.frame.area * share else None
+    return layout if layout.share_shown > share else None
 
 
 ribbon, shade, labels = _on_photo("ribbon"), _on_photo("colour"), _on_photo("labels", centred=True)
@@ -155,8 +180,8 @@ FORMAT = Format(
             *(column, band, ribbon, under, collage, banner, beside, spot),
             *(shade, giant_word, under, spot, priced, column, band, labels, collage, postcard, panel),
         ),
-        "detail": (column, shade, banner, lens, ribbon, labels, panel, macro),
-        "feature": (under, column, giant_word, band, beside, lens, spot, ribbon, postcard, panel),
+        "detail": (inset, lens, macro, column, shade, ribbon, labels, banner, panel),
+        "feature": (under, column, giant_word, band, beside, collage, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
     },
     transitions=("cut", "whip", "cut", "flash"),

@@ -28,7 +28,7 @@ def cast(
         last, is_free = found[-1] if found else None, _is_free(scene)
         spare = sum(map(_is_free, scenes[index:])) - sum(not seen[source] for source in own)
         # Another photo is a surer change than a close-up, which could miss what the words point at.
-        is_apt = scene.is_general or len(own) == 1 or bool(last and last.source.clip)
+        is_apt = len(own) == 1 or bool(last and last.source.clip) or scene.part > 0
         is_due = is_free and is_apt and spare > 0 and not (staged and any(one.cutout for one in own))
         if last and scene.part and scene.role in ("hook", "offer", "item", "ticket") and not last.source.clip:
             # Words that outlast their scene keep its picture, or they would seem to be said twice.
@@ -43,14 +43,15 @@ def cast(
             if not is_free or scene.is_the_name:
                 own = [one for one in own if one.shows_all] or own
                 # A photo taken from much further away than the others makes a weak opening or price.
-                least = min(max(one.subject.box.area * (not one.clip) for one in own) * 0.65, 0.25)
+                least = min(max(one.subject.box.area * (not one.clip) for one in own) * 0.4, 0.12)
                 own = [one for one in own if one.clip or one.cutout or one.subject.box.area >= least]
             # The showpieces need a cut-out, so other photos get one scene in three.
             if staged and (not is_free or index < 2 or not all(one.source.cutout for one in found[-2:])):
                 own = [one for one in own if one.cutout] or own
             source = min(own, key=lambda one: (bool(last and one == last.source), seen[one]))
-            # The video ends on the picture that it opened on.
-            source = found[0].source if scene.role == "ticket" and found else source
+            # Another photo may be of a part alone, so the price and the ticket have the opening's picture.
+            is_last = scene.role == "ticket" or (scene.role == "offer" and not (source.clip or source.cutout))
+            source = found[0].source if is_last and found else source
             found.append(Casting(source))
         seen[source] += 1
     return _with_offsets(found, scenes, fps)

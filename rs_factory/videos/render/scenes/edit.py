@@ -34,11 +34,12 @@ from rs_factory.videos.render.frames.compositor import Compositor
 from rs_factory.videos.render.frames.playback import ClipPlayback
 from rs_factory.videos.render.logo import open_logo
 from rs_factory.videos.render.quality import Expected
-from rs_factory.videos.render.scenes.directing import direct, unread
+from rs_factory.videos.render.scenes.choosing import unread
+from rs_factory.videos.render.scenes.directing import direct
 from rs_factory.videos.render.scenes.plan import Plan
 
 # Raise this when a change to the code should make stored pictures out of date.
-LOOK_VERSION = 11
+LOOK_VERSION = 12
 _FRAMES_AHEAD = 24
 
 _LISTED = dict.fromkeys(("name", "description", "price", "offer_ends", "url"), True)

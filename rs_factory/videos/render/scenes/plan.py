@@ -1,12 +1,12 @@
 """Plans a video in its format, with all that is the same in every shape. Nothing is laid out or drawn here."""
 
 import functools
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rs_factory.design.photos import Picture
-from rs_factory.text.headlines import width
 from rs_factory.text.names import short_name
 from rs_factory.videos.on_screen import name_under, says_more
 from rs_factory.videos.render import clips
@@ -25,8 +25,11 @@ from rs_factory.videos.render.scenes.timing import (
 from rs_factory.videos.render.sources import ClipSound, MediaSource, frame_rate, rotated
 from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
-# So few letters seldom name a part of the product.
-_BRIEF = {"en": 16, "th": 11}
+# What a product is good for is true of any part of it.
+_OF_A_USE = re.compile(
+    r"(?i)^(?:(?:perfect|great|ideal|good|lovely|just right|made) (?:for|as)|order|pre-?order)\b|\bgifts?\b"
+    r"|^(?:เหมาะ|สั่ง|พรีออเดอร์|ส่ง)|ของขวัญ|ของฝาก"
+)
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,8 @@ def _with_a_named_cover(
 
 def _with_its_topic(scene: TimedScene, product: VideoProduct) -> TimedScene:
     is_the_name = short_name(product.name) in scene.text
-    is_brief = width(scene.text) <= _BRIEF[product.language] and not (is_the_name or scene.is_about_all)
-    return replace(scene, is_the_name=is_the_name, is_general=is_brief or product.is_the_brands(scene.text))
+    is_general = bool(_OF_A_USE.search(scene.text)) or product.is_the_brands(scene.text)
+    return replace(scene, is_the_name=is_the_name, is_general=is_general and not is_the_name)
 
 
 def plan_video(

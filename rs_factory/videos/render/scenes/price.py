@@ -107,7 +107,7 @@ def under_giant_price(scene: Scene, *above: tuple[Block, float]) -> Layout | Non
         giant = showpieces.giant_word(scene.canvas, scene.cutout, block, pattern="rays")
         return giant or scene.show_cards(block)
     side, height = scene.card_sides[0], CARD_HEIGHTS[scene.canvas.safe.shape]
-    return over_photo(scene.canvas, scene.picture, block, side=side, height=height)
+    return over_photo(scene.canvas, scene.picture, block, side=side, height=height, others=scene.others)
 
 
 def plain(scene: Scene) -> Layout | None:

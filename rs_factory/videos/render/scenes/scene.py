@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rs_factory.design.backdrops import Pattern
-from rs_factory.design.compositions import Cover, on_stage, over_photo
+from rs_factory.design.compositions import Cover, in_a_collage, on_stage, over_photo
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.headlines import Stress, headline
 from rs_factory.design.layout import Block, Canvas, Layout, stacked
@@ -36,6 +36,8 @@ class Scene:
     # How long its words stay, through all its parts.
     seconds: float
     picture: Picture
+    # The picture that the video opens on, which shows the whole product.
+    lead: Picture
     # For a collection, the first picture of each item, by the item's index. Else the row's pictures, in order.
     pictures: Mapping[int, Picture]
     # Differs from scene to scene and from row to row, for choosing among equals.
@@ -58,6 +60,17 @@ class Scene:
     @property
     def cutout(self) -> Picture | None:
         return None if self.together else self.picture.cutout
+
+    @property
+    def is_a_photo(self) -> bool:
+        """Whether the scene shows one product, in a photo that can be cropped."""
+        return not (self.together or self.picture.filmed or self.picture.transparent)
+
+    @property
+    def others(self) -> list[Picture]:
+        """The product's other photos, of which the opening's is first."""
+        photos = (one for one in (self.lead, *self.pictures.values()) if not (one.filmed or one.transparent))
+        return [one for one in dict.fromkeys(photos) if one is not self.picture and not self.product.items]
 
     @property
     def unsigned(self) -> "Scene":
@@ -135,6 +148,14 @@ class Scene:
             return "left", "top"
         return ("left",) if shape is Shape.WIDE else ("top",)
 
+    def in_a_collage(self, block: Block, height: float | None = None) -> Layout | None:
+        """Show the whole product with its other photos or its macro, clear of the block."""
+        side: Side = "left" if self.canvas.safe.shape is Shape.WIDE else "top"
+        if not self.is_a_photo:
+            return None
+        pictures = [self.picture, *self.others]
+        return in_a_collage(self.canvas, pictures, block, side, height, mirrored=bool(self.turn % 2))
+
     def show_cards(self, block: Block, cover: Cover = "fade") -> Layout | None:
         """Show the whole product, clear of a block that may need more height than words do."""
         height = CARD_HEIGHTS[self.canvas.safe.shape]
@@ -159,7 +180,16 @@ class Scene:
         cover = "panel" if side == "left" and self.canvas.safe.shape is Shape.SQUARE else cover
         views = dict.fromkeys((self.detail, None))
         tries = (
-            over_photo(self.canvas, self.picture, block, height=height, side=side, cover=cover, close=view)
+            over_photo(
+                self.canvas,
+                self.picture,
+                block,
+                height=height,
+                side=side,
+                cover=cover,
+                close=view,
+                others=self.others,
+            )
             for view in views
         )
         return next(filter(None, tries), None)

@@ -11,6 +11,8 @@ from rs_factory.videos.render.scenes.scene import Scene
 
 # The last word of a longer text is seldom its point.
 _LONGEST_LEAD = 24
+# So few letters seldom name a part of the product.
+_BRIEF = {"en": 16, "th": 11}
 _OF_CRAFT = re.compile(
     r"(?i)by hand|\bhand-?[a-z]{4}|textur|\bgrain|\bglaze|stitch|woven|[ำกดอนง]มือ|ด้วยมือ|ผิว|ลายไม้"
 )
@@ -55,13 +57,26 @@ def _last_word(scene: Scene) -> str:
         if not at or break_cost(*pieces[at - 1 : at + 1]) < 0.6
     )
     word = next((end for end in ends if width(end.rstrip("?!")) >= 3), "")
+    # In English the last word is seldom the point, unless it says what the product is.
+    if (
+        word.isascii()
+        and word != text.rstrip(".")
+        and word.casefold().strip("?!") not in scene.product.name.casefold()
+    ):
+        return ""
     return word if (word in key if key and key in text else width(text) <= _LONGEST_LEAD) else ""
+
+
+def _may_lose_a_part(scene: Scene) -> bool:
+    timed = scene.timed
+    is_brief = width(timed.text) <= _BRIEF[scene.product.language]
+    return timed.is_general or (is_brief and not (timed.is_the_name or timed.is_about_all))
 
 
 def light_sweep(scene: Scene) -> Layout | None:
     # Of a squat product, what runs off the edge would be too much of it.
     if not scene.cutout or (
-        scene.cutout.box.height < scene.cutout.box.width * 1.3 and not scene.timed.is_general
+        scene.cutout.box.height < scene.cutout.box.width * 1.3 and not _may_lose_a_part(scene)
     ):
         return None
     level = scene.level
@@ -71,7 +86,7 @@ def light_sweep(scene: Scene) -> Layout | None:
 
 
 def macro(scene: Scene) -> Layout | None:
-    if not scene.cutout or not scene.timed.is_general:
+    if not scene.cutout or not _may_lose_a_part(scene):
         return None
     return showpieces.macro(scene.canvas, scene.cutout, scene.words("ribbon"))
 
@@ -86,7 +101,10 @@ def lens(scene: Scene) -> Layout | None:
     lowest = max(picture.details, key=lambda point: point[1])
     if timed.is_about_the_base and lowest[1] > picture.box.top + picture.box.height * 0.7:
         return showpieces.lens(level.canvas, picture, level.words("colour"), picture.details.index(lowest))
-    is_apt = timed.is_general or timed.is_the_name or timed.role == "hook" or _OF_CRAFT.search(timed.text)
-    if not is_apt:
+    is_apt = (
+        _may_lose_a_part(scene) or timed.is_the_name or timed.role == "hook" or _OF_CRAFT.search(timed.text)
+    )
+    # The best detail of an upright figure is as likely to be half its face.
+    if not is_apt or (not scene.cutout and picture.box.height > picture.box.width * 1.25):
         return None
     return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn * bool(scene.cutout))

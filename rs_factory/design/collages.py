@@ -1,0 +1,115 @@
+"""Fills a frame with several views at once: a whole product, with its other photos or its details beside it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+from rs_factory.design import crops, motion, outlines
+from rs_factory.design.cards import split
+from rs_factory.design.colours import BLACK, WHITE
+from rs_factory.design.crops import Crop
+from rs_factory.design.geometry import Box
+from rs_factory.design.parts import Element, Figure
+from rs_factory.design.photos import Picture
+
+Cell = tuple[Crop, Box]
+
+_GAP = 20
+# The shares of a window that its first cell may take.
+_SHARES = tuple(0.25 + 0.015 * step for step in range(31))
+# The shares of its window's width and height that a collage takes. Photos that are all product fit few shapes.
+_SIZES = (1, 1), (1, 0.86), (1, 0.72), (1, 0.58)
+# A cell that is smaller, or longer for its width, shows too little to recognise.
+_LEAST_SIDE, _LONGEST = 300, 2.5
+
+
+def collage(window: Box, photos: Sequence[Picture], *, mirrored: bool = False) -> list[Element]:
+    """Fill the window with up to three photos of a product, or one photo and its macro, or else return nothing."""
+    for across, down in _SIZES:
+        part = Box.centred(window.middle, 0, window.width * across, window.height * down)
+        divisions = _divisions(part.moved(0, window.top - part.top), mirrored=mirrored)
+        ways = (_cells(boxes, photos) for boxes in divisions if len(boxes) <= max(len(photos), 2))
+        if best := max(filter(None, ways), key=_worth, default=None):
+            return elements(best, 30)
+    return []
+
+
+def row(window: Box, photos: Sequence[Picture], whole: Picture) -> list[Element]:
+    """Fill the window with two photos side by side, or one. With no photos, fill it with a macro of `whole`."""
+    if not photos:
+        return elements([(crop, window)] if (crop := crops.macro(whole, window)) else [])
+    for count in range(min(len(photos), 2), 0, -1):
+        boxes = split(window, [1] * count, _GAP, across=True)
+        if cells := _cells(boxes, photos):
+            return elements(cells)
+    return []
+
+
+def elements(cells: Sequence[Cell], radius: float = 0) -> list[Element]:
+    """Return an element for each cell. They snap into place one after another."""
+    found = []
+    for number, (crop, box) in enumerate(cells):
+        bitmap = crop.bitmap(box, outlines.rounded(box, radius) if radius else None)
+        snaps = motion.delayed(motion.punch, 0.12 * number)
+        is_tight = crop.shows_all(box) and not box.holds(crop.product.zoomed(motion.ZOOM))
+        found.append(Element("product", (bitmap,), box, motion=snaps if is_tight else None))
+    return found
+
+
+def inset(close: Cell) -> list[Element]:
+    """Return a small print of the whole product, in a lower corner of a close-up where it hides nothing of note."""
+    crop, window = close
+    picture = crop.picture
+    shape = picture.box.zoomed(1.15).intersection(picture.inside_bars)
+    size = shape.scaled(min(window.width * 0.42 / shape.width, window.height * 0.44 / shape.height))
+    room = window.grown(-44 - size.width / 2, -60 - size.height / 2)
+    points = (crop.placed(Box(x, y, x, y)).grown(110) for x, y in picture.details[:1])
+    noted = [*points, *map(crop.placed, picture.lettering)]
+    corners = (Box.centred(x, room.bottom, size.width, size.height) for x in (room.left, room.right))
+    box = next((one for one in corners if not any(map(one.overlaps, noted))), None)
+    if not box or not (whole := crops.tight(picture, box)):
+        return []
+    rim = outlines.rounded(box.grown(10), 34)
+    mount = Element("decor", (Figure(rim, (BLACK,), 0.4, 16).moved(0, 10), Figure(rim, (WHITE,))), box)
+    return [one.moving(motion.pop(0.1)) for one in (mount, *elements([(whole, box)], 24))]
+
+
+def _divisions(window: Box, *, mirrored: bool) -> Iterator[list[Box]]:
+    """Yield the ways to divide a window into a first cell, and one or two more under it or beside it."""
+    for across in (False, True):
+        for share in _SHARES:
+            if across and share < 0.42:
+                continue
+            step = -1 if across and mirrored else 1
+            first, rest = split(window, (share, 1 - share)[::step], _GAP, across=across)[::step]
+            for count in (1, 2):
+                cells = split(rest, [1] * count, _GAP, across=not across)
+                short, long = sorted((cells[0].width, cells[0].height))
+                if short >= _LEAST_SIDE and long <= short * _LONGEST:
+                    yield [first, *cells]
+
+
+def _cells(boxes: Sequence[Box], photos: Sequence[Picture]) -> list[Cell]:
+    """Fill a box with each photo, and one more with the first photo's macro. Return nothing if one stays empty."""
+    cells: list[Cell] = []
+    for box, photo in itertools.zip_longest(boxes, photos[: len(boxes)]):
+        crop = crops.filling(photo, box) if photo else crops.macro(photos[0], box, cells[0][0].zoom)
+        if not crop or crop.zoom > crops.SOFT or (photo and not _has_enough(crop, box, is_first=not cells)):
+            return []
+        cells.append((crop, box))
+    return cells
+
+
+def _has_enough(crop: Crop, box: Box, *, is_first: bool = False) -> bool:
+    """Return whether a box has all of a photo's product, or most of a close-up that is not the first view."""
+    least = 0.6 if crop.picture.box.area > 0.85 * crop.picture.whole.area else 0.85
+    is_most = box.intersection(crop.product).area > least * crop.product.area
+    return crop.shows_all(box) or (is_most and not (is_first or crop.picture.shows_all))
+
+
+def _worth(cells: Sequence[Cell]) -> float:
+    """Score a collage by how large it shows each product, the first above all, and by a macro's shorter side."""
+    sizes = [
+        crop.product.area**0.5 if _has_enough(crop, box) else min(box.width, box.height) / 2
+        for crop, box in cells
+    ]
+    return float(sum(size**0.5 for size in sizes) + sizes[0] ** 0.5 / 2)
