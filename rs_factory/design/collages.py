@@ -1,14 +1,13 @@
-"""Fills a frame with several views at once: a whole product, with its other photos or its details beside it."""
+"""Fills a frame with several views at once: a whole product, with its other photos or its macro beside it."""
 
 import itertools
 from collections.abc import Iterator, Sequence
 
 from rs_factory.design import crops, motion, outlines
 from rs_factory.design.cards import split
-from rs_factory.design.colours import BLACK, WHITE
 from rs_factory.design.crops import Crop
 from rs_factory.design.geometry import Box
-from rs_factory.design.parts import Element, Figure
+from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
 
 Cell = tuple[Crop, Box]
@@ -20,10 +19,16 @@ _SHARES = tuple(0.25 + 0.015 * step for step in range(31))
 _SIZES = (1, 1), (1, 0.86), (1, 0.72), (1, 0.58)
 # A cell that is smaller, or longer for its width, shows too little to recognise.
 _LEAST_SIDE, _LONGEST = 300, 2.5
+_STRIP = 1.9
 
 
 def collage(window: Box, photos: Sequence[Picture], *, mirrored: bool = False) -> list[Element]:
-    """Fill the window with up to three photos of a product, or one photo and its macro, or else return nothing."""
+    """Fill the window with up to three photos of a product, or else return nothing.
+
+    A lone photo is joined by its macro, but only if it is so wide that it would be a strip.
+    """
+    if len(photos) == 1 and photos[0].box.width < photos[0].box.height * _STRIP:
+        return []
     for across, down in _SIZES:
         part = Box.centred(window.middle, 0, window.width * across, window.height * down)
         divisions = _divisions(part.moved(0, window.top - part.top), mirrored=mirrored)
@@ -33,15 +38,13 @@ def collage(window: Box, photos: Sequence[Picture], *, mirrored: bool = False) -
     return []
 
 
-def row(window: Box, photos: Sequence[Picture], whole: Picture) -> list[Element]:
-    """Fill the window with two photos side by side, or one. With no photos, fill it with a macro of `whole`."""
-    if not photos:
-        return elements([(crop, window)] if (crop := crops.macro(whole, window)) else [])
-    for count in range(min(len(photos), 2), 0, -1):
-        boxes = split(window, [1] * count, _GAP, across=True)
-        if cells := _cells(boxes, photos):
-            return elements(cells)
-    return []
+def row(window: Box, photos: Sequence[Picture]) -> list[Element]:
+    """Fill the window with two photos side by side, or else with one."""
+    ways = (
+        _cells(split(window, [1] * count, _GAP, across=True), photos)
+        for count in range(min(len(photos), 2), 0, -1)
+    )
+    return elements(next(filter(None, ways), []))
 
 
 def elements(cells: Sequence[Cell], radius: float = 0) -> list[Element]:
@@ -53,24 +56,6 @@ def elements(cells: Sequence[Cell], radius: float = 0) -> list[Element]:
         is_tight = crop.shows_all(box) and not box.holds(crop.product.zoomed(motion.ZOOM))
         found.append(Element("product", (bitmap,), box, motion=snaps if is_tight else None))
     return found
-
-
-def inset(close: Cell) -> list[Element]:
-    """Return a small print of the whole product, in a lower corner of a close-up where it hides nothing of note."""
-    crop, window = close
-    picture = crop.picture
-    shape = picture.box.zoomed(1.15).intersection(picture.inside_bars)
-    size = shape.scaled(min(window.width * 0.42 / shape.width, window.height * 0.44 / shape.height))
-    room = window.grown(-44 - size.width / 2, -60 - size.height / 2)
-    points = (crop.placed(Box(x, y, x, y)).grown(110) for x, y in picture.details[:1])
-    noted = [*points, *map(crop.placed, picture.lettering)]
-    corners = (Box.centred(x, room.bottom, size.width, size.height) for x in (room.left, room.right))
-    box = next((one for one in corners if not any(map(one.overlaps, noted))), None)
-    if not box or not (whole := crops.tight(picture, box)):
-        return []
-    rim = outlines.rounded(box.grown(10), 34)
-    mount = Element("decor", (Figure(rim, (BLACK,), 0.4, 16).moved(0, 10), Figure(rim, (WHITE,))), box)
-    return [one.moving(motion.pop(0.1)) for one in (mount, *elements([(whole, box)], 24))]
 
 
 def _divisions(window: Box, *, mirrored: bool) -> Iterator[list[Box]]:

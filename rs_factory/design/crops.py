@@ -9,7 +9,7 @@ from rs_factory.design.parts import Bitmap
 from rs_factory.design.photos import Picture
 
 # Enlarging by more than the first looks soft. The second is risked for a macro, and the third for an unfilled window.
-SHARP, SOFT, _LARGEST_ZOOM = 2.1, 2.5, 3.2
+SHARP, SOFT, _LARGEST_ZOOM = 2.1, 2.4, 3.2
 # How much closer than the whole view a macro is: usually, and at least. Any less would pass for a careless crop.
 _MACRO, _LEAST_MACRO, _LEAST_ON_WRITING = 1.85, 1.5, 1.35
 # How much closer than the whole view a close-up is: the steps to try, and in a clip.

@@ -23,6 +23,7 @@ _MOST_GROWTH = 1.32
 _SHORT = 20
 # A last full stop, but not that of "a.m." or of a Thai abbreviation.
 _FULL_STOP = re.compile(r"(?<=[A-Za-z\d%])(?<!\.[A-Za-z])\.$|,$")
+_POINTED = re.compile(r"(?i)[%!?]|baht|free|บาท|ฟรี")
 
 
 def headline(
@@ -109,6 +110,13 @@ def _rows(
     # No row outshouts the stressed one by much.
     sizes = [*(min(fill, base * growth, last * 1.15) for fill in fills[:-1]), last]
     stresses = [stress == "colour" and bool(before or after)] * (len(texts) - 1) + [True]
+    # A size or one short word that is left over is not the point of the row before it.
+    if (
+        len(texts) > 1
+        and letters_in(texts[-1]) * 2.6 < letters_in(texts[-2])
+        and not _POINTED.search(texts[-1])
+    ):
+        stresses[-2:], sizes[-1] = [True, stresses[0] and len(texts) > 2], min(sizes[-2:])
     rows = [
         (style.run(row, font, at, stressed=stressed), stressed)
         for row, at, stressed in zip(texts, sizes, stresses, strict=True)

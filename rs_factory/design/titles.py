@@ -35,10 +35,18 @@ _LEGIBLE, _LEGIBLE_AT_WORST = 64, 56
 
 
 def plain(
-    style: Style, text: str, width: float, size: float, *, rows: int = 1, strong: bool = False
+    style: Style,
+    text: str,
+    width: float,
+    size: float,
+    *,
+    rows: int = 1,
+    strong: bool = False,
+    least: float = 0.62,
 ) -> Element | None:
+    """Set the text in at most so many rows, at that size or down to the share `least` of it."""
     font = style.font if strong else style.text_font
-    found = best_rows(style.pieces(text), font, width, max(size, SMALLEST), rows, max(size * 0.62, SMALLEST))
+    found = best_rows(style.pieces(text), font, width, max(size, SMALLEST), rows, max(size * least, SMALLEST))
     if found is None:
         return None
     runs, top = [], 0.0
@@ -134,9 +142,7 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
     letters = [letters_in("".join(pieces[row.start : row.stop]).strip()) for row in rows]
     is_lost = min(letters) <= min(5, max(letters) * 0.6)
     # So does "A low," over the rest of its sentence.
-    is_stub = letters[0] < max(letters) * (
-        0.3 if costs[:1] == [0] and "," not in pieces[rows[0].stop - 1] else 0.45
-    )
+    is_stub = letters[0] < max(letters) * (0.4 if "," in pieces[rows[0].stop - 1] else 0.3)
     lost = is_lost * (0.5 if len(rows) > 2 else 0.15) + 0.4 * is_stub
     return breaks + 0.3 * run_on * any(costs) + 0.22 * torn + lost
 

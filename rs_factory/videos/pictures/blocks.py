@@ -16,7 +16,7 @@ from rs_factory.design.style import Style
 from rs_factory.videos.pictures.words import Line
 
 _GAP = 26
-_ROSETTE = 400
+_ROSETTE, _COLUMN = 400, 600
 
 
 def title(
@@ -26,7 +26,7 @@ def title(
 
     def block(style: Style, region: Box) -> list[Element]:
         small = [
-            titles.plain(style, text, region.width, 52, rows=3 if region.width > 600 else 5)
+            titles.plain(style, text, region.width, 52, rows=3 if region.width > _COLUMN else 5)
             for text in filter(None, (above, *below))
         ]
         rows = [titles.flush_left(row) for row in small if row]
@@ -108,8 +108,10 @@ def priced(words: Block, product: Product) -> Block:
 
 
 def _ticked(style: Style, text: str, width: float, size: float) -> Element | None:
-    words = titles.plain(style, text, width - size * 1.3, size, rows=5)
-    if not words or words.runs[0].size < size * 0.95:
+    # In a column, smaller type is no way out of an awkward break.
+    least = 0.9 if width < _COLUMN and size < 48 else 0.62
+    words = titles.plain(style, text, width - size * 1.3, size, rows=5, least=least)
+    if not words or words.runs[0].size < size * 0.9:
         return None
     words = titles.flush_left(words)
     disc = Box.centred(-size * 0.85, words.runs[0].y - 0.32 * size, size * 0.9, size * 0.9)

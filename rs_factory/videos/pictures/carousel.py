@@ -10,7 +10,7 @@ from rs_factory.catalogue.links import qr_link
 from rs_factory.catalogue.products import Product
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
-from rs_factory.design.compositions import photo_alone, staged
+from rs_factory.design.compositions import staged
 from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas, stacked
 from rs_factory.design.parts import Element
@@ -31,7 +31,7 @@ from rs_factory.videos.render.scenes.header import under_header
 from rs_factory.videos.render.scenes.price import bare_price
 
 MOST_SLIDES = 10
-_MOST_IN_A_LIST = 5
+_MOST_IN_A_LIST = 6
 _BESIDE_EMS = 7.5
 
 _SWIPE = Text("Swipe", "เลื่อนดู")
@@ -58,10 +58,7 @@ def _cover(deck: Deck) -> Draft:
     ways = chain(
         [lineups.mosaic(canvas, deck.item_photos, block)] if not deck.photos else (),
         layouts.over_its_photo(canvas, lead, block, 440),
-        *(
-            layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides, deck.others(lead)), 0)
-            for one in heights
-        ),
+        *(layouts.with_ribbon(beside(canvas, lead, block, one, "cutout", deck.sides), 0) for one in heights),
         beside(canvas, lead, block, 640, "cutout"),
     )
     safe, platforms = canvas.safe.box, deck.product.platforms
@@ -92,7 +89,6 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List what is said of the product beside all of it, and give each further photo a slide.
 
     Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
-    A lone photo is seen large instead.
     """
     points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
     captions = [point for point in points if deck.product.is_the_brands(point.text)][
@@ -105,12 +101,9 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         spare = next((one for one in others if one.shows_all and len(others) > len(captions)), deck.lead)
         others = [one for one in others if one is not spare]
         yield _list(deck, part, spare, number)
-    if len(deck.photos) == 1 and (large := photo_alone(deck.canvas, deck.lead)):
-        yield Draft(deck.name, iter([large]))
     for number, (caption, photo) in enumerate(zip_longest(captions, others)):
         says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        bare = [] if caption else [layouts.wordless(deck.canvas, photo, deck.others(photo))]
-        yield Draft(says, chain(bare, ways))
+        yield Draft(says, chain([] if caption else [layouts.wordless(deck.canvas, photo)], ways))
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
@@ -126,12 +119,8 @@ def _list(deck: Deck, points: Sequence[Line], picture: Picture, number: int) -> 
     canvas = replace(canvas, style=replace(canvas.style, theme=theme))
     block = blocks.listed(_DETAILS[deck.product.language], points)
     sides: list[Side] = ["top" if picture.cutout or not number % 2 else "bottom", "left"]
-    ways = chain(
-        *(
-            beside(canvas, picture, block, height, "cutout", sides, deck.others(picture), number)
-            for height in (560, 900)
-        )
-    )
+    others = [one for one in deck.photos if one is not picture and not one.transparent]
+    ways = chain(*(beside(canvas, picture, block, height, "cutout", sides, others) for height in (560, 900)))
     return Draft(". ".join(point.text for point in points), layouts.with_ribbon(ways, number))
 
 
@@ -140,9 +129,7 @@ def _spotlight(deck: Deck, point: Line, picture: Picture, number: int) -> Draft:
     canvas = deck.on("paper", picture) if number % 2 else deck.canvas.on("accent")
     view: View = "cutout" if picture is deck.lead and picture.cutout else "photo"
     block = blocks.title(point, size=170)
-    ways = beside(
-        canvas, picture, block, 240, view, ["top" if view == "cutout" else "bottom"], deck.others(picture)
-    )
+    ways = beside(canvas, picture, block, 240, view, ["top" if view == "cutout" else "bottom"])
     return Draft(point.text, chain(ways, beside(canvas, picture, block, 420, "cutout")))
 
 
@@ -178,21 +165,11 @@ def _price(deck: Deck) -> Iterator[Draft]:
     product, terms = deck.product, deck.words.terms
     if product.price.kind not in ("none", "ask") or terms:
         says = ". ".join(filter(None, (product.price.shown(product.language), *terms)))
-        yield Draft(
-            says,
-            _with_price(
-                deck.on(deck.ground, deck.lead), deck.lead, product, terms, "staged", deck.others(deck.lead)
-            ),
-        )
+        yield Draft(says, _with_price(deck.on(deck.ground, deck.lead), deck.lead, product, terms, "staged"))
 
 
 def _with_price(
-    canvas: Canvas,
-    picture: Picture,
-    product: Product,
-    below: Sequence[str],
-    view: View,
-    others: Sequence[Picture] = (),
+    canvas: Canvas, picture: Picture, product: Product, below: Sequence[str], view: View
 ) -> Layouts:
     name = short_name(product.name)
     title = blocks.title(Line(name), size=110, below=below)
@@ -200,22 +177,18 @@ def _with_price(
     # Beside a rosette, a long Thai name would break where it should not.
     if product.price.kind == "exact" and not breaks_well(canvas.style, name, _BESIDE_EMS):
         yield from beside(
-            canvas,
-            picture,
-            stacked((title, 0.42), (bare_price(product.price, 210), 1)),
-            440,
-            view,
-            ["top"],
-            others,
-            1,
+            canvas, picture, stacked((title, 0.42), (bare_price(product.price, 210), 1)), 440, view, ["top"]
         )
     entries = entries_of(product, canvas.style.language)
     if picture.cutout and 2 <= len(entries) <= 4 and entries[0].scale:
         yield lineups.to_scale(canvas, picture.cutout, block, [each.scale for each in entries], None)
+    sides: list[Side] = ["top", "left"] if not entries or _is_slender(picture) else ["top"]
     for height in (min(200 + 112 * len(entries), 700) if entries else 370, 900):
-        yield from beside(
-            canvas, picture, block, height, view, ["top"] if entries else ["top", "left"], others, 1
-        )
+        yield from beside(canvas, picture, block, height, view, sides)
+
+
+def _is_slender(picture: Picture) -> bool:
+    return not picture.cutout and picture.box.height > picture.box.width * 1.3
 
 
 def _order(deck: Deck) -> Draft:

@@ -63,10 +63,6 @@ class Deck:
         """The sides on which the product's name may go. A narrow column could break it where it should not."""
         return ["top", "left"] if breaks_well(self.canvas.style, self.name) else ["top"]
 
-    def others(self, picture: Picture) -> list[Picture]:
-        """List the product's other photos, which may go beside this one."""
-        return [one for one in self.photos if one is not picture and not one.transparent]
-
     def on(self, ground: Ground, picture: Picture) -> Canvas:
         """Return the canvas on a ground, or on the dark one if the product is as pale as that."""
         palette = self.canvas.style.on(ground).palette

@@ -23,9 +23,9 @@ Layouts = Iterator[Layout | None]
 # The cut-out where there is one, or the same on the theme's stand or in its frame; or the photo.
 View = Literal["cutout", "staged", "photo"]
 
-_COLUMN, _GAP, _RADIUS = 440, 36, 52
-# The least share of its window that a photo takes by itself, if it is the only one and if not.
-_LEAST_ALONE = 0.4, 0.56
+_COLUMN, _GAP, _RADIUS = 420, 36, 52
+# The least share of its window that a photo takes by itself.
+_LEAST_ALONE = 0.56
 # A photo that is lower than this across the slide is a strip.
 _STRIP = 520
 
@@ -45,13 +45,10 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def wordless(canvas: Canvas, picture: Picture, others: Sequence[Picture]) -> Layout | None:
-    """Show a photo with no words: over the whole slide, or else with the others, or else on a mount."""
-    if picture.transparent:
-        return None
-    window = canvas.frame.grown(-40)
-    shown = collages.collage(window, [picture, *others]) or _mounted(picture, window.grown(-12))
-    return photo_alone(canvas, picture) or staged(canvas, shown, canvas.frame, "plain")
+def wordless(canvas: Canvas, picture: Picture) -> Layout | None:
+    """Show a photo with no words: over the whole slide, or else on a mount."""
+    shown = [] if picture.transparent else _mounted(picture, canvas.frame.grown(-52))
+    return photo_alone(canvas, picture) or (staged(canvas, shown, canvas.frame, "plain") if shown else None)
 
 
 def beside(
@@ -62,7 +59,6 @@ def beside(
     view: View,
     sides: Sequence[Side] = ("top", "left"),
     others: Sequence[Picture] = (),
-    turn: int = 0,
 ) -> Layouts:
     """Yield the words on each side with the product in the rest of the frame, the largest product first."""
     safe, frame, found = canvas.safe.box, canvas.frame, []
@@ -91,22 +87,20 @@ def beside(
             frame, **{side: {"top": taken.bottom, "bottom": taken.top, "left": taken.right}[side]}
         )
         if min(window.width, window.height) > 200 and (
-            shown := _shown(canvas.style, [picture, *others], window, side, view, turn)
+            shown := _shown(canvas.style, [picture, *others], window, side, view)
         ):
             elements = [*shown, *(one.moved(0, down) for one in words)]
             layout = staged(canvas, elements, window.grown(-30), "" if view == "staged" else "plain")
             body = shown[-1].parts[-1]
             assert isinstance(body, Bitmap)
             # Words in a column are smaller, so the product must gain by it.
-            found.append((body.box.width / body.view.width * (0.8 if side == "left" else 1), layout))
+            found.append((body.box.width / body.view.width * (0.9 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
-def _shown(
-    style: Style, pictures: Sequence[Picture], window: Box, side: Side, view: View, turn: int
-) -> list[Element]:
+def _shown(style: Style, pictures: Sequence[Picture], window: Box, side: Side, view: View) -> list[Element]:
     picture = pictures[0]
-    inner = replace(window.grown(-40), **{side: getattr(window, side)})
+    inner = replace(window.grown(-24 if side == "left" else -40), **{side: getattr(window, side)})
     if picture.cutout and (view != "photo" or picture.transparent):
         return (products.show if view == "staged" else products.cut_out)(style, picture.cutout, inner)
     crop = crops.filling(picture, window)
@@ -119,8 +113,8 @@ def _shown(
         return [Element("product", (crop.bitmap(window, outlines.rounded(sheet, _RADIUS)),), window)]
     alone = products.show(style, picture, inner) if view == "staged" else _mounted(picture, inner.grown(-12))
     # A photo of quite another shape than its window shares that with the other photos, or with its macro.
-    is_small = alone[-1].box.area < inner.area * _LEAST_ALONE[len(pictures) > 1]
-    return (is_small and collages.collage(inner, pictures, mirrored=bool(turn % 2))[::-1]) or alone
+    is_small = alone[-1].box.area < inner.area * _LEAST_ALONE
+    return (is_small and collages.collage(inner, pictures)[::-1]) or alone
 
 
 def _mounted(picture: Picture, inner: Box) -> list[Element]:

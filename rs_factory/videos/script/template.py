@@ -7,13 +7,14 @@ from rs_factory.catalogue import products, testimonials
 from rs_factory.catalogue.heights import comes_in_sizes
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Text
-from rs_factory.sheet.cells import key
+from rs_factory.sheet.cells import key, picture_format
 from rs_factory.text import clean, numbers
-from rs_factory.text.headlines import headline, width
+from rs_factory.text.headlines import headline, is_qualified, is_warning, width
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import LONGEST_NAME, short_name
 from rs_factory.upgrades.first_template import FirstTemplate
 from rs_factory.upgrades.price_keys import changed_terms, spelling
+from rs_factory.videos.on_screen import name_under
 from rs_factory.videos.script import wording
 from rs_factory.videos.script.claims import refuse_banned_claims
 from rs_factory.videos.script.cues import (
@@ -50,6 +51,8 @@ _PAUSE_SECONDS = 0.1
 # With more speech than this, the end card is enough to name the seller.
 _BRIEF_SECONDS = 12
 _SECONDS_AN_OPTION = 3
+# The most sentences of its description that a video of one photo says.
+_OF_ONE_PHOTO = 2
 # As in "35, 42 and 50 cm", which tells what the price's sizes are.
 _LISTS_SIZES = re.compile(r"\d (?:and|และ) \d")
 _CAPTION, _QUOTE = Cue(role="feature"), Cue(role="quote")
@@ -174,7 +177,10 @@ class _ScriptBuilder:
             start += [(text, _QUOTE) for text in (told.words, told.said_by(product.language))]
         if not name or name.casefold() in hook[0].casefold():
             return start
-        is_bare = product.items or self.phrasing.terse or width(name) > LONGEST_NAME
+        # A name that is on the cover is said while the cover lasts.
+        is_bare = (
+            product.items or self.phrasing.terse or width(name) > LONGEST_NAME or name_under(hook[0], product)
+        )
         # The description may introduce the product too.
         starts = {one.split()[0] for one in self.description}
         namings = [each for each in wording.NAMINGS if each.en.split()[0] not in starts]
@@ -244,6 +250,14 @@ class _ScriptBuilder:
         if product.price.kind == "sizes":
             description[1:] = sorted(description[1:], key=lambda one: not _LISTS_SIZES.search(one))
         facts = [fact for fact in self.facts if fact not in said and fact not in description]
+        is_short = self._has_one_view() and not any(
+            is_qualified(one) or is_warning(one) for one in description
+        )
+        if is_short:
+            # A line that names the product takes the place of the brand's.
+            is_named_apart = len(said) > 1 and not name_under(said[0], product)
+            description = description[: _OF_ONE_PHOTO - (said[0] in self.description and is_named_apart)]
+            facts = [] if is_named_apart and description else facts
         # The product comes first, but one fact of the brand's comes before its fourth sentence.
         told = self._take_while_time(description[:3]) or self._take_while_time(
             as_sentence(headline(one)) for one in description[:1]
@@ -256,11 +270,19 @@ class _ScriptBuilder:
         told = [one for one in self.description if one in told] or told
         shortest, longest = speech_range(product)
         is_brief = longest - self.seconds_left < min(_BRIEF_SECONDS, shortest)
-        seller = self._take_while_time([self.phrasing.pick(wording.SELLERS)] if is_brief else [])
+        seller = self._take_while_time(
+            [self.phrasing.pick(wording.SELLERS)] if is_brief and not is_short else []
+        )
         return [
             *((one, feature_cue(one, product)) for one in (*told, *brand_lines)),
             *((one, _CAPTION) for one in seller),
         ]
+
+    def _has_one_view(self) -> bool:
+        """Return whether a video of no set length has only one photo to show, which would tire the eye."""
+        product = self.product
+        is_free = not (product.video_seconds or product.testimonial or picture_format(product.facts))
+        return is_free and len(product.photos) == 1 and not (product.clips or product.items)
 
     def _item(self, index: int) -> CuedText:
         item = self.product.items[index]

@@ -1,6 +1,5 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from collections.abc import Callable
 from functools import partial
 
 from rs_factory.design import collages, crops, showpieces
@@ -78,49 +77,31 @@ def column(scene: Scene) -> Layout | None:
 
 
 def band(scene: Scene) -> Layout | None:
-    """Put the words between the whole product and its other photos, or its macro."""
+    """Put the words between the whole product and its other photos."""
     if not scene.is_a_photo:
         return None
     words, fill = (
         scene.words("ribbon", signed=False),
-        partial(collages.row, photos=scene.others, whole=scene.picture),
+        partial(collages.row, photos=scene.others),
     )
     return _if_large(between_views(scene.canvas, words, scene.picture, fill), 0)
 
 
 def collage(scene: Scene) -> Layout | None:
     """Show the whole product beside its other photos or its details."""
-    if (
-        scene.timed.role == "hook"
-        and not scene.others
-        and scene.picture.box.width < scene.picture.box.height * 1.4
-    ):
-        return None
     stress = _STRESSES[scene.turn % len(_STRESSES)]
     return scene.in_a_collage(scene.words(stress, centred=stress == "labels"))
 
 
 def close_up(scene: Scene) -> Layout | None:
-    """Fill the picture with a detail, under words that are true of any part of the product."""
-    return _close(scene, lambda _: []) if scene.timed.is_general else None
+    """Fill the picture with a macro, under the name or under words that are true of any part of the product."""
 
-
-def inset(scene: Scene) -> Layout | None:
-    """Fill the picture with a detail, and show the whole product small in a corner."""
-    # In a close-up of an upright product, every corner has something that matters.
-    if scene.timed.is_general or scene.picture.box.height > scene.picture.box.width * 1.1:
-        return None
-    layout = _close(scene, collages.inset)
-    return layout if layout and sum(one.kind == "product" for one in layout.elements) > 1 else None
-
-
-def _close(scene: Scene, added: Callable[[collages.Cell], list[Element]]) -> Layout | None:
     def fill(window: Box) -> list[Element]:
         crop = crops.macro(scene.picture, window)
-        return [*collages.elements([(crop, window)]), *added((crop, window))] if crop else []
+        return collages.elements([(crop, window)] if crop else [])
 
     # With other photos to show, it is not worth the risk that a macro misses what matters.
-    if not scene.is_a_photo or scene.others:
+    if not scene.is_a_photo or scene.others or not (scene.timed.is_general or scene.timed.is_the_name):
         return None
     words = scene.words(_STRESSES[scene.turn % len(_STRESSES)])
     return over_views(scene.canvas, words, fill, "left" if scene.canvas.safe.shape is Shape.WIDE else "top")
@@ -180,7 +161,7 @@ FORMAT = Format(
             *(column, band, ribbon, under, collage, banner, beside, spot),
             *(shade, giant_word, under, spot, priced, column, band, labels, collage, postcard, panel),
         ),
-        "detail": (inset, lens, macro, column, shade, ribbon, labels, banner, panel),
+        "detail": (lens, macro, column, shade, ribbon, labels, banner, panel),
         "feature": (under, column, giant_word, band, beside, collage, spot, ribbon, postcard, panel),
         "call": (ribbon, burst, banner, labels),
     },

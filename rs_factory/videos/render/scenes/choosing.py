@@ -86,12 +86,12 @@ def _tries(plan: Plan, scene: Scene, used: Sequence[SceneLayout], before: Sequen
     role = scene.timed.role
     close: list[SceneLayout] = [reel.alone] * (_is_read(plan, scene, before) and used[-1] is not reel.alone)
     wide = replace(scene, detail=None)
+    # A macro is the one new view of a lone photo, so it is tried wherever the words allow.
+    close += [reel.close_up] * (
+        role == "feature" and not scene.timed.is_about_all and not (scene.is_staged and scene.cutout)
+    )
     if scene.detail is not None and _is_open(plan, role):
-        close += (
-            one
-            for one in (reel.close_up, *_in_turn(plan, "detail", reel.FORMAT, used))
-            if one not in used[-1:]
-        )
+        close += (one for one in _in_turn(plan, "detail", reel.FORMAT, used) if one not in used[-1:])
     tries = [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
     tries.append((_plain, wide))
     if _is_open(plan, role) and _has_several_photos(scene):
@@ -103,9 +103,7 @@ def _tries(plan: Plan, scene: Scene, used: Sequence[SceneLayout], before: Sequen
         views = (wide, replace(wide, picture=scene.lead))
         tries = [*((one, view) for view in views for one in together), *tries, *led]
     # A photo has one detail that is sure to be worth seeing close.
-    spent = {lens, reel.close_up, reel.inset, *(() if scene.others else (reel.collage, reel.band))} & set(
-        used
-    )
+    spent = {lens, reel.close_up, *(() if scene.others else [reel.collage])} & set(used)
     return [one for one in tries if scene.cutout or one[0] not in spent]
 
 

@@ -104,7 +104,7 @@ def lens(scene: Scene) -> Layout | None:
     is_apt = (
         _may_lose_a_part(scene) or timed.is_the_name or timed.role == "hook" or _OF_CRAFT.search(timed.text)
     )
-    # The best detail of an upright figure is as likely to be half its face.
-    if not is_apt or (not scene.cutout and picture.box.height > picture.box.width * 1.25):
+    # In a photo, the best detail may be a prop, or half a face.
+    if not (is_apt and scene.cutout):
         return None
-    return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn * bool(scene.cutout))
+    return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn)
