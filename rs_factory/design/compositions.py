@@ -72,8 +72,9 @@ def edge_to_edge(
     height: float | None = None,
 ) -> Layout | None:
     """Set the block with a photo that spans the frame: on the photo, or on a panel that ends it."""
-    # A scrim in the accent would be mud, so that ground is seen as a panel.
-    covers = (_at_a_panel, full_bleed) if canvas.style.ground == "accent" else (full_bleed, _at_a_panel)
+    # A scrim in the accent or in a vivid colour would be mud, so such a ground is seen as a panel.
+    is_vivid = canvas.style.ground == "accent" or canvas.style.theme.tone == "vivid"
+    covers = (_at_a_panel, full_bleed) if is_vivid else (full_bleed, _at_a_panel)
     # A photo may have more backdrop under its product than over it, but a tall frame's foot is the apps'.
     sides: list[Side] = [side, "bottom"] if side == "top" and canvas.safe.shape is not Shape.TALL else [side]
     ways = itertools.product(

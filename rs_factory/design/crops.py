@@ -220,6 +220,6 @@ def _without_overlays(picture: Picture, kept: Box) -> Box:
             edge = overlay.grown(0.004 * max(picture.size))
             cuts = {"left": edge.right, "top": edge.bottom, "right": edge.left, "bottom": edge.top}
             rests = (replace(content, **{side: at}) for side, at in cuts.items())
-            whole_ones = (rest for rest in rests if rest.holds(kept.intersection(content).zoomed(0.95)))
+            whole_ones = (rest for rest in rests if rest.holds(kept.intersection(content).zoomed(0.9)))
             content = max(whole_ones, key=lambda rest: rest.area, default=content)
     return content

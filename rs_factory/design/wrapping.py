@@ -39,6 +39,7 @@ _BEGINS_A_PHRASE = re.compile(
     r"|ใส่|ใช้|เหมาะ\S*|มี|เป็น|ไม่|ให้|ช่วย|เหมือน|วัน|ประกาศ\S*|ทั่ว\S*|ตาม|รูป|ฐาน|ขนาด)\s*",
     re.I,
 )
+_MATERIAL_AND = re.compile("(?:ไม้|ผ้า|ลาย|สาย)(?:และ|พร้อม|สำหรับ|หรือ|ด้วย|จาก)")
 _BEGINS_A_CLAUSE = re.compile(
     r"(when|if|while|because|but|so|which|before|after|เมื่อ|ถ้า|หาก|เพราะ|เพื่อ)\s*", re.I
 )
@@ -46,7 +47,7 @@ _BEFORE_A_MEASURE = re.compile(r"(สูง|กว้าง|ยาว|หนา|
 _THAI_MONTHS = tuple(name for month in MONTHS for name in (month.th, month.abbreviation))
 # หวายเทียม is not หวาย, and a last row would stress the "imitation".
 _STAYS_WITH_PREVIOUS = re.compile(
-    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|งาม|เหลี่ยม|ด้าน|ไผ่|สัก|บอร์ด|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
+    r"(เทียม|แท้|สด|จริง|ปลอม|จำลอง|แห้ง|อ่อน|เข้ม|ใส|เงา|งาม|เหลี่ยม|ด้าน|ไผ่|สัก|อยู่|ไหม|นี้|เลย|us|off,?)\s*", re.I
 )
 
 
@@ -119,7 +120,9 @@ def cut_to_fit(piece: str, ems: float, measure: Measure) -> list[str]:
 @functools.lru_cache(maxsize=4096)
 def break_cost(piece: str, following: str = "") -> float:
     """Return how much a line break after this piece hurts the reading, from 0 to 1."""
-    if _STAYS_WITH_NEXT.fullmatch(piece) or (piece.strip().isdigit() and following.startswith(_THAI_MONTHS)):
+    # Before a joining word, a material is a whole noun: ด้ามไม้ พร้อมซอง.
+    leans = _STAYS_WITH_NEXT.fullmatch(piece) and not _MATERIAL_AND.fullmatch(piece + following)
+    if leans or (piece.strip().isdigit() and following.startswith(_THAI_MONTHS)):
         return 1
     # Thai puts a space before a number, where no phrase has ended: สูง 65 ซม.
     if following[:1].isdigit() and _BEFORE_A_MEASURE.search(piece):

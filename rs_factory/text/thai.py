@@ -17,6 +17,8 @@ _LONGEST_WORD = 18
 # A longer unknown word is more likely whole.
 _LONGEST_FRAGMENT = 8
 
+_FIRST_SOUND = re.compile("[กคปพบฟ][รล]|[ตดท]ร|ส[กคตปนมวล]|ส[เแโไ]")
+
 # Loanwords of the trade in their common spellings. The dictionary shreds those that it lacks.
 TRADE_WORDS = frozenset(
     """
@@ -29,6 +31,7 @@ TRADE_WORDS = frozenset(
     คลาสสิค พรีเมียม พรีเมี่ยม โทรฟี่ โทรฟี อวอร์ด แชมป์ แชมเปี้ยน แชมเปียน ทัวร์นาเมนต์ ทัวร์นาเม้นท์
     อีสปอร์ต มาราธอน ฟุตซอล แบดมินตัน ฟินิชเชอร์ อีเวนต์ อีเว้นท์ ริบบิ้น แพ็กเกจ แพ็คเกจ กิ๊ฟเซ็ต
     โปรโมชั่น โปรโมชัน ออเดอร์ ออร์เดอร์ พรีออเดอร์ สต็อก สต๊อก แคตตาล็อก แคตตาล็อค คอลเลกชัน คอลเลคชั่น
+    แฟลชไดรฟ์ สเก็ตบอร์ด สเกตบอร์ด แคมป์ปิ้ง
     แอดไลน์ ไลน์ แชท แชต อินบ็อกซ์ แอดมิน เฟซบุ๊ก ติ๊กต็อก ช้อปปี้ ลาซาด้า เว็บไซต์ ออนไลน์
     """.split()  # noqa: SIM905  # a list of quoted Thai words is far harder to read
 )
@@ -58,8 +61,10 @@ def split(run: str, own_words: Collection[str] = ()) -> list[str]:
     if not known:
         return [run]
     found: list[str] = []
-    for word in newmm.segment(run, Trie(known), safe_mode=True):
-        if found and _is_shred(word):
+    words = newmm.segment(run, Trie(known), safe_mode=True)
+    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
+        ends_a_word = _is_shred(word) and not _starts_the_next(word, after)
+        if found and (ends_a_word or _starts_the_next(before, word)):
             found[-1] += word
         else:
             found.append(word)
@@ -79,6 +84,11 @@ def could_part_elsewhere(word: str, following: str) -> bool:
         following[:at] for at in range(1, len(following) + 1) if following[at:] in known or not following[at:]
     ]
     return any(end + start in known for end in ends for start in starts)
+
+
+def _starts_the_next(word: str, following: str) -> bool:
+    """Return whether this is a lone letter that makes a loanword's first sound with the next: ค|ริกเก็ต."""
+    return len(word) == 1 and bool(_FIRST_SOUND.match(word + following))
 
 
 def _is_shred(word: str) -> bool:

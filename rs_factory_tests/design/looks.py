@@ -18,7 +18,7 @@ from rs_factory_tests.support import make_brand
 
 SHIPPED = ("stage", "studio", "sale")
 # Of `trophy`: its ball is the first detail and its base the second.
-TROPHY = Subject(box=Box(0.28, 0.1, 0.72, 0.9), details=((0.5, 0.16), (0.5, 0.85)))
+TROPHY = Subject(box=Box(0.28, 0.1, 0.72, 0.9), details=((0.5, 0.16), (0.5, 0.85)), core=(0.5, 0.3))
 
 
 def shipped(name):

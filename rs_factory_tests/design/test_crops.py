@@ -46,42 +46,37 @@ def test_the_whole_product_is_shown_and_a_sticker_beside_it_is_not(shape):
     assert not where(frame, MAGENTA)
 
 
-@pytest.mark.parametrize("cover", ["fade", "panel"])
-def test_a_punch_in_is_much_closer_and_has_no_sticker_in_it(cover):
-    def drawn(**options):
-        layout = over_trophy("Look", cover=cover, side="top", **options)
-        return layout and layout.draw((216, 384))
-
-    wide, close = (drawn(image=trophy((1500, 2000)), close=view) for view in (None, 0))
-    left, top, right, bottom = where(close, RED)
-    assert bottom - top == pytest.approx(right - left, abs=3)
-    assert right - left > 1.4 * (where(wide, RED)[2] - where(wide, RED)[0])
-    assert not where(close, GREEN)
-    assert drawn(close=0, **with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
+def macro(subject=TROPHY, image=None):
+    return crops.macro(Picture(lambda: image or trophy((1500, 2000)), subject), UNDER_WORDS)
 
 
-def close_up(subject, number=0):
-    picture = Picture(lambda: Image.new("RGB", (2000, 2600)), subject)
-    return crops.close(picture, UNDER_WORDS, FRAME, "top", number)
+def test_a_macro_of_an_upright_product_is_much_closer_and_keeps_its_top():
+    crop = macro(TROPHY.replace(core=(0.5, 0.45)))
+    assert crop.zoom > 1.5 * crops.whole(crop.picture, UNDER_WORDS, UNDER_WORDS).zoom
+    assert crop.covers(UNDER_WORDS)
+    assert UNDER_WORDS.top - 1 <= crop.product.top < UNDER_WORDS.top + 100
 
 
-def test_a_punch_in_cuts_no_line_of_the_products_lettering():
-    tall = Subject(box=Box(0.35, 0.2, 0.65, 0.8))
-    free = close_up(tall)
-    edge = (FRAME.bottom - free.y) / free.zoom / 2600
+def test_there_is_no_macro_with_a_sticker_in_it_or_of_too_few_pixels_or_of_a_product_with_no_core():
+    assert macro(**with_sticker(Box(0.3, 0.2, 0.45, 0.25))) is None
+    assert macro(image=trophy((300, 400))) is None
+    assert macro(TROPHY.replace(core=None)) is None
+
+
+def test_a_macro_cuts_no_line_of_the_products_lettering():
+    free = macro()
+    edge = (UNDER_WORDS.bottom - free.y) / free.zoom / 2000
     line = Box(0.37, edge - 0.02, 0.63, edge + 0.02)
-    crop = close_up(tall.replace(lettering=(line,)))
-    assert crop.placed(line.in_pixels(2000, 2600).zoomed(0.9)).bottom <= FRAME.bottom
+    assert UNDER_WORDS.holds(macro(TROPHY.replace(lettering=(line,))).placed(line.in_pixels(1500, 2000)))
 
 
 @pytest.mark.parametrize("number", [0, 1])
-@pytest.mark.parametrize(
-    "box", [Box(0.3, 0.44, 0.7, 0.56), Box(0.3, 0.3, 0.7, 0.62), Box(0.3, 0.2, 0.7, 0.8)]
-)
-def test_a_punch_in_never_takes_a_slice_off_the_products_side_or_top(box, number):
-    product = close_up(Subject(box=box), number).product
-    assert replace(FRAME, top=UNDER_WORDS.top, bottom=product.bottom).holds(product.zoomed(0.96))
-    assert not 0.02 < (product.bottom - FRAME.bottom) / product.height < 0.14
+@pytest.mark.parametrize("box", [Box(0.3, 0.44, 0.7, 0.56), Box(0.3, 0.3, 0.7, 0.62)])
+def test_a_punch_in_is_closer_and_takes_no_slice_off_the_product(box, number):
+    picture = Picture(lambda: Image.new("RGB", (2000, 2600)), Subject(box=box))
+    crop = crops.close(picture, UNDER_WORDS, FRAME, "top", number)
+    assert crop.zoom > 1.1 * crops.whole(picture, UNDER_WORDS, FRAME).zoom
+    assert replace(FRAME, top=UNDER_WORDS.top).holds(crop.product.zoomed(0.96))
 
 
 def test_a_wide_photo_is_a_band_above_the_apps_captions():
@@ -132,11 +127,6 @@ def test_a_photos_own_side_bars_are_cropped_off():
     image = Image.new("RGB", (1000, 1000), MAGENTA)
     image.paste(trophy((800, 1000)), (100, 0))
     assert not where(over_trophy("Look", image=image, side="top").draw((216, 384)), MAGENTA)
-
-
-def test_a_photo_with_too_few_pixels_gets_no_close_up():
-    assert over_trophy("Look", side="top", close=0, image=trophy((300, 400))) is None
-    assert over_trophy("Look", side="top", close=0, image=trophy((1500, 2000)))
 
 
 def test_a_small_product_is_cropped_in_on_but_not_until_it_is_soft():

@@ -61,6 +61,35 @@ def test_a_sticker_and_a_phone_number_are_overlays_and_an_engraved_plate_is_a_de
     assert found.plain
 
 
+def test_a_see_through_disc_is_an_overlay_as_far_as_its_rim():
+    photo = scene(0.55).resize((640, 640))
+    draw = ImageDraw.Draw(photo, "RGBA")
+    draw.ellipse((20, 20, 220, 220), (255, 255, 255, 190), "white", 4)
+    draw.text((120, 120), "$150", "black", ImageFont.load_default(52), "mm")
+    score = np.zeros((100, 100), np.float32)
+    score[20:85, 55:85] = 1
+    overlays = find_subject(photo, lambda: score).overlays
+    assert holds(Box.around(overlays), Box(24, 24, 216, 216).scaled(1 / 640))
+
+
+def test_a_solid_product_has_a_core_and_one_that_is_mostly_backdrop_has_none():
+    solid, thin = np.zeros((2, 100, 100), np.float32)
+    solid[20:85, 30:80] = thin[20:85, 50:60] = 1
+    x, y = find_subject(scene(), lambda: solid, read=False).core
+    assert 0.4 < x < 0.7
+    assert 0.3 < y < 0.75
+    assert find_subject(scene(), lambda: thin, read=False).core is None
+
+
+def test_a_product_that_touches_the_edges_of_a_white_picture_is_on_a_plain_backdrop():
+    photo = Image.new("RGB", (300, 600), "white")
+    photo.paste(Image.effect_noise((30, 20), 40).resize((290, 140)).point(lambda v: v // 3), (5, 460))
+    photo.paste(GOLD, (110, 4, 190, 460))
+    found = find_subject(photo, read=False)
+    assert found.plain
+    assert holds(found.box, Box(0.05, 0.02, 0.95, 0.98))
+
+
 def test_the_model_picks_the_product_out_of_two():
     photo = scene(0.1)
     photo.paste(scene(0.6).crop((200, 0, 400, 400)), (200, 0))

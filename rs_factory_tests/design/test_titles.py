@@ -93,6 +93,7 @@ def test_no_row_ends_on_a_thai_negation(width):
         "โล่แก้ว/ประกาศเกียรติคุณ",
         "หาของขวัญ/วันเกษียณอยู่ไหม",
         "หูจับฉลุลาย /พร้อมริบบิ้น",
+        "มีดแคมป์ปิ้งด้ามไม้/พร้อมแท่งจุดไฟ",
         "990 บาท /ถึง 31 มกราคมนี้",
         "เค้กแต่งงานสี่ชั้น/ลายเถาทอง",
         "แผ่นโล่สีน้ำเงินเข้ม/ลายหินอ่อน",
@@ -117,6 +118,8 @@ def test_a_thai_hook_breaks_where_it_would_be_paused(broken):
         "ตลับแป้ง/คุชชั่น/คุมมันดี",
         "ขวด/เซรั่ม/หน้าใส",
         "ขนม/บราวนี่/หนึบ",
+        "ถ้วยรางวัล/คริกเก็ต/ยอดลูกโลก",
+        "ของขวัญ/ฟลามิงโก้/ขนาดใหญ่",
     ],
 )
 def test_a_loanword_that_the_dictionary_lacks_is_not_broken(name, width):
@@ -147,3 +150,20 @@ def test_small_print_does_not_strand_the_words_before_a_comma():
 
 def test_no_row_begins_with_the_torn_end_of_a_long_loanword():
     assert rows("โล่วงรีรุ่นเอ็กเซลเลนซ์", "th")[-1] != "ลเลนซ์"
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "stressed"),
+    [("จานเพ้นท์ลายลาเวนเดอร์ 8 นิ้ว", "th", "ลาเวนเดอร์"), ("Everything engraved is free!", "en", "free!")],
+)
+def test_the_ribbon_is_not_spent_on_a_size_that_is_left_over(text, language, stressed):
+    found = headline(style_of("stage", language), text, Box(0, 0, 936, 260), size=190)
+    (ribbon,) = (row for row in found if len(row.parts) > 1)
+    assert stressed in ribbon.runs[0].text
+
+
+def test_no_row_before_the_key_ends_on_a_word_that_leads_into_it():
+    found = headline(
+        style_of(), "A matte black cup with a bright silver rim", Box(0, 0, 840, 570), key="bright silver rim"
+    )
+    assert found[0].runs[0].text == "A matte black cup"

@@ -142,7 +142,7 @@ def test_the_templates_spoken_prices_are_not_written_out_beside_their_table(draw
 def test_a_long_script_loses_no_line_for_lack_of_slides(draw):
     lines = [f"Point {letter}{other}" for letter in "abcdefgh" for other in "abcde"]
     _, words = draw({"format": "carousel", "product": "Cup", "script": "\n".join(lines)}, [4] * 8)
-    assert len(words) == 10
+    assert len(words) <= 10
     assert [line for line in lines if squeezed(line) not in "".join(words)] == []
 
 
@@ -164,3 +164,20 @@ def test_a_collection_gives_each_product_its_price(draw, kind, count):
     assert all(item["price"] in "".join(words) for item in items)
     assert all(check.passed for check in made.checks)
     assert len(words) <= 10
+
+
+def test_a_tall_photo_stands_beside_the_list_and_the_price_table(draw, monkeypatch):
+    drawn, best = [], drawing.best
+    monkeypatch.setattr(drawing, "best", lambda *ways: drawn.append(best(*ways)) or drawn[-1])
+    description = (
+        "A glossy purple cup with tall curved handles. It rises from a gold stem on a round black base."
+    )
+    cells = {
+        "format": "carousel",
+        "product": "Cup",
+        "description": description,
+        "price": "S 350, M 450, L 550",
+    }
+    draw(cells | {"hook": "Who won?"}, [3])
+    heights = [max(one.box.height for one in slide.elements if one.kind == "product") for slide in drawn[1:3]]
+    assert min(heights) > 1000

@@ -21,7 +21,7 @@ from rs_factory.videos.pictures.words import Line, Words
 from rs_factory.videos.values import VideoProduct
 
 _STRESSES: tuple[Stress, ...] = ("ribbon", "colour", "ribbon", "labels", "ribbon")
-_LONGEST_TITLE = 34
+_LONGEST_TITLE = 42
 
 
 class Draft(NamedTuple):

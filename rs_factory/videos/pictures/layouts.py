@@ -40,8 +40,8 @@ def best(layouts: Iterable[Layout | None], canvas: Canvas) -> Layout | None:
 
 
 def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float) -> Layouts:
-    """Yield the words over a photo that fills the slide, unless its product is better shown cut out."""
-    if not (picture.plain and picture.cutout):
+    """Yield the words over a photo that fills the slide, unless it is better cut out, or a vivid scrim would be mud."""
+    if not (picture.plain and picture.cutout) and canvas.style.theme.tone != "vivid":
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 

@@ -99,6 +99,14 @@ def test_a_product_with_the_backdrops_hue_along_its_edge_is_not_keyed(cut, caplo
     assert "the backdrop's hue" in caplog.text
 
 
+def test_a_product_with_the_backdrops_hue_along_a_twentieth_of_its_edge_is_not_keyed(cut):
+    product = mug()
+    edge = (50, 300, 70, 370)
+    product.paste((60, 110, 215, 255), edge, product.crop(edge))
+    assert cut(photograph(mug(), BLUE), never)
+    assert cut(photograph(product, BLUE), never) is None
+
+
 def test_a_close_up_that_runs_off_a_plain_backdrop_is_refused_without_the_model(cut):
     assert cut(photograph(mug(), BLUE).crop((0, 0, 320, 400)), never) is None
 

@@ -85,3 +85,8 @@ def test_what_the_brand_gives_free_opens_only_a_few_of_its_videos(write):
 def test_how_to_order_or_care_for_it_is_no_opening(write, language, sentence):
     scripts = [write(name=f"Cake {n}", description=sentence, language=language) for n in range(6)]
     assert all(sentence in script.lines[1:] for script in scripts)
+
+
+@pytest.mark.parametrize("sentence", ["Black square base.", "Amber glass border."])
+def test_a_lesser_part_is_no_opening(write, sentence):
+    assert all(write(take, description=sentence).lines[0] != sentence for take in range(1, 9))

@@ -308,3 +308,22 @@ def test_the_templates_own_wording_gives_way_to_a_ban(write):
     script = write(brand=brand)
     assert script.lines[-1] == "@example"
     assert banned_claims("\n".join((*script.lines, *(cue.headline for cue in script.cues))), brand) == []
+
+
+def said_of(script, sentences):
+    return [one for one in sentences if one in script.lines]
+
+
+@pytest.mark.parametrize("take", range(1, 5))
+def test_a_video_of_one_photo_says_less_unless_its_length_is_set(write, tmp_path, take):
+    sentences = ["It shines like a mirror.", "It stands on walnut.", "It weighs two kilos."]
+    row = {"description": " ".join(sentences), "price": "450 baht", "take": take}
+    one, two = (tmp_path / "a.jpg",), (tmp_path / "a.jpg", tmp_path / "b.jpg")
+    assert said_of(write(photos=one, **row), sentences) == sentences[:2]
+    assert said_of(write(photos=two, **row), sentences) == sentences
+    assert said_of(write(photos=one, video_seconds=30, **row), sentences) == sentences
+
+
+def test_a_video_of_one_photo_keeps_a_condition_in_its_third_sentence(write, tmp_path):
+    description = "It shines like a mirror. It stands on walnut. The lamp is not included."
+    assert "not included" in write(description=description, photos=(tmp_path / "a.jpg",)).text

@@ -29,8 +29,10 @@ _SHARED: dict[str, Sequence[SceneLayout]] = {
 _LEAST_FILLED = 0.42
 # A picture is not shown in the same way again for this many scenes.
 _REMEMBERED = 3
-# The costs of the last scene's layout again, and of one photo alone under words that may point into another.
-_SAME_LAYOUT, _OPENINGS_PHOTO_ALONE, _ANOTHER_PHOTO_ALONE = 3, 9, 20
+# The costs of the last scene's layout again, and of a second cut-out in a row in a reel.
+_SAME_LAYOUT, _CUT_OUT_AGAIN = 3, 9
+# The costs of one photo alone, under words that may point into another.
+_OPENINGS_PHOTO_ALONE, _ANOTHER_PHOTO_ALONE = 9, 20
 # No better layout is looked for than one that costs less.
 _GOOD_ENOUGH = 0.5
 
@@ -51,7 +53,10 @@ def choose(
     def cost(choice: SceneLayout, layout: Layout) -> float:
         # The later a picture was seen, the more it is noticed again.
         repeats = sum(n * _likeness(layout, one) for n, one in enumerate(seen, 1))
-        return repeats + _SAME_LAYOUT * (choice in used[-1:]) + _smallness(layout) + _risk(scene, layout)
+        # A reel is of photos, so a cut-out in it is the exception.
+        stays_cut_out = bool(seen) and not scene.is_staged and _is_cut_out(layout) and _is_cut_out(seen[-1])
+        repeats += _SAME_LAYOUT * (choice in used[-1:]) + _CUT_OUT_AGAIN * stays_cut_out
+        return repeats + _smallness(layout) + _risk(scene, layout)
 
     return _best(scene, tries, cost if is_open else lambda *_: 0)
 
@@ -87,9 +92,8 @@ def _tries(plan: Plan, scene: Scene, used: Sequence[SceneLayout], before: Sequen
     close: list[SceneLayout] = [reel.alone] * (_is_read(plan, scene, before) and used[-1] is not reel.alone)
     wide = replace(scene, detail=None)
     # A macro is the one new view of a lone photo, so it is tried wherever the words allow.
-    close += [reel.close_up] * (
-        role == "feature" and not scene.timed.is_about_all and not (scene.is_staged and scene.cutout)
-    )
+    if role == "feature" and not (scene.timed.is_about_all or (scene.is_staged and scene.cutout)):
+        close.append(reel.close_up)
     if scene.detail is not None and _is_open(plan, role):
         close += (one for one in _in_turn(plan, "detail", reel.FORMAT, used) if one not in used[-1:])
     tries = [*((one, scene) for one in close), *((one, wide) for one in _choices(plan, role, used))]
@@ -201,6 +205,10 @@ def _smallness(layout: Layout) -> float:
     """Return how far a layout's photos fall short of filling enough of the frame, from 0 to 3."""
     photos = [one.box.area for one in _bitmaps(layout) if not one.picture.transparent]
     return max(1 - sum(photos) / layout.backdrop.frame.area / _LEAST_FILLED, 0) * 3 if len(photos) == 1 else 0
+
+
+def _is_cut_out(layout: Layout) -> bool:
+    return any(one.picture.transparent for one in _bitmaps(layout))
 
 
 def _bitmaps(layout: Layout) -> list[Bitmap]:

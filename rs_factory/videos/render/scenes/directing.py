@@ -26,7 +26,12 @@ def direct(plan: Plan, canvas: Canvas) -> list[SceneView]:
     shown = _scene(plan, canvas, 0)
     for index, (timed, casting) in enumerate(zip(plan.scenes, plan.castings, strict=True)):
         scene = _scene(plan, canvas, index)
-        holds = timed.part and casting.source == plan.castings[index - 1].source and not casting.source.clip
+        holds = (
+            index
+            and timed.part
+            and casting.source == plan.castings[index - 1].source
+            and not casting.source.clip
+        )
         choice, shown, layout = choose(plan, scene, used, views, shown if holds else None)
         used.append(choice)
         before = views[-1].layout.elements if views else None

@@ -69,8 +69,11 @@ class Scene:
     @property
     def others(self) -> list[Picture]:
         """The product's other photos, of which the opening's is first."""
-        photos = (one for one in (self.lead, *self.pictures.values()) if not (one.filmed or one.transparent))
-        return [one for one in dict.fromkeys(photos) if one is not self.picture and not self.product.items]
+        own = [] if self.product.items else list(self.pictures.values())
+        first = self.turn % (len(own) or 1)
+        pictures = own and [self.lead, *own[first:], *own[:first]]
+        photos = (one for one in dict.fromkeys(pictures) if not (one.filmed or one.transparent))
+        return [one for one in photos if one is not self.picture]
 
     @property
     def unsigned(self) -> "Scene":

@@ -16,7 +16,7 @@ from rs_factory.errors import RowError
 from rs_factory.settings.sections import SafeZone
 from rs_factory.values import Shape
 from rs_factory.videos.finishing import require_passed
-from rs_factory.videos.render.scenes.directing import unread
+from rs_factory.videos.render.scenes.choosing import unread
 from rs_factory.videos.values import Video
 from rs_factory_tests.design.looks import over_trophy, style_of
 from rs_factory_tests.videos.render.studio import failures

@@ -6,12 +6,16 @@ from dataclasses import replace
 from unittest import mock
 
 import pytest
+from PIL import Image
 
 from rs_factory.catalogue.products import Product
 from rs_factory.catalogue.testimonials import read_testimonial
+from rs_factory.design.geometry import Box
+from rs_factory.design.subject import Subject
+from rs_factory.values import Shape
 from rs_factory.videos.render import formats
 from rs_factory.videos.render.formats import format_for, showcase
-from rs_factory.videos.render.scenes import directing
+from rs_factory.videos.render.scenes import choosing
 from rs_factory.videos.snapshot import read_format
 from rs_factory_tests.media.making import trophy
 from rs_factory_tests.support import make_product
@@ -39,13 +43,13 @@ FORMAT = Format({"hook": (shout,)})
 
 def layouts_of(plans, *arguments, **options):
     """The edit, and the layout that was chosen for each of its scenes."""
-    chosen, best = [], directing._best
+    chosen, best = [], choosing._best
 
     def noted(*more):
         chosen.append(best(*more))
         return chosen[-1]
 
-    with mock.patch.object(directing, "_best", noted):
+    with mock.patch.object(choosing, "_best", noted):
         return plans.edit(*arguments, **options), [choice for choice, *_ in chosen]
 
 
@@ -97,22 +101,49 @@ def test_no_two_scenes_in_a_row_share_a_layout_even_with_one_photo(plans, name, 
         assert {showcase.light_sweep, showcase.giant_word, showcase.lens} <= set(chosen)
 
 
-def test_a_reel_of_one_photo_fills_the_frame_and_never_shows_it_twice_running_in_the_same_way(plans):
-    views = plans.edit(CUP, LINES, sources=[plans.source(trophy((1800, 2400)), "large.jpg")]).views[:-1]
-    photos = [elements(view, "product")[0].window for view in views]
-    sizes = [photo.product.height for photo in photos]
+def photos_in(view):
+    return [one.window for one in elements(view, "product")]
+
+
+def test_a_reel_of_one_photo_fills_the_frame_and_goes_close_once(plans):
+    lines = ("Who won?", "Pure shine.", "A fine gift.", "Great for clubs.", "Call us.")
+    views = plans.edit(CUP, lines, sources=[plans.source(trophy((1800, 2400)), "large.jpg")]).views[:-1]
+    photos = [photos_in(view)[0] for view in views]
     assert sum(photo.box.area > 0.55 * 1080 * 1920 for photo in photos) >= len(photos) / 2
-    assert sum(size > sizes[0] * 1.4 for size in sizes) >= len(sizes) / 2
-    assert not any(directing._shows_the_same(a.layout, b.layout) for a, b in itertools.pairwise(views))
+    assert sum(photo.product.height > photos[0].product.height * 1.5 for photo in photos) == 1
 
 
 @pytest.mark.parametrize(
-    ("line", "is_whole"), [("Pure shine.", False), ("Green stripes round the foot.", True)]
+    ("line", "is_whole"),
+    [("A fine gift.", False), ("Red ball.", True), ("Green stripes round the foot.", True)],
 )
 def test_a_close_up_loses_nothing_that_its_words_may_point_at(plans, line, is_whole):
     source = plans.source(trophy((1800, 2400)), "large.jpg")
-    (photo,) = elements(plans.edit(CUP, ("Who won?", line, "Call."), sources=[source]).views[1], "product")
-    assert photo.window.box.holds(photo.window.product.zoomed(0.96)) == is_whole
+    (photo,) = photos_in(plans.edit(CUP, ("Who won?", line, "Call."), sources=[source]).views[1])
+    assert photo.box.holds(photo.product.zoomed(0.96)) == is_whole
+
+
+@pytest.mark.parametrize("shape", Shape)
+@pytest.mark.parametrize("count", [2, 3])
+def test_words_that_may_be_about_any_photo_get_several_and_the_price_gets_the_first(plans, count, shape):
+    sources = [plans.source(trophy((1200, 1600)), f"view-{n}.jpg") for n in range(count)]
+    lines = ("Who won?", "It lights up at night.", "Lined with velvet.", "Yours for 1,250 baht.", "Call.")
+    edit = plans.edit(CUP, lines, sources=sources, shape=shape)
+    cover, *features, price = ({photo.picture for photo in photos_in(view)} for view in edit.views[:4])
+    first = photos_in(edit.views[0])[0].picture
+    assert all(len(shown) > 1 and first in shown for shown in features)
+    assert first in cover & price
+    assert all(check.passed for check in edit.checks())
+
+
+def test_a_panorama_shares_its_scene_with_a_macro_and_is_no_thin_strip(plans):
+    noise = Image.effect_noise((120, 40), 80).resize((2400, 800)).convert("RGB")
+    source = plans.source(noise, "wide.jpg", Subject(box=Box(0.03, 0.05, 0.97, 0.95), core=(0.5, 0.5)))
+    cover = plans.edit(CUP, LINES, sources=[source]).views[0]
+    whole, close = photos_in(cover)
+    assert whole.box.holds(whole.product.zoomed(0.96))
+    assert close.product.width > 1.7 * whole.product.width
+    assert cover.layout.share_shown > 0.4
 
 
 def test_thirty_rows_of_one_brand_open_differently_and_a_row_always_opens_the_same(plans):

@@ -108,5 +108,7 @@ def test_with_no_voice_the_ticket_takes_the_place_of_a_call_that_nobody_typed(pl
 def test_every_photo_is_seen_and_a_new_take_opens_on_another(plans):
     sources = [plans.source(trophy(), f"side-{n}.png") for n in range(3)]
     first, second = (plans.plan(sources=sources, take=take).castings for take in (1, 2))
-    assert {casting.source for casting in first} == set(sources)
+    plan = plans.plan(sources=sources)
+    shown = {one.window.picture for view in edit_of(plan).views for one in elements(view, "product")}
+    assert shown == set(plan.pictures.values())
     assert (first[0].source, second[0].source) == (sources[0], sources[1])
