@@ -90,6 +90,17 @@ def test_a_product_that_touches_the_edges_of_a_white_picture_is_on_a_plain_backd
     assert holds(found.box, Box(0.05, 0.02, 0.95, 0.98))
 
 
+def test_letters_that_stand_on_the_product_are_a_part_of_it():
+    word = Image.new("RGB", (340, 90), (40, 40, 40))
+    ImageDraw.Draw(word).text((170, 45), "Champion", "red", ImageFont.load_default(70), "mm")
+    photo = Image.new("RGB", (640, 640), (40, 40, 40))
+    photo.paste(word.rotate(90, expand=True), (275, 40))
+    photo.paste(GOLD, (230, 375, 410, 560))
+    found = find_subject(photo)
+    assert not found.overlays
+    assert found.box.top < 0.1
+
+
 def test_the_model_picks_the_product_out_of_two():
     photo = scene(0.1)
     photo.paste(scene(0.6).crop((200, 0, 400, 400)), (200, 0))

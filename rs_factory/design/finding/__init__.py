@@ -59,6 +59,9 @@ def find_subject(
         # Words in the very middle are on the product, and may be all that shows of a glass one.
         likely |= painted([box for box in texts if _THUMBNAIL.grown(-0.2 * _SIDE).holds(box)], rgb.shape)
     likely &= ~grown(painted(stickers, rgb.shape), 2)
+    # Letters that stand on end, on the product, are a part of it.
+    upright = (box.grown(4) for box in texts if box.height > box.width * 2 and 0.2 < box.middle / _SIDE < 0.8)
+    likely |= painted([box for box in upright if likely[area_of(box.moved(0, 4))].any()], rgb.shape)
     product = painted([marked.scaled(_SIDE)], rgb.shape) if marked else _product(likely, texts)
 
     hull = _hull(product)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain
 
 from rs_factory.catalogue.links import qr_link
 from rs_factory.catalogue.products import Product
@@ -21,6 +21,7 @@ from rs_factory.design.ticket import Call, ticket
 from rs_factory.design.titles import breaks_well
 from rs_factory.errors import Text
 from rs_factory.posting.channels import channel_of
+from rs_factory.text.headlines import width
 from rs_factory.text.names import short_name
 from rs_factory.values import Platform
 from rs_factory.videos.pictures import blocks, layouts
@@ -33,6 +34,7 @@ from rs_factory.videos.render.scenes.price import bare_price
 MOST_SLIDES = 10
 _MOST_IN_A_LIST = 6
 _BESIDE_EMS = 7.5
+_LONGEST_SIGN_OFF = 36
 
 _SWIPE = Text("Swipe", "เลื่อนดู")
 _DETAILS = Text("The details", "จุดเด่น")
@@ -88,22 +90,27 @@ def _is_astride(cue: Element, other: Element) -> bool:
 def _points(deck: Deck, room: int) -> Iterator[Draft]:
     """List what is said of the product beside all of it, and give each further photo a slide.
 
-    Nothing tells which photo shows which feature, so such a slide has one of the brand's lines, or no words.
+    Nothing tells which photo shows which feature, so such a slide has no words.
     """
-    points, others = deck.words.points[None], [photo for photo in deck.photos if photo is not deck.lead]
-    captions = [point for point in points if deck.product.is_the_brands(point.text)][
-        : min(len(others), room // 2)
-    ]
-    listed = [point for point in points if point not in captions]
-    if len(listed) == 1:
-        yield _spotlight(deck, listed[0], deck.lead, 1)
-    for number, part in enumerate(_in_lists(listed, room - len(captions)) if len(listed) > 1 else (), 1):
-        spare = next((one for one in others if one.shows_all and len(others) > len(captions)), deck.lead)
+    others = [photo for photo in deck.photos if photo is not deck.lead]
+    points = [point for point in deck.words.points[None] if point not in _sign_off(deck)]
+    if len(points) == 1:
+        yield _spotlight(deck, points[0], deck.lead, 1)
+    for number, part in enumerate(_in_lists(points, room) if len(points) > 1 else (), 1):
+        spare = next((one for one in others if one.shows_all), deck.lead)
         others = [one for one in others if one is not spare]
         yield _list(deck, part, spare, number)
-    for number, (caption, photo) in enumerate(zip_longest(captions, others)):
-        says, ways, *_ = _spotlight(deck, caption or Line(deck.name), photo, number)
-        yield Draft(says, chain([] if caption else [layouts.wordless(deck.canvas, photo)], ways))
+    for number, photo in enumerate(others):
+        says, named, *_ = _spotlight(deck, Line(deck.name), photo, number)
+        yield Draft(says, chain([layouts.wordless(deck.canvas, photo)], named))
+
+
+def _sign_off(deck: Deck) -> list[Line]:
+    """Return a short line about the shop, to go on the last slide, if the product has points of its own."""
+    points = deck.words.points[None]
+    brands = [one for one in points if deck.product.is_the_brands(one.text)]
+    has_room = len(brands) < len(points) and not (deck.words.call or deck.product.items)
+    return [one for one in brands if width(one.text) <= _LONGEST_SIGN_OFF and has_room][:1]
 
 
 def _in_lists(points: list[Line], most: int) -> list[list[Line]]:
@@ -193,17 +200,18 @@ def _is_slender(picture: Picture) -> bool:
 
 def _order(deck: Deck) -> Draft:
     product, contacts = deck.product, dict(deck.product.brand.contacts).values()
-    says = (_ORDER[product.language], *deck.words.call, *contacts, product.post_code)
-    return Draft(" ".join(filter(None, says)), _order_layouts(deck))
+    below = [*deck.words.call, *(line.text for line in _sign_off(deck))]
+    says = (_ORDER[product.language], *below, *contacts, product.post_code)
+    return Draft(" ".join(filter(None, says)), _order_layouts(deck, below))
 
 
-def _order_layouts(deck: Deck) -> Layouts:
+def _order_layouts(deck: Deck, below: Sequence[str]) -> Layouts:
     """Yield the ticket under its heading, over a last sight of what is sold."""
     canvas, product, words = deck.canvas.on("accent"), deck.product, deck.words
     safe, code = canvas.safe.box.grown(-18, 0), product.post_code
     call = Call(words.button, code, qr_link(product.brand.contacts, product.url, code))
-    heading = blocks.title(Line(_ORDER[product.language]), below=words.call)
-    block = stacked((heading, 0.18 + 0.16 * len(words.call)), (partial(ticket, call=call), 1))
+    heading = blocks.title(Line(_ORDER[product.language]), below=below)
+    block = stacked((heading, 0.18 + 0.16 * len(below)), (partial(ticket, call=call), 1))
     if top := block(canvas.style, replace(safe, bottom=safe.bottom - 250)):
         rest, photos = replace(safe, top=top[-1].box.bottom + 28), deck.item_photos[:4]
         shown = [] if photos else layouts.card(canvas.style, product, deck.lead, rest)

@@ -94,13 +94,13 @@ def beside(
             body = shown[-1].parts[-1]
             assert isinstance(body, Bitmap)
             # Words in a column are smaller, so the product must gain by it.
-            found.append((body.box.width / body.view.width * (0.9 if side == "left" else 1), layout))
+            found.append((body.box.width / body.view.width * (0.76 if side == "left" else 1), layout))
     yield from (layout for _, layout in sorted(found, key=lambda pair: -pair[0]))
 
 
 def _shown(style: Style, pictures: Sequence[Picture], window: Box, side: Side, view: View) -> list[Element]:
     picture = pictures[0]
-    inner = replace(window.grown(-24 if side == "left" else -40), **{side: getattr(window, side)})
+    inner = replace(window.grown(-40), **{side: getattr(window, side)})
     if picture.cutout and (view != "photo" or picture.transparent):
         return (products.show if view == "staged" else products.cut_out)(style, picture.cutout, inner)
     crop = crops.filling(picture, window)
