@@ -8,7 +8,7 @@ from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import JobFailed
 from rs_factory.settings import Settings
 from rs_factory.sheet import open_sheet
-from rs_factory.upgrades.text_prices import with_typed_price
+from rs_factory.upgrades.text_prices import with_parsed_prices
 from rs_factory.values import Brand, Contacts, Platform
 from rs_factory.videos.columns import products_table
 from rs_factory.videos.pipeline import VIDEOS
@@ -50,7 +50,7 @@ def limits_of(settings):
 
 def make_item(**fields):
     """Make a product whose price and offer may be given as text."""
-    return Product(**with_typed_price(fields))
+    return Product(**with_parsed_prices(fields))
 
 
 def make_brand(**fields):
@@ -60,7 +60,7 @@ def make_brand(**fields):
 
 def make_product(**fields):
     usual = {"id": "cup-1", "name": "Champion Cup", "language": "en", "platforms": (Platform.TIKTOK,)}
-    return VideoProduct(**usual | {"brand": make_brand()} | fields)
+    return VideoProduct(**with_parsed_prices(usual | {"brand": make_brand()} | fields))
 
 
 class MemoryTakes:

@@ -21,6 +21,7 @@ from rs_factory.sheet.table import Row
 from rs_factory.upgrades.editions import give_editions
 from rs_factory.upgrades.first_store import record_store
 from rs_factory.upgrades.records import complete_record, hold_back_remakes
+from rs_factory.upgrades.text_prices import parse_prices
 
 
 def _provider(name: str, settings: Settings) -> Provider:
@@ -161,6 +162,6 @@ ARTICLES = Pipeline(
     choices=costs.choices,
     checks=checks,
     follow_up=PostPlanning(POSTS),
-    migrations=(record_store, hold_back_remakes, give_editions),
+    migrations=(record_store, parse_prices, hold_back_remakes, give_editions),
     complete_record=complete_record,
 )

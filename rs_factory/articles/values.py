@@ -4,7 +4,6 @@ from datetime import date
 
 from rs_factory.catalogue.products import Product
 from rs_factory.errors import Language, Text
-from rs_factory.upgrades.text_prices import StoredProduct
 from rs_factory.values import Brand, Check, DeliveredFile, MediaFile, Value
 
 PRICE_HEADING = Text("Price", "ราคา")
@@ -28,7 +27,7 @@ class Topic(Value):
     post_code: str = ""
     keyword: str = ""
     facts: str = ""
-    items: tuple[StoredProduct, ...] = ()
+    items: tuple[Product, ...] = ()
     photos: tuple[MediaFile, ...] = ()
     # Blank unless they are to be used as they stand.
     title: str = ""

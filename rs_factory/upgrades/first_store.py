@@ -1,5 +1,7 @@
 """Adds what release f35550f did not keep of its media store: its place, deliveries and versions."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from rs_factory.catalogue.objections import ObjectionKind, of_kind
@@ -25,14 +27,22 @@ def find_store(factory: Factory, ledger: Ledger) -> None:
         ledger.key_values.remember(STORE_KEY, factory.settings.storage.root)
 
 
+def stored_assets(factory: Factory, rows: Sequence[Row]) -> defaultdict[str, set[str]]:
+    """Return the ids of the rows that have each asset stored."""
+    found, pipeline = defaultdict(set), factory.pipeline
+    # A new shop has nothing to look for. One that lost its ledger still has its links.
+    if any(row[pipeline.columns.link] for row in rows) or factory.ledger.records.all():
+        for name in factory.store.files.listing(""):
+            if asset := re.fullmatch(rf"{re.escape(pipeline.namespace)}([^./]+)/(\w+)\.json", name):
+                found[asset[2]].add(asset[1])
+    return found
+
+
 def record_deliveries(factory: Factory, rows: Sequence[Row]) -> None:
     """Store a `delivered` manifest, from which posts are made, for each video that was delivered."""
-    # A new shop has nothing to look for. One that lost its ledger still has its links.
-    if any(row["drive_link"] for row in rows) or factory.ledger.records.all():
-        names = factory.store.files.listing("")
-        for row_id, _, file in (name.rpartition("/") for name in names):
-            if file == "drive_link.json" and f"{row_id}/delivered.json" not in names:
-                _record(factory.store, row_id)
+    stored = stored_assets(factory, rows)
+    for row_id in stored["drive_link"] - stored["delivered"]:
+        _record(factory.store, row_id)
 
 
 def _record(store: Store, row_id: str) -> None:

@@ -22,6 +22,7 @@ from rs_factory.upgrades.editions import give_editions
 from rs_factory.upgrades.first_store import record_deliveries, record_store, version_assets
 from rs_factory.upgrades.imports import sort_imports
 from rs_factory.upgrades.records import complete_record, hold_back_remakes, leave_shops_cells
+from rs_factory.upgrades.text_prices import parse_prices
 from rs_factory.values import Links
 from rs_factory.videos import costs, finishing, ingredients, posts, snapshot
 from rs_factory.videos.columns import COLUMNS, products_table
@@ -264,6 +265,7 @@ VIDEOS = Pipeline(
     migrations=(
         record_store,
         record_deliveries,
+        parse_prices,
         version_assets,
         leave_shops_cells,
         hold_back_remakes,

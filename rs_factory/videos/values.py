@@ -3,15 +3,12 @@
 import re
 from typing import Literal
 
-from pydantic import model_validator
-
 from rs_factory.catalogue import products
 from rs_factory.catalogue.testimonials import Testimonial
 from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
 from rs_factory.posting.post import PostPicture
 from rs_factory.sheet.cells import key
-from rs_factory.upgrades.text_prices import StoredProduct, with_typed_price
 from rs_factory.values import Brand, Check, DeliveredFile, Location, MediaFile, Platform, Shape, Value
 
 # The end card stays this long after the last word.
@@ -51,11 +48,9 @@ class VideoProduct(products.Product):
     variant_of: str = ""
     variant: int = 0
     # Empty unless the row is a collection.
-    items: tuple[StoredProduct, ...] = ()
+    items: tuple[products.Product, ...] = ()
     # What the rows that it is made from give to its blank cells.
     inherited: dict[str, str] = {}
-
-    _upgraded = model_validator(mode="before")(with_typed_price)
 
     @property
     def is_ranked(self) -> bool:

@@ -2,13 +2,11 @@
 
 from zoneinfo import ZoneInfo
 
-from pydantic import TypeAdapter
-
 from rs_factory.articles.draft.gate import run_gate
 from rs_factory.articles.draft.guide import write_guide
 from rs_factory.articles.values import Research, Topic
-from rs_factory.catalogue.products import read_product
-from rs_factory.upgrades.text_prices import StoredProduct
+from rs_factory.catalogue.products import Product, read_product
+from rs_factory.upgrades.text_prices import with_parsed_prices
 from rs_factory_tests.support import make_brand
 
 CUP = {
@@ -48,4 +46,4 @@ def test_several_products_are_compared_by_their_ranges_and_each_has_its_own_tabl
 
 def test_a_product_stored_with_its_offer_in_words_opens():
     stored = {"id": "a", "name": "Cup", "price": "450 บาท", "offer": "จากปกติ 590 บาท ถึงวันที่ 15 มกราคม 2573"}
-    assert TypeAdapter(StoredProduct).validate_python(stored).price.saving() == 140
+    assert Product(**with_parsed_prices(stored)).price.saving() == 140

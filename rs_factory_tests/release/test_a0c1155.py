@@ -7,15 +7,19 @@ import tarfile
 import tomllib
 from datetime import datetime
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
+from rs_factory.engine.assets import inputs_version
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.engine.live_shop import recall
+from rs_factory.engine.storage.store import Store
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.post_run import Sender
 from rs_factory.videos.posts import POSTS
+from rs_factory.videos.values import VideoProduct
 from rs_factory_tests.articles.topics import Topics
 from rs_factory_tests.posting.destinations.accounts import Accounts
 from rs_factory_tests.release.rows import take_keys
@@ -109,14 +113,66 @@ def test_the_upgrade_changes_no_true_row_and_each_planned_post_goes_once_at_its_
     assert (upgraded.charges, take_keys(shop.home)) == ((0, 0, 0, 0), bought)
 
 
-def test_the_migrations_rewrite_no_asset_and_hold_back_only_the_row_that_was_already_stale(upgraded):
+def stored_but_for_prices(shop):
+    def read(fields):
+        parsed = ("price", "offer_ends", "price_cells", "inputs_version")
+        return {name: value for name, value in fields.items() if name not in parsed}
+
+    files = shop.home.glob(".state/media/*/*.json")
+    return {file: json.loads(file.read_bytes(), object_hook=read) for file in files}
+
+
+@pytest.mark.parametrize("killed_after", ["script", "product", "draft"])
+def test_every_asset_opens_and_stays_current_though_the_parsing_of_prices_is_killed(upgraded, killed_after):
+    factories, save = (upgraded.topics.products.factory, upgraded.topics.works.factory), Store.save_manifest
+
+    def assets():
+        for factory in factories:
+            for row_id in factory.ledger.records.all():
+                steps = (step for step in factory.pipeline.steps if factory.store.manifest(row_id, step.name))
+                yield from ((factory.store, row_id, step) for step in steps)
+
+    def current():
+        return [
+            (row_id, step.name)
+            for store, row_id, step in assets()
+            if store.manifest(row_id, step.name).inputs_version
+            == inputs_version([store.manifest(row_id, name) for name in step.inputs], "")
+        ]
+
+    def migrate():
+        for factory in factories:
+            factory.migrate(factory.open_sheet().read())
+
+    def save_and_die(store, row_id, name, manifest):
+        save(store, row_id, name, manifest)
+        if name == killed_after:
+            raise KeyboardInterrupt
+
+    before = current()
+    with mock.patch.object(Store, "save_manifest", save_and_die), pytest.raises(KeyboardInterrupt):
+        migrate()
+    migrate()
+
+    assert {("offer", "video"), ("article", "draft")} <= set(before)
+    assert current() == before
+    assert all(
+        store.load(row_id, step.name, step.output, upgraded.shop.home) for store, row_id, step in assets()
+    )
+    offer = factories[0].store.load("offer", "product", VideoProduct, upgraded.shop.home)
+    assert (offer.price.on_sale(), offer.last_day.day) == (True, 31)
+
+
+def test_the_migrations_change_only_prices_and_versions_and_hold_back_only_the_row_that_was_already_stale(
+    upgraded,
+):
     shop, factory = upgraded.shop, upgraded.topics.products.factory
-    before = {file: file.read_bytes() for file in shop.home.glob(".state/media/*/*.json")}
+    before = stored_but_for_prices(shop)
 
     factory.migrate(factory.open_sheet().read())
 
     assert before
-    assert {file: file.read_bytes() for file in before} == before
+    assert stored_but_for_prices(shop) == before
     assert [row_id for row_id, each in factory.ledger.records.all().items() if each.remake_tried] == ["stale"]
 
 

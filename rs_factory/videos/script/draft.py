@@ -70,7 +70,8 @@ _ANY_DRAFT: TypeAdapter[Draft | FirstDraft] = TypeAdapter(Draft | FirstDraft)
 
 
 class ScriptReply(Reply):
-    # False in a draft from before its writer was told of sales on sizes, ranges and quantities.
+    # False in a reply that a past release bought, which keeps that release's rules so that its verdict stands.
+    # No migration can store the verdict: it depends on the row as it then was, of which a take keeps only a hash.
     told_every_offer: bool = False
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from rs_factory.catalogue.products import read_product
 from rs_factory.engine.takes import fingerprint
+from rs_factory.upgrades.text_prices import with_parsed_prices
 from rs_factory.videos.script.brief import Brief
 from rs_factory.videos.script.draft import ScriptReply, _omissions
 from rs_factory.videos.script.template import TemplateWriter, _inputs
@@ -150,6 +151,6 @@ def test_a_product_stored_with_its_price_as_text_opens():
     fields = row("").model_dump(mode="json", exclude={"price_cells"})
     item = {"id": "a", "name": "Mug", "price": "1.299", "old_price": "", "saving_percent": 0}
     old = {"price": "450 baht", "old_price": "590 baht", "offer_ends": "2030-01-15", "items": [item]}
-    product = VideoProduct.model_validate(fields | old)
+    product = VideoProduct.model_validate(with_parsed_prices(fields | old))
     assert (product.price.saving(), str(product.last_day)) == (140, "2030-01-15")
     assert product.items[0].price.shown("en") == "1.299"
