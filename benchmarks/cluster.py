@@ -24,7 +24,7 @@ from rs_factory_tests.servers.postgres import PostgresServer
 from rs_factory_tests.servers.redis import RedisServer
 
 # Rows at once for each core, and steps at once for each worker. Both are the defaults for one machine.
-_ROWS_PER_CORE = _SLOTS = 4
+_ROWS_PER_CORE = _STEPS_AT_ONCE = 4
 
 
 class Timing(NamedTuple):
@@ -94,7 +94,7 @@ def _start_worker(shop: Shop, core: int, environment: dict[str, str]) -> Command
     ours = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [core])
     try:
-        return Command(machine, "worker", "--slots", _SLOTS, env=environment)
+        return Command(machine, "worker", "--steps", _STEPS_AT_ONCE, env=environment)
     finally:
         os.sched_setaffinity(0, ours)
 

@@ -13,8 +13,8 @@ from rs_factory.sheet.table import Table
 
 def write_sample_topics(settings: Settings, table: Table) -> str:
     """Write the sample topics unless the file exists, and return a sentence that says what was done."""
-    file = settings.home / table.source
-    if file.resolve() == (settings.home / settings.sheet.source).resolve() and file.suffix.lower() == ".csv":
+    file, products = settings.path(table.source), settings.path(settings.sheet.source)
+    if file.resolve() == products.resolve() and file.suffix.lower() == ".csv":
         raise SetupError(f"{table.source} holds the products. Name another file, such as topics.csv.")
     if file.exists():
         return f"{table.source} is there already."
@@ -24,7 +24,7 @@ def write_sample_topics(settings: Settings, table: Table) -> str:
             "Name a .csv or an .xlsx file, or give the link of a Google Sheet or an Airtable base."
         )
     rows = list(csv.DictReader(io.StringIO(read_text(SAMPLE / SAMPLE_TOPICS), newline="")))
-    can_be_made = _has_products(settings.home / settings.sheet.source, [row["made_from"] for row in rows])
+    can_be_made = _has_products(products, [row["made_from"] for row in rows])
     if not can_be_made:
         rows = [row | {"status": "", "brand": "", "made_from": ""} for row in rows]
     lines = [list(rows[0]), *(list(row.values()) for row in rows)]

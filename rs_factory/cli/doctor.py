@@ -138,7 +138,7 @@ def check_sheet(factory: Factory, rows: list[Row]) -> str:
     elif table.is_google_sheet:
         _require_editor(settings, table)
     else:
-        file = settings.home / table.source
+        file = settings.path(table.source)
         if not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
             raise SetupError(f"{file} is read-only. Let this user change it and its folder.")
     in_use = [column for column in table.columns.names if any(row[column] for row in rows)]
@@ -269,7 +269,7 @@ def check_outside_record(factory: Factory) -> str:
 
 
 def check_reports(settings: Settings) -> str:
-    folder = settings.home / Path(settings.report.folder).expanduser()
+    folder = settings.path(settings.report.folder)
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise SetupError(f"Nothing can be saved in {folder}. Set report.folder to another folder.")

@@ -144,7 +144,7 @@ def _read_files(factory: Factory, request: ImportOptions) -> tuple[list[Listing]
         chosen[name] = header
     exports: list[Export] = []
     for file in map(Path, request.sources):
-        if file.resolve() == (factory.settings.home / factory.table.source).resolve():
+        if file.resolve() == factory.settings.path(factory.table.source).resolve():
             raise SetupError(f"{file.name} is the factory's own sheet. Name the shop's export.")
         typer.echo(f"Reading {file.name}", err=True)
         exports.append(read_export(file, factory.table.columns, chosen, factory.settings.sheet.encoding))

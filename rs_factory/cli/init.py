@@ -33,7 +33,7 @@ def init_factory(home_option: Path | None, sheet_link: str, topics_source: str =
     topics = topics_table(settings)
     topics = replace(topics, source=topics_source or topics.source)
     is_online = topics.is_google_sheet or topics.is_airtable
-    if topics_source or (topics.source and not is_online and not (home / topics.source).exists()):
+    if topics_source or (topics.source and not is_online and not settings.path(topics.source).exists()):
         _use(settings, topics, (_prepare if is_online else write_sample_topics)(settings, topics))
     elif not added and not sheet_link:
         typer.echo(f"{home} already has every file.")
@@ -77,6 +77,6 @@ def _require_sign_in(settings: Settings) -> None:
             raise
         raise SetupError(
             f"The sheet needs a Google sign-in first. Save your OAuth client as "
-            f'{settings.home / settings.google.oauth_client} and run: rs-factory login --home "{settings.home}" '
+            f'{settings.path(settings.google.oauth_client)} and run: rs-factory login --home "{settings.home}" '
             "(or set google.service_account; docs/how-to/shared-sheet.md has both). Then repeat this command."
         ) from None

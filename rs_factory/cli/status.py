@@ -1,6 +1,7 @@
 """`rs-factory status`: the rows as the sheet has them, and what has been spent."""
 
 import json
+import sys
 import time
 from collections import Counter
 from contextlib import suppress
@@ -31,7 +32,9 @@ def show_status(home_option: Path | None, *, as_json: bool) -> None:
     tables = read_tables(open_shop(home_option), rows_to_show)
     shop = Shop(factory for factory, _ in tables)
     has_ledger = shop[0].has_ledger
-    console, objects = Console(highlight=False, markup=False), []
+    # A file or a pipe has no edge, and a link that is wrapped cannot be copied or searched for.
+    width = None if sys.stdout.isatty() else 100_000
+    console, objects = Console(highlight=False, markup=False, width=width), []
     for factory, rows in tables:
         changed = out_of_date(factory, rows) if has_ledger else {}
         if as_json:

@@ -10,7 +10,7 @@ from rs_factory.errors import SetupError
 from rs_factory.execution.instance import open_instance
 
 
-def take_steps(home_option: Path | None, slots: int) -> None:
+def take_steps(home_option: Path | None, at_once: int) -> None:
     with suppress(KeyboardInterrupt):
         shop = open_shop(home_option)
         if not shop.settings.cluster.broker_url.get_secret_value():
@@ -23,4 +23,4 @@ def take_steps(home_option: Path | None, slots: int) -> None:
         # Only now, since it needs the cluster extra.
         from rs_factory.execution.cluster_worker import Worker
 
-        Worker(shop, build_definitions, say=lambda line: print(line, flush=True)).serve(slots)
+        Worker(shop, build_definitions, say=lambda line: print(line, flush=True)).serve(at_once)

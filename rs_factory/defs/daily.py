@@ -25,7 +25,7 @@ REPORT_JOB = "write_daily_report"
 
 
 def own_job(name: str, *assets: dg.AssetsDefinition) -> Any:
-    """Define a job that works in its run's own process, and so waits for no render slot and no cluster's worker."""
+    """Define a job that works in its run's own process, and so waits for no render and no cluster's worker."""
     return dg.define_asset_job(name, assets, executor_def=dg.in_process_executor)
 
 

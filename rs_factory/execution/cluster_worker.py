@@ -41,8 +41,8 @@ class Worker:
         self._name = f"{socket.gethostname()}-{os.getpid()}"
         self._stopping = threading.Event()
 
-    def serve(self, slots: int) -> None:
-        """Take up to `slots` steps at once, until Ctrl-C or SIGTERM."""
+    def serve(self, at_once: int) -> None:
+        """Take so many steps at once, until Ctrl-C or SIGTERM."""
         settings = self._factory.settings
         # typer, because multiprocessing runs the program's first lines again in every child.
         slow = [*_CLUSTER_MODULES, *filter(None, self._sdks), "typer", "rs_factory.execution.preloaded"]
@@ -56,14 +56,14 @@ class Worker:
 
         signals.worker_shutting_down.connect(self._stop)
         signals.worker_ready.connect(
-            lambda **_: self._say(f"{self._name} takes up to {slots} steps at once. Ctrl-C stops."),
+            lambda **_: self._say(f"{self._name} takes up to {at_once} steps at once. Ctrl-C stops."),
             weak=False,
         )
         threading.Thread(target=self._announce_and_sweep, daemon=True).start()
         app.Worker(
             hostname=self._name,
             pool="threads",
-            concurrency=slots,
+            concurrency=at_once,
             quiet=True,
             loglevel="WARNING",
             redirect_stdouts=False,

@@ -112,7 +112,7 @@ def partition_set_origin(job: str) -> RemotePartitionSetOrigin:
 
 @contextmanager
 def start_execution(plan_context: Any, plan: Any, most_steps: int) -> Iterator[ActiveExecution]:
-    """Yield Dagster's account of which steps are ready. It takes and frees their pools' slots."""
+    """Yield Dagster's account of which steps are ready. It takes and frees their places in pools."""
     # Each step would configure Python's logging anew, which deadlocks with a step that is logging.
     handlers = plan_context.instance.get_yaml_python_handlers()
     plan_context.instance.get_yaml_python_handlers = lambda: handlers

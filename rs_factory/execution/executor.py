@@ -111,7 +111,7 @@ def _ask_for_row(
         raise dg.DagsterExecutionInterruptedError
     runs.note_waiting(request.run_id)
     held = {assignment.lease.key for assignment in factory.ledger.assignments.of_every_pipeline()}
-    # The ledger is asked first, to spare the sheet's quota while every slot is taken.
+    # The ledger is asked first, to spare the sheet's quota while every place is taken.
     if (
         factory.pipeline.namespace + request.row_id not in held
         and len(held) >= factory.settings.queue.max_active

@@ -74,7 +74,7 @@ class DagsterRuns:
         )
 
     def end_run(self, assignment: Assignment) -> None:
-        """Mark the assignment's unfinished run as failed or cancelled, and free its pool slots."""
+        """Mark the assignment's unfinished run as failed or cancelled, and free its places in pools."""
         run = self.find(assignment)
         if run is None:
             return

@@ -4,7 +4,6 @@ import re
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 import uvicorn
@@ -83,7 +82,7 @@ def open_file(request: Request) -> Response:
     settings, place = load_settings(find_home()), request.path_params["place"]
     known = Ledger.open(settings.ledger_url).key_values
     role = known.get(f"folder/name/{place.casefold()}")
-    file = settings.home / Path(settings.delivery.folder).expanduser() / place
+    file = settings.path(settings.delivery.folder) / place
     if not role or known.get(f"folder/slot/{role}") != place or file.is_symlink() or not file.is_file():
         return _not_delivered()
     if "small" in request.query_params and file.suffix == ".jpg":  # Dagster shows a picture at its own size

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from rs_factory.files import path_from
+
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 
 
@@ -20,7 +22,7 @@ class Weights:
     FILES: tuple[str, ...]
 
     def __init__(self, name: str, home: Path) -> None:
-        self.name, self._folder = name, home / Path(name).expanduser()
+        self.name, self._folder = name, path_from(home, name)
         self._repository, _, revision = name.partition("@")
         self._revision = revision or None
 

@@ -14,7 +14,7 @@ from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsError
 
 from rs_factory.errors import PauseError, SetupError
-from rs_factory.files import read_text
+from rs_factory.files import path_from, read_text
 from rs_factory.settings import sections
 from rs_factory.settings.mistakes import first_mistake
 from rs_factory.settings.posting import secret_variables
@@ -102,8 +102,7 @@ class Settings(sections.Section):
         return self.makes_cutouts and self.cutouts.provider == "fal"
 
     def path(self, setting: str) -> Path:
-        """Return the path that a setting names: from the factory's folder, or from the user's own after a ~."""
-        return self.home / Path(setting).expanduser()
+        return path_from(self.home, setting)
 
     def changed(self, **keys: dict[str, object]) -> "Settings":
         """Return these settings with other values for some keys, which are given by section."""

@@ -33,7 +33,7 @@ def open_sheet(
         from rs_factory.sheet.google.sheet import GoogleSheet
 
         return GoogleSheet(settings, table, before_request)
-    path = settings.home / table.source
+    path = settings.path(table.source)
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
         return CsvSheet(path, settings, table)
     if path.suffix.lower() in (".xlsx", ".xlsm"):

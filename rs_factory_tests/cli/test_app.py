@@ -34,6 +34,12 @@ def test_status_gives_each_price_as_it_was_read(shop):
     ]
 
 
+def test_status_wraps_no_link_when_it_is_piped(shop):
+    link = "output/2027-01-01/" + "Champion Gold Cup " * 12 + "9x16.mp4"
+    shop.add("cup", status="done", drive_link=link)
+    assert link in typed(shop.home, "status")
+
+
 def test_a_state_folder_that_cannot_be_made_gives_one_line(shop):
     (shop.home / ".state").touch()
     (line,) = typed(shop.home, "clean", exit_code=2).splitlines()

@@ -306,3 +306,22 @@ def test_a_move_to_postgresql_and_a_bucket_survives_a_crash_and_buys_nothing(pai
     shop.type("done", redo="footage")
     shop.works.run()
     assert len(shop.fal.submits) == charges[1] + 1
+
+
+@pytest.mark.parametrize("has_a_folder_named_so", [False, True])
+def test_a_tilde_means_the_users_folder_unless_the_store_is_already_under_that_name(
+    quick_shop, tmp_path, monkeypatch, has_a_folder_named_so
+):
+    shop = quick_shop
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    shop.add("cup", voice="voice.mp3")
+    (shop.home / "products.csv").rename(tmp_path / "mine.csv")
+    store = (shop.home / "~" if has_a_folder_named_so else tmp_path) / "media"
+    store.mkdir(parents=True)
+    shop.configure(sheet={"source": "~/mine.csv"}, storage={"root": "~/media"})
+
+    shop.works.run()
+
+    assert ",done" in (tmp_path / "mine.csv").read_text("utf-8")
+    assert (store / "cup/video.json").is_file()

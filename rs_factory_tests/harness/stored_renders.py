@@ -26,10 +26,10 @@ _files, _checks, _too_hard = {}, {}, set()
 def cutout_verdicts():
     """Remember the photos that cannot be cut out without a model, as the test shop's cannot, and subjects."""
 
-    def cut_out(photo, file, segment=None):
+    def cut_out(photo, file, segment=None, *more):
         # The step's own `segment` only raises, to put the photo off. A model's is a method of the model.
         if getmodule(segment) is not cutouts_step:
-            return _cut_out(photo, file, segment)
+            return _cut_out(photo, file, segment, *more)
         if file_hash(photo) in _too_hard:
             return segment(None)
 
@@ -37,7 +37,7 @@ def cutout_verdicts():
             _too_hard.add(file_hash(photo))
             return segment(picture)
 
-        return _cut_out(photo, file, asked)
+        return _cut_out(photo, file, asked, *more)
 
     def find(shot, mark, alpha):
         if (key := (file_hash(shot.file), mark, bool(alpha))) not in _findings:

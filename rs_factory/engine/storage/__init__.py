@@ -14,7 +14,7 @@ from rs_factory.settings import Settings
 
 def open_files(settings: Settings) -> Files:
     if not settings.storage.root.startswith("gs://"):
-        return FolderFiles(settings.home / settings.storage.root)
+        return FolderFiles(settings.path(settings.storage.root))
     from google.cloud.storage import Client
 
     from rs_factory.services.google.bucket import BucketFiles

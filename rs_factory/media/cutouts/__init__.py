@@ -11,18 +11,20 @@ from rs_factory.media.images import on_white, open_upright
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from rs_factory.media.cutouts.pixels import Floats
+    from rs_factory.media.cutouts.masks import Segment
 
 LONGEST_SIDE = 2000
 # Cut-outs are stored, so raise this whenever the same photo would get another result.
-VERSION = 5
+VERSION = 6
 
 
-def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None = None) -> Path | None:
+def cut_out(
+    photo: Path, file: Path, segment: Segment | None = None, if_busy: Callable[[], None] = lambda: None
+) -> Path | None:
     """Save the product as a trimmed RGBA PNG. Return None if the photo should be shown whole.
 
     `segment` is a model that gives a photo's alpha. It is slow, so it is asked only when keying a plain
-    backdrop leaves a doubt.
+    backdrop leaves a doubt. `if_busy` is called if only its backdrop keeps the photo from being cut out.
     """
     from rs_factory.media.cutouts.masks import matted, product_mask
     from rs_factory.media.margins import with_margin
@@ -30,23 +32,10 @@ def cut_out(photo: Path, file: Path, segment: Callable[[Image], Floats] | None =
     picture = open_upright(photo, longest_side=LONGEST_SIDE)
     if not _is_cut_out(picture):
         picture = with_margin(on_white(picture))
-        if (mask := product_mask(picture, segment)) is None:
+        if (mask := product_mask(picture, segment, if_busy)) is None:
             return None
         picture = matted(picture, mask)
     return _saved(picture, file)
-
-
-def is_busy(photo: Path) -> bool:
-    """Return whether only its backdrop keeps a photo from being cut out."""
-    from rs_factory.media.cutouts.masks import has_usable_size
-    from rs_factory.media.cutouts.pixels import Photo
-    from rs_factory.media.margins import with_margin
-
-    picture = open_upright(photo, longest_side=LONGEST_SIDE)
-    if _is_cut_out(picture):
-        return False
-    picture = with_margin(on_white(picture))
-    return has_usable_size(picture) and not Photo(picture).plain
 
 
 def accept(cutout: Path, file: Path) -> Path | None:

@@ -30,14 +30,12 @@ _log = logging.getLogger(__name__)
 _SMALLEST_SIDE = 300
 
 
-def has_usable_size(picture: Image.Image) -> bool:
-    return _SMALLEST_SIDE <= max(picture.size) <= 8 * min(picture.size)
-
-
-def product_mask(picture: Image.Image, segment: Segment | None) -> Mask | None:
-    if not has_usable_size(picture):
+def product_mask(picture: Image.Image, segment: Segment | None, if_busy: Callable[[], None]) -> Mask | None:
+    if not _SMALLEST_SIDE <= max(picture.size) <= 8 * min(picture.size):
         return None
     photo = Photo(picture)
+    if not photo.plain:
+        if_busy()
     # In a scene the model keeps props and bites into edges, and no check can tell that from the product.
     result = _keyed(photo, segment) if photo.plain else "the backdrop is busy"
     if isinstance(result, str):

@@ -99,9 +99,8 @@ def _is_secret(file: Path, settings: Settings) -> bool:
     """Return whether a file holds secrets. A Google key is known by its content, since copies get any name."""
     if not file.is_file():
         return False
-    secrets = [settings.home / name for name in (".env", "factory.toml")]
-    for name in (settings.google.service_account, settings.google.oauth_client):
-        secrets.append(settings.home / os.path.expanduser(name))  # noqa: PTH111  # Path's raises for ~nobody
+    names = (".env", "factory.toml", settings.google.service_account, settings.google.oauth_client)
+    secrets = map(settings.path, names)
     with file.open("rb") as content:
         holds_a_key = _GOOGLE_SECRET.search(content.read(4096))
     return bool(holds_a_key) or any(secret.is_file() and file.samefile(secret) for secret in secrets)

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, NoReturn
 
 from rs_factory.engine.stored_takes import StoredTakes
@@ -41,6 +42,7 @@ class CutoutResult(Value):
 
     file: MediaFile | None = None
     needs_model: bool = False
+    is_busy: bool = False
 
 
 class _NeedsModel(Exception):
@@ -64,8 +66,9 @@ class Cutouts:
         found = {photo: self._cut_out(photo, free, scratch) for photo in photos}
         # Only fal is trusted with a busy photo.
         is_bought = self.settings.buys_cutouts
-        uncut = (photo for photo in photos if not found[photo].file)
-        hard = [one for one in uncut if found[one].needs_model or (is_bought and cutouts.is_busy(one))]
+        hard = [
+            photo for photo, result in found.items() if result.needs_model or (is_bought and result.is_busy)
+        ]
         hard = hard[: max(MOST_SEGMENTED, items)]
         if hard and is_bought:
             found |= zip(hard, self._bought(hard, takes_of("footage"), scratch), strict=True)
@@ -113,8 +116,9 @@ class Cutouts:
                 if result := source.own(source.name(inputs), CutoutResult):
                     return result
             try:
-                segment = self.model.segment if model else _defer_to_model
-                return CutoutResult(file=cutouts.cut_out(photo, _file_for(photo, scratch), segment))
+                segment, busy = self.model.segment if model else _defer_to_model, Event()
+                file = cutouts.cut_out(photo, _file_for(photo, scratch), segment, busy.set)
+                return CutoutResult(file=file, is_busy=busy.is_set())
             except _NeedsModel:
                 return CutoutResult(needs_model=True)
 

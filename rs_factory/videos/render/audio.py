@@ -1,23 +1,19 @@
 """Sets the music and the clips' sound against the measured voice, and brings the mix to the platforms' loudness."""
 
-import itertools
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import av
-import av.filter
 import ffmpeg
 import numpy as np
 from numpy.typing import NDArray
 
 from rs_factory.errors import RowError, Text
-from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT, probe
+from rs_factory.media.sound import centred, filtered, loudness_of, loudness_of_mp4
 from rs_factory.videos.render.ffmpeg import Ffmpeg
-from rs_factory.videos.render.quality import MAX_PEAK_DB, TARGET_LUFS, Loudness, metered, read_meter
+from rs_factory.videos.render.quality import MAX_PEAK_DB, TARGET_LUFS
 from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 
@@ -106,11 +102,9 @@ def _at_target(
     stream = probe(file, label, want="sound").stream
     sound = ffmpeg.input(str(file.absolute()), t=seconds, **SAFE_INPUT)[str(stream)]
     stereo = sound.filter("aresample", RATE).filter("aformat", sample_fmts="flt", channel_layouts="stereo")
-    graph = metered(stereo, peak=False).output("decoded.raw", **_RAW)
-    lufs = read_meter(runner.run(graph, Text(label.en.lower(), label.th), level="info")).lufs
-    decoded = np.fromfile(runner.folder / "decoded.raw", np.float32).reshape(-1, 2)
-    if (samples := centred(decoded)) is not decoded:
-        lufs = _measured(_frames(samples)).lufs
+    runner.run(stereo.output("decoded.raw", **_RAW), Text(label.en.lower(), label.th))
+    samples = centred(np.fromfile(runner.folder / "decoded.raw", np.float32).reshape(-1, 2))
+    lufs = loudness_of(_frames(samples)).lufs
     if lufs < _SILENT_LUFS:
         return None
     samples *= 10 ** (min(TARGET_LUFS - lufs, most_gain_db) / 20)
@@ -172,8 +166,8 @@ def _mastered(mix: Samples, file: Path) -> Path:
     for _ in range(4):
         for _ in range(5):
             limiter = f"alimiter=limit={10 ** (ceiling / 20):.4f}:level=0:attack=3:release=40"
-            limited = list(_filtered(_frames(mix), f"volume={gain:.2f}dB", limiter))
-            short = aim - _measured(limited).lufs
+            limited = list(filtered(_frames(mix), f"volume={gain:.2f}dB", limiter))
+            short = aim - loudness_of(limited).lufs
             if abs(short) <= 0.3:
                 break
             gain += min(short * (1.4 if short > 0 else 1), 6)
@@ -181,8 +175,7 @@ def _mastered(mix: Samples, file: Path) -> Path:
             stream = encoded.add_stream("aac", RATE, _AAC)
             for frame in (*limited, None):
                 encoded.mux(stream.encode(frame))
-        with av.open(str(file)) as encoded:
-            result = _measured(encoded.decode(audio=0), peak="true")
+        result = loudness_of_mp4(file)
         short, over = TARGET_LUFS - result.lufs, result.peak_db - (MAX_PEAK_DB - 0.2)
         if abs(short) <= 0.5 and over <= 0:
             break
@@ -196,26 +189,3 @@ def _frames(samples: Samples) -> Iterator[av.AudioFrame]:
         frame = av.AudioFrame.from_ndarray(samples[start : start + RATE].reshape(1, -1), "flt", "stereo")
         frame.sample_rate, frame.pts = RATE, start
         yield frame
-
-
-def _filtered(frames: Iterable[av.AudioFrame], *filters: str) -> Iterator[Any]:
-    """Pass frames through ffmpeg's filters, each written as on its command line."""
-    first, graph = next(frames := iter(frames)), av.filter.Graph()
-    # Worker threads that log through Python can deadlock with the thread that waits for them.
-    graph.threads = 1
-    source = f"abuffer=sample_rate={RATE}:sample_fmt={first.format.name}:channel_layout=stereo"
-    graph.link_nodes(
-        *(graph.add(*each.split("=", 1)) for each in (source, *filters, "abuffersink"))
-    ).configure()
-    for frame in itertools.chain([first], frames, [None]):
-        graph.push(frame)
-        with suppress(BlockingIOError, EOFError):
-            while True:
-                yield graph.pull()
-
-
-def _measured(frames: Iterable[av.AudioFrame], peak: str = "none") -> Loudness:
-    read = {"lavfi.r128.I": "-inf", "lavfi.r128.true_peak": "0"}
-    for frame in _filtered(frames, f"ebur128=metadata=1:peak={peak}"):
-        read |= frame.metadata
-    return Loudness(float(read["lavfi.r128.I"]), 20 * math.log10(float(read["lavfi.r128.true_peak"]) + 1e-9))

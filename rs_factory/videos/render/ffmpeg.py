@@ -157,7 +157,7 @@ def tail(log: str) -> str:
 def find_binary(settings: Settings) -> str:
     """Find ffmpeg: the one in the settings, else the system's if it has every library, else the bundled one."""
     if named := settings.video.ffmpeg:
-        if found := shutil.which(settings.home / Path(named).expanduser()) or shutil.which(named):
+        if found := shutil.which(settings.path(named)) or shutil.which(named):
             return str(Path(found).absolute())
         raise PauseError(
             f"There is no program at {named}. Correct video.ffmpeg in factory.toml, or remove it.",

@@ -8,7 +8,7 @@ from pathlib import Path
 from rs_factory.design.geometry import Box
 from rs_factory.settings import Settings
 from rs_factory.values import Check
-from rs_factory.videos.render.ffmpeg import Ffmpeg, Stream, tail
+from rs_factory.videos.render.ffmpeg import Ffmpeg, tail
 
 CHECK_NAMES = (
     "streams",
@@ -52,6 +52,8 @@ def inspect(file: Path, expected: Expected, settings: Settings) -> tuple[Check, 
     """Return one Check for each of CHECK_NAMES, in that order. A broken file fails them, and raises nothing."""
     import ffmpeg
 
+    from rs_factory.media.sound import loudness_of_mp4
+
     runner = Ffmpeg(settings, file.parent)
     # Deblocking is a third of the cost of decoding, and changes nothing that is looked for here.
     frames = ffmpeg.input(str(file.absolute()), f="mp4", skip_loop_filter="all").video
@@ -66,20 +68,18 @@ def inspect(file: Path, expected: Expected, settings: Settings) -> tuple[Check, 
     sound = ffmpeg.input(str(file.absolute()), f="mp4").audio.filter(
         "silencedetect", n="-55dB", d=_SILENCE_SECONDS
     )
-    with runner.in_background(1) as pool:
-        listening = pool.submit(
-            runner.attempt, metered(sound, peak=True).output("-", f="null"), level="level+info"
-        )
+    with runner.in_background(2) as pool:
+        listening = pool.submit(runner.attempt, sound.output("-", f="null"), level="level+info")
+        metering = pool.submit(loudness_of_mp4, file)
         seen, picture_log = runner.attempt(picture.output("-", f="null"), level="level+info")
-        heard, sound_log = listening.result()
+        (heard, sound_log), loudness = listening.result(), metering.result()
 
     errors = re.findall(r"\[(?:error|fatal)\] (.*)|(corrupt .*)", picture_log + sound_log)
-    loudness = read_meter(sound_log if heard else "")
     before_card = expected.seconds - expected.card_seconds
     verdicts = {
         **_container_verdicts(file, expected),
         "loudness": (abs(loudness.lufs - TARGET_LUFS) <= 1, f"{loudness.lufs:.1f} LUFS"),
-        "true_peak": (heard and loudness.peak_db <= MAX_PEAK_DB, f"{loudness.peak_db:.1f} dBTP"),
+        "true_peak": (-math.inf < loudness.peak_db <= MAX_PEAK_DB, f"{loudness.peak_db:.1f} dBTP"),
         "no_black": _no_interval("black", picture_log, read=seen),
         "no_freeze": _no_interval("freeze", picture_log, read=seen, until=before_card - _FREEZE_SECONDS),
         "no_silence": _no_interval("silence", sound_log, read=heard, until=before_card - _SILENCE_SECONDS),
@@ -129,19 +129,3 @@ def _container_verdicts(file: Path, expected: Expected) -> dict[str, tuple[bool,
             f"timeline {expected.seconds:.2f} s",
         ),
     }
-
-
-@dataclass(frozen=True)
-class Loudness:
-    lufs: float
-    peak_db: float
-
-
-def metered(sound: Stream, *, peak: bool) -> Stream:
-    """Add a meter that passes the sound on, and logs a summary at level `info` for `read_meter`."""
-    return sound.filter("ebur128", framelog="verbose", peak="true" if peak else "none")
-
-
-def read_meter(log: str) -> Loudness:
-    lufs, peak = re.findall(r"I:\s+(\S+) LUFS", log), re.findall(r"Peak:\s+(\S+) dBFS", log)
-    return Loudness(float(lufs[-1]) if lufs else -math.inf, float(peak[-1]) if peak else -math.inf)

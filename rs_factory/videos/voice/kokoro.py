@@ -59,9 +59,7 @@ def _require_package() -> None:
 
 def _folder(settings: Settings) -> Path:
     named = settings.voice.thai_model
-    if named == "download":
-        return settings.state / "models" / "thai-kokoro"
-    return settings.home / Path(named).expanduser()
+    return settings.state / "models" / "thai-kokoro" if named == "download" else settings.path(named)
 
 
 def _missing(settings: Settings) -> list[str]:

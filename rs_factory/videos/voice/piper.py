@@ -53,7 +53,7 @@ def model_files(settings: Settings, *, download: bool = True) -> list[Path]:
     if parts := _NAME.fullmatch(name):
         model = "/".join([*parts.group("family", "locale", "speaker", "quality"), f"{name}.onnx"])
         return _from_hub([model, f"{model}.json"], name, download=download)
-    file = settings.home / Path(name).expanduser()
+    file = settings.path(name)
     if not (file.is_file() and Path(f"{file}.json").is_file()):
         raise _no_such_voice(name)
     return [file, Path(f"{file}.json")]

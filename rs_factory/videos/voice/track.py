@@ -9,8 +9,8 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from rs_factory.media.channels import centred
 from rs_factory.media.probe import SAFE_INPUT
+from rs_factory.media.sound import centred
 from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.transcript import Span, Speech
 

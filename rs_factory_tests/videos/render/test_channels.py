@@ -2,7 +2,7 @@ import av
 import numpy as np
 import pytest
 
-from rs_factory.media.channels import centred
+from rs_factory.media.sound import centred
 from rs_factory.videos.render.audio import make_sound
 from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.values import Music

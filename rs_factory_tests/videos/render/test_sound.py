@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import ffmpeg as graphs
@@ -9,7 +10,7 @@ from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.render.audio import make_sound
 from rs_factory.videos.render.encode import mux
 from rs_factory.videos.render.ffmpeg import Ffmpeg
-from rs_factory.videos.render.quality import MAX_PEAK_DB, metered, read_meter
+from rs_factory.videos.render.quality import MAX_PEAK_DB
 from rs_factory.videos.render.sources import ClipSound
 from rs_factory.videos.values import Music
 from rs_factory_tests.media.making import (
@@ -143,8 +144,7 @@ def test_a_short_voice_is_as_loud_in_the_video_as_when_it_was_mastered(tmp_path,
     (music := tmp_path / "music.mp3").write_bytes(speech_like(1))
     picture = make_clip(tmp_path / "picture.mp4", seconds=3)
     video = mux(runner, picture, make_sound(voice, Music(file=music), 3, runner, duck=False), "video.mp4")
-    heard = metered(graphs.input(str(video)).audio, peak=False).output("-", f="null")
-    assert read_meter(runner.run(heard, level="info")).lufs == pytest.approx(-14, abs=0.5)
+    assert ffmpegs_reading("I", video, runner) == pytest.approx(-14, abs=0.5)
 
 
 def test_the_encoder_adds_no_peak_to_the_local_voice_over_the_samples_music(tmp_path):
@@ -154,5 +154,11 @@ def test_the_encoder_adds_no_peak_to_the_local_voice_over_the_samples_music(tmp_
         Path(__file__).with_name("local_voice.flac"),
         Music(file=SHIPPED[0].with_name("golden-hour.mp3")),
     )
-    heard = metered(graphs.input(str(make_sound(voice, music, 17.444, runner, duck=True))), peak=True)
-    assert read_meter(runner.run(heard.output("-", f="null"), level="info")).peak_db <= MAX_PEAK_DB
+    assert ffmpegs_reading("Peak", make_sound(voice, music, 17.444, runner, duck=True), runner) <= MAX_PEAK_DB
+
+
+def ffmpegs_reading(name, file, runner):
+    """Measure with the ffmpeg program's own meter, apart from the factory's."""
+    metered = graphs.input(str(file)).audio.filter("ebur128", framelog="verbose", peak="true")
+    log = runner.run(metered.output("-", f="null"), level="info")
+    return float(re.findall(rf"{name}:\s+(\S+) ", log)[-1])
