@@ -3,7 +3,7 @@
 import os
 
 from rs_factory.catalogue.products import Product
-from rs_factory.engine.ledger.budget import Limits
+from rs_factory.engine.ledger.purchases import Limits
 from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import JobFailed
 from rs_factory.settings import Settings

@@ -1,22 +1,22 @@
 """Makes the article's cover. The cover does not depend on the draft, so editing a sentence buys no picture."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rs_factory.articles.values import Art, Topic
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.engine.work import Work
 from rs_factory.errors import MaybeCharged, Text
 from rs_factory.files import data_uri
-from rs_factory.media.images import check_image, on_white, open_upright, small_jpeg
+from rs_factory.media import cutouts
+from rs_factory.media.fal_jobs import FalJobs, Output
+from rs_factory.media.images import on_white, open_upright, small_jpeg
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.values import MediaFile, Value
 
-if TYPE_CHECKING:
-    from rs_factory.media.fal_jobs import FalJobs
-
+_REMEDY = Text("Change the topic or the first photo", "กรุณาแก้หัวข้อหรือเปลี่ยนรูปแรก")
+COVER = Output("image", Text("the cover", "ภาพปก"), redo="art", remedy=_REMEDY)
 _SIZE = (1600, 900)
 _STYLE = (
     "An editorial photograph for the top of an article, in natural light. No lettering, logo or watermark."
@@ -77,22 +77,15 @@ def buy_picture(topic: Topic, settings: Settings, takes: Takes, clock: Clock, sc
             prompt += "\nShow this photo's product in a fitting setting. Keep its shape, colours and details exactly."
             arguments["image_urls"] = [data_uri(small_jpeg(photo, 1280), "image/jpeg")]
         endpoint = art.photo_endpoint if photo else art.text_endpoint
-        return fal_jobs(settings, clock).submit(endpoint, {"prompt": prompt} | arguments | art.arguments)
+        return FalJobs(settings, clock, COVER).submit(
+            endpoint, {"prompt": prompt} | arguments | art.arguments
+        )
 
     def collect(job: RemoteJob) -> BoughtPicture:
-        deadline = clock.now() + settings.footage.deadline_seconds
-        return BoughtPicture(file=fal_jobs(settings, clock).collect(job, scratch, deadline))
+        return BoughtPicture(file=FalJobs(settings, clock, COVER).collect(job, scratch))
 
     quote = Quote("fal", art.usd_per_picture, {"subject": topic.subject, "photo": photo})
     return takes.reuse_or_order([quote], BoughtPicture, submit, collect)[0].file
-
-
-def fal_jobs(settings: Settings, clock: Clock) -> "FalJobs":
-    from rs_factory.media.fal_jobs import FalJobs, Output
-
-    label = Text("the cover", "ภาพปก")
-    remedy = Text("Change the topic or the first photo", "กรุณาแก้หัวข้อหรือเปลี่ยนรูปแรก")
-    return FalJobs(settings, clock, Output("image", label, "art", remedy, check_image))
 
 
 def _photos(topic: Topic) -> list[Path]:
@@ -102,12 +95,11 @@ def _photos(topic: Topic) -> list[Path]:
 def _cover(topic: Topic, settings: Settings, scratch: Path) -> Art:
     from rs_factory.design.cover import draw_cover
     from rs_factory.design.theme import choose_theme
-    from rs_factory.media.cutouts import cut_out
 
     brand, photos = find_brand(settings, topic.brand.key), _photos(topic)
     theme, notes = choose_theme(brand.path, brand.file.theme)
     if len(photos) == 1 and settings.cutouts.provider != "off":
-        photos = [cut_out(photos[0], scratch / "cutout.png") or photos[0]]
+        photos = [cutouts.cut_out(photos[0], scratch / "cutout.png") or photos[0]]
     words, file = " ".join(topic.title.split()) or topic.subject, scratch / "cover.jpg"
     draw_cover(theme, topic.brand, words, topic.language, _SIZE, photos).save(file, quality=88)
     return Art(file=file, alt=words, notes=notes)

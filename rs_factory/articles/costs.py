@@ -5,8 +5,7 @@ from pathlib import Path
 
 from rs_factory.articles.art import buy_picture
 from rs_factory.articles.draft import draft_for, require_passed
-from rs_factory.articles.draft.duplicates import ArticleIndex
-from rs_factory.articles.draft.gate import TEMPLATE
+from rs_factory.articles.draft.gate import TEMPLATE, ArticleIndex
 from rs_factory.articles.draft.model import first_draft_usd
 from rs_factory.articles.research import research_for
 from rs_factory.articles.values import ArticleDraft, Research, Topic

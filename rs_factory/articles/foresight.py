@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from rs_factory.articles.costs import price_to_finish
-from rs_factory.articles.draft.duplicates import ArticleIndex, is_close, sketch_of
-from rs_factory.articles.draft.gate import run_gate
+from rs_factory.articles.draft.gate import ArticleIndex, is_close, run_gate, sketch_of
 from rs_factory.articles.draft.guide import write_guide
 from rs_factory.articles.research.own_facts import own_facts
 from rs_factory.articles.snapshot import read_topic

@@ -14,7 +14,9 @@ from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.row_inputs import PHOTOS
 from rs_factory.engine.steps import Display, Gate, Provider, Step
 from rs_factory.errors import Text
+from rs_factory.media.fal_jobs import FalJobs
 from rs_factory.posting.schedule.planning import PostPlanning
+from rs_factory.services.dataforseo import DATAFORSEO, DataForSeo
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.sheet.table import Row
@@ -57,8 +59,6 @@ def checks(factory: Factory, rows: Sequence[Row]) -> dict[str, Callable[[], str]
 def _check_research(settings: Settings) -> str:
     if settings.research.provider == "facts":
         return "each row's facts, its products and its brand's public.md"
-    from rs_factory.services.dataforseo import DATAFORSEO, DataForSeo
-
     with DataForSeo(settings) as service:
         if (usd := service.balance()) < settings.research.usd_per_search:
             raise DATAFORSEO.no_credit(f"${usd:.2f} left")
@@ -80,7 +80,7 @@ def _check_art(factory: Factory) -> str:
     chosen = factory.settings.art
     if chosen.provider == "cover":
         return "a cover in the brand's theme"
-    art.fal_jobs(factory.settings, factory.clock).check_key(chosen.text_endpoint)
+    FalJobs(factory.settings, factory.clock, art.COVER).check_key(chosen.text_endpoint)
     return f"fal accepts the key; a picture costs about ${chosen.usd_per_picture:.2f}"
 
 
@@ -156,7 +156,7 @@ ARTICLES = Pipeline(
     source_namespace="",
     reviews=_reviews,
     uses_public_text=lambda _: True,
-    cancel_job=lambda factory, job: art.fal_jobs(factory.settings, factory.clock).cancel(job),
+    cancel_job=lambda factory, job: FalJobs(factory.settings, factory.clock, art.COVER).cancel(job),
     displays=_delivered,
     previews=finishing.previewed,
     choices=costs.choices,

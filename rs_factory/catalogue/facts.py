@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 from typing import Self
 
-from rs_factory.catalogue.offer_ends import read_offer_end
 from rs_factory.catalogue.prices import PRICE_COLUMNS
-from rs_factory.catalogue.products import Product, read_product
+from rs_factory.catalogue.products import Product, read_offer_end, read_product
 from rs_factory.catalogue.stock import can_be_bought
 from rs_factory.errors import Language, RowError, Text
 from rs_factory.sheet.cells import means_none, picture_format

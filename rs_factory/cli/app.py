@@ -6,9 +6,8 @@ import io
 import signal
 import sys
 from datetime import date, datetime
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -50,17 +49,7 @@ _HOME = "The factory folder. Default: RS_FACTORY_HOME, or ./factory."
 Home = Annotated[Path | None, typer.Option("--home", help=_HOME, callback=_or_given_earlier)]
 Port = Annotated[int, typer.Option(min=1, max=65535, help="The Dagster UI's port on 127.0.0.1.")]
 Yes = Annotated[bool, _flag("--yes", "Do not ask first.")]
-
-
-class RedoStep(StrEnum):
-    SCRIPT = "script"
-    VOICEOVER = "voiceover"
-    FOOTAGE = "footage"
-    VIDEO = "video"
-    PICTURES = "pictures"
-    RESEARCH = "research"
-    DRAFT = "draft"
-    ART = "art"
+RedoStep = Literal["script", "voiceover", "footage", "video", "pictures", "research", "draft", "art"]
 
 
 def main() -> None:
@@ -232,7 +221,7 @@ def redo(
     """Make a new take of one step, and of what depends on it. This may cost money."""
     from rs_factory.cli.run import work_through_queue
 
-    raise typer.Exit(work_through_queue(home, redo=(product, (step.value,))))
+    raise typer.Exit(work_through_queue(home, redo=(product, (step,))))
 
 
 @app.command()

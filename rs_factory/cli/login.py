@@ -8,8 +8,8 @@ from rs_factory.errors import RowError, SetupError
 from rs_factory.polling import SystemClock
 from rs_factory.posting.channels import Channel
 from rs_factory.posting.destinations.youtube import YouTube
-from rs_factory.services.google import youtube_sign_in
 from rs_factory.services.google.sign_in import login
+from rs_factory.services.google.youtube import log_in_to_channel
 from rs_factory.settings import find_home, load_settings
 from rs_factory.settings.brands import brand_folders, brand_named
 
@@ -30,5 +30,5 @@ def sign_in_to_youtube(home_option: Path | None, brand_name: str) -> None:
         ) from None
     if not (section := brand.file.post.youtube):
         raise SetupError(f"First add the line [post.youtube] to the end of {brand.path / 'brand.toml'}.")
-    youtube_sign_in.login(settings, brand.path.name, clock.now())
+    log_in_to_channel(settings, brand.path.name, clock.now())
     typer.echo(f"Signed in to {YouTube(settings, brand, section, Channel.YOUTUBE, clock).check()}.")

@@ -18,7 +18,7 @@ from rs_factory.cli.start import read_tables
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.freshness import out_of_date
-from rs_factory.engine.ledger.budget import period_starts
+from rs_factory.engine.ledger.purchases import period_starts
 from rs_factory.engine.reconcile.read_schedule import last_rows, rows_to_show
 from rs_factory.errors import RowError
 from rs_factory.sheet.cells import parse_platforms

@@ -1,5 +1,6 @@
 """`rs-factory up`: keeps Dagster's daemon and UI running, and stops them cleanly."""
 
+import json
 import os
 import shutil
 import socket
@@ -10,21 +11,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+import dagster as dg
 import filelock
+import sqlalchemy as sa
 import typer
 
 from rs_factory.cli.clean import clean_daily
 from rs_factory.cli.plan import catch_up
 from rs_factory.cli.progress import ProgressPrinter
 from rs_factory.cli.start import ready_shop
+from rs_factory.engine.alerts import send_alerts
 from rs_factory.engine.factory import Factory, Shop
 from rs_factory.engine.reconcile.models import PassOptions
 from rs_factory.engine.reconcile.shell import ROOM_TO_WORK_BYTES, reconcile
 from rs_factory.errors import DiskFull, PassingError, SetupError, Text, require_free_space
 from rs_factory.execution.instance import open_instance
 from rs_factory.execution.processes import Child, ProcessTree, start_child
-from rs_factory.execution.runs import DagsterRuns
-from rs_factory.execution.sensor_watch import SensorWatch
+from rs_factory.execution.runs import DagsterRuns, root_cause
 from rs_factory.polling import Clock, SystemClock, wait_for
 from rs_factory.services import apprise
 from rs_factory.settings import Settings, load_settings
@@ -49,6 +52,15 @@ _PATIENCE_SECONDS = 5
 _RETRY_SECONDS = 300
 _TITLE = Text("The factory has stopped: its settings have a mistake", "โรงงานหยุดทำงาน เพราะการตั้งค่ามีข้อผิดพลาด")
 _REMEDY = Text("Nothing is made until that is mended.", "กรุณาแก้ไขแล้วบันทึกไฟล์ ระบบจะทำงานต่อเอง")
+_FAILING_KEY = "failing-sensors"
+# So many ticks in a row make a sensor a failing one, or a mended one.
+_FAILURES_IN_A_ROW = 3
+_SENSOR_LOOK_SECONDS = 15
+_DETAIL_LENGTH = 300
+_SENSOR_ADVICE = Text(
+    "Restart `rs-factory up`. If that does not help, run `rs-factory doctor`, and look under Automation in the UI.",
+    "กรุณาปิดแล้วเปิด rs-factory up ใหม่ หากยังไม่หาย ให้รัน rs-factory doctor และดูที่หน้า Automation ใน Dagster",
+)
 
 
 def stay_up(home_option: Path | None, port: int) -> None:
@@ -226,3 +238,47 @@ class SettingsWatch:
             title, body = _TITLE[language], f"{self.mistake}\n{_REMEDY[language]}"
             self._untold = tuple(url for url in self._untold if not apprise.send([url], title, body))
             self._alert_at = self._clock.now() + _RETRY_SECONDS
+
+
+class SensorWatch:
+    def __init__(self, factory: Factory, instance: dg.DagsterInstance) -> None:
+        self._factory, self._instance, self._look_at = factory, instance, 0.0
+        self._since = factory.clock.now()
+
+    def look(self, *, excused: bool = False) -> None:
+        """Check the sensors, if it is time. `excused` ignores all failures so far, whose cause was reported."""
+        now = self._factory.clock.now()
+        if excused:
+            self._since = now
+        elif now >= self._look_at:
+            self._look_at = now + _SENSOR_LOOK_SECONDS
+            with suppress(sa.exc.SQLAlchemyError, dg.DagsterError):  # `up` must outlast a database's outage
+                self._announce(now)
+
+    def _announce(self, now: float) -> None:
+        factory = self._factory
+        errors, known = self._errors(), set(json.loads(factory.ledger.key_values.get(_FAILING_KEY) or "[]"))
+        failing = {name for name, last in errors.items() if len(last) == _FAILURES_IN_A_ROW and all(last)}
+        mended = {name for name, last in errors.items() if len(last) == _FAILURES_IN_A_ROW and not any(last)}
+        if news := sorted(failing - known):
+            lines = [
+                _SENSOR_ADVICE[factory.settings.shop.language],
+                *(f"{name}: {factory.settings.redact(errors[name][0])[:_DETAIL_LENGTH]}" for name in news),
+            ]
+            factory.alert("broken", str(now), "\n".join(lines))
+        if (still := (known | failing) - mended) != known:
+            factory.ledger.key_values.put(_FAILING_KEY, json.dumps(sorted(still)))
+        if still:  # the sensor that sends alerts may be among them
+            send_alerts(factory)
+
+    def _errors(self) -> dict[str, list[str]]:
+        """Read each sensor's last ended ticks, newest first. A tick that did not fail is an empty text."""
+        found = {}
+        for state in self._instance.all_instigator_state():
+            ticks = self._instance.get_ticks(
+                state.instigator_origin_id, state.selector_id, after=self._since, limit=_FAILURES_IN_A_ROW + 1
+            )
+            ended = (tick for tick in ticks if tick.status.value != "STARTED")
+            errors = [(root_cause(tick.error) or "failed") if tick.is_failure else "" for tick in ended]
+            found[state.instigator_name] = errors[:_FAILURES_IN_A_ROW]
+        return found

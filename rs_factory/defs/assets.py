@@ -1,23 +1,24 @@
-"""Builds an asset from each step of a pipeline. The step function's parameters become the asset's inputs."""
+"""Builds an asset from each step of a pipeline, whose parameters become its inputs, and the assets' resources."""
 
 import base64
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
 import dagster as dg
 from pydantic import Field
 
-from rs_factory.engine.assets import run_step
+from rs_factory.defs.pipelines import open_shop
+from rs_factory.engine.assets import load_asset, run_step, save_asset
 from rs_factory.engine.delivery import address_of
-from rs_factory.engine.factory import Factory
+from rs_factory.engine.factory import Factory, Pipeline
 from rs_factory.engine.reconcile.wording import NOT_DELIVERED
 from rs_factory.engine.steps import FileRole, Gate, Step, Summary
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.work import Work
-from rs_factory.execution.failures import as_dagster_failure
+from rs_factory.execution.runs import as_dagster_failure
 from rs_factory.media.images import small_jpeg
 from rs_factory.values import Value
 
@@ -156,3 +157,54 @@ def _metadata_value(
         return dg.MetadataValue.md(f"![picture](data:image/jpeg;base64,{encoded})")
     is_link = isinstance(entry, str) and re.fullmatch(r"https?://\S+", entry)
     return dg.MetadataValue.url(str(entry)) if is_link else entry
+
+
+def work_resource(home: Path, pipelines: Sequence[Pipeline]) -> dg.ResourceDefinition:
+    @dg.resource(description="The run's assignment, the ledger, the media store and a scratch folder.")
+    def work(context: dg.InitResourceContext) -> Iterator[Work]:
+        assert context.run is not None
+        shop = open_shop(home, pipelines)
+        assignment = shop.ledger.assignments.of_run(context.run.run_id)
+        (factory,) = (each for each in shop if each.pipeline.namespace == assignment.lease.namespace)
+        factory.sweep_scratch()
+        with factory.scratch.folder(assignment.lease.key, assignment.lease.attempt) as scratch:
+            yield Work(factory, assignment, scratch)
+
+    return work
+
+
+class MediaIOManager(dg.IOManager):
+    """Serves a bucket too, since dagster-gcp's IO managers pickle: no player opens that, and loading runs code."""
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+
+    def handle_output(self, context: dg.OutputContext, obj: Value) -> None:
+        asset, settings = context.asset_key.to_user_string(), self._work.settings
+        with as_dagster_failure(settings):
+            save_asset(self._work, asset, obj)
+        context.add_output_metadata(
+            {"manifest": f"{settings.storage.root}/{self._work.lease.key}/{asset}.json"}
+        )
+
+    def load_input(self, context: dg.InputContext) -> Value | None:
+        with as_dagster_failure(self._work.settings):
+            return load_asset(self._work, context.asset_key.to_user_string())
+
+
+@dg.io_manager(
+    required_resource_keys={"work"},
+    description="Hands assets to and from the media store: playable files and a JSON manifest, never a pickle.",
+)
+def media_io_manager(context: dg.InitResourceContext) -> MediaIOManager:
+    return MediaIOManager(context.resources.work)
+
+
+class NothingToStore(dg.IOManager):
+    """Stores nothing, for assets that run without an assignment. Dagster's in-memory manager needs one process."""
+
+    def handle_output(self, context: dg.OutputContext, obj: object) -> None:
+        pass
+
+    def load_input(self, context: dg.InputContext) -> None:
+        pass

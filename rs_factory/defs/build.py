@@ -6,12 +6,11 @@ from pathlib import Path
 
 import dagster as dg
 
-from rs_factory.defs.assets import build_assets
+from rs_factory.defs.assets import NothingToStore, build_assets, media_io_manager, work_resource
 from rs_factory.defs.daily import build_live_shop, build_plan, build_report
 from rs_factory.defs.overview import build_overview
 from rs_factory.defs.pipelines import PIPELINES
 from rs_factory.defs.posting import build_posting
-from rs_factory.defs.resources import NothingToStore, media_io_manager, work_resource
 from rs_factory.defs.sensors import build_sensors
 from rs_factory.engine.factory import Pipeline, Shop
 from rs_factory.execution.executor import leased_executor

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from rs_factory.errors import RowError, Text
+from rs_factory.media.images import small_jpeg
+from rs_factory.services.http import Rejected
 from rs_factory.settings import Settings
 from rs_factory.values import Value
 
@@ -62,9 +64,6 @@ class Model:
         return self._usd(read + _FRAMING_TOKENS + (_PHOTO_TOKENS if photo else 0), self.max_tokens)
 
     def buy(self, system: str, message: str, photo: Path | None = None) -> tuple[Reply, float]:
-        from rs_factory.media.images import small_jpeg
-        from rs_factory.services.http import Rejected
-
         shown = {"jpeg": small_jpeg(photo, _PHOTO_SIDE)} if photo else {}
         try:
             answer = self._client().ask(

@@ -12,8 +12,8 @@ from typing import Protocol
 
 from rs_factory.engine.ledger import Ledger
 from rs_factory.engine.ledger.assignments import Assignment, Order
-from rs_factory.engine.ledger.budget import Limits
 from rs_factory.engine.ledger.events import Event, EventKind
+from rs_factory.engine.ledger.purchases import Limits
 from rs_factory.engine.ledger.records import Record, Records
 from rs_factory.engine.sources import SourceRows
 from rs_factory.engine.steps import Choices, Display, Route, Step

@@ -19,7 +19,7 @@ from rs_factory.engine.takes import fingerprint
 from rs_factory.errors import FactoryError, RowError, Text
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import BrandFolder, brand_named, readable_brands
-from rs_factory.sheet.table import Row
+from rs_factory.sheet.table import Row, after_edits
 from rs_factory.values import Value
 
 _READ = "shop-try/"
@@ -140,9 +140,8 @@ def with_shops(factory: Factory, rows: list[Row]) -> list[Row]:
         read, origin = read_for_brand(factory, folder)
         catalogue = catalogue_of(factory, read.listings, origin.currency)
         plan = make_plan(catalogue, rows, recall(factory, origin.kind), origin)
-        edited = {edit.row.number: edit.after for edit in (*plan.updates, *plan.withdrawals)}
         added = enumerate(plan.new_rows, max((row.number for row in rows), default=1) + 1)
-        rows = [edited.get(row.number, row) for row in rows] + [Row(*each) for each in added]
+        rows = after_edits(rows, (*plan.updates, *plan.withdrawals)) + [Row(*each) for each in added]
     return rows
 
 

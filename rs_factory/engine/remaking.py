@@ -11,7 +11,7 @@ from rs_factory.engine.factory import Factory
 from rs_factory.engine.freshness import FactChecker, out_of_date
 from rs_factory.engine.ledger.assignments import Order, Sources
 from rs_factory.engine.ledger.records import Record
-from rs_factory.engine.reconcile.orders import keeps_approval
+from rs_factory.engine.reconcile.queue import keeps_approval
 from rs_factory.engine.sources import SourceRows
 from rs_factory.errors import RowError, SetupError
 from rs_factory.settings import Settings

@@ -56,7 +56,7 @@ def instance_settings(settings: Settings) -> dict[str, Any]:
 def _compute_logs(settings: Settings) -> dict[str, Any]:
     if settings.cluster.broker_url.get_secret_value() and settings.storage.root.startswith("gs://"):
         config = {"home": str(settings.home)}
-        return {"module": "rs_factory.execution.step_output", "class": "StepOutput", "config": config}
+        return {"module": "rs_factory.execution.remote_step", "class": "StepOutput", "config": config}
     # On one machine, capturing the output would start four more processes for each step, and mix
     # the output of steps that run at once.
     return NO_COMPUTE_LOGS

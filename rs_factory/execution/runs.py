@@ -1,15 +1,19 @@
-"""Finds, tags and ends Dagster's runs on behalf of the reconciler."""
+"""Finds, tags and ends Dagster's runs for the reconciler, and passes our errors to it through their event logs."""
 
 import time
-from collections.abc import Collection
+import traceback
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Any, cast, get_args
 
 import dagster as dg
 
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.assignments import NEVER_STARTED, Assignment, Lease
-from rs_factory.engine.reconcile.models import Phase, Run
-from rs_factory.execution.failures import step_failure
+from rs_factory.engine.reconcile.models import Blame, Phase, Run, StepFailure, blame_for
+from rs_factory.errors import FactoryError, PassingError, Text, explained, unexpected
+from rs_factory.settings import Settings
 
 PARTITION_TAG = "dagster/partition"
 _LEASE_TAG = "rs_factory/claim"  # as Dagster's history stores it
@@ -59,7 +63,9 @@ class DagsterRuns:
         kinds = {_Event.STEP_SUCCESS, _Event.STEP_FAILURE, _Event.RUN_FAILURE}
         events = [entry.get_dagster_event() for entry in self.instance.all_logs(run.run_id, of_type=kinds)]
         failed_steps = [event for event in events if event.is_step_failure]
-        crashes = [f"[{event.step_key}] {_root_cause(event)}" for event in failed_steps]
+        crashes = [
+            f"[{event.step_key}] {root_cause(event.step_failure_data.error)}" for event in failed_steps
+        ]
         return Run(
             _ENDINGS[run.status],
             failures=tuple(filter(None, map(step_failure, failed_steps))),
@@ -133,8 +139,57 @@ class DagsterRuns:
                 self.instance.report_run_failed(run, "The run died before its row was assigned to it.")
 
 
-def _root_cause(event: dg.DagsterEvent) -> str:
-    error = event.step_failure_data.error
+def root_cause(error: Any) -> str:
+    """Return the message of the first error in a chain that Dagster stored."""
     while error and error.cause:
         error = error.cause
     return error.message.strip() if error else ""
+
+
+@contextmanager
+def as_dagster_failure(settings: Settings) -> Iterator[None]:
+    """Re-raise any error as a redacted `dg.Failure`, which Dagster retries only if the error is passing."""
+    # `from None` keeps the original out of the log: only text that has been redacted may reach it.
+    try:
+        with explained(settings.home):
+            yield
+    except FactoryError as error:
+        raise _failure(error, settings) from None
+    except Exception as error:  # noqa: BLE001  # a bug must still end in a message at the row
+        raise _failure(unexpected(error), settings, traceback=traceback.format_exc()) from None
+
+
+def step_failure(event: dg.DagsterEvent) -> StepFailure | None:
+    """Read our error from a step's failure event. Return None if the step crashed or was interrupted."""
+    data = event.step_failure_data.user_failure_data
+    fields = {key: str(entry.value) for key, entry in data.metadata.items()} if data else {}
+    if fields.get("blame") not in get_args(Blame):
+        return None
+    text = Text(fields["message"], fields["message_th"])
+    return StepFailure(event.step_key or "", cast(Blame, fields["blame"]), text, fields["detail"])
+
+
+def _failure(error: FactoryError, settings: Settings, **more: str) -> dg.Failure:
+    fields = {
+        "blame": blame_for(error),
+        "message": error.text.en,
+        "message_th": error.text.th,
+        "detail": error.detail,
+    }
+    return dg.Failure(
+        settings.redact(str(error)),
+        metadata={key: settings.redact(text) for key, text in (fields | more).items()},
+        allow_retries=isinstance(error, PassingError),
+    )
+
+
+def execute_here(
+    job: dg.JobDefinition, instance: dg.DagsterInstance, row_id: str | None = None, **config: Any
+) -> dg.ExecuteInProcessResult:
+    """Execute a job in this process, without Dagster's log on the terminal, and pass on a Ctrl-C."""
+    quiet = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+    result = job.execute_in_process(config | quiet, instance, row_id, raise_on_error=False)
+    failures = result.get_step_failure_events()
+    if not result.success and not any(event.step_failure_data.user_failure_data for event in failures):
+        raise KeyboardInterrupt  # the only failure that cannot explain itself
+    return result

@@ -11,6 +11,8 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from rs_factory.errors import JobFailed, NotFound, PassingError, RowError, Text
 from rs_factory.media.fetch.web import download
+from rs_factory.media.images import check_image
+from rs_factory.media.probe import probe
 from rs_factory.polling import Clock, Overdue, wait_for
 from rs_factory.services.fal import FalQueue, Job, NoResult
 from rs_factory.services.http import Rejected
@@ -40,17 +42,14 @@ class Output:
     redo: str
     # What the person should change when fal refuses the job.
     remedy: Text
-    # Raises a RowError for a file that is not whole.
-    check: Callable[[Path, Text], object]
 
 
-@dataclass(frozen=True)
 class FalJobs:
-    """One step's jobs at fal. `submit` and `collect` are the two calls that `Takes.reuse_or_order` needs."""
+    """One step's jobs at fal, which share a deadline. `Takes.reuse_or_order` needs `submit` and `collect`."""
 
-    settings: Settings
-    clock: Clock
-    output: Output
+    def __init__(self, settings: Settings, clock: Clock, output: Output) -> None:
+        self.settings, self.clock, self.output = settings, clock, output
+        self._deadline = clock.now() + settings.footage.deadline_seconds
 
     def submit(self, endpoint: str, arguments: dict[str, object]) -> Job:
         try:
@@ -59,13 +58,13 @@ class FalJobs:
         except Rejected as error:
             raise self._rejected(error) from None
 
-    def collect(self, job: Job, scratch: Path, deadline: float) -> Path:
+    def collect(self, job: Job, scratch: Path) -> Path:
         scratch.mkdir(parents=True, exist_ok=True)
         into = Path(tempfile.mkdtemp(dir=scratch))
         try:
             with FalQueue(self.settings) as queue:
-                link = self._wait(lambda: queue.result(job, _Result), job, deadline, longest_pause=3).link
-            return self._wait(lambda: self._download(link, into), job, deadline, longest_pause=30)
+                link = self._wait(lambda: queue.result(job, _Result), job, longest_pause=3).link
+            return self._wait(lambda: self._download(link, into), job, longest_pause=30)
         except Overdue as overdue:
             raise self._late(job, overdue) from None
         except JobFailed as failure:
@@ -93,13 +92,16 @@ class FalJobs:
                 own_host=httpx.URL(footage.base_url).raw_host.decode(),
                 longest_silence=footage.timeout_seconds,
             )
-            output.check(file, output.label)
+            if output.kind == "clip":
+                probe(file, output.label, want="clip")
+            else:
+                check_image(file, output.label)
         except RowError as error:
             # The link is fal's and not the row's, so nobody can mend it: all there is to do is ask again.
             raise NotFound("No whole file was at fal's link.", detail=error.detail or error.text.en) from None
         return file
 
-    def _wait(self, look: Callable[[], T | None], job: Job, deadline: float, longest_pause: float) -> T:
+    def _wait(self, look: Callable[[], T | None], job: Job, longest_pause: float) -> T:
         misses: list[float] = []
 
         def unless_lost() -> T | None:
@@ -120,7 +122,7 @@ class FalJobs:
             misses.clear()
             return found
 
-        seconds = deadline - self.clock.now()
+        seconds = self._deadline - self.clock.now()
         return wait_for(unless_lost, seconds=seconds, clock=self.clock, longest_pause=longest_pause)
 
     def _rejected(self, error: Rejected) -> RowError:

@@ -3,7 +3,6 @@
 import io
 import itertools
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -47,17 +46,17 @@ def _from_svg(file: Path, png: Path, label: Text) -> tuple[Path | None, tuple[Te
     from PIL import Image
 
     try:
-        drawing = _draw_svg(file, _LONGEST_SIDE)
-    except _Undrawable as error:
+        drawn, has_text = _draw_svg(file)
+    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
         return None, (_left_out(label, str(error)[:100]),)
-    if Image.open(io.BytesIO(drawing.png)).getbbox() is None:
+    if Image.open(io.BytesIO(drawn)).getbbox() is None:
         return None, (_left_out(label, "it is blank"),)
-    png.write_bytes(drawing.png)
+    png.write_bytes(drawn)
     retyped = Text(
         f"{label.en} has text that was drawn in another typeface. Save it as logo.png to keep its own.",
         f"{label.th} มีข้อความที่ถูกวาดด้วยฟอนต์อื่น หากต้องการฟอนต์เดิม กรุณาบันทึกเป็น logo.png",
     )
-    return _unboxed(png, png), (retyped,) if drawing.has_text else ()
+    return _unboxed(png, png), (retyped,) if has_text else ()
 
 
 def _fullest_frame(file: Path, png: Path) -> Path:
@@ -84,39 +83,25 @@ def _left_out(label: Text, why: str) -> Text:
     )
 
 
-class _Undrawable(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class _Drawing:
-    png: bytes
-    # Text that was not turned into outlines is drawn in our typeface, for want of the designer's.
-    has_text: bool
-
-
-def _draw_svg(file: Path, longest_side: int) -> _Drawing:
-    """Draw an SVG from its own content alone: it can fetch nothing and read no file."""
+def _draw_svg(file: Path) -> tuple[bytes, bool]:
+    """Draw an SVG as a PNG, fetching nothing and reading no file, and tell whether it has text that is not outlines."""
     import resvg_py
 
     if file.stat().st_size > _MAX_BYTES:
-        raise _Undrawable(f"it is over {_MAX_BYTES // 1_000_000} MB")
-    try:
-        root = ElementTree.fromstring(file.read_bytes().lstrip())
-        _refuse_outside_links(root)
-        png = resvg_py.svg_to_bytes(
-            # What was checked is what is drawn, so the two parsers cannot read the file differently.
-            svg_string=ElementTree.tostring(root, encoding="unicode"),
-            width=longest_side,
-            height=longest_side,
-            dpi=96,
-            skip_system_fonts=True,
-            font_files=[str(fontpkg_kanit.ROOT / "files" / f"Kanit-{w}.ttf") for w in ("Regular", "Bold")],
-            style_sheet="text, tspan { font-family: Kanit !important }",
-        )
-    except (ElementTree.ParseError, ValueError, LookupError, RecursionError) as error:
-        raise _Undrawable(str(error)) from None
-    return _Drawing(png, has_text=any("".join(text.itertext()).strip() for text in root.iter(f"{_SVG}text")))
+        raise ValueError(f"it is over {_MAX_BYTES // 1_000_000} MB")
+    root = ElementTree.fromstring(file.read_bytes().lstrip())
+    _refuse_outside_links(root)
+    png = resvg_py.svg_to_bytes(
+        # What was checked is what is drawn, so the two parsers cannot read the file differently.
+        svg_string=ElementTree.tostring(root, encoding="unicode"),
+        width=_LONGEST_SIDE,
+        height=_LONGEST_SIDE,
+        dpi=96,
+        skip_system_fonts=True,
+        font_files=[str(fontpkg_kanit.ROOT / "files" / f"Kanit-{w}.ttf") for w in ("Regular", "Bold")],
+        style_sheet="text, tspan { font-family: Kanit !important }",
+    )
+    return png, any("".join(text.itertext()).strip() for text in root.iter(f"{_SVG}text"))
 
 
 def _refuse_outside_links(root: ElementTree.Element) -> None:
@@ -125,4 +110,4 @@ def _refuse_outside_links(root: ElementTree.Element) -> None:
             continue  # followed only by a click
         for name, value in element.items():
             if name.rpartition("}")[2] == "href" and not _SELF_CONTAINED.match(value):
-                raise _Undrawable("it links to a picture outside itself")
+                raise ValueError("it links to a picture outside itself")

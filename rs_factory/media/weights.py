@@ -3,7 +3,7 @@
 import errno
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -23,34 +23,16 @@ class Weights:
 
     def __init__(self, name: str, home: Path) -> None:
         self.name, self._folder = name, path_from(home, name)
-        self._repository, _, revision = name.partition("@")
-        self._revision = revision or None
 
-    def files_here(self) -> list[Path]:
-        """Return the model's files if they are on this machine, or else an empty list. The network is not used."""
+    def files(self, *, download: bool = True) -> list[Path]:
+        """Return the model's files, or none if they are not on this machine and are not to be downloaded."""
         if all((self._folder / name).is_file() for name in self.FILES):
             return [self._folder / name for name in self.FILES]
-        if self._folder.exists() or not _REPOSITORY.fullmatch(self._repository):
+        repository, _, revision = self.name.partition("@")
+        if self._folder.exists() or not _REPOSITORY.fullmatch(repository):
             wanted = " and ".join(self.FILES)
             raise ModelUnavailable(f"{self.name} is neither owner/name nor a folder with {wanted}")
-        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported
-        from huggingface_hub import try_to_load_from_cache
-
-        cached = (
-            try_to_load_from_cache(self._repository, one, revision=self._revision) for one in self.FILES
-        )
-        found = [Path(each) for each in cached if isinstance(each, str)]
-        return found if len(found) == len(self.FILES) else []
-
-    def files(self) -> list[Path]:
-        if here := self.files_here():
-            return here
-        from huggingface_hub import hf_hub_download
-
-        return [
-            Path(hf_hub_download(self._repository, name, revision=self._revision, token=False))
-            for name in self.FILES
-        ]
+        return from_hub(repository, self.FILES, revision or None, download=download)
 
     @contextmanager
     def _running(self) -> Iterator[None]:
@@ -61,3 +43,18 @@ class Weights:
             if getattr(error, "errno", None) == errno.ENOSPC:
                 raise
             raise ModelUnavailable(f"{self.name}: {type(error).__name__}: {error}"[:300]) from error
+
+
+def from_hub(
+    repository: str, names: Sequence[str], revision: str | None = None, *, download: bool
+) -> list[Path]:
+    """Find files in Hugging Face's cache. The network is not used once they are on this machine."""
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = (try_to_load_from_cache(repository, name, revision=revision) for name in names)
+    if len(found := [Path(each) for each in cached if isinstance(each, str)]) == len(names):
+        return found
+    return [
+        Path(hf_hub_download(repository, name, revision=revision, token=False)) for name in names if download
+    ]

@@ -1,29 +1,44 @@
 """Runs the planner for every brand that has [plan]: it reads, decides, and writes the rows."""
 
 import itertools
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from rs_factory.articles.foresight import GuideCheck
 from rs_factory.engine import live_shop
-from rs_factory.engine.factory import Shop
+from rs_factory.engine.factory import Factory, Shop
+from rs_factory.engine.ledger.purchases import period_starts
 from rs_factory.engine.ownership import read_to_edit
 from rs_factory.engine.planned import MADE_AHEAD, MINDED_KEY
 from rs_factory.engine.sources import typed_ids
-from rs_factory.errors import FactoryError
-from rs_factory.planner import estimates, wording
+from rs_factory.errors import FactoryError, RowError
+from rs_factory.planner import wording
 from rs_factory.planner.calendar import SalesCalendar
 from rs_factory.planner.gathering import REMEMBERED, Shelf, TableView
 from rs_factory.planner.planning import decide, spending
 from rs_factory.planner.settings import ARTICLES, PlanSettings, read_plan
-from rs_factory.planner.values import Broadcasts, KnownPost, PlannerMemory, PlannerResult, Situation, Standing
+from rs_factory.planner.values import (
+    UNLIMITED,
+    Broadcasts,
+    Candidate,
+    Funds,
+    KnownPost,
+    PlannerMemory,
+    PlannerResult,
+    Situation,
+    Standing,
+)
 from rs_factory.posting.channels import Channel, times_for
+from rs_factory.services.line import LineApi
+from rs_factory.settings import Settings, posting
 from rs_factory.settings.brands import BrandFolder, brand_folders, read_brand
 from rs_factory.sheet.cells import tidy
 from rs_factory.sheet.table import Edit
 from rs_factory.values import Status
+from rs_factory.videos.estimates import usual_costs
 
 _NEW_FOR = timedelta(21)
 
@@ -37,7 +52,7 @@ def run_planner(shop: Shop, days: int | None = None, *, dry_run: bool = False) -
                 brand.read_web_shop()  # with a mistake there, the products are no longer kept true
                 plan = read_plan(settings, brand)
                 line = brand.file.post.line if plan.platforms(Channel.LINE) else None
-                plans.append((brand, plan, estimates.broadcasts(settings, line, now.date())))
+                plans.append((brand, plan, broadcasts_left(settings, line, now.date())))
         except FactoryError as error:
             outcome.mistakes.append(error.with_detail().map(settings.redact))
     if plans:
@@ -88,7 +103,7 @@ class _Run:
         sources = (each for row in topics for each in typed_ids(row["made_from"]))
         guided = {self.tables[0].ids.get(each.casefold()) for each in sources}
         new = {row_id for row_id, day in self.arrivals.items() if day and today - day < _NEW_FOR}
-        filmed = estimates.with_footage(main)
+        filmed = _with_footage(main)
         candidates = {
             each: replace(one, is_new=each in new, has_footage=each in filmed, is_in_a_guide=each in guided)
             for each, one in self.shelf.by_brand[key].items()
@@ -107,7 +122,7 @@ class _Run:
             times=times | {ARTICLES: times[Channel.WEBSITE]},
             candidates=candidates,
             posts=[post for post in self.posts if post.brand == key],
-            budget=estimates.budget_for(main, candidates, spending(others, today), line),
+            budget=_budget_for(main, candidates, spending(others, today), line),
         )
         if plan.platforms(ARTICLES):
             products = {row_id: each.product for row_id, each in candidates.items()}
@@ -169,3 +184,41 @@ class _Run:
 
     def _table(self, post: KnownPost) -> TableView:
         return self.tables[-1 if post.channel == ARTICLES else 0]
+
+
+def _budget_for(
+    factory: Factory, candidates: Mapping[str, Candidate], promised: Mapping[date, float], line: Broadcasts
+) -> Funds:
+    settings, spent = factory.settings, defaultdict(float, promised)
+    zone, footage, video_usd = settings.shop.timezone, settings.footage, 0.0
+    for purchase in factory.ledger.purchases.since(period_starts(factory.clock.now(), zone)[1]):
+        spent[settings.local(purchase.made_at).date()] += purchase.usd
+    if settings.script.provider != "template" or settings.voice.provider != "local" or settings.buys_cutouts:
+        # The products with the most to say cost the most.
+        wordy = sorted(candidates.values(), key=lambda each: -len(each.product.description))
+        rows = [each.product.facts | {"voice": "", "format": ""} for each in wordy[:3]]
+        own_photos = settings.changed(footage={"provider": "photos"})
+        with suppress(RowError):  # their rows will fail for the same reason, before they buy
+            video_usd = max(usual_costs(replace(factory, settings=own_photos), rows), default=0)
+    seconds = 0 if footage.provider == "photos" else footage.shots * footage.shot_seconds
+    costs = {"video_usd": video_usd, "footage_usd": seconds * footage.usd_per_second}
+    return Funds(spent=spent, broadcasts=line, **costs, **settings.budget.model_dump())
+
+
+def _with_footage(factory: Factory) -> set[str]:
+    """Return the ids of the products whose footage was bought, by their own row or by a variant of it."""
+    purchases = factory.ledger.purchases.since(0)
+    buyers = {each.lease.row_id for each in purchases if each.take.startswith("footage-")}
+    records = factory.ledger.records.all() if buyers else {}
+    sources = (records[each].made_from.get("made_from", "") for each in buyers & records.keys())
+    return buyers.union(*map(typed_ids, sources))
+
+
+def broadcasts_left(settings: Settings, account: posting.Line | None, today: date) -> Broadcasts:
+    """Return how many broadcasts LINE has messages for, in the rest of this month and in a whole one."""
+    # If LINE cannot say today, the next plan withdraws what does not fit.
+    with suppress(FactoryError):
+        if account and (quota := (api := LineApi(settings, account)).quota()):
+            friends = api.audience(today - timedelta(1)).most
+            return quota[0] // friends, quota[1] // friends
+    return UNLIMITED

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from rs_factory.errors import Text
-from rs_factory.posting.limits import Limits
+from rs_factory.posting.channels import Limits
 from rs_factory.posting.post import Post
 from rs_factory.values import Value
 

@@ -7,9 +7,8 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from rs_factory.engine.factory import Shop
-from rs_factory.engine.ledger.budget import period_starts
 from rs_factory.engine.ledger.events import Event
-from rs_factory.engine.ledger.purchases import Purchase
+from rs_factory.engine.ledger.purchases import Purchase, period_starts
 from rs_factory.engine.reconcile.read_schedule import rows_to_count
 from rs_factory.errors import FactoryError, Text
 from rs_factory.posting.schedule.planning import sources_of

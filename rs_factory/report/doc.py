@@ -3,7 +3,7 @@
 import io
 from contextlib import suppress
 
-from rs_factory.engine.delivery.shop_folder import ShopFolder
+from rs_factory.engine.delivery.drive import ShopFolder
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.errors import NotFound
 from rs_factory.polling import Clock, keep_trying

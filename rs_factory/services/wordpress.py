@@ -1,4 +1,4 @@
-"""Calls WordPress's REST API, signed in with an application password."""
+"""Calls WordPress's REST API with an application password, and tells its refusals from a host's or a firewall's."""
 
 import html
 import mimetypes
@@ -8,9 +8,8 @@ from typing import Any, Literal, TypeVar
 import httpx
 from pydantic import AliasPath, BaseModel, Field
 
-from rs_factory.errors import FactoryError, NotFound, PauseError
+from rs_factory.errors import FactoryError, NotFound, PauseError, Text
 from rs_factory.files import sha256_of
-from rs_factory.services import wordpress_refusals as refusals
 from rs_factory.services.http import Rejected, UploadClient, Vendor, tls_context
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import WordPress
@@ -22,6 +21,69 @@ _AGENT = {"User-Agent": "rs-factory"}
 _VISIT_SECONDS = 15
 # A file's title and description travel in the address, where a Thai letter takes nine of about 8,000 bytes.
 _LONGEST_TITLE, _LONGEST_ALT = 150, 300
+# WordPress's own codes for a user who lacks a right. Plugins that close the API use others.
+NO_RIGHT = frozenset(
+    f"rest_{code}"
+    for code in (
+        *("cannot_create", "cannot_publish", "cannot_edit", "cannot_edit_others", "cannot_read"),
+        *("cannot_assign_term", "forbidden_context", "user_cannot_view"),
+    )
+)
+# WordPress's codes for a failed sign-in. It may also treat the caller as a visitor, who lacks every right.
+WRONG_PASSWORD = frozenset({"incorrect_password", "invalid_username", "invalid_email"})
+_VISITOR = frozenset(
+    {"rest_not_logged_in", "application_passwords_disabled", "application_passwords_disabled_for_user"}
+)
+# What each firewall writes in the headers or the body of its refusals.
+_FIREWALLS = {
+    "imunify360": "Imunify360",
+    "sg-captcha": "SiteGround",
+    "mod_security": "ModSecurity",
+    "modsecurity": "ModSecurity",
+    "wordfence": "Wordfence",
+    "sucuri website firewall": "Sucuri",
+    "itsec_": "Solid Security",
+    "cf-mitigated": "Cloudflare",
+    "cloudflare ray id": "Cloudflare",
+}
+
+BLOCKED = Text(
+    "A firewall or security plugin{} is blocking the factory at {}. In its settings, or through the "
+    "site's host, allow the REST API for this computer's IP address and the user agent rs-factory.",
+    "ไฟร์วอลล์หรือปลั๊กอินความปลอดภัย{} ปิดกั้นระบบอยู่ที่ {} กรุณาตั้งค่า หรือแจ้งผู้ดูแลโฮสต์ "
+    "ให้อนุญาต REST API สำหรับ IP ของเครื่องนี้ และ user agent ชื่อ rs-factory",
+)
+PASSWORDS_ARE_OFF = Text(
+    "Application passwords are switched off on the site. In Wordfence, untick Disable WordPress application "
+    "passwords, under Firewall > Brute Force Protection. Other security plugins have a like setting, and "
+    "WordPress needs HTTPS for them.",
+    "เว็บไซต์ปิดการใช้รหัสผ่านแอปพลิเคชันอยู่ หากใช้ Wordfence ให้เอาเครื่องหมายออกจาก Disable WordPress "
+    "application passwords ในเมนู Firewall > Brute Force Protection ปลั๊กอินความปลอดภัยอื่นก็มีการตั้งค่าคล้ายกัน "
+    "และเว็บไซต์ต้องใช้ HTTPS",
+)
+# It names both causes, since WordPress answers a wrong password and a dropped one alike.
+NOT_SIGNED_IN = Text(
+    "WordPress did not sign the factory in. Check user in brand.toml, and {} in the factory "
+    "folder's .env file. If both are right, the host drops the Authorization header: in WordPress's "
+    "Settings > Permalinks, choose any but Plain and save, or ask the host to pass that header on.",
+    "เข้าสู่ระบบ WordPress ไม่ได้ กรุณาตรวจ user ใน brand.toml และ {} ในไฟล์ .env ในโฟลเดอร์โรงงาน "
+    "หากถูกต้องทั้งคู่ แสดงว่าโฮสต์ตัดเฮดเดอร์ Authorization ทิ้ง ให้ไปที่ ตั้งค่า > ลิงก์ถาวร ใน WordPress "
+    "เลือกแบบใดก็ได้ที่ไม่ใช่แบบธรรมดา (Plain) แล้วบันทึก หรือแจ้งผู้ดูแลโฮสต์ให้ส่งต่อเฮดเดอร์นี้",
+)
+MAY_NOT_PUBLISH = Text(
+    "This WordPress user may not publish. Make it an Author or an Editor.",
+    "ผู้ใช้ WordPress นี้ไม่มีสิทธิ์เผยแพร่ กรุณาตั้งบทบาทเป็นผู้เขียนหรือบรรณาธิการ",
+)
+NO_API = Text(
+    "WordPress's API does not answer at {}. Check url under [post.wordpress] in "
+    "brand.toml, and that no security plugin blocks the REST API.",
+    "ไม่พบ API ของ WordPress ที่ {} กรุณาตรวจ url ใต้ [post.wordpress] ใน brand.toml "
+    "และตรวจว่าไม่มีปลั๊กอินความปลอดภัยปิดกั้น REST API",
+)
+FILE_REFUSED = Text(
+    "WordPress would not take a file. Ask the site's host to allow larger uploads.",
+    "WordPress ไม่รับไฟล์ กรุณาขอให้ผู้ดูแลโฮสต์เพิ่มขนาดไฟล์ที่อัปโหลดได้",
+)
 
 
 class _Words(BaseModel):
@@ -130,7 +192,7 @@ class Site(UploadClient):
         with file.open("rb") as content:
             reply = self.post(self._route("media", **fields), content=content, headers=headers)
             # ModSecurity's usual rules take a file only in a form.
-            if reply.is_client_error and (reply.status_code == 413 or refusals.is_blocked(reply)):
+            if reply.is_client_error and (reply.status_code == 413 or _is_blocked(reply)):
                 reply = self.post(self._route("media"), data=fields, files={"file": (name, content, kind)})
         return self.parse(self.accepted(reply), Media)
 
@@ -148,38 +210,38 @@ class Site(UploadClient):
             if html.unescape(term.name).casefold() == name.casefold():
                 return term.id
         reply = self.post(self._route(kind), json={"name": written})
-        if (code := refusals.code_of(reply)) == "term_exists":
-            return int(refusals.error_in(reply)["data"]["term_id"])
-        if code and reply.status_code in (400, 403) and not refusals.is_blocked(reply):
+        if (code := _code_of(reply)) == "term_exists":
+            return int(_error_in(reply)["data"]["term_id"])
+        if code and reply.status_code in (400, 403) and not _is_blocked(reply):
             return None
         return self.parse(self.accepted(reply), _Term).id
 
     def refusal(self, reply: httpx.Response) -> FactoryError:
-        code, detail, status = refusals.code_of(reply), self.detail(reply), reply.status_code
+        code, detail, status = _code_of(reply), self.detail(reply), reply.status_code
         if status == 413 or code.startswith("rest_upload_"):
-            return Rejected.of(refusals.FILE_REFUSED, detail)
-        if refusals.is_blocked(reply):
-            return PauseError.of(refusals.BLOCKED.format(refusals.firewall_name(reply), self._url), detail)
-        if code in refusals.WRONG_PASSWORD:
+            return Rejected.of(FILE_REFUSED, detail)
+        if _is_blocked(reply):
+            return PauseError.of(BLOCKED.format(_firewall_name(reply), self._url), detail)
+        if code in WRONG_PASSWORD:
             return self.vendor.bad_key(detail)
         # A caller who is not signed in is a visitor, who is told that asking for drafts is a bad request.
         if status == 401 or "rest_forbidden_status" in reply.text:
             if code.startswith("application_passwords_disabled") or self._passwords_are_off():
-                return PauseError.of(refusals.PASSWORDS_ARE_OFF, detail)
-            return PauseError.of(refusals.NOT_SIGNED_IN.format(self.vendor.key), detail)
+                return PauseError.of(PASSWORDS_ARE_OFF, detail)
+            return PauseError.of(NOT_SIGNED_IN.format(self.vendor.key), detail)
         if status == 403:
-            return PauseError.of(refusals.MAY_NOT_PUBLISH, detail)
+            return PauseError.of(MAY_NOT_PUBLISH, detail)
         if reply.is_redirect or (status in (200, 404, 405) and code in ("", "rest_no_route")):
-            return PauseError.of(refusals.NO_API.format(self._url), detail)
+            return PauseError.of(NO_API.format(self._url), detail)
         return super().refusal(reply)
 
     def error_text(self, reply: httpx.Response) -> str:
         if reply.is_redirect:
             return f"moved to {reply.headers.get('Location', '').partition('?')[0]}"
-        return str(refusals.error_in(reply).get("message") or reply.reason_phrase)
+        return str(_error_in(reply).get("message") or reply.reason_phrase)
 
     def accepted(self, reply: httpx.Response, *also: int) -> httpx.Response:
-        if refusals.is_blocked(reply):
+        if _is_blocked(reply):
             raise self.refusal(reply)
         return super().accepted(reply, *also)
 
@@ -209,3 +271,32 @@ def is_public(link: str) -> bool:
     except (httpx.HTTPError, httpx.InvalidURL):
         return False
     return reply.status_code == 200 and 'name="post_password"' not in reply.text
+
+
+def _error_in(reply: httpx.Response) -> dict[str, Any]:
+    """Read WordPress's error, or a firewall's in the same form. Anything else is empty."""
+    try:
+        said = reply.json()
+    except ValueError:
+        return {}
+    return said if isinstance(said, dict) and (reply.is_error or said.keys() == {"message"}) else {}
+
+
+def _code_of(reply: httpx.Response) -> str:
+    return str(_error_in(reply).get("code", ""))
+
+
+def _is_blocked(reply: httpx.Response) -> bool:
+    """Return whether something in front of WordPress, or a security plugin in it, turned the request away."""
+    status, code = reply.status_code, _code_of(reply)
+    if status in (401, 403):
+        return code not in NO_RIGHT | WRONG_PASSWORD | _VISITOR
+    if reply.is_success:  # a challenge for a browser to solve, or a refusal with the status of a success
+        return status == 202 or bool(_error_in(reply))
+    return "cf-mitigated" in reply.headers or (status in (406, 412, 415, 418) and not code)
+
+
+def _firewall_name(reply: httpx.Response) -> str:
+    """Name the firewall that a refusal came from, in brackets, or return blank."""
+    said = f"{' '.join(reply.headers)} {reply.text[:20_000]}".lower()
+    return next((f" ({name})" for sign, name in _FIREWALLS.items() if sign in said), "")

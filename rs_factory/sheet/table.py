@@ -1,7 +1,7 @@
 """What the rest of the factory knows about a sheet, whichever kind it is."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -112,3 +112,8 @@ class Sheet(Protocol):
 
     def swap_stamp(self, old: str, new: str) -> bool:
         """Replace the stamp if it is still `old`, and return whether it was. Of two that try at once, one wins."""
+
+
+def after_edits(rows: Iterable[Row], edits: Iterable[Edit]) -> list[Row]:
+    edited = {edit.row.number: edit.after for edit in edits}
+    return [edited.get(row.number, row) for row in rows]

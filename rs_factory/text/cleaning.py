@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from rs_factory.text.crossed_out import without_crossed_out
 from rs_factory.text.html_text import without_html
-from rs_factory.text.shortcodes import shortcodes_as_html
 
 _PICTURE = (
     "[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\u2190-\u21ff\u231a-\u23ff\u25a0-\u25ff"
@@ -50,6 +49,14 @@ _STYLED = re.compile(
     "[\U0001d400-\U0001d7ff\uff01-\uff5e\uffe0\uffe1\uffe5\ufb00-\ufb06ℂℊ-ℎℐ-ℒℕℙ-ℝℤℬℭℯ-ℱℳℴ]+"
 )
 _WIDE_PUNCTUATION = {"【": " [", "】": "] ", "『": " [", "』": "] ", "「": " [", "」": "] "}
+_NAME = r"[A-Za-z][\w-]{0,40}+"
+_SHORTCODE = re.compile(rf"\[(?P<end>/)?(?P<name>{_NAME}|\*)(?P<rest>[ =/][^\[\]]*+)?\](?!\((?:http|www))")
+_END = re.compile(rf"\[/({_NAME})\]")
+_PLACEHOLDER = re.compile(r"\{\{ ?[\w.]+ ?(?:\|[^{}]*+)?\}\}|\{%[^{}%]*+%\}")
+
+_TAGS = {"*": "br", "list": "div", "quote": "div", "center": "div"}
+
+
 _WIDE_PUNCTUATION |= {"、": ", ", "，": ", ", "。": ". ", "：": ": ", "\ufffd": ""}
 _BY_WIDE_PUNCTUATION = re.compile(rf"(?!(?<=\d)[，：]\d)[{''.join(_WIDE_PUNCTUATION)}]")
 # Any text that needs mending has one of these. Most has none, and an import cleans thousands of cells.
@@ -107,7 +114,7 @@ def _until_stable(step: Callable[[str], str], text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
-    return _until_stable(lambda text: without_html(shortcodes_as_html(_mended(text))), text)
+    return _until_stable(lambda text: without_html(_shortcodes_as_html(_mended(text))), text)
 
 
 def _without_markdown(text: str) -> str:
@@ -159,3 +166,26 @@ def _reread(misread: re.Match[str]) -> str:
     with suppress(UnicodeError):
         return b"".join(c.encode("latin-1" if c <= "\xff" else "cp1252") for c in misread[0]).decode()
     return misread[0]
+
+
+_TAGS |= {tag: tag for tag in ("s", "del", "strike", "br", "hr", "p", "li", "table", "tr", "td", "th", "sup")}
+# What these enclose is an address or a program, not words.
+_TAGS |= dict.fromkeys(("img", "embed", "video", "audio", "youtube", "vc_raw_html", "vc_raw_js"), "template")
+_INLINE = {"b", "i", "u", "url", "email", "color", "size", "font", "highlight", "sub"}
+_STANDING_ALONE = {"*", "br", "hr", "gallery", "playlist", "products", "divider"}
+
+
+def _shortcodes_as_html(text: str) -> str:
+    """Rewrite shortcodes as HTML. Ordinary words in brackets, such as [Sale] or [S], stay."""
+    closed = {name.lower() for name in _END.findall(text)}
+
+    def as_html(code: re.Match[str]) -> str:
+        name, rest = code["name"], code["rest"] or ""
+        if name.lower() in closed:
+            name = name.lower()
+            return "" if name in _INLINE else f"<{code['end'] or ''}{_TAGS.get(name, 'br')}>"
+        has_settings = re.match(rf" {_NAME}=|=[\"'#]| ?/$", rest)
+        is_code = name in _STANDING_ALONE or "_" in name if not rest else has_settings
+        return "<br>" if is_code and name == name.lower() else code[0]
+
+    return _SHORTCODE.sub(as_html, _PLACEHOLDER.sub("", text))

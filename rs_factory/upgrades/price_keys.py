@@ -10,8 +10,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from rs_factory.catalogue.offer_ends import last_day
-from rs_factory.catalogue.products import Product
+from rs_factory.catalogue.products import Product, last_day
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Language
 from rs_factory.sheet.times import parse_time

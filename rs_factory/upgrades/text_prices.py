@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from rs_factory.catalogue.offer_ends import read_offer_end
 from rs_factory.catalogue.prices import Price, read_price
+from rs_factory.catalogue.products import read_offer_end
 from rs_factory.engine.assets import inputs_version
 from rs_factory.engine.factory import Factory
 from rs_factory.errors import RowError

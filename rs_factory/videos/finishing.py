@@ -7,7 +7,7 @@ from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import has_own_sound, would_be_silent
 from rs_factory.videos.music import SHIPPED
 from rs_factory.videos.pictures.step import deliver_slides
-from rs_factory.videos.posts import Delivered, keep_for_posting
+from rs_factory.videos.posts import Delivered
 from rs_factory.videos.render.render import render
 from rs_factory.videos.script.cues import cues_for
 from rs_factory.videos.values import (
@@ -107,7 +107,8 @@ def deliver(
     invitation = [_invitation_to_review(work, product, script, links)] if work.preview else []
     work.confirm_lease()
     if not work.preview:
-        keep_for_posting(work, Delivered(video=video, pictures=pictures, files=tuple(files)))
+        delivered = Delivered(video=video, pictures=pictures, files=tuple(files))
+        work.factory.store.save(work.row_id, "delivered", delivered)
     texts = {"script": made.script, "post_text": made.post_text}
     return work.finish(files, made_from=made.facts, texts=texts, notes=(*invitation, *made.notes))
 

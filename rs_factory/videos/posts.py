@@ -7,7 +7,6 @@ from typing import Any
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.steps import Display
-from rs_factory.engine.work import Work
 from rs_factory.posting.channels import Channel, shapes_for
 from rs_factory.posting.links import links_of, with_links
 from rs_factory.posting.post import Post, PostVideo
@@ -30,10 +29,6 @@ class Delivered(Value):
     pictures: Pictures | None = None
     # One for each cut or slide, in their order.
     files: tuple[DeliveredFile, ...]
-
-
-def keep_for_posting(work: Work, delivered: Delivered) -> None:
-    work.factory.store.save(work.row_id, "delivered", delivered)
 
 
 def _channels(settings: Settings, cells: Cells) -> list[Channel]:

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from rs_factory import text as languages
 from rs_factory.catalogue import products
+from rs_factory.catalogue.facts import says_the_same
 from rs_factory.catalogue.notices import with_notices_left_out
+from rs_factory.catalogue.products import Product, available_products, blaming
 from rs_factory.catalogue.testimonials import Testimonial, testimonial_to_show
 from rs_factory.engine.factory import Factory
 from rs_factory.engine.ledger.assignments import Order, Sources
+from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.engine.row_inputs import fetch_brand, fetch_photos
 from rs_factory.engine.sources import check_sources
 from rs_factory.engine.work import Work
@@ -21,10 +25,8 @@ from rs_factory.settings.sample_brand import left_out_notes
 from rs_factory.sheet import cells
 from rs_factory.sheet.cells import means_none, quoted
 from rs_factory.sheet.table import Row
-from rs_factory.text import clean_line
+from rs_factory.text import clean_line, cleaning_notes, detect
 from rs_factory.values import LONGEST_VIDEO, SHORTEST_VIDEO
-from rs_factory.videos import variants
-from rs_factory.videos.cell_text import notes_on
 from rs_factory.videos.columns import COLUMNS
 from rs_factory.videos.costs import price_to_finish
 from rs_factory.videos.ingredients import check_own_files
@@ -49,6 +51,13 @@ _LENGTH = re.compile(
 )
 # What a column called "hook" holds in a shop that sells things with hooks.
 _NOT_A_LINE = re.compile(r"(?i)y|n|yes|true|false|n/?a|มี|ใช่|https?://\S+|#\S+|[\W\d_]*")
+_UNTITLED = Text("Our picks", "สินค้าแนะนำ")
+# An item has one short scene.
+_PHOTOS_AN_ITEM = 2
+_UNUSED_PROMPT = Text(
+    "footage_prompt was not used, because AI footage is switched off. Ask whoever set up the factory.",
+    "ไม่ได้ใช้คำสั่งภาพ (footage_prompt) เพราะยังไม่ได้เปิดใช้คลิปจาก AI กรุณาแจ้งผู้ดูแลระบบ",
+)
 
 
 def take_snapshot(work: Work) -> VideoProduct:
@@ -56,7 +65,7 @@ def take_snapshot(work: Work) -> VideoProduct:
     settings, order = work.settings, work.order
     product = read_order(settings, work.row_id, order, work.scratch, work.now())
     if product.variant_of:
-        number = variants.variant_number(work.factory.ledger.key_values, product.variant_of, product.id)
+        number = _variant_number(work.factory.ledger.key_values, product.variant_of, product.id)
         product = product.replace(variant=number)
     if order.delivers and (usd := price_to_finish(work.factory, product, work.scratch)):
         work.require_ready_to_buy(usd)
@@ -89,7 +98,7 @@ def read_product(
     """Read a row as it is at `now`, which is the present unless it is given."""
     zone = settings.shop.timezone
     moment = datetime.fromtimestamp(now, zone) if now else datetime.now(zone)
-    inherited = variants.inherited_cells(typed, sources)
+    inherited = _inherited_cells(typed, sources)
     unused = _FOR_VIDEOS if (is_pictures := bool(cells.picture_format(typed))) else ()
     row = Row(0, {name: text for name, text in (inherited | dict(typed)).items() if name not in unused})
     cells.check_cells(row, COLUMNS)
@@ -103,13 +112,13 @@ def read_product(
     testimonial, testimonial_notes = _testimonial(row.cells, language)
     seconds, seconds_notes = read_video_seconds(row["video_seconds"])
     video_format, format_notes = read_format(row.cells)
-    items, item_notes = variants.read_items(sources, settings, moment, scratch)
+    items, item_notes = _read_items(sources, settings, moment, scratch)
     own = with_notices_left_out(own, localised)
     items = tuple(with_notices_left_out(each, localised) for each in items)
     item_notes += tuple(
         products.in_the_row(each.id, each.notes[-1]) for each in items if each.pasted_description
     )
-    listed = variants.with_earliest_end(own, items) if items else own
+    listed = _with_earliest_end(own, items) if items else own
     return VideoProduct(
         **{name: value for name, value in listed if name not in ("photos", "notes", "facts")},
         language=language,
@@ -196,3 +205,65 @@ def read_video_seconds(typed: str) -> tuple[int | None, tuple[Text, ...]]:
         f'ไม่ได้ใช้ความยาววิดีโอ "{quoted(typed)}" กรุณาใส่จำนวนวินาทีตั้งแต่ {SHORTEST_VIDEO} ถึง {LONGEST_VIDEO}',
     )
     return None, (note,)
+
+
+def _inherited_cells(own: Mapping[str, str], sources: Sources) -> dict[str, str]:
+    """Return the cells that the source rows give to the row's blank ones."""
+    rows = list(sources.rows.values())
+    if len(rows) < 2:
+        theirs = dict(rows[0]) if rows else {}
+        if not says_the_same(own, theirs):
+            theirs.pop("voice", None)
+        return theirs
+    words = " ".join(row.get("product", "") for row in (own, *rows))
+    language = cells.parse_language(own.get("language", "")) or detect(own.get("script") or words)
+    shared = {
+        "product": _UNTITLED[language],
+        "language": language,
+        "brand": sources.inherited("brand"),
+        "platform": sources.inherited("platform"),
+    }
+    return {column: text for column, text in shared.items() if text}
+
+
+def _read_items(
+    sources: Sources, settings: Settings, now: datetime, scratch: Path
+) -> tuple[tuple[Product, ...], tuple[Text, ...]]:
+    """Read a collection's products, and notes on what was left out. There are none unless it has several sources."""
+    rows = sources.rows if len(sources.rows) > 1 else {}
+    for row_id, row in rows.items():
+        with blaming(row_id):
+            cells.check_cells(Row(0, row), COLUMNS)
+    items, notes = available_products(rows, settings.shop.timezone, now)
+    return tuple(_with_photos(item, settings, scratch) for item in items), tuple(notes)
+
+
+def _with_earliest_end(own: Product, items: tuple[Product, ...]) -> Product:
+    """End a collection's offer with the first of its items' offers, after which one of its prices is wrong."""
+    ends = {each.offer_ends: each for each in (*items, own) if each.offer_ends}
+    # A typed "none" keeps the date out of the video.
+    if not ends or cells.means_none(own.price_cells.get("offer_ends", "")):
+        return own
+    typed = {"offer_ends": ends[min(ends)].price_cells["offer_ends"]}
+    return own.replace(offer_ends=min(ends), price_cells=own.price_cells | typed)
+
+
+def _variant_number(key_values: KeyValues, source: str, row_id: str) -> int:
+    """Number a variant among its source's, from 1 and the same on every run, so that each opens differently."""
+    return next(n for n in count(1) if key_values.remember(f"variant/{source}/{n}", row_id) == row_id)
+
+
+def _with_photos(item: Product, settings: Settings, scratch: Path) -> Product:
+    # No fewer than the row's generated shots started from, or those would not be found.
+    most = max(_PHOTOS_AN_ITEM, settings.footage.shots)
+    with blaming(item.id):
+        links = "\n".join(cells.references(item.facts.get("photos", ""))[:most])
+        return item.replace(photos=fetch_photos(settings, links, scratch)[:most])
+
+
+def notes_on(row: Row, settings: Settings) -> tuple[Text, ...]:
+    """Say what cleaning left out of the cells, and that a `footage_prompt` will not be used."""
+    notes = cleaning_notes(name=row["product"], description=row["description"], price=row["price"])
+    prompt = row["footage_prompt"]
+    is_unused = prompt and not means_none(prompt) and settings.footage.provider == "photos"
+    return (*notes, _UNUSED_PROMPT) if is_unused else notes

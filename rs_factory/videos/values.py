@@ -1,7 +1,7 @@
 """Defines the values that pass between a video's steps."""
 
 import re
-from typing import Literal
+from typing import Literal, Self
 
 from rs_factory.catalogue import products
 from rs_factory.catalogue.testimonials import Testimonial
@@ -63,6 +63,16 @@ class VideoProduct(products.Product):
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(dict.fromkeys(platform.shape for platform in self.platforms))
+
+    def as_typed(self) -> Self:
+        """Return the product with its cells as typed, for take keys, so that a change to the cleaning buys nothing."""
+        cells = self.inherited | self.facts
+        typed = {
+            "name": " ".join(cells.get("product", "").split()),
+            "description": cells.get("description", ""),
+        }
+        given = {field: text for field, text in typed.items() if text}
+        return self.replace(**given, brand=self.brand.for_take_key())
 
     def is_the_brands(self, line: str) -> bool:
         """Return whether a line is one of the brand's facts or its tagline, and so not about this product."""

@@ -2,8 +2,7 @@
 
 import pytest
 
-from rs_factory.articles.draft.duplicates import similarity, sketch_of
-from rs_factory.articles.draft.gate import run_gate
+from rs_factory.articles.draft.gate import run_gate, similarity, sketch_of
 from rs_factory.articles.values import ArticleDraft, Research, Search, Topic
 from rs_factory.sheet.cells import key
 from rs_factory_tests.articles.topics import FACTS, THAI_FACTS

@@ -8,8 +8,7 @@ import pytest
 
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.post_log import PostChanges
-from rs_factory.posting.publish.leases import PostLeases
+from rs_factory.posting.post_log import PostChanges, PostLeases
 from rs_factory.posting.publish.post_run import Sender
 from rs_factory.posting.publish.publish_once import Entry, State
 from rs_factory.posting.records import PostRecord, Progress

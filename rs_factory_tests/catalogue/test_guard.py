@@ -9,7 +9,7 @@ from rs_factory.catalogue.facts import BrandFacts, Facts
 from rs_factory.catalogue.guard import objections
 from rs_factory.catalogue.objections import ObjectionKind
 from rs_factory.catalogue.typed_words import Words
-from rs_factory.engine.reconcile.orders import fact_changes
+from rs_factory.engine.reconcile.queue import fact_changes
 from rs_factory.values import Contacts
 from rs_factory.videos.pipeline import VIDEOS
 

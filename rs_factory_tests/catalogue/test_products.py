@@ -5,8 +5,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from rs_factory.catalogue.offer_ends import read_offer_end
-from rs_factory.catalogue.products import read_product
+from rs_factory.catalogue.products import read_offer_end, read_product
 from rs_factory.catalogue.stock import is_available
 from rs_factory.errors import RowError
 

@@ -14,7 +14,7 @@ from dagster._core.scheduler.instigation import (
 )
 from dagster._utils.error import SerializableErrorInfo
 
-from rs_factory.execution.sensor_watch import SensorWatch
+from rs_factory.cli.up import SensorWatch
 from rs_factory_tests.harness.history import History
 from rs_factory_tests.support import KEYS
 

@@ -12,7 +12,7 @@ pytest.importorskip("dagster_gcp", reason="the cluster extra is not installed")
 
 from rs_factory.engine.factory import Shop
 from rs_factory.execution.history import remove_runs
-from rs_factory.execution.step_output import StepOutput
+from rs_factory.execution.remote_step import StepOutput
 from rs_factory_tests.harness.history import History
 from rs_factory_tests.servers.gcs import GcsServer
 from rs_factory_tests.servers.program import PASSWORD, QUOTED_PASSWORD

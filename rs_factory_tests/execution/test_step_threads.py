@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import dagster as dg
 
 from rs_factory.execution.dagster_compat import NO_COMPUTE_LOGS
-from rs_factory.execution.step_threads import ThreadExecutor, _import_one_at_a_time
+from rs_factory.execution.executor import ThreadExecutor, _import_one_at_a_time
 
 threads = dg.executor(name="threads")(lambda _: ThreadExecutor())
 both_at_work = threading.Barrier(2, timeout=30)

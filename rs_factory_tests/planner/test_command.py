@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 from rs_factory.cli.app import app
 from rs_factory.cli.doctor import check_brand
 from rs_factory.cli.plan import catch_up
+from rs_factory.defs.assets import NothingToStore
 from rs_factory.defs.daily import build_plan
 from rs_factory.defs.pipelines import PIPELINES
-from rs_factory.defs.resources import NothingToStore
 from rs_factory.engine.factory import Shop
 from rs_factory.errors import SetupError
 from rs_factory.planner.unattended import is_due

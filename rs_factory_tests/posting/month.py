@@ -23,7 +23,7 @@ import sqlalchemy as sa
 from rs_factory.engine.ledger import tables
 from rs_factory.errors import FactoryError
 from rs_factory.posting.channels import Channel, shapes_for
-from rs_factory.posting.publish.leases import PostLeases
+from rs_factory.posting.post_log import PostLeases
 from rs_factory.posting.records import LATE_SECONDS, OUT
 from rs_factory.sheet.cells import parse_platforms
 from rs_factory_tests.posting.destinations.poster import Inbox, Killed

@@ -5,7 +5,7 @@ import logging
 import pytest
 import tomlkit
 
-from rs_factory.posting.publish.leases import PostLeases
+from rs_factory.posting.post_log import PostLeases
 from rs_factory.posting.results import collect_results
 from rs_factory_tests.posting.destinations.poster import Killed, make_pictures
 from rs_factory_tests.posting.office import HOUR

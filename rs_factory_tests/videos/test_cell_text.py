@@ -2,9 +2,8 @@ import pytest
 
 from rs_factory.errors import RowError
 from rs_factory.sheet.table import Row
-from rs_factory.videos.cell_text import notes_on
 from rs_factory.videos.footage.kling import shot_requests
-from rs_factory.videos.snapshot import read_product
+from rs_factory.videos.snapshot import notes_on, read_product
 
 PASTED = {
     "product": "Gold <sup>TM</sup>  Cup",

@@ -2,8 +2,7 @@
 
 import re
 
-from rs_factory.articles.draft.duplicates import ArticleIndex
-from rs_factory.articles.draft.gate import PERSON, TEMPLATE, FindDuplicate, run_gate
+from rs_factory.articles.draft.gate import PERSON, TEMPLATE, ArticleIndex, FindDuplicate, run_gate
 from rs_factory.articles.draft.guide import write_guide
 from rs_factory.articles.draft.model import buy_draft
 from rs_factory.articles.values import ArticleDraft, Research, Topic

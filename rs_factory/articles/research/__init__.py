@@ -7,6 +7,8 @@ from rs_factory.articles.values import Research, Search, Topic
 from rs_factory.engine.takes import Quote, Takes
 from rs_factory.engine.work import Work
 from rs_factory.errors import RowError
+from rs_factory.services.dataforseo import DataForSeo
+from rs_factory.services.http import Rejected
 from rs_factory.settings import Settings
 from rs_factory.settings.brands import find_brand
 from rs_factory.text import clean_line
@@ -35,9 +37,6 @@ def search(topic: Topic, settings: Settings, takes: Takes) -> Search:
     keyword = " ".join(topic.query.replace(":", " ").casefold().split())
 
     def buy() -> tuple[Search, float]:
-        from rs_factory.services.dataforseo import DataForSeo
-        from rs_factory.services.http import Rejected
-
         try:
             with DataForSeo(settings) as service:
                 page = service.search(keyword, topic.language, location)

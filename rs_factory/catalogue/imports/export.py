@@ -15,7 +15,7 @@ from rs_factory.errors import SetupError
 from rs_factory.sheet.cells import trimmed
 from rs_factory.sheet.columns import Columns
 from rs_factory.sheet.files import saving
-from rs_factory.sheet.files.csv_reading import CsvText, decode
+from rs_factory.sheet.files.csv_sheet import CsvText, decode
 from rs_factory.sheet.grid import Grid
 from rs_factory.sheet.header import DEEPEST_HEADER
 from rs_factory.sheet.times import day_first, months_come_first

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from rs_factory.catalogue import money
 from rs_factory.catalogue.imports.listings import Listing, Variant
 from rs_factory.catalogue.imports.memory import Memory
-from rs_factory.catalogue.offer_ends import read_offer_end
 from rs_factory.catalogue.price_grammar import ParsedPrice, PriceEntry, TwoReadings, read_cell
+from rs_factory.catalogue.products import read_offer_end
 from rs_factory.errors import RowError
 from rs_factory.sheet.times import parse_time
 from rs_factory.text import plain_text

@@ -15,8 +15,8 @@ from rs_factory.catalogue.imports.listings import Variant
 from rs_factory.catalogue.imports.offers import DOUBT, FIGURE_ALONE, Offer, offer_of, parsed
 from rs_factory.catalogue.imports.sizes import is_size_word
 from rs_factory.catalogue.money import BAHT
-from rs_factory.catalogue.offer_ends import last_day
 from rs_factory.catalogue.prices import PRICE_COLUMNS, read_price
+from rs_factory.catalogue.products import last_day
 from rs_factory.catalogue.units import Quantity, read_quantity
 from rs_factory.errors import RowError
 from rs_factory.text import plain_name, plain_text

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import quote
 
+from rs_factory.engine.delivery.folder import FolderDelivery
 from rs_factory.engine.ledger.key_values import KeyValues
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
@@ -40,6 +41,4 @@ def delivery_for(settings: Settings, key_values: KeyValues, clock: Clock) -> Del
         from rs_factory.engine.delivery.drive import DriveDelivery
 
         return DriveDelivery(settings, key_values, clock)
-    from rs_factory.engine.delivery.folder import FolderDelivery
-
     return FolderDelivery(settings, key_values)

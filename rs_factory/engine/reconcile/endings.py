@@ -5,8 +5,7 @@ from rs_factory.engine.ledger.assignments import Assignment, Result
 from rs_factory.engine.ledger.events import EventKind
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, Plan, Run, StepFailure
-from rs_factory.engine.reconcile.requests import AT_REST, QUEUED
-from rs_factory.engine.reconcile.taps import review_of
+from rs_factory.engine.reconcile.requests import AT_REST, QUEUED, review_of
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import tidy
 from rs_factory.values import Status

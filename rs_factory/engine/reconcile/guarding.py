@@ -6,7 +6,7 @@ from rs_factory.catalogue.objections import Objection, ObjectionKind, in_words, 
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.reconcile import wording
 from rs_factory.engine.reconcile.models import Observed, PassOptions, Plan
-from rs_factory.engine.reconcile.taps import review_of
+from rs_factory.engine.reconcile.requests import review_of
 from rs_factory.engine.takes import fingerprint
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status

@@ -23,7 +23,7 @@ from rs_factory.engine.reconcile.plan import make_plan, plan_endings
 from rs_factory.engine.reconcile.read_schedule import ReadSchedule, must_wait_for_sources, rows_to_count
 from rs_factory.engine.reconcile.requests import QUEUED
 from rs_factory.errors import FactoryError, PauseError, RowError, explained, require_free_space
-from rs_factory.sheet.table import Edit, Row, Sheet
+from rs_factory.sheet.table import Row, Sheet, after_edits
 from rs_factory.values import Status
 
 # A new row takes three: its id, `processing`, and the assignment. The rest is for edits that people overtook.
@@ -79,7 +79,7 @@ def rehearse(
     # New and copied rows join a plan only once they have been edited.
     numbers = itertools.count(1)
     first = make_plan(replace(observed, new_id=lambda: f"new-{next(numbers)}"), PassOptions())
-    rows = _after(rows, [edit for edit in first.edits if first.rows.get(edit.row["id"]) is not edit.row])
+    rows = after_edits(rows, [edit for edit in first.edits if first.rows.get(edit.row["id"]) is not edit.row])
     return make_plan(replace(observed, rows=rows, follow_up=follow_up), PassOptions())
 
 
@@ -128,7 +128,7 @@ class _Pass:
             landed = sheet.write(plan.edits) if plan.edits and round_number < _MAX_ROUNDS else []
             if not landed:
                 break
-            rows = _after(rows, landed)
+            rows = after_edits(rows, landed)
             options = replace(options, redo=None, test_pause_now=False, remake=plan.to_remake)
             for lease in plan.changes.closed:
                 self.seen_runs.pop(lease.row_id, None)
@@ -283,8 +283,3 @@ def _collector_paused() -> Iterator[None]:
         yield
     finally:
         gc.enable()
-
-
-def _after(rows: Sequence[Row], landed: Sequence[Edit]) -> list[Row]:
-    edited = {edit.row.number: edit.after for edit in landed}
-    return [edited.get(row.number, row) for row in rows]

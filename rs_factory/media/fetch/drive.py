@@ -8,8 +8,7 @@ from rs_factory.errors import PassingError, RowError, SetupError, Text
 from rs_factory.files import safe_name
 from rs_factory.media.fetch.limits import check_size
 from rs_factory.polling import Clock
-from rs_factory.services.google.drive import DOC, FOLDER, GOOGLE_TYPE, DriveFiles, File
-from rs_factory.services.google.drive_errors import Forbidden
+from rs_factory.services.google.drive import DOC, FOLDER, GOOGLE_TYPE, DriveFiles, File, Forbidden
 from rs_factory.services.google.links import drive_id, resource_key
 from rs_factory.services.google.sign_in import account_name
 from rs_factory.settings import Settings

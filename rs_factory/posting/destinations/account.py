@@ -9,8 +9,7 @@ from typing import Generic, TypeVar
 from rs_factory.errors import PauseError, Text
 from rs_factory.files import sha256_of, write_whole
 from rs_factory.polling import Clock, wait_for
-from rs_factory.posting.channels import Channel
-from rs_factory.posting.limits import Limits
+from rs_factory.posting.channels import Channel, Limits
 from rs_factory.posting.post import Post
 from rs_factory.services.http import UploadClient, Vendor
 from rs_factory.services.wordpress import Site

@@ -9,9 +9,9 @@ from typing import Any
 
 from rs_factory.errors import PauseError, RowError, SetupError, Text
 from rs_factory.media.images import small_jpeg
+from rs_factory.posting.channels import short_title
 from rs_factory.posting.destination import CannotSay, Counts, Finding, Handle, Live, NotLive
 from rs_factory.posting.destinations.account import NO_ADDRESS, AccountDestination
-from rs_factory.posting.limits import short_title
 from rs_factory.posting.post import Post, PostPicture
 from rs_factory.services.line import Audience, LineApi, Messages, quota_spent
 from rs_factory.settings import posting

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from rs_factory.errors import Text
-from rs_factory.posting.channels import Channel
+from rs_factory.posting.channels import ANYTHING, Channel
 from rs_factory.posting.destination import CannotSay, Counts, Finding, HandedOver, Handle
-from rs_factory.posting.limits import ANYTHING
 from rs_factory.posting.post import Post
 from rs_factory.services import apprise
 from rs_factory.settings import Settings

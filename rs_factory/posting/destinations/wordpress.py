@@ -29,8 +29,7 @@ from rs_factory.posting.destination import (
 from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.destinations.page_facts import PageFacts, facts_in, media_in, outdated
 from rs_factory.posting.post import Post, PostArticle
-from rs_factory.services.wordpress import Media, Site, SitePost, as_html, media_slug
-from rs_factory.services.wordpress_refusals import MAY_NOT_PUBLISH
+from rs_factory.services.wordpress import MAY_NOT_PUBLISH, Media, Site, SitePost, as_html, media_slug
 from rs_factory.settings import posting
 
 _Fields = dict[str, Any]

@@ -6,12 +6,11 @@ from typing import Any
 
 from rs_factory.errors import JobFailed, NotFound, RowError, Text
 from rs_factory.polling import Overdue
+from rs_factory.posting.channels import short_title, without_angles
 from rs_factory.posting.destination import Counts, Finding, Handle, Live, NotLive
 from rs_factory.posting.destinations.account import AccountDestination
-from rs_factory.posting.limits import short_title, without_angles
 from rs_factory.posting.post import Post
-from rs_factory.services.google import youtube_sign_in
-from rs_factory.services.google.youtube import VideoStatus, YouTubeApi, locked
+from rs_factory.services.google.youtube import VideoStatus, YouTubeApi, lapses_at, locked, login_command
 from rs_factory.settings import posting
 
 # YouTube may accept the call that publishes a locked video, and leave it private.
@@ -58,10 +57,10 @@ class YouTube(AccountDestination[posting.YouTube]):
 
     def check(self) -> str:
         found = f"the channel {self._api.channel().snippet.title}"
-        if lapses_at := youtube_sign_in.lapses_at(self.settings, self.brand.path.name):
-            day = self._day_of(lapses_at)
+        if lapses := lapses_at(self.settings, self.brand.path.name):
+            day = self._day_of(lapses)
             found += f". Warning: the sign-in lapses on {day}. Publish the app in the Google Cloud console, "
-            found += f"then run: {youtube_sign_in.command(self.brand.path.name)}"
+            found += f"then run: {login_command(self.brand.path.name)}"
         return found
 
     def _upload(self, post: Post, file: Path, handle: Handle) -> str:

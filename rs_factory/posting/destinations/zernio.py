@@ -1,12 +1,15 @@
 """Posts to any network that Zernio serves."""
 
+import html
 import re
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from rs_factory.errors import FactoryError, JobFailed, NotFound, PassingError, PauseError, RowError, Text
-from rs_factory.posting.channels import Channel
+from rs_factory.posting.channels import Channel, short_title, without_angles
 from rs_factory.posting.destination import (
     CannotSay,
     Counts,
@@ -17,13 +20,14 @@ from rs_factory.posting.destination import (
     NotLive,
     Processing,
 )
-from rs_factory.posting.destinations import zernio_posts
 from rs_factory.posting.destinations.account import AccountDestination
 from rs_factory.posting.post import Post
 from rs_factory.services import apprise
 from rs_factory.services.http import LimitReached
 from rs_factory.services.zernio import Zernio, ZernioPost, disconnected
 from rs_factory.settings import Settings, posting
+from rs_factory.settings.posting import ZernioAccount
+from rs_factory.values import Shape
 
 # How long a call may still be at work at Zernio, and how late a link may come.
 _LATE_SECONDS = 300
@@ -39,6 +43,8 @@ _DRAFT = Text(
     'กรุณาเปิด วางข้อความจากช่อง post_text เปิดการเปิดเผยเนื้อหา "แบรนด์ของคุณ"{} แล้วกดโพสต์',
 )
 _AI_LABEL = Text(" and the AI label", " และป้ายกำกับ AI")
+# Pinterest's limit, which is the lowest.
+_LONGEST_ALT = 500
 
 
 class ThroughZernio(AccountDestination[posting.ZernioAccount]):
@@ -71,10 +77,8 @@ class ThroughZernio(AccountDestination[posting.ZernioAccount]):
     def publish(self, post: Post, handle: Handle) -> None:
         draft = {"draft": "yes", "title": post.title, "text": post.text, "ai": "yes" * post.synthetic}
         sent_at = handle["sent_at"] or str(self.clock.now())
-        handle.save(
-            **(draft if zernio_posts.is_draft(post, self.channel) else {"draft": ""}), sent_at=sent_at
-        )
-        body = zernio_posts.body(post, [handle[name] for name in _files(post)], self.channel, self.section)
+        handle.save(**(draft if _is_draft(post, self.channel) else {"draft": ""}), sent_at=sent_at)
+        body = _request_body(post, [handle[name] for name in _files(post)], self.channel, self.section)
         handle.save(job=self._api.create(handle.key, body))
 
     def find(self, handle: Handle) -> Finding:
@@ -197,3 +201,74 @@ def _certain_failure(name: str, category: str | None, message: str) -> FactoryEr
     # The message comes first: the category may be missing, and one category covers both limits and spam.
     said = (error for words, error in by_message.items() if re.search(words, message, re.IGNORECASE))
     return next(said, by_category.get(category))
+
+
+def _is_draft(post: Post, channel: Channel) -> bool:
+    """Tell whether it goes to TikTok's inbox: nobody consented, or only the app can label its pictures as AI."""
+    return channel is Channel.TIKTOK and (not post.consented or (post.synthetic and not post.video))
+
+
+def _request_body(
+    post: Post, urls: Sequence[str], channel: Channel, account: ZernioAccount
+) -> dict[str, Any]:
+    """Build the request. `urls` are the addresses of the post's video or pictures in Zernio's storage."""
+    media = [{"type": "video", "url": urls[0]}] if post.video else []
+    for picture, url in zip(post.pictures, urls, strict=False):
+        media.append({"type": "image", "url": url, "altText": picture.alt[:_LONGEST_ALT]})
+    target: dict[str, Any] = {"platform": channel.replace("_", ""), "accountId": account.account_id}
+    request = {"content": _content(post, channel), "mediaItems": media, "platforms": [target]}
+    if channel is Channel.TIKTOK:
+        return request | {"tiktokSettings": account.options | _for_tiktok(post)}
+    if options := _options(post, channel) | account.options:
+        target["platformSpecificData"] = options
+    return request
+
+
+def _content(post: Post, channel: Channel) -> str:
+    match channel:
+        case Channel.TELEGRAM | Channel.SLACK:  # both read markup
+            return html.escape(post.text, quote=False)
+        case Channel.YOUTUBE:
+            return without_angles(post.text)
+        case Channel.TIKTOK if not post.video:  # the text goes as the description
+            return short_title(post.title, 90)
+    return post.text
+
+
+def _options(post: Post, channel: Channel) -> dict[str, Any]:
+    title = short_title(post.title, 100)
+    match channel:
+        case Channel.INSTAGRAM:
+            return {"isAiGenerated": post.synthetic}
+        case Channel.FACEBOOK if post.video and post.video.shape is Shape.TALL:
+            return {"contentType": "reel"} | ({"isAiGenerated": True} if post.synthetic else {})
+        case Channel.YOUTUBE:
+            shown = {"title": without_angles(title), "visibility": "public", "madeForKids": False}
+            return shown | {"containsSyntheticMedia": post.synthetic}
+        case Channel.PINTEREST:
+            return {"title": title, "isAiGenerated": post.synthetic} | (
+                {"link": post.url} if post.url else {}
+            )
+        case Channel.GOOGLE_BUSINESS if post.url:
+            return {"callToAction": {"type": "LEARN_MORE", "url": post.url}}
+        case Channel.TWITTER:
+            return {"madeWithAi": post.synthetic}
+        case Channel.REDDIT:
+            return {"title": title}
+    return {}
+
+
+def _for_tiktok(post: Post) -> dict[str, Any]:
+    of_video = {"videoCoverTimestampMs": 0, "allowDuet": True, "allowStitch": True}
+    of_pictures = {"mediaType": "photo", "photoCoverIndex": 0, "description": post.text}
+    return {
+        "privacyLevel": "PUBLIC_TO_EVERYONE",
+        "commercialContentType": "brand_organic",
+        "videoMadeWithAi": post.synthetic,
+        "allowComment": True,
+        # Zernio requires both of a draft too. There the person previews and consents in TikTok's app.
+        "contentPreviewConfirmed": True,
+        "expressConsentGiven": True,
+        "draft": _is_draft(post, Channel.TIKTOK),
+        **(of_video if post.video else of_pictures),
+    }

@@ -19,10 +19,9 @@ from rs_factory.posting.channels import Channel
 from rs_factory.posting.destination import Destination, route_of
 from rs_factory.posting.destinations import destination_for
 from rs_factory.posting.post import Post
-from rs_factory.posting.post_log import PostLog
+from rs_factory.posting.post_log import PostLeases, PostLog
 from rs_factory.posting.publish import publish_once, updating
 from rs_factory.posting.publish.earlier_posts import EarlierPosts
-from rs_factory.posting.publish.leases import PostLeases
 from rs_factory.posting.publish.publish_once import Entry, State
 from rs_factory.posting.records import GIVEN_UP, LATE_SECONDS, OUT, TOO_LATE_SECONDS, PostRecord, Request
 from rs_factory.posting.source import Content, PostSource

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from functools import cached_property
 
 from rs_factory.catalogue.objections import Objection
-from rs_factory.catalogue.offer_ends import last_day
+from rs_factory.catalogue.products import last_day
 from rs_factory.engine.ledger.assignments import Sources
 from rs_factory.engine.ledger.records import Record
 from rs_factory.engine.planned import MADE_AHEAD, is_planned
@@ -19,10 +19,9 @@ from rs_factory.posting.channels import Channel
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import GIVEN_UP, LATE_SECONDS, OUT, Edition, PostRecord, Request
 from rs_factory.posting.schedule import status_cell
-from rs_factory.posting.schedule.booking import Timing, book, hold
 from rs_factory.posting.schedule.brand_rules import BrandRules
 from rs_factory.posting.schedule.post_at import means_now
-from rs_factory.posting.schedule.slots import Slots
+from rs_factory.posting.schedule.slots import Slots, Timing, book, hold
 from rs_factory.posting.source import PostSource
 from rs_factory.sheet.table import Row
 from rs_factory.values import Status

@@ -1,17 +1,29 @@
-"""Calls YouTube's Data API in plain HTTP, since the SDK cannot resume an upload that another process began."""
+"""Calls YouTube's Data API in plain HTTP, since the SDK cannot resume an upload that another process began.
 
+Each brand has its own sign-in, as Google refuses one consent for both Drive and YouTube.
+"""
+
+import json
 import re
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import httpx
+from google.auth.credentials import Credentials
 from pydantic import BaseModel
 
 from rs_factory.errors import FactoryError, NotFound, PauseError, RowError
-from rs_factory.services.google.drive_errors import reason_and_message
-from rs_factory.services.google.sign_in import access_token
-from rs_factory.services.google.youtube_sign_in import credentials, refused
+from rs_factory.files import write_whole
+from rs_factory.services.google.drive import reason_and_message
+from rs_factory.services.google.sign_in import (
+    LOGIN_FIELDS,
+    access_token,
+    ask_for_consent,
+    person,
+    read_object,
+)
 from rs_factory.services.http import UNFINISHED, CamelCase, UploadClient, Vendor, bytes_arrived
 from rs_factory.settings import Settings
 from rs_factory.settings.posting import YouTube
@@ -20,6 +32,7 @@ YOUTUBE = Vendor("YouTube")
 _SPENT = ("quotaExceeded", "uploadLimitExceeded", "Video Uploads per day")
 _SWITCHED_OFF = ("accessNotConfigured", "SERVICE_DISABLED")
 _CLOSED = re.compile("(account|channel)(Closed|Suspended)", re.IGNORECASE)
+_SCOPE = "https://www.googleapis.com/auth/youtube.force-ssl"
 
 
 class VideoStatus(CamelCase):
@@ -152,3 +165,47 @@ class YouTubeApi(UploadClient):
         token = access_token(self._credentials, partial(refused, self._brand))
         request.headers["Authorization"] = f"Bearer {token}"
         return request
+
+
+def log_in_to_channel(settings: Settings, brand: str, now: float) -> None:
+    granted, reply = ask_for_consent(settings, [_SCOPE])
+    if not granted.refresh_token:  # a sign-in that works must not be replaced by this one
+        raise refused(brand, "Google gave no lasting sign-in")
+    # Google states a lifetime only where there is one, as while the app is in testing.
+    seconds = reply.get("refresh_token_expires_in")
+    stored = {name: getattr(granted, name) for name in LOGIN_FIELDS} | {
+        "lapses_at": seconds and now + seconds
+    }
+    write_whole(_file(settings, brand), json.dumps(stored).encode(), mode=0o600)
+
+
+def credentials(settings: Settings, brand: str) -> Credentials:
+    stored = read_object(_file(settings, brand))
+    if not all(stored.get(name) for name in LOGIN_FIELDS):
+        raise PauseError(
+            f"The factory is not signed in to YouTube. Run: {login_command(brand)}",
+            f"ยังไม่ได้ลงชื่อเข้าใช้ YouTube กรุณารันคำสั่ง {login_command(brand)}",
+        )
+    return person(stored)
+
+
+def lapses_at(settings: Settings, brand: str) -> float | None:
+    return read_object(_file(settings, brand)).get("lapses_at")
+
+
+def refused(brand: str, detail: str) -> PauseError:
+    return PauseError(
+        "YouTube does not accept the sign-in. Check that the YouTube Data API is enabled, "
+        f"then sign in as the channel: {login_command(brand)}",
+        "YouTube ไม่ยอมรับการลงชื่อเข้าใช้ กรุณาตรวจว่าเปิดใช้ YouTube Data API แล้ว "
+        f"จากนั้นลงชื่อเข้าใช้ด้วยบัญชีของช่อง: {login_command(brand)}",
+        detail=detail,
+    )
+
+
+def login_command(brand: str) -> str:
+    return f"rs-factory login --youtube {shlex.quote(brand)}"
+
+
+def _file(settings: Settings, brand: str) -> Path:
+    return settings.state / "youtube" / f"{brand}.json"

@@ -1,14 +1,19 @@
-"""Makes an Airtable base ready for the office: its tables, their fields and their choices."""
+"""Makes an Airtable base ready for the office, with its tables, fields and choices, and adds to its Published table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
 
 from rs_factory.errors import Language
-from rs_factory.services.airtable import AirtableApi, Field, Schema
+from rs_factory.services.airtable import AirtableApi, Field, Json, Schema
 from rs_factory.settings import Settings
-from rs_factory.sheet.airtable import published
-from rs_factory.sheet.airtable.fields import new_field
-from rs_factory.sheet.airtable.tables import find_published, find_table, header_of, headers_of
+from rs_factory.sheet.airtable.tables import find_published, find_table, header_of, headers_of, new_field
+from rs_factory.sheet.cells import tidy
+from rs_factory.sheet.grid import Grid
 from rs_factory.sheet.header import HeaderNames
+from rs_factory.sheet.published import additions
 from rs_factory.sheet.table import Table
 from rs_factory.sheet.words import language_of
+from rs_factory.values import DeliveredFile
 
 
 def prepare(api: AirtableApi, settings: Settings, table: Table) -> str:
@@ -26,7 +31,7 @@ def prepare(api: AirtableApi, settings: Settings, table: Table) -> str:
     names, changed = [main.name], bool(missing)
     if table.published_tab:
         found = find_published(schemas, table)
-        files = published.prepare(api, found, table, language)
+        files = _prepare_published(api, found, table, language)
         names, changed = [*names, files.name], changed or files != found
     return f"{'Set up' if changed else 'Already set up'} in Airtable: {' and '.join(names)}."
 
@@ -43,3 +48,31 @@ def _missing(schema: Schema | None, table: Table, language: Language) -> list[Fi
     wanted = dict.fromkeys((columns.title, *columns.on_screen, *columns.names))
     lacking = (name for name in wanted if name in by_name and name not in there)
     return [new_field(by_name[name], names.word(name, language), language) for name in lacking]
+
+
+def _prepare_published(api: AirtableApi, schema: Schema | None, table: Table, language: Language) -> Schema:
+    """Create the Published table or its missing fields, and return its schema."""
+    names, wanted = HeaderNames(table, published=True), table.columns.published
+    grid = headers_of(schema) if schema else Grid(table.published_tab, [])
+    headers = additions(grid, table, [], language) or names.extend(grid, names.find(grid), wanted)[1]
+    fields = [Field(name=name, type="singleLineText") for name in headers.values()]
+    if not schema:
+        return api.create_table(table.published_tab, fields)
+    added = [api.create_field(schema.id, field) for field in fields]
+    return schema.model_copy(update={"fields": schema.fields + added})
+
+
+def append_published(
+    api: AirtableApi, schema: Schema | None, table: Table, files: Sequence[DeliveredFile], language: Language
+) -> Schema:
+    schema = _prepare_published(api, schema, table, language)
+    grid = headers_of(schema)
+    place = HeaderNames(table, published=True).find(grid).columns["link"]
+    link = schema.fields[place].name
+    for record in api.records_with(schema.id, link, list(dict.fromkeys(tidy(file.link) for file in files))):
+        grid.rows.append([""] * place + [str(record.fields[link])])
+    lines: dict[int, Json] = defaultdict(dict)
+    for (row, column), text in additions(grid, table, files, language).items():
+        lines[row][schema.fields[column].name] = text or None
+    api.create(schema.id, list(lines.values()))
+    return schema

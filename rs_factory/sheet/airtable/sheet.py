@@ -12,11 +12,17 @@ from pydantic import BaseModel
 from rs_factory.errors import SetupError
 from rs_factory.services.airtable import RECORDS_A_PAGE, RECORDS_A_WRITE, AirtableRecord, Field, Json, Schema
 from rs_factory.settings import Settings
-from rs_factory.sheet.airtable import published
 from rs_factory.sheet.airtable.allowance import Allowance
 from rs_factory.sheet.airtable.attachments import keep_links
-from rs_factory.sheet.airtable.fields import cannot_hold, new_field
-from rs_factory.sheet.airtable.tables import find_published, find_table, grid_of, no_table
+from rs_factory.sheet.airtable.preparing import append_published
+from rs_factory.sheet.airtable.tables import (
+    cannot_hold,
+    find_published,
+    find_table,
+    grid_of,
+    new_field,
+    no_table,
+)
 from rs_factory.sheet.airtable.values import keeps_price, value_of
 from rs_factory.sheet.cells import narrowed
 from rs_factory.sheet.columns import FOR_SHOW
@@ -103,7 +109,7 @@ class AirtableSheet:
     def publish(self, files: Sequence[DeliveredFile]) -> None:
         self._fresh_rows()
         layout = self._layout
-        layout.published = published.append(self._api, layout.published, self._table, files, self._language)
+        layout.published = append_published(self._api, layout.published, self._table, files, self._language)
         self._save_layout()
 
     def try_writing(self) -> None:

@@ -19,8 +19,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 from rs_factory.errors import SetupError
 from rs_factory.sheet import published
 from rs_factory.sheet.files import saving, xlsx_reading, xlsx_writing
-from rs_factory.sheet.files.file_sheet import FileSheet
-from rs_factory.sheet.files.saving import MOST_BYTES, Damaged, too_large
+from rs_factory.sheet.files.saving import MOST_BYTES, Damaged, FileSheet, too_large
 from rs_factory.sheet.files.xlsx_reading import number_formats
 from rs_factory.sheet.grid import Grid
 from rs_factory.sheet.header import require_tab, tab_named

@@ -5,9 +5,8 @@ import re
 from rs_factory.errors import Language, Text
 from rs_factory.text import thai
 from rs_factory.text.numerals import NUMBER, PHONE
-from rs_factory.text.spoken.numbers import join, say_digits, say_number
 from rs_factory.text.spoken.quantities import say_unit
-from rs_factory.text.spoken.rule import START, Rule, Said
+from rs_factory.text.spoken.rule import START, Rule, Said, join, say_digits, say_number
 from rs_factory.text.spoken.units import MEASURE, TO, UNIT
 
 _ADDRESS_SIGNS = {

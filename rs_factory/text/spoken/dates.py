@@ -5,8 +5,17 @@ from datetime import date
 
 from rs_factory.errors import Language
 from rs_factory.text.months import MONTHS
-from rs_factory.text.spoken.numbers import say_digits, say_number, say_ordinal, say_year
-from rs_factory.text.spoken.rule import START, Rule, Said, follows, precedes
+from rs_factory.text.spoken.rule import (
+    START,
+    Rule,
+    Said,
+    follows,
+    precedes,
+    say_digits,
+    say_number,
+    say_ordinal,
+    say_year,
+)
 from rs_factory.text.spoken.units import CURRENCY, MEASURE, TO
 
 _BUDDHIST_ERA = 543

@@ -5,9 +5,8 @@ import re
 import unicodedata
 
 from rs_factory.errors import Language, Text
-from rs_factory.text.spoken.numbers import join, say_number, say_ordinal
 from rs_factory.text.spoken.quantities import say_unit
-from rs_factory.text.spoken.rule import Rule, Said, follows, precedes
+from rs_factory.text.spoken.rule import Rule, Said, follows, join, precedes, say_number, say_ordinal
 from rs_factory.text.spoken.units import BY, MEASURE
 
 _GLYPH = "[¼-¾⅐-⅞]"

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from rs_factory.errors import Language, Text
 from rs_factory.text.numerals import NUMBER, plain_number, value_of
-from rs_factory.text.spoken.numbers import join, say_number
-from rs_factory.text.spoken.rule import START, Rule, Said, follows
+from rs_factory.text.spoken.rule import START, Rule, Said, follows, join, say_number
 from rs_factory.text.spoken.units import (
     AND,
     BY,

@@ -2,20 +2,21 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.errors import RowError, Text
+from rs_factory.media.fal_jobs import FalJobs, Output
 from rs_factory.media.images import padded_jpeg
-from rs_factory.media.probe import probe
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings, sections
 from rs_factory.values import Shape
-from rs_factory.videos.cell_text import as_typed
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 
 _LONGEST_PROMPT = 2500
+_REMEDY = Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)")
+_CLIPS = Output("clip", Text("Kling's footage", "คลิปจาก Kling"), redo="footage", remedy=_REMEDY)
 _MOVES = (
     "The camera pushes in slowly.",
     "The camera drifts slowly from left to right.",
@@ -29,9 +30,6 @@ _FAITHFUL = (
 )
 # Text-to-video has no 4:5, and a square loses least when it is cut to that.
 _RATIOS = {Shape.TALL: "9:16", Shape.PORTRAIT: "1:1", Shape.SQUARE: "1:1", Shape.WIDE: "16:9"}
-
-if TYPE_CHECKING:
-    from rs_factory.media.fal_jobs import FalJobs
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def shot_requests(product: VideoProduct, shots: int) -> list[ShotRequest]:
     prompt, description = product.footage_prompt.strip(), product.description.strip()
     if photos := product.photos:
         return [ShotRequest(shot, photos[shot % len(photos)], prompt, "") for shot in range(shots)]
-    typed = as_typed(product).description.strip()
+    typed = product.as_typed().description.strip()
     return [
         ShotRequest(shot, None, prompt, description, typed) for shot in range(shots) if prompt or description
     ]
@@ -100,41 +98,28 @@ class KlingFootage:
                 "Kling ยังไม่มีข้อมูลสำหรับสร้างภาพ กรุณาเพิ่มรูปหรือรายละเอียด",
             )
         quotes = [Quote("kling", self._usd, request.inputs) for request in requests]
-        deadline = self._clock.now() + self._footage.deadline_seconds
-        jobs = self._jobs()
+        jobs = FalJobs(self._settings, self._clock, _CLIPS)
         bought = takes.reuse_or_order(
             quotes,
             Shot,
             lambda quote: jobs.submit(
                 *requests[quotes.index(quote)].request(product.shapes[0], self._footage)
             ),
-            lambda job: Shot(file=jobs.collect(job, scratch, deadline), kind="clip", generated=True),
+            lambda job: Shot(file=jobs.collect(job, scratch), kind="clip", generated=True),
         )
         return Footage(shots=(*bought, *own))
 
     def check(self) -> str:
         footage = self._footage
-        self._jobs().check_key(footage.image_endpoint)
+        FalJobs(self._settings, self._clock, _CLIPS).check_key(footage.image_endpoint)
         return (
             f"fal accepts the key; {footage.shots} x {footage.shot_seconds} s of {footage.image_endpoint} "
             f"costs ${self._usd * footage.shots:.2f} a video"
         )
 
     def cancel(self, job: RemoteJob) -> None:
-        self._jobs().cancel(job)
+        FalJobs(self._settings, self._clock, _CLIPS).cancel(job)
 
     @property
     def _usd(self) -> float:
         return round(self._footage.shot_seconds * self._footage.usd_per_second, 6)
-
-    def _jobs(self) -> "FalJobs":
-        from rs_factory.media.fal_jobs import FalJobs, Output
-
-        clips = Output(
-            kind="clip",
-            label=Text("Kling's footage", "คลิปจาก Kling"),
-            redo="footage",
-            remedy=Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)"),
-            check=lambda file, label: probe(file, label, want="clip"),
-        )
-        return FalJobs(self._settings, self._clock, clips)

@@ -16,7 +16,6 @@ from rs_factory.text.headlines import LONGEST_HEADLINE
 from rs_factory.text.months import day_and_month
 from rs_factory.upgrades.price_keys import Spelling, spelling, tidied
 from rs_factory.values import Contacts, MediaFile, Value
-from rs_factory.videos.cell_text import as_typed
 from rs_factory.videos.script.cues import LONGEST_BUTTON
 from rs_factory.videos.script.draft import LONGEST_HOOK, RejectedDraft
 from rs_factory.videos.script.length import draft_range
@@ -100,10 +99,10 @@ class Brief(Value):
         items = tuple(
             item.replace(description=item.pasted_description or item.description) for item in product.items
         )
-        told = _product_facts(as_typed(product).replace(items=items), spelling) | (
+        told = _product_facts(product.as_typed().replace(items=items), spelling) | (
             {"price": typed} if typed else {}
         )
-        return cls.of(as_typed(product), home).replace(product=told | terms)
+        return cls.of(product.as_typed(), home).replace(product=told | terms)
 
     def system(self) -> str:
         prompt = self.own_prompt or (resources.files(__package__) / "prompt.md").read_text(encoding="utf-8")

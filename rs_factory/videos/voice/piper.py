@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import os
 import re
 import sys
 from difflib import SequenceMatcher
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rs_factory.errors import PassingError, SetupError
+from rs_factory.media.weights import from_hub
 from rs_factory.settings import Settings
 from rs_factory.videos.voice.estimate import spread
 from rs_factory.videos.voice.runtime import loading
@@ -52,7 +52,7 @@ def model_files(settings: Settings, *, download: bool = True) -> list[Path]:
     name = settings.voice.english_model
     if parts := _NAME.fullmatch(name):
         model = "/".join([*parts.group("family", "locale", "speaker", "quality"), f"{name}.onnx"])
-        return _from_hub([model, f"{model}.json"], name, download=download)
+        return _published_voice([model, f"{model}.json"], name, download=download)
     file = settings.path(name)
     if not (file.is_file() and Path(f"{file}.json").is_file()):
         raise _no_such_voice(name)
@@ -74,17 +74,11 @@ def _espeak_data() -> str:
     return folder
 
 
-def _from_hub(files: list[str], name: str, *, download: bool) -> list[Path]:
-    """Find files in Hugging Face's cache. The network is not used once they are on this machine."""
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"  # read when the hub's client is imported
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def _published_voice(files: list[str], name: str, *, download: bool) -> list[Path]:
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
-    cached = [try_to_load_from_cache(_REPOSITORY, each) for each in files]
-    if len(found := [Path(each) for each in cached if isinstance(each, str)]) == len(files):
-        return found
     try:
-        return [Path(hf_hub_download(_REPOSITORY, each, token=False)) for each in files if download]
+        return from_hub(_REPOSITORY, files, download=download)
     except RemoteEntryNotFoundError:
         raise _no_such_voice(name) from None
     except Exception as error:  # which errors the hub raises depends on its version's HTTP library

@@ -5,15 +5,14 @@ from unittest import mock
 import dagster as dg
 import pytest
 
+from rs_factory.defs.assets import NothingToStore
 from rs_factory.defs.daily import build_live_shop
 from rs_factory.defs.pipelines import PIPELINES
-from rs_factory.defs.resources import NothingToStore
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.records import Changes, Record
-from rs_factory.posting.orders import count_orders
-from rs_factory.posting.results import results_by_row
+from rs_factory.posting.results import count_orders, results_by_row
 from rs_factory.values import Status
 from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.catalogue.imports.exports import save
