@@ -85,6 +85,13 @@ def _stored_renders():
 
 
 @pytest.fixture
+def stock_videos():
+    """For a test of what happens around a video, and not of what is in it."""
+    with stored.stock_videos():
+        yield
+
+
+@pytest.fixture
 def clock():
     return VirtualClock()
 

@@ -4,6 +4,8 @@ from rs_factory_tests.acceptance.terminal import every_byte, typed
 from rs_factory_tests.harness.command import Command, Up, eventually, finished
 from rs_factory_tests.harness.history import History
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 OLD = {"status": "done", "voice": "voice.mp3", "drive_link": "https://example.com/old.mp4"}
 
 

@@ -17,6 +17,8 @@ from rs_factory_tests.harness.in_process import InProcess
 from rs_factory_tests.servers.google_token import PERSON, TokenServer
 from rs_factory_tests.servers.sheets import SheetsServer
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 NEED_THE_SHEET = ["status", "status --json", "backfill --yes"]
 SLOW_IMPORTS = {"dagster", "anthropic", "elevenlabs", "fal_client", "gspread", "google", "sqlalchemy"}
 

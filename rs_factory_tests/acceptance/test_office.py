@@ -7,6 +7,8 @@ import pytest
 from rs_factory_tests.servers.smtp import SmtpServer
 from rs_factory_tests.servers.web import speech_like
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 OWN_SCRIPT = "Made for winners.\nOrder yours today."
 OWN_THAI = "ถ้วยทองสำหรับผู้ชนะทุกสนาม\nสั่งได้แล้ววันนี้"
 

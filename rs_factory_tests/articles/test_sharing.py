@@ -8,6 +8,8 @@ from rs_factory.engine.reconcile.models import RowRequest
 from rs_factory.engine.takes import Quote
 from rs_factory.errors import PauseError
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 
 @pytest.fixture
 def queues(topics):

@@ -17,6 +17,8 @@ from rs_factory_tests.articles.topics import THAI_FACTS
 from rs_factory_tests.harness.browser import open_page
 from rs_factory_tests.posting.destinations.accounts import Accounts
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 EVERY_BLOCK = """\
 Cups & <script>alert(1)</script> [gallery] ถ้วย, **bold**, *slanted*, ~~struck~~, `code` and [a link](https://shop.example/?a=1&b=2).
 

@@ -10,6 +10,8 @@ from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.catalogue.imports.exports import SHOPIFY, link, save, shopify, table
 from rs_factory_tests.harness.in_process import InProcess
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 CUP = shopify("cup", "Gold Cup", "<p>Gold.</p>", "35.00", "50.00", link("cup"))
 MEDAL = shopify("medal", "Medal", "Round.", "1250.50", photo=link("medal"))
 

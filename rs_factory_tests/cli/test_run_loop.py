@@ -16,6 +16,8 @@ from rs_factory.errors import PassingError, SetupError
 from rs_factory_tests.faults.rows import started, statuses
 from rs_factory_tests.harness.in_process import InProcess
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 
 @pytest.fixture
 def loop(shop):

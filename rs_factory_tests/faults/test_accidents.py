@@ -1,6 +1,7 @@
 """What ordinary people do to a sheet and a folder. None of it buys the same footage twice."""
 
 import shutil
+import time
 from copy import copy
 
 import pytest
@@ -161,6 +162,9 @@ def test_a_restored_ledger_is_noticed_and_takes_that_outlived_it_are_recovered(k
 
 @pytest.mark.parametrize("sheet", ["google", "a shared file"])
 def test_of_two_copies_on_one_sheet_only_one_starts_rows_until_the_other_takes_over(kling_shop, sheet):
+    kling_shop.clock.time = (
+        time.time() - 3600
+    )  # or the command, on the real clock, waits for the Sheets quota
     if sheet == "google":
         kling_shop.use_google_sheet()
     else:

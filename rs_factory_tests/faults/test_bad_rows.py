@@ -7,6 +7,8 @@ from rs_factory_tests.servers.elevenlabs import refusal
 from rs_factory_tests.servers.web import moving_clip
 from rs_factory_tests.support import KEYS
 
+pytestmark = pytest.mark.render
+
 MISTAKES = [
     ({"product": ""}, "product cell is empty"),
     ({"photos": "photos/cup.png\nphotos/lost.png"}, "Photo 2 was not found"),

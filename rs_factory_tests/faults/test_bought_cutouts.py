@@ -5,6 +5,8 @@ from rs_factory.videos.footage.cutouts import Cutouts
 from rs_factory.videos.values import Footage
 from rs_factory_tests.media.cutouts.scenes import BLUE, mug, photograph
 
+pytestmark = pytest.mark.render
+
 
 @pytest.fixture
 def shop(kling_shop):

@@ -1,9 +1,12 @@
 """What may reach the shop's folder: nothing that failed a check, is damaged, or was made for a preview."""
 
+import pytest
 from PIL import Image
 
 from rs_factory_tests.faults.rows import SPOKEN, run_only, statuses, videos
 from rs_factory_tests.media.making import synthesize
+
+pytestmark = pytest.mark.render
 
 
 def test_a_black_photo_stops_its_row(quick_shop):

@@ -3,6 +3,8 @@ import pytest
 from rs_factory_tests.media.cutouts.scenes import mug, photograph
 from rs_factory_tests.media.making import make_clip, make_silence
 
+pytestmark = pytest.mark.render
+
 
 @pytest.mark.parametrize(
     ("cells", "said"),

@@ -10,6 +10,7 @@ import pytest
 from rs_factory.videos.values import Video
 from rs_factory_tests.faults.sweep import ROW, PaidRun
 from rs_factory_tests.harness.shop import Shop
+from rs_factory_tests.harness.stored_renders import stock_videos
 from rs_factory_tests.servers.base import FAULT_KINDS
 from rs_factory_tests.support import VirtualClock, share_of
 
@@ -18,8 +19,8 @@ VENDORS = ("claude", "elevenlabs", "fal")
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory, _each_video_is_rendered_once):
-    with Shop(tmp_path_factory.mktemp("sweep") / "dad's ร้าน", VirtualClock()) as shop:
+def run(tmp_path_factory, _stored_renders):
+    with stock_videos(), Shop(tmp_path_factory.mktemp("sweep") / "dad's ร้าน", VirtualClock()) as shop:
         shop.use_paid_providers()
         shop.use_google_sheet()
         shop.use_drive()

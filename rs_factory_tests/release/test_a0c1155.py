@@ -223,6 +223,7 @@ def test_a_row_of_the_release_gets_the_new_look_when_it_is_remade_at_no_cost(upg
 
 
 @pytest.mark.parametrize("ran_first", [True, False], ids=["after the first pass", "while it was stopped"])
+@pytest.mark.usefixtures("stock_videos")
 def test_a_changed_price_is_remade_before_its_planned_post_goes(upgraded, ran_first):
     shop = upgraded.shop
     shop.configure(script={"provider": "template"})
@@ -246,6 +247,7 @@ def test_a_changed_price_is_remade_before_its_planned_post_goes(upgraded, ran_fi
 
 
 @pytest.mark.parametrize("remade", [False, True])
+@pytest.mark.usefixtures("stock_videos")
 def test_a_post_of_the_release_gets_the_edition_that_it_shows(upgraded, remade):
     factory = upgraded.topics.products.factory
     record = factory.ledger.records.one("live")

@@ -11,6 +11,8 @@ from rs_factory.report.daily import publish
 from rs_factory.report.day import gather_day
 from rs_factory_tests.harness.browser import open_page
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 TYPED = "ถ้วยรางวัล <b>new</b> & 🏆\n\n</textarea>Second line"
 
 

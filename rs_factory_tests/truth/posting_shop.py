@@ -35,7 +35,7 @@ class PostingShop(Shop):
         self.enter_context(mock.patch.object(finishing, "render", _listing))
         self.enter_context(mock.patch.object(ingredients, "probe"))
         self.enter_context(mock.patch.object(local, "why_silent", return_value=Text("No voice.", "ไม่มีเสียง")))
-        self.configure(shop={"language": "en"})
+        self.configure(shop={"language": "en"}, cutouts={"provider": "off"})
         self.brand(contacts={"phone": PHONE})
         self.youtube = self.enter_context(Accounts(home, self.clock)).youtube()
         self.youtube.processing_seconds = 0

@@ -19,6 +19,8 @@ from rs_factory_tests.release.shop import unpack_release
 from rs_factory_tests.servers.gcs import GcsServer
 from rs_factory_tests.servers.postgres import PostgresServer
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 
 def send_what_is_due(shop):
     works = shop.works

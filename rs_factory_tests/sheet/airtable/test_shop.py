@@ -20,6 +20,8 @@ from rs_factory_tests.catalogue.imports.exports import SHOPIFY, link, save, shop
 from rs_factory_tests.harness.in_process import InProcess
 from rs_factory_tests.servers.airtable import LINK_SECONDS
 
+pytestmark = pytest.mark.usefixtures("stock_videos")
+
 
 @pytest.fixture
 def shop(quick_shop, monkeypatch):
