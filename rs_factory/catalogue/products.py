@@ -1,4 +1,4 @@
-"""A product as its row gives it, and as it is at a given moment."""
+"""Reads a product and its offer's end from its row, and gives the product as it is at any moment."""
 
 import re
 from collections.abc import Iterator, Mapping

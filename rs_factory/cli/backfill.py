@@ -173,6 +173,8 @@ class _BackfillLoop(RunLoop):
 
 @dataclass(frozen=True)
 class Backfill:
+    """Records and follows a backfill of a job, as the UI would. Dagster has no public API for it."""
+
     instance: dg.DagsterInstance
     id: str
 

@@ -30,6 +30,8 @@ _PATIENCE = 4
 
 
 class Sending:
+    """Sends the due posts and counts their results. It waits for no later slot."""
+
     def __init__(
         self, factory: Factory, source: PostSource, instance: dg.DagsterInstance, progress: ProgressPrinter
     ) -> None:

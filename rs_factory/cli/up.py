@@ -241,6 +241,8 @@ class SettingsWatch:
 
 
 class SensorWatch:
+    """Alerts once on a sensor that keeps failing, which Dagster would show only on that sensor's page."""
+
     def __init__(self, factory: Factory, instance: dg.DagsterInstance) -> None:
         self._factory, self._instance, self._look_at = factory, instance, 0.0
         self._since = factory.clock.now()

@@ -172,7 +172,7 @@ def _size_pools(instance: dg.DagsterInstance, factory: Factory) -> None:
 
 
 class ThreadExecutor(dg.Executor):
-    """Dagster decides which steps are ready, by their inputs, pools and retry delays. This only runs them."""
+    """Runs each step that Dagster finds ready in a thread. A process for each would import Dagster again."""
 
     @property
     def retries(self) -> RetryMode:

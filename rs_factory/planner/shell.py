@@ -1,4 +1,4 @@
-"""Runs the planner for every brand that has [plan]: it reads, decides, and writes the rows."""
+"""Runs the planner for every brand that has [plan]: it reads, prices, decides, and writes the rows."""
 
 import itertools
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""Reads a row's cells into the video's product, and runs the checks that come before any purchase."""
+"""Reads a row, and any rows that it is made from, into the video's product, and checks it before any purchase."""
 
 import re
 from collections.abc import Mapping

@@ -92,6 +92,7 @@ def test_a_shops_own_column_with_a_new_name_outdates_no_row_until_it_is_changed(
     assert out_of_date(shop.works.factory) == {"done": ["theme"]}
 
 
+@pytest.mark.usefixtures("stock_videos")
 def test_a_corrected_spoken_form_is_bought_only_when_its_row_is_remade(quick_shop, monkeypatch):
     shop = unpack_release(quick_shop)
     monkeypatch.setattr(
@@ -108,6 +109,7 @@ def test_a_corrected_spoken_form_is_bought_only_when_its_row_is_remade(quick_sho
     assert len(shop.elevenlabs.charges) == 1
 
 
+@pytest.mark.usefixtures("stock_videos")
 def test_the_same_cells_give_the_take_keys_that_the_release_gave(quick_shop, tmp_path):
     """A changed key makes every shop buy again."""
     shop = quick_shop

@@ -1,4 +1,4 @@
-"""Checks a draft against its inputs. The checks compare letters, not words, since Thai has no spaces."""
+"""Checks a draft against its inputs and the shop's other articles, by letters, since Thai has no spaces."""
 
 import json
 import zlib

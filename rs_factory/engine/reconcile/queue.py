@@ -1,4 +1,4 @@
-"""Chooses the rows that run next, and opens their assignments. Pipelines take turns at the room for runs."""
+"""Chooses the rows that run next, and what each run is to do. Pipelines take turns at the room for runs."""
 
 import heapq
 from collections.abc import Sequence

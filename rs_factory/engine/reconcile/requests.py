@@ -1,4 +1,4 @@
-"""Tells what people changed from what the factory wrote, and takes their changes as requests."""
+"""Tells what people changed from what the factory wrote, and takes their changes and their taps as requests."""
 
 import zlib
 from collections.abc import Mapping, Sequence

@@ -65,6 +65,7 @@ def _prepare_published(api: AirtableApi, schema: Schema | None, table: Table, la
 def append_published(
     api: AirtableApi, schema: Schema | None, table: Table, files: Sequence[DeliveredFile], language: Language
 ) -> Schema:
+    """Add files to the Published table. It is searched by link and never read whole, so its length costs no calls."""
     schema = _prepare_published(api, schema, table, language)
     grid = headers_of(schema)
     place = HeaderNames(table, published=True).find(grid).columns["link"]

@@ -166,7 +166,10 @@ def _as_it_was(tab: Tab, place: Place) -> Json:
 
 
 class MisplacedWrites:
-    """Compares the grid that a write was planned on with the grid that was read back."""
+    """Finds where a write went if rows or columns moved just before it, since Sheets is written by position.
+
+    It compares the grid that the write was planned on with the grid that was read back.
+    """
 
     def __init__(self, before: Grid, header: Header, after: Grid) -> None:
         self._before, self._header, self._after = before, header, after
