@@ -9,7 +9,6 @@ from pathlib import Path
 from rs_factory.errors import RowError, Text
 from rs_factory.media.fetch import local
 from rs_factory.media.fetch.names import INVISIBLE, Kind, is_of_kind, name_order
-from rs_factory.media.fetch.web import download
 from rs_factory.polling import SystemClock
 from rs_factory.services.google.links import drive_id
 from rs_factory.settings import Settings
@@ -47,6 +46,8 @@ class Fetcher:
             drive = Drive(self._settings, SystemClock())
             files = drive.download(reference, label, into, wanted=lambda name: is_of_kind(name, kind))
         else:
+            from rs_factory.media.fetch.web import download
+
             files = [download(reference, label, into, kind=kind, limits=self._settings.fetch)]
         if not files:
             raise RowError.to_mend(

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from rs_factory.engine.stored_takes import StoredTakes
 from rs_factory.engine.takes import Quote, Takes, file_hash
 from rs_factory.errors import SetupError, Text
 from rs_factory.media import cutouts
 from rs_factory.media.cutouts.model import Model
-from rs_factory.media.fal_jobs import FalJobs, Output
 from rs_factory.media.images import small_jpeg
 from rs_factory.media.weights import ModelUnavailable, Weights
 from rs_factory.polling import Clock
@@ -22,13 +21,14 @@ from rs_factory.settings import Settings
 from rs_factory.values import MediaFile, Value
 from rs_factory.videos.values import Footage, Shot
 
+if TYPE_CHECKING:
+    from rs_factory.media.fal_jobs import FalJobs
+
 # Of a row's first photos: how many are tried, and how many of those may cost a model's time or fal's price.
 MOST_TRIED = 6
 MOST_SEGMENTED = 3
 
 _log = logging.getLogger(__name__)
-_REMEDY = Text("Use other photos", "กรุณาเปลี่ยนรูป")
-_CUTOUT = Output("image", Text("a cut-out", "รูปไดคัต"), redo="footage", remedy=_REMEDY)
 _NO_MODEL = Text(
     "Some photos are shown whole, because the model that removes backgrounds could not be downloaded or run. "
     "To try again, check the internet connection and set the status to pending.",
@@ -93,7 +93,7 @@ class Cutouts:
             return "none; photos are shown whole"
         found = ["from transparent photos and plain backdrops only"]
         if chosen.provider == "fal":
-            FalJobs(self.settings, self.clock, _CUTOUT).check_key(chosen.endpoint)
+            self._jobs().check_key(chosen.endpoint)
             usd = chosen.usd_per_photo * MOST_SEGMENTED
             found = [f"fal accepts the key; {chosen.endpoint} costs up to ${usd:.3f} a video"]
         elif chosen.model:
@@ -127,7 +127,7 @@ class Cutouts:
     def _bought(self, photos: Sequence[Path], takes: Takes, scratch: Path) -> list[CutoutResult]:
         from fal_client import encode
 
-        chosen, jobs = self.settings.cutouts, FalJobs(self.settings, self.clock, _CUTOUT)
+        chosen, jobs = self.settings.cutouts, self._jobs()
         quotes = [Quote("fal", chosen.usd_per_photo, {"cut_out": photo}) for photo in photos]
 
         def arguments(quote: Quote) -> dict[str, object]:
@@ -142,6 +142,13 @@ class Cutouts:
             lambda job: Shot(file=jobs.collect(job, scratch), kind="still"),
         )
         return [CutoutResult(file=cutouts.accept(each.file, _file_for(each.file, scratch))) for each in sent]
+
+    def _jobs(self) -> FalJobs:
+        from rs_factory.media.fal_jobs import FalJobs, Output
+
+        remedy = Text("Use other photos", "กรุณาเปลี่ยนรูป")
+        output = Output("image", Text("a cut-out", "รูปไดคัต"), redo="footage", remedy=remedy)
+        return FalJobs(self.settings, self.clock, output)
 
 
 def _best_first(shots: Sequence[Shot]) -> list[Path]:

@@ -2,11 +2,10 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.errors import RowError, Text
-from rs_factory.media.fal_jobs import FalJobs, Output
 from rs_factory.media.images import padded_jpeg
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings, sections
@@ -14,9 +13,10 @@ from rs_factory.values import Shape
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.values import Footage, Shot, VideoProduct
 
+if TYPE_CHECKING:
+    from rs_factory.media.fal_jobs import FalJobs
+
 _LONGEST_PROMPT = 2500
-_REMEDY = Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)")
-_CLIPS = Output("clip", Text("Kling's footage", "คลิปจาก Kling"), redo="footage", remedy=_REMEDY)
 _MOVES = (
     "The camera pushes in slowly.",
     "The camera drifts slowly from left to right.",
@@ -98,7 +98,7 @@ class KlingFootage:
                 "Kling ยังไม่มีข้อมูลสำหรับสร้างภาพ กรุณาเพิ่มรูปหรือรายละเอียด",
             )
         quotes = [Quote("kling", self._usd, request.inputs) for request in requests]
-        jobs = FalJobs(self._settings, self._clock, _CLIPS)
+        jobs = self._jobs()
         bought = takes.reuse_or_order(
             quotes,
             Shot,
@@ -111,15 +111,22 @@ class KlingFootage:
 
     def check(self) -> str:
         footage = self._footage
-        FalJobs(self._settings, self._clock, _CLIPS).check_key(footage.image_endpoint)
+        self._jobs().check_key(footage.image_endpoint)
         return (
             f"fal accepts the key; {footage.shots} x {footage.shot_seconds} s of {footage.image_endpoint} "
             f"costs ${self._usd * footage.shots:.2f} a video"
         )
 
     def cancel(self, job: RemoteJob) -> None:
-        FalJobs(self._settings, self._clock, _CLIPS).cancel(job)
+        self._jobs().cancel(job)
 
     @property
     def _usd(self) -> float:
         return round(self._footage.shot_seconds * self._footage.usd_per_second, 6)
+
+    def _jobs(self) -> "FalJobs":
+        from rs_factory.media.fal_jobs import FalJobs, Output
+
+        remedy = Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)")
+        output = Output("clip", Text("Kling's footage", "คลิปจาก Kling"), redo="footage", remedy=remedy)
+        return FalJobs(self._settings, self._clock, output)
