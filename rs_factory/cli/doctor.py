@@ -30,7 +30,7 @@ from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
 from rs_factory.planner.settings import read_plan
 from rs_factory.posting.destinations import account_checks
-from rs_factory.posting.orders import recent_orders
+from rs_factory.posting.results import recent_orders
 from rs_factory.posting.schedule.brand_rules import rules_of
 from rs_factory.posting.schedule.post_at import asks_for_no_post
 from rs_factory.services import apprise
@@ -138,7 +138,7 @@ def check_sheet(factory: Factory, rows: list[Row]) -> str:
     elif table.is_google_sheet:
         _require_editor(settings, table)
     else:
-        file = settings.home / table.source
+        file = settings.path(table.source)
         if not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)):
             raise SetupError(f"{file} is read-only. Let this user change it and its folder.")
     in_use = [column for column in table.columns.names if any(row[column] for row in rows)]
@@ -269,7 +269,7 @@ def check_outside_record(factory: Factory) -> str:
 
 
 def check_reports(settings: Settings) -> str:
-    folder = settings.home / Path(settings.report.folder).expanduser()
+    folder = settings.path(settings.report.folder)
     nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise SetupError(f"Nothing can be saved in {folder}. Set report.folder to another folder.")

@@ -13,9 +13,9 @@ from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Pipeline, Shop
 from rs_factory.errors import SetupError
-from rs_factory.execution.failures import as_dagster_failure
-from rs_factory.posting.orders import count_orders, orders_by_code
+from rs_factory.execution.runs import as_dagster_failure
 from rs_factory.posting.post_log import PostLog
+from rs_factory.posting.results import count_orders, orders_by_code
 from rs_factory.report.daily import publish
 from rs_factory.report.day import gather_day
 from rs_factory.settings import Settings
@@ -25,7 +25,7 @@ REPORT_JOB = "write_daily_report"
 
 
 def own_job(name: str, *assets: dg.AssetsDefinition) -> Any:
-    """Define a job that works in its run's own process, and so waits for no render slot and no cluster's worker."""
+    """Define a job that works in its run's own process, and so waits for no render and no cluster's worker."""
     return dg.define_asset_job(name, assets, executor_def=dg.in_process_executor)
 
 

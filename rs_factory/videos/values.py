@@ -1,9 +1,7 @@
 """Defines the values that pass between a video's steps."""
 
 import re
-from typing import Literal
-
-from pydantic import model_validator
+from typing import Literal, Self
 
 from rs_factory.catalogue import products
 from rs_factory.catalogue.testimonials import Testimonial
@@ -11,7 +9,6 @@ from rs_factory.design.subject import Subject
 from rs_factory.errors import Language, Text
 from rs_factory.posting.post import PostPicture
 from rs_factory.sheet.cells import key
-from rs_factory.upgrades.text_prices import StoredProduct, with_typed_price
 from rs_factory.values import Brand, Check, DeliveredFile, Location, MediaFile, Platform, Shape, Value
 
 # The end card stays this long after the last word.
@@ -51,11 +48,9 @@ class VideoProduct(products.Product):
     variant_of: str = ""
     variant: int = 0
     # Empty unless the row is a collection.
-    items: tuple[StoredProduct, ...] = ()
+    items: tuple[products.Product, ...] = ()
     # What the rows that it is made from give to its blank cells.
     inherited: dict[str, str] = {}
-
-    _upgraded = model_validator(mode="before")(with_typed_price)
 
     @property
     def is_ranked(self) -> bool:
@@ -68,6 +63,16 @@ class VideoProduct(products.Product):
     @property
     def shapes(self) -> tuple[Shape, ...]:
         return tuple(dict.fromkeys(platform.shape for platform in self.platforms))
+
+    def as_typed(self) -> Self:
+        """Return the product with its cells as typed, for take keys, so that a change to the cleaning buys nothing."""
+        cells = self.inherited | self.facts
+        typed = {
+            "name": " ".join(cells.get("product", "").split()),
+            "description": cells.get("description", ""),
+        }
+        given = {field: text for field, text in typed.items() if text}
+        return self.replace(**given, brand=self.brand.for_take_key())
 
     def is_the_brands(self, line: str) -> bool:
         """Return whether a line is one of the brand's facts or its tagline, and so not about this product."""

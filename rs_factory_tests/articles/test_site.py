@@ -8,8 +8,7 @@ import pytest
 
 from rs_factory.engine.ledger.records import Changes
 from rs_factory.posting.channels import Channel
-from rs_factory.posting.post_log import PostChanges
-from rs_factory.posting.publish.leases import PostLeases
+from rs_factory.posting.post_log import PostChanges, PostLeases
 from rs_factory.posting.publish.post_run import Sender
 from rs_factory.posting.publish.publish_once import Entry, State
 from rs_factory.posting.records import PostRecord, Progress
@@ -17,6 +16,8 @@ from rs_factory.videos.posts import POSTS as VIDEO_POSTS
 from rs_factory_tests.articles.topics import THAI_FACTS
 from rs_factory_tests.harness.browser import open_page
 from rs_factory_tests.posting.destinations.accounts import Accounts
+
+pytestmark = pytest.mark.usefixtures("stock_videos")
 
 EVERY_BLOCK = """\
 Cups & <script>alert(1)</script> [gallery] ถ้วย, **bold**, *slanted*, ~~struck~~, `code` and [a link](https://shop.example/?a=1&b=2).

@@ -1,6 +1,7 @@
 """What ordinary people do to a sheet and a folder. None of it buys the same footage twice."""
 
 import shutil
+import time
 from copy import copy
 
 import pytest
@@ -161,6 +162,9 @@ def test_a_restored_ledger_is_noticed_and_takes_that_outlived_it_are_recovered(k
 
 @pytest.mark.parametrize("sheet", ["google", "a shared file"])
 def test_of_two_copies_on_one_sheet_only_one_starts_rows_until_the_other_takes_over(kling_shop, sheet):
+    kling_shop.clock.time = (
+        time.time() - 3600
+    )  # or the command, on the real clock, waits for the Sheets quota
     if sheet == "google":
         kling_shop.use_google_sheet()
     else:
@@ -306,3 +310,22 @@ def test_a_move_to_postgresql_and_a_bucket_survives_a_crash_and_buys_nothing(pai
     shop.type("done", redo="footage")
     shop.works.run()
     assert len(shop.fal.submits) == charges[1] + 1
+
+
+@pytest.mark.parametrize("has_a_folder_named_so", [False, True])
+def test_a_tilde_means_the_users_folder_unless_the_store_is_already_under_that_name(
+    quick_shop, tmp_path, monkeypatch, has_a_folder_named_so
+):
+    shop = quick_shop
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    shop.add("cup", voice="voice.mp3")
+    (shop.home / "products.csv").rename(tmp_path / "mine.csv")
+    store = (shop.home / "~" if has_a_folder_named_so else tmp_path) / "media"
+    store.mkdir(parents=True)
+    shop.configure(sheet={"source": "~/mine.csv"}, storage={"root": "~/media"})
+
+    shop.works.run()
+
+    assert ",done" in (tmp_path / "mine.csv").read_text("utf-8")
+    assert (store / "cup/video.json").is_file()

@@ -6,6 +6,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, NoReturn
 
 from rs_factory.engine.stored_takes import StoredTakes
@@ -13,7 +14,7 @@ from rs_factory.engine.takes import Quote, Takes, file_hash
 from rs_factory.errors import SetupError, Text
 from rs_factory.media import cutouts
 from rs_factory.media.cutouts.model import Model
-from rs_factory.media.images import check_image, small_jpeg
+from rs_factory.media.images import small_jpeg
 from rs_factory.media.weights import ModelUnavailable, Weights
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings
@@ -41,6 +42,7 @@ class CutoutResult(Value):
 
     file: MediaFile | None = None
     needs_model: bool = False
+    is_busy: bool = False
 
 
 class _NeedsModel(Exception):
@@ -64,8 +66,9 @@ class Cutouts:
         found = {photo: self._cut_out(photo, free, scratch) for photo in photos}
         # Only fal is trusted with a busy photo.
         is_bought = self.settings.buys_cutouts
-        uncut = (photo for photo in photos if not found[photo].file)
-        hard = [one for one in uncut if found[one].needs_model or (is_bought and cutouts.is_busy(one))]
+        hard = [
+            photo for photo, result in found.items() if result.needs_model or (is_bought and result.is_busy)
+        ]
         hard = hard[: max(MOST_SEGMENTED, items)]
         if hard and is_bought:
             found |= zip(hard, self._bought(hard, takes_of("footage"), scratch), strict=True)
@@ -113,8 +116,9 @@ class Cutouts:
                 if result := source.own(source.name(inputs), CutoutResult):
                     return result
             try:
-                segment = self.model.segment if model else _defer_to_model
-                return CutoutResult(file=cutouts.cut_out(photo, _file_for(photo, scratch), segment))
+                segment, busy = self.model.segment if model else _defer_to_model, Event()
+                file = cutouts.cut_out(photo, _file_for(photo, scratch), segment, busy.set)
+                return CutoutResult(file=file, is_busy=busy.is_set())
             except _NeedsModel:
                 return CutoutResult(needs_model=True)
 
@@ -125,7 +129,6 @@ class Cutouts:
 
         chosen, jobs = self.settings.cutouts, self._jobs()
         quotes = [Quote("fal", chosen.usd_per_photo, {"cut_out": photo}) for photo in photos]
-        deadline = self.clock.now() + self.settings.footage.deadline_seconds
 
         def arguments(quote: Quote) -> dict[str, object]:
             photo = photos[quotes.index(quote)]
@@ -136,20 +139,15 @@ class Cutouts:
             quotes,
             Shot,
             lambda quote: jobs.submit(chosen.endpoint, arguments(quote)),
-            lambda job: Shot(file=jobs.collect(job, scratch, deadline), kind="still"),
+            lambda job: Shot(file=jobs.collect(job, scratch), kind="still"),
         )
         return [CutoutResult(file=cutouts.accept(each.file, _file_for(each.file, scratch))) for each in sent]
 
     def _jobs(self) -> FalJobs:
         from rs_factory.media.fal_jobs import FalJobs, Output
 
-        output = Output(
-            kind="image",
-            label=Text("a cut-out", "รูปไดคัต"),
-            redo="footage",
-            remedy=Text("Use other photos", "กรุณาเปลี่ยนรูป"),
-            check=check_image,
-        )
+        remedy = Text("Use other photos", "กรุณาเปลี่ยนรูป")
+        output = Output("image", Text("a cut-out", "รูปไดคัต"), redo="footage", remedy=remedy)
         return FalJobs(self.settings, self.clock, output)
 
 
@@ -163,7 +161,7 @@ def _best_first(shots: Sequence[Shot]) -> list[Path]:
 
 def _described(setting: str, model: Weights) -> str:
     try:
-        return model.name + ("" if model.files_here() else ", which is downloaded on first use")
+        return model.name + ("" if model.files(download=False) else ", which is downloaded on first use")
     except ModelUnavailable as error:
         raise SetupError(
             f"Correct cutouts.{setting} in factory.toml, or remove it.", detail=str(error)

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 from rs_factory.engine.takes import Quote, RemoteJob, Takes
 from rs_factory.errors import RowError, Text
 from rs_factory.media.images import padded_jpeg
-from rs_factory.media.probe import probe
 from rs_factory.polling import Clock
 from rs_factory.settings import Settings, sections
 from rs_factory.values import Shape
-from rs_factory.videos.cell_text import as_typed
 from rs_factory.videos.footage.own import own_shots
 from rs_factory.videos.values import Footage, Shot, VideoProduct
+
+if TYPE_CHECKING:
+    from rs_factory.media.fal_jobs import FalJobs
 
 _LONGEST_PROMPT = 2500
 _MOVES = (
@@ -29,9 +30,6 @@ _FAITHFUL = (
 )
 # Text-to-video has no 4:5, and a square loses least when it is cut to that.
 _RATIOS = {Shape.TALL: "9:16", Shape.PORTRAIT: "1:1", Shape.SQUARE: "1:1", Shape.WIDE: "16:9"}
-
-if TYPE_CHECKING:
-    from rs_factory.media.fal_jobs import FalJobs
 
 
 @dataclass(frozen=True)
@@ -78,7 +76,7 @@ def shot_requests(product: VideoProduct, shots: int) -> list[ShotRequest]:
     prompt, description = product.footage_prompt.strip(), product.description.strip()
     if photos := product.photos:
         return [ShotRequest(shot, photos[shot % len(photos)], prompt, "") for shot in range(shots)]
-    typed = as_typed(product).description.strip()
+    typed = product.as_typed().description.strip()
     return [
         ShotRequest(shot, None, prompt, description, typed) for shot in range(shots) if prompt or description
     ]
@@ -100,7 +98,6 @@ class KlingFootage:
                 "Kling ยังไม่มีข้อมูลสำหรับสร้างภาพ กรุณาเพิ่มรูปหรือรายละเอียด",
             )
         quotes = [Quote("kling", self._usd, request.inputs) for request in requests]
-        deadline = self._clock.now() + self._footage.deadline_seconds
         jobs = self._jobs()
         bought = takes.reuse_or_order(
             quotes,
@@ -108,7 +105,7 @@ class KlingFootage:
             lambda quote: jobs.submit(
                 *requests[quotes.index(quote)].request(product.shapes[0], self._footage)
             ),
-            lambda job: Shot(file=jobs.collect(job, scratch, deadline), kind="clip", generated=True),
+            lambda job: Shot(file=jobs.collect(job, scratch), kind="clip", generated=True),
         )
         return Footage(shots=(*bought, *own))
 
@@ -130,11 +127,6 @@ class KlingFootage:
     def _jobs(self) -> "FalJobs":
         from rs_factory.media.fal_jobs import FalJobs, Output
 
-        clips = Output(
-            kind="clip",
-            label=Text("Kling's footage", "คลิปจาก Kling"),
-            redo="footage",
-            remedy=Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)"),
-            check=lambda file, label: probe(file, label, want="clip"),
-        )
-        return FalJobs(self._settings, self._clock, clips)
+        remedy = Text("Change the photo or footage_prompt", "กรุณาเปลี่ยนรูปหรือแก้ช่องคำสั่งภาพ (footage_prompt)")
+        output = Output("clip", Text("Kling's footage", "คลิปจาก Kling"), redo="footage", remedy=remedy)
+        return FalJobs(self._settings, self._clock, output)
