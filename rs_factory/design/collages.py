@@ -14,7 +14,7 @@ Cell = tuple[Crop, Box]
 
 _GAP = 20
 # The shares of a window that its first cell may take.
-_SHARES = tuple(0.25 + 0.015 * step for step in range(31))
+_SHARES = tuple(0.25 + 0.025 * step for step in range(19))
 # The shares of its window's width and height that a collage takes. Photos that are all product fit few shapes.
 _SIZES = (1, 1), (1, 0.86), (1, 0.72), (1, 0.58)
 # A cell that is smaller, or longer for its width, shows too little to recognise.
@@ -53,8 +53,9 @@ def elements(cells: Sequence[Cell], radius: float = 0) -> list[Element]:
     for number, (crop, box) in enumerate(cells):
         bitmap = crop.bitmap(box, outlines.rounded(box, radius) if radius else None)
         snaps = motion.delayed(motion.punch, 0.12 * number)
+        # Only the first pushes in, and only if its product has room to grow.
         is_tight = crop.shows_all(box) and not box.holds(crop.product.zoomed(motion.ZOOM))
-        found.append(Element("product", (bitmap,), box, motion=snaps if is_tight else None))
+        found.append(Element("product", (bitmap,), box, motion=snaps if number or is_tight else None))
     return found
 
 
@@ -76,6 +77,14 @@ def _divisions(window: Box, *, mirrored: bool) -> Iterator[list[Box]]:
 def _cells(boxes: Sequence[Box], photos: Sequence[Picture]) -> list[Cell]:
     """Fill a box with each photo, and one more with the first photo's macro. Return nothing if one stays empty."""
     cells: list[Cell] = []
+    # Most divisions fail on the shape of their first box, which is quick to tell.
+    (width, height), product, aspect = (
+        photos[0].size,
+        photos[0].box.zoomed(0.95),
+        boxes[0].width / boxes[0].height,
+    )
+    if not product.width / height <= aspect <= width / product.height:
+        return []
     for box, photo in itertools.zip_longest(boxes, photos[: len(boxes)]):
         crop = crops.filling(photo, box) if photo else crops.macro(photos[0], box, cells[0][0].zoom)
         if not crop or crop.zoom > crops.SOFT or (photo and not _has_enough(crop, box, is_first=not cells)):

@@ -173,8 +173,11 @@ def macro(picture: Picture, window: Box, beside: float = 0) -> Crop | None:
         view = view.moved(0, min(box.top - view.top, 0))
     # Writing is enlarged only as far as leaves its lines whole.
     if lines := [line for line in picture.lettering if line.overlaps(view)]:
-        view = Box.around(lines).zoomed(ZOOM * 1.12)
-        zoom = min(zoom, window.width / view.width, window.height / view.height)
+        writing = Box.around(lines).zoomed(ZOOM * 1.12)
+        zoom = min(zoom, window.width / writing.width, window.height / writing.height)
+        view = Box.centred(*view.centre, window.width / zoom, window.height / zoom)
+        held = writing.moved_inside(view)
+        view = view.moved(writing.left - held.left, writing.top - held.top)
     crop = _positioned(picture, content, zoom, view, window, window)
     is_close = zoom >= max(least, fits * (_LEAST_ON_WRITING if lines else _LEAST_MACRO))
     is_product = crop.product.intersection(window).area > window.area * 0.55

@@ -1,5 +1,6 @@
 """Sets a headline: a few rows of large type that fill their region, with the key words stressed."""
 
+import functools
 import itertools
 import re
 from dataclasses import replace
@@ -44,9 +45,10 @@ def headline(
     forms = titles.shortened(style, text) if cut else [text]
     keys = dict.fromkeys((key, ""))
     tries = (_set(style, form, region, one, stress, size, centred=centred) for form in forms for one in keys)
-    return next(filter(None, tries), [])
+    return list(next(filter(None, tries), []))
 
 
+@functools.lru_cache(maxsize=512)
 def _set(
     style: Style, text: str, region: Box, key: str, stress: Stress, size: float, *, centred: bool
 ) -> list[Element]:

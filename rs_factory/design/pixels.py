@@ -25,7 +25,9 @@ def from_image(image: Image.Image) -> Pixels:
 
 def resized(pixels: Pixels, width: float, height: float) -> Pixels:
     size = max(round(width), 1), max(round(height), 1)
-    method = cv2.INTER_AREA if size[0] <= pixels.shape[1] else cv2.INTER_CUBIC
+    share = size[0] / pixels.shape[1]
+    # Averaging is ten times slower, and a slight reduction has no need of it.
+    method = cv2.INTER_CUBIC if share > 1 else cv2.INTER_LINEAR if share > 0.62 else cv2.INTER_AREA
     return np.asarray(cv2.resize(pixels, size, interpolation=method))
 
 

@@ -47,9 +47,11 @@ def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern =
     pitch = run.ink.height + run.size * 0.22
     echoes = [replace(faint, opacity=0.17 - 0.04 * n).moved(0, pitch * (n + 1)) for n in range(3)]
     sinking = Element.of("decor", echoes).moving(lambda seconds: Pose(down=round(36 * min(seconds, 1.6))))
+    # Behind a broad product, only scraps of them would show.
+    has_echoes = pattern == "plain" and box.width < run.ink.width * 0.75
     # It does not grow, which would hide more of the word.
     rising = product.moving(motion.shining(motion.slide(down=420), 0.9))
-    return staged(canvas, [*[sinking] * (pattern == "plain"), *division.words, rising], box, pattern)
+    return staged(canvas, [*[sinking] * has_echoes, *division.words, rising], box, pattern)
 
 
 def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:

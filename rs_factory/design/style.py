@@ -26,6 +26,10 @@ class Style:
     text_font: Font
     ground: Ground = "own"
 
+    def __hash__(self) -> int:
+        # A brand cannot be hashed, and the palette is made from it.
+        return hash((self.theme.name, self.theme.tilt, self.palette))
+
     @classmethod
     def of(cls, theme: Theme, brand: Brand, language: Language) -> "Style":
         fonts = font_at(theme.font), font_at(theme.text_font)
@@ -61,7 +65,7 @@ class Style:
         return " ".join(self.text_font.drawable(language_rules.without_emoji(text)).split())
 
     def pieces(self, text: str) -> list[str]:
-        return language_rules.words(self.shown(text), self.language, self.brand)
+        return list(_pieces(self, text))
 
     def run(self, text: str, font: Font, size: float, *, stressed: bool = False) -> TextRun:
         """Style a piece of text that stands directly on the backdrop."""
@@ -84,3 +88,9 @@ class Style:
         stress = self.palette.stress
         is_foil = self.theme.lettering == "foil" and self.palette.is_dark
         return (mixed(stress, WHITE, 0.45), stress, stress) if is_foil else (stress,)
+
+
+# A scene tries many layouts, each of which sets the same words again.
+@functools.lru_cache(maxsize=512)
+def _pieces(style: Style, text: str) -> list[str]:
+    return language_rules.words(style.shown(text), style.language, style.brand)

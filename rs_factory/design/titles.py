@@ -1,9 +1,10 @@
 """Sets text in rows, as large as its region allows. Elements come centred on x = 0."""
 
+import functools
 import itertools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rs_factory.design.fonts import Font
 from rs_factory.design.geometry import Box
@@ -103,6 +104,14 @@ def best_rows(
     height: float = math.inf,
 ) -> tuple[float, list[str]] | None:
     """Return the best type size and rows for the text. An extra row must make the type clearly larger."""
+    return _best_rows(tuple(pieces), font, width, size, max_rows, least, height)
+
+
+# A scene tries many layouts, which set the same words in the same few regions.
+@functools.lru_cache(maxsize=2048)
+def _best_rows(
+    pieces: Sequence[str], font: Font, width: float, size: float, max_rows: int, least: float, height: float
+) -> tuple[float, list[str]] | None:
     if not pieces or sum(map(len, pieces)) > _MAX_CHARS or width < 2 * least:
         return None
     pieces = [part for piece in pieces for part in cut_to_fit(piece, width / least / 1.9, font.width)]
@@ -122,7 +131,7 @@ def best_rows(
     return max(choices)[1:] if choices else None
 
 
-def _awkwardness(pieces: list[str], rows: list[range]) -> float:
+def _awkwardness(pieces: Sequence[str], rows: list[range]) -> float:
     """Score these line breaks, as roughly the share of its size that a title would give up to avoid them."""
     costs = [break_cost(pieces[row.stop - 1], pieces[row.stop]) for row in rows[:-1]]
     if "".join(pieces).replace("'s", "").istitle():
@@ -148,7 +157,7 @@ def _awkwardness(pieces: list[str], rows: list[range]) -> float:
 
 
 def _candidate_rows(
-    pieces: list[str], font: Font, width: float, size: float, max_rows: int
+    pieces: Sequence[str], font: Font, width: float, size: float, max_rows: int
 ) -> Iterator[list[range]]:
     ends = [n for n, pair in enumerate(itertools.pairwise(pieces), 1) if break_cost(*pair) == 0]
     phrases = list(itertools.pairwise([0, *ends, len(pieces)]))

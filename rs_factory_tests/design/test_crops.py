@@ -148,6 +148,16 @@ def test_a_light_wall_gets_dark_words_and_no_dark_scrim(wall, ground):
     assert layout.backdrop.style.ground == ground
 
 
+def test_the_shops_first_photo_opens_even_if_its_product_reaches_the_edges():
+    first, second = (
+        MediaSource(Path(name), Text("", ""), subject=Subject(box=Box.centred(0.5, 0.5, side, side)))
+        for name, side in (("first", 1), ("second", 0.7))
+    )
+    opening = [TimedScene("hook", Cue(role="hook"), (), 0, 48)]
+    assert cast(opening, [first, second], 24, staged=False, main=first)[0].source == first
+    assert cast(opening, [first, second], 24, staged=False, main=second)[0].source == second
+
+
 def test_the_opening_passes_over_a_photo_in_which_the_product_is_far_away():
     far, near = (
         MediaSource(Path(name), Text("", ""), subject=Subject(box=Box.centred(0.5, 0.5, side, side)))

@@ -89,6 +89,9 @@ def band(scene: Scene) -> Layout | None:
 
 def collage(scene: Scene) -> Layout | None:
     """Show the whole product beside its other photos or its details."""
+    # The same two photos are to come again, under the features.
+    if len(scene.others) == 1 and (scene.timed.role == "hook" or scene.timed.is_the_name):
+        return None
     stress = _STRESSES[scene.turn % len(_STRESSES)]
     return scene.in_a_collage(scene.words(stress, centred=stress == "labels"))
 

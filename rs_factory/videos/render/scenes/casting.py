@@ -18,9 +18,17 @@ class Casting:
 
 
 def cast(
-    scenes: Sequence[TimedScene], sources: Sequence[MediaSource], fps: int, *, staged: bool
+    scenes: Sequence[TimedScene],
+    sources: Sequence[MediaSource],
+    fps: int,
+    *,
+    staged: bool,
+    main: MediaSource | None = None,
 ) -> list[Casting]:
-    """Show each source whole and then close, as far as there are scenes enough for every source to be seen."""
+    """Show each source whole and then close, as far as there are scenes enough for every source to be seen.
+
+    The shop's `main` photo is taken to show the whole product, even where that reaches its edges.
+    """
     found: list[Casting] = []
     seen: Counter[MediaSource] = Counter()
     for index, scene in enumerate(scenes):
@@ -41,7 +49,7 @@ def cast(
             )
         else:
             if not is_free or scene.is_the_name:
-                own = [one for one in own if one.shows_all] or own
+                own = [one for one in own if one.shows_all or one is main] or own
                 # A photo taken from much further away than the others makes a weak opening or price.
                 least = min(max(one.subject.box.area * (not one.clip) for one in own) * 0.4, 0.12)
                 own = [one for one in own if one.clip or one.cutout or one.subject.box.area >= least]

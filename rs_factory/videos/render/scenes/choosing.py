@@ -33,8 +33,8 @@ _REMEMBERED = 3
 _SAME_LAYOUT, _CUT_OUT_AGAIN = 3, 9
 # The costs of one photo alone, under words that may point into another.
 _OPENINGS_PHOTO_ALONE, _ANOTHER_PHOTO_ALONE = 9, 20
-# No better layout is looked for than one that costs less.
-_GOOD_ENOUGH = 0.5
+# Each layout that is tried raises by this the cost that is good enough, since trying them all takes seconds.
+_PATIENCE = 0.5
 
 
 def choose(
@@ -130,7 +130,8 @@ def _risk(scene: Scene, layout: Layout) -> float:
     if not _has_several_photos(scene) or len(shown) > 1 or scene.timed.is_general:
         return 0
     if shown & {scene.lead, scene.lead.cutout}:
-        return _OPENINGS_PHOTO_ALONE * _may_point_elsewhere(scene)
+        # The same two photos scene after scene would look stuck.
+        return _OPENINGS_PHOTO_ALONE * _may_point_elsewhere(scene) * (1 if len(scene.others) > 1 else 0.6)
     return _ANOTHER_PHOTO_ALONE
 
 
@@ -161,7 +162,7 @@ def _choices(plan: Plan, role: str, used: Sequence[SceneLayout]) -> list[SceneLa
 def _best(
     scene: Scene, tries: Sequence[Try], cost_of: Callable[[SceneLayout, Layout], float]
 ) -> tuple[SceneLayout, Scene, Layout]:
-    """Return the first layout that passes the gate and costs next to nothing, or else the cheapest that passes."""
+    """Return the cheapest layout that passes the gate, of as many as it is worth trying."""
 
     def fails(layout: Layout) -> bool:
         return bool(faults(layout, scene.canvas.safe) or unread(layout, scene.seconds))
@@ -169,13 +170,14 @@ def _best(
     made: list[tuple[float, SceneLayout, Scene, Layout]] = []
     for choice, view in tries:
         if layout := choice(view):
-            cost = cost_of(choice, layout)
-            if cost < _GOOD_ENOUGH and not fails(layout):
-                return choice, view, layout
-            made.append((cost, choice, view, layout))
+            made.append((cost_of(choice, layout), choice, view, layout))
+            made.sort(key=lambda one: one[0])
+            enough = (one for one in made if one[0] < _PATIENCE * len(made) and not fails(one[3]))
+            if found := next(enough, None):
+                return found[1:]
     if made:
-        # If none passes, the gate reports the first.
-        passing = (one for one in sorted(made, key=lambda one: one[0]) if not fails(one[3]))
+        # If none passes, the gate reports the cheapest.
+        passing = (one for one in made if not fails(one[3]))
         return next(passing, made[0])[1:]
     # The words have no letter that the fonts can draw.
     bare = scene.show(lambda _, region: [Element("decor", (), replace(region, bottom=region.top + 1))])

@@ -1,5 +1,6 @@
 """Sets the brand's mark, and an offer's price opposite it, above a scene's words."""
 
+import functools
 from dataclasses import replace
 
 from rs_factory.design import motion, plates, titles
@@ -34,6 +35,7 @@ def under_header(block: Block, logo: Picture | None, offer: VideoProduct | None,
     return with_header
 
 
+@functools.lru_cache(maxsize=16)
 def _mark(style: Style, logo: Picture | None, width: float) -> Element | None:
     """Set the logo, with the brand's name beside it if the logo is only an emblem."""
     emblem = plates.logo(style, logo, min(width, 380), _HEIGHT) if logo else None

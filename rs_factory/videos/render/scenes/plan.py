@@ -4,6 +4,7 @@ import functools
 import re
 import zlib
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from rs_factory.design.photos import Picture
@@ -63,7 +64,8 @@ class Plan:
     @functools.cached_property
     def pictures(self) -> dict[MediaSource, Picture]:
         """Each source's picture, which for a clip is its first frame."""
-        return {source: self._picture_of(source) for source in self.sources}
+        with ThreadPoolExecutor(2) as pool:
+            return dict(zip(self.sources, pool.map(self._picture_of, self.sources), strict=True))
 
     def _picture_of(self, source: MediaSource) -> Picture:
         if source.clip is None:
@@ -114,5 +116,5 @@ def plan_video(
     scenes = [_with_its_topic(scene, product) for scene in scenes]
     # A variant opens on another picture than its source does.
     order = rotated(sources, take + product.variant)
-    castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged)
+    castings = cast(scenes, order, fps, staged=own.is_staged or base.is_staged, main=sources[0])
     return Plan(product, name, (own, base), fps, sources, scenes, castings, take, runner)
