@@ -51,7 +51,7 @@ def giant_word(canvas: Canvas, cutout: Picture, block: Block, pattern: Pattern =
     has_echoes = pattern == "plain" and box.width < run.ink.width * 0.75
     # It does not grow, which would hide more of the word.
     rising = product.moving(motion.shining(motion.slide(down=420), 0.9))
-    return staged(canvas, [*[sinking] * has_echoes, *division.words, rising], box, pattern)
+    return staged(canvas, [*([sinking] if has_echoes else []), *division.words, rising], box, pattern)
 
 
 def light_sweep(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:

@@ -23,7 +23,8 @@ LOOP_ENCODERS: dict[tuple[str, Content], tuple[str, str]] = {
 }
 # Much of a format's frame stands still, and a rate factor would spend bits on polishing it.
 FORMAT_ENCODERS = LOOP_ENCODERS | {
-    ("fast", "clip"): ("ultrafast", f"{_FAST}:qp=24:ipratio=2"),
+    # CABAC would make the file a fifth smaller, for a seventh more work to encode and check it.
+    ("fast", "clip"): ("ultrafast", f"{_CLEAN}:qp=24:ipratio=2"),
     # Long runs of B-frames save about what CABAC would, and without it a file is quicker to encode and to check.
     ("fast", "still"): (
         "ultrafast",
