@@ -94,7 +94,7 @@ def _start_worker(shop: Shop, core: int, environment: dict[str, str]) -> Command
     ours = os.sched_getaffinity(0)
     os.sched_setaffinity(0, [core])
     try:
-        return Command(machine, "worker", "--steps", _STEPS_AT_ONCE, env=environment)
+        return Command(machine, "worker", "--slots", _STEPS_AT_ONCE, env=environment)
     finally:
         os.sched_setaffinity(0, ours)
 

@@ -32,7 +32,7 @@ services:
 
   worker:
     <<: *factory
-    command: [worker, --steps, "${STEPS:-${SLOTS:-4}}"]
+    command: [worker, --slots, "${SLOTS:-4}"]
 
   postgres:
     image: postgres:15

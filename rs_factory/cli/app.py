@@ -325,10 +325,10 @@ def move(home: Home = None) -> None:
 
 @app.command()
 def worker(
-    steps: Annotated[int, typer.Option("--steps", "--slots", min=1, help="How many to take at once.")] = 4,
+    slots: Annotated[int, typer.Option(min=1, help="Steps that this machine takes at once.")] = 4,
     home: Home = None,
 ) -> None:
     """Take steps from the cluster's queue. Needs the cluster extra and settings."""
     from rs_factory.cli.worker import take_steps
 
-    take_steps(home, steps)
+    take_steps(home, slots)

@@ -70,7 +70,7 @@ def _chosen(section: sections.Script | sections.Voice | sections.Footage) -> Pro
 
 
 def _ffmpeg(settings: Settings) -> Provider:
-    # A cluster's cores are not known here; each worker's `--steps` bounds the renders.
+    # A cluster's cores are not known here; each worker's `--slots` bounds the renders.
     cores = settings.queue.max_active if settings.cluster.broker_url else os.cpu_count()
     return Provider("ffmpeg", "render", settings.video.concurrency or cores or 1)
 
