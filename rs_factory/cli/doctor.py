@@ -30,7 +30,7 @@ from rs_factory.media.logos import read_logo
 from rs_factory.media.probe import probe
 from rs_factory.planner.settings import read_plan
 from rs_factory.posting.destinations import account_checks
-from rs_factory.posting.results import recent_orders
+from rs_factory.posting.orders import recent_orders
 from rs_factory.posting.schedule.brand_rules import rules_of
 from rs_factory.posting.schedule.post_at import asks_for_no_post
 from rs_factory.services import apprise

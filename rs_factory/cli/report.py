@@ -9,8 +9,9 @@ from rs_factory.defs.build import build_definitions
 from rs_factory.defs.daily import REPORT_JOB, config_for
 from rs_factory.defs.pipelines import open_shop
 from rs_factory.errors import SetupError
+from rs_factory.execution.failures import step_failure
 from rs_factory.execution.instance import open_instance
-from rs_factory.execution.runs import execute_here, step_failure
+from rs_factory.execution.runs import execute_here
 
 
 def write_report(home_option: Path | None, day: date | None) -> int:

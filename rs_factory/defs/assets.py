@@ -18,7 +18,7 @@ from rs_factory.engine.reconcile.wording import NOT_DELIVERED
 from rs_factory.engine.steps import FileRole, Gate, Step, Summary
 from rs_factory.engine.takes import fingerprint
 from rs_factory.engine.work import Work
-from rs_factory.execution.runs import as_dagster_failure
+from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.media.images import small_jpeg
 from rs_factory.values import Value
 

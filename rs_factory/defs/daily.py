@@ -13,9 +13,9 @@ from rs_factory.defs.pipelines import open_shop
 from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Pipeline, Shop
 from rs_factory.errors import SetupError
-from rs_factory.execution.runs import as_dagster_failure
+from rs_factory.execution.failures import as_dagster_failure
+from rs_factory.posting.orders import count_orders, orders_by_code
 from rs_factory.posting.post_log import PostLog
-from rs_factory.posting.results import count_orders, orders_by_code
 from rs_factory.report.daily import publish
 from rs_factory.report.day import gather_day
 from rs_factory.settings import Settings

@@ -14,7 +14,8 @@ from rs_factory.engine.delivery import address_of
 from rs_factory.engine.factory import Factory, Pipeline, Shop
 from rs_factory.errors import FactoryError
 from rs_factory.execution.executor import heartbeat
-from rs_factory.execution.runs import DagsterRuns, as_dagster_failure
+from rs_factory.execution.failures import as_dagster_failure
+from rs_factory.execution.runs import DagsterRuns
 from rs_factory.posting.post_log import PostLog
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import GIVEN_UP, PostRecord

@@ -129,7 +129,7 @@ def _lit(image: Image.Image, gain: float) -> Image.Image:
 
 def _bar(lines: NDArray[np.int16]) -> float:
     """Return the share of the lines that are of one colour, if they end on a straight edge."""
-    unlike = (np.abs(lines - np.median(lines[0], axis=0)).max(axis=2) > 28).mean(axis=1)
+    unlike = (np.abs(lines - np.median(lines[0], axis=0)).max(axis=2) > 12).mean(axis=1)
     end = int((unlike > 0.1).argmax())
     return (end + 3) / len(lines) if 0 < end < len(lines) / 3 and unlike[end:][:4].max() > 0.8 else 0
 

@@ -82,7 +82,7 @@ def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
         return None
     region, solid = division.product, cutout.box
     fits = min(region.width / solid.width, region.height / solid.height)
-    zoom = min(region.height * 1.6 / solid.height, region.width * 1.35 / solid.width, crops.SHARP)
+    zoom = min(region.height * 1.6 / solid.height, region.width * 1.05 / solid.width, crops.SHARP)
     if zoom < fits * 1.25 or solid.height * zoom < region.height * 1.12:
         return None
     box = Box.centred(region.middle, 0, solid.width * zoom, solid.height * zoom)

@@ -26,7 +26,6 @@ from rs_factory.polling import wait_for
 _CLUSTER_MODULES = (
     *STEP_MODULES,
     "rs_factory.execution.remote_step",
-    "rs_factory.execution.remote_step",
     "rs_factory.services.google.drive",
     "rs_factory.services.google.bucket",
 )

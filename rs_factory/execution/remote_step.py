@@ -23,7 +23,7 @@ from rs_factory.execution.dagster_compat import (
     init_gcs_log_manager,
     reuse_event_connection,
 )
-from rs_factory.execution.runs import as_dagster_failure
+from rs_factory.execution.failures import as_dagster_failure
 from rs_factory.execution.step_messages import Answer
 from rs_factory.services.google.bucket import BucketFiles
 from rs_factory.settings import Settings, load_settings

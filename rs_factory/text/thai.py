@@ -61,10 +61,8 @@ def split(run: str, own_words: Collection[str] = ()) -> list[str]:
     if not known:
         return [run]
     found: list[str] = []
-    words = newmm.segment(run, Trie(known), safe_mode=True)
-    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
-        ends_a_word = _is_shred(word) and not _starts_the_next(word, after)
-        if found and (ends_a_word or _starts_the_next(before, word)):
+    for word in newmm.segment(run, Trie(known), safe_mode=True):
+        if found and _is_shred(word):
             found[-1] += word
         else:
             found.append(word)
@@ -86,9 +84,14 @@ def could_part_elsewhere(word: str, following: str) -> bool:
     return any(end + start in known for end in ends for start in starts)
 
 
-def _starts_the_next(word: str, following: str) -> bool:
-    """Return whether this is a lone letter that makes a loanword's first sound with the next: ค|ริกเก็ต."""
-    return len(word) == 1 and bool(_FIRST_SOUND.match(word + following))
+def with_whole_loanwords(words: list[str]) -> list[str]:
+    """Move a stray letter to the next word if the two make a loanword's first sound: ถ้วยค|ริก becomes ถ้วย|คริก."""
+    known, found = _dictionary(), words[:1]
+    for word in words[1:]:
+        rest, letter = found[-1][:-1], found[-1][-1]
+        is_stray = found[-1] not in known and rest in known and _FIRST_SOUND.match(letter + word)
+        found[-1:] = [rest, letter + word] if is_stray else [found[-1], word]
+    return found
 
 
 def _is_shred(word: str) -> bool:

@@ -67,5 +67,5 @@ def _edges(line: str, found: list[Reading], brand: Brand) -> list[int]:
 
 def _thai_breaks(line: str, own_words: list[str]) -> Iterator[int]:
     for run in thai.RUN.finditer(line):
-        sizes = map(len, thai.split(run[0], own_words)[:-1])
+        sizes = map(len, thai.with_whole_loanwords(thai.split(run[0], own_words))[:-1])
         yield from (run.start() + offset for offset in accumulate(sizes))

@@ -28,3 +28,7 @@ def test_a_number_is_the_same_however_it_is_written(text, expected):
 @given(st.integers(2, 9_999_999), st.sampled_from(["th", "en"]))
 def test_a_number_spelled_out_is_read_back(number, language):
     assert numbers(num2words(number, lang=language).replace(",", "")) == {number}
+
+
+def test_a_loanwords_last_letter_does_not_hide_the_number_after_it():
+    assert numbers("กางเกงยีนสเก้าร้อยบาท") == numbers("900 บาท")

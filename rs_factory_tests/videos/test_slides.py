@@ -181,3 +181,9 @@ def test_a_tall_photo_stands_beside_the_list_and_the_price_table(draw, monkeypat
     draw(cells | {"hook": "Who won?"}, [3])
     heights = [max(one.box.height for one in slide.elements if one.kind == "product") for slide in drawn[1:3]]
     assert min(heights) > 1000
+
+
+def test_a_latin_condition_in_a_thai_list_stays_with_its_claim(draw):
+    script = "ถ้วยนี้ของใคร\nสลักชื่อฟรี, ฐานไม้จริง, min order 10\nทักมาได้เลย"
+    _, words = draw({"format": "carousel", "product": "ถ้วยแชมป์", "script": script})
+    assert any(squeezed("สลักชื่อฟรี") in slide and "minorder10" in slide for slide in words)

@@ -55,10 +55,10 @@ def key_fault(photo: Photo, outline: Mask) -> str | None:
     return None
 
 
-def hue_fault(photo: Photo, outline: Mask) -> str | None:
+def hue_fault(photo: Photo, outline: Mask, most: float) -> str | None:
     """Refuse an edge of the backdrop's hue, since where it catches the light the key bites into it."""
     is_near = abs(photo.far_backdrop[..., 0] - photo.lab[..., 0]) < 25
-    is_alike = (has_the_hue(photo.lab, photo.far_backdrop) & is_near)[_just_inside(outline)].mean() > 0.04
+    is_alike = (has_the_hue(photo.lab, photo.far_backdrop) & is_near)[_just_inside(outline)].mean() > most
     return "its edge has the backdrop's hue" if is_alike else None
 
 

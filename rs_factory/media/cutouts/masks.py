@@ -54,7 +54,7 @@ def _keyed(photo: Photo, segment: Segment | None) -> Mask | str:
         _log.info("Not keyed: %s", fault)
         return _segmented(photo, segment)
     # No model is asked, or a row that fal serves would buy what it once had free.
-    if fault := hue_fault(photo, keyed.outline):
+    if fault := hue_fault(photo, keyed.outline, 0.1):
         return fault
     alpha = None
     if keyed.doubts.sum() > keyed.outline.sum() * 0.001:
@@ -62,7 +62,10 @@ def _keyed(photo: Photo, segment: Segment | None) -> Mask | str:
             return "it may have gaps"
         alpha = resized(segment(photo.picture), photo.size)
     mask = settled(photo, keyed, alpha)
-    return "it may have gaps" if mask is None else inside_fault(photo, mask) or mask
+    if mask is None:
+        return "it may have gaps"
+    # The stricter test comes last, so that it does not change which of a row's photos go to a paid model.
+    return inside_fault(photo, mask) or hue_fault(photo, keyed.outline, 0.04) or mask
 
 
 def _segmented(photo: Photo, segment: Segment | None) -> Mask | str:

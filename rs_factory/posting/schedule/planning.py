@@ -16,10 +16,11 @@ from rs_factory.engine.sources import typed_ids
 from rs_factory.engine.takes import fingerprint
 from rs_factory.posting import wording
 from rs_factory.posting.channels import Channel, times_for
+from rs_factory.posting.orders import show_orders
 from rs_factory.posting.post_log import UNSETTLED, PostChanges, PostLog
 from rs_factory.posting.publish.publish_once import State
 from rs_factory.posting.records import LATE_SECONDS, PostRecord, Request, RowPosts
-from rs_factory.posting.results import known_sum, show_orders
+from rs_factory.posting.results import known_sum
 from rs_factory.posting.schedule import status_cell
 from rs_factory.posting.schedule.brand_rules import BrandRules, rules_of
 from rs_factory.posting.schedule.requests import has_copied_now, is_first_run, read_request

@@ -100,9 +100,13 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
         spare = next((one for one in others if one.shows_all), deck.lead)
         others = [one for one in others if one is not spare]
         yield _list(deck, part, spare, number)
-    for number, photo in enumerate(others):
-        says, named, *_ = _spotlight(deck, Line(deck.name), photo, number)
-        yield Draft(says, chain([layouts.wordless(deck.canvas, photo)], named))
+    while others:
+        photo, *others = others
+        says, named, *_ = _spotlight(deck, Line(deck.name), photo, len(others))
+        # A wide photo would leave half of its slide empty, so it shares it with the next or with the first.
+        pair = layouts.paired(deck.canvas, photo, (*others, deck.lead)[0])
+        others = others[1:] if pair else others
+        yield Draft(says, chain([pair or layouts.wordless(deck.canvas, photo)], named))
 
 
 def _sign_off(deck: Deck) -> list[Line]:

@@ -51,6 +51,21 @@ def wordless(canvas: Canvas, picture: Picture) -> Layout | None:
     return photo_alone(canvas, picture) or (staged(canvas, shown, canvas.frame, "plain") if shown else None)
 
 
+def paired(canvas: Canvas, wide: Picture, other: Picture) -> Layout | None:
+    """Fill the slide with a photo that is too wide to fill it alone, and another."""
+    window = canvas.frame.grown(-40)
+    if (
+        wide.transparent
+        or other.transparent
+        or wide.size[0] < wide.size[1] * 1.3
+        or photo_alone(canvas, wide)
+    ):
+        return None
+    shown = collages.collage(window, [wide, other])
+    is_full = shown and Box.around(one.box for one in shown).holds(window)
+    return staged(canvas, shown, canvas.frame, "plain") if is_full else None
+
+
 def beside(
     canvas: Canvas,
     picture: Picture,

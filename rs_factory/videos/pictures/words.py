@@ -50,7 +50,9 @@ class Words:
             if each.role in ("offer", "call"):
                 (terms if each.role == "offer" else calls).append(without_full_stop(line))
             else:
-                listed = [Line(phrase) for phrase in listed_phrases(line) if not phrase.isascii()]
+                # A Thai line runs its points together. A Latin phrase in it may be a condition of the rest.
+                phrases = listed_phrases(line)
+                listed = [] if any(map(str.isascii, phrases)) else list(map(Line, phrases))
                 points[each.item] += listed or [Line(without_full_stop(line), each.headline)]
         button = next((each.headline for _, each in rest if each.role == "call"), "")
         return cls(Line(without_full_stop(hook), cue.headline), points, terms, button, calls)

@@ -48,9 +48,7 @@ def openings(phrasing: Phrasing, description: Sequence[str], facts: Sequence[str
     product = phrasing.product
     if found := _offers(phrasing):
         return _in_turn([found], seed(product))
-    # The shop's own sentence about the price would have to give way.
-    prices = () if any(says_the_price(one, product) for one in description) else wording.PRICE_OPENINGS
-    questions = (*wording.QUESTIONS, *prices, *(wording.WHY_QUESTIONS if description else ()))
+    questions = (*wording.QUESTIONS, *(wording.WHY_QUESTIONS if description else ()))
     free = [fact for fact in facts if re.search(r"(?i)\bfree\b|ฟรี", fact)]
     kinds = [
         _filled(map(wording.Opening, occasion_openings([phrasing.name, *description])), phrasing),

@@ -32,7 +32,6 @@ class Phrasing:
             "the_name": _with_article(name),
             "brand": clean(product.brand.name),
             "price": amount,
-            "round_price": "" if re.search(r"\d ?[-–.] ?\D?\d", amount) else amount,
             "old_price": price.shown_old(language),
             "saving": self.saving,
             "percent": percent if price.saves_alike() else "",

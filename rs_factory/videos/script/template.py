@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rs_factory.catalogue import products, testimonials
+from rs_factory.catalogue.claim_words import subject_words
 from rs_factory.catalogue.heights import comes_in_sizes
 from rs_factory.engine.takes import Takes
 from rs_factory.errors import Text
 from rs_factory.sheet.cells import key, picture_format
 from rs_factory.text import clean, numbers
-from rs_factory.text.headlines import headline, is_qualified, is_warning, width
+from rs_factory.text.headlines import headline, is_an_offer, is_qualified, is_warning, width
 from rs_factory.text.months import day_and_month
 from rs_factory.text.names import LONGEST_NAME, short_name
 from rs_factory.upgrades.first_template import FirstTemplate
@@ -53,6 +54,7 @@ _BRIEF_SECONDS = 12
 _SECONDS_AN_OPTION = 3
 # The most sentences of its description that a video of one photo says.
 _OF_ONE_PHOTO = 2
+_LINKING_STEMS = {"the", "and", "with", "for", "from", "your", "our", "และ", "ด้วย", "สำหรับ"}
 # As in "35, 42 and 50 cm", which tells what the price's sizes are.
 _LISTS_SIZES = re.compile(r"\d (?:and|และ) \d")
 _CAPTION, _QUOTE = Cue(role="feature"), Cue(role="quote")
@@ -88,6 +90,15 @@ def _is_first_templates(script: Script, product: VideoProduct, take: int) -> boo
 
 def _tells_of_prices(product: VideoProduct) -> bool:
     return product.format == "prices" and len(product.price.rows(product.language)) > 1
+
+
+def _may_limit(dropped: list[str], description: list[str], product: VideoProduct) -> bool:
+    """Return whether leaving out some sentences could leave the others promising too much."""
+    kept = [one for one in description if one not in dropped]
+    topics = subject_words(" ".join(kept)) - subject_words(product.name) - _LINKING_STEMS
+    return any(is_qualified(one) or is_warning(one) or is_an_offer(one) for one in description) or any(
+        numbers(one) or subject_words(one) & topics for one in dropped
+    )
 
 
 def _says_a_notice(script: Script, product: VideoProduct) -> bool:
@@ -250,14 +261,12 @@ class _ScriptBuilder:
         if product.price.kind == "sizes":
             description[1:] = sorted(description[1:], key=lambda one: not _LISTS_SIZES.search(one))
         facts = [fact for fact in self.facts if fact not in said and fact not in description]
-        is_short = self._has_one_view() and not any(
-            is_qualified(one) or is_warning(one) for one in description
-        )
+        # A line that names the product takes the place of the brand's.
+        is_named_apart = len(said) > 1 and not name_under(said[0], product)
+        kept = _OF_ONE_PHOTO - (said[0] in self.description and is_named_apart)
+        is_short = self._has_one_view() and not _may_limit(description[kept:], self.description, product)
         if is_short:
-            # A line that names the product takes the place of the brand's.
-            is_named_apart = len(said) > 1 and not name_under(said[0], product)
-            description = description[: _OF_ONE_PHOTO - (said[0] in self.description and is_named_apart)]
-            facts = [] if is_named_apart and description else facts
+            description, facts = description[:kept], [] if is_named_apart and description else facts
         # The product comes first, but one fact of the brand's comes before its fourth sentence.
         told = self._take_while_time(description[:3]) or self._take_while_time(
             as_sentence(headline(one)) for one in description[:1]

@@ -35,11 +35,6 @@ WIDE_OFFER_OPENINGS = (
 NAMELESS_OFFER_OPENINGS = (Opening(Text("On sale now.", "ลดราคาแล้ว")),)
 PRICE_UNTIL = Opening(Text("{price} until {date}.", "{price} ถึง {date}นี้"))
 DEADLINE_OPENINGS = (PRICE_UNTIL, Opening(Text("This offer ends {date}.", "โปรนี้ถึง {date}เท่านั้น")))
-PRICE_OPENINGS = (
-    Opening(Text("What does {round_price} get you?", "งบ {round_price} ได้แบบนี้เลย")),
-    Opening(Text("This, for {round_price}.", "แบบนี้ แค่ {round_price}")),
-    Opening(Text("Got {round_price}? Look at this.", "มี {round_price} ก็เป็นเจ้าของได้")),
-)
 QUESTIONS = (
     Opening(Text("Have you seen {the_name}?", "กำลังหา{name}อยู่ไหม")),
     Opening(Text("Could this be the one?", "ใช่แบบที่ตามหาอยู่ไหม")),
@@ -55,7 +50,6 @@ SHOUTS = tuple(
         ("Like the look?", "แบบนี้ชอบไหม"),
         ("Today's pick.", "ชิ้นเด่นวันนี้"),
         ("Wait, look!", "หยุดดูก่อน!"),
-        ("Yes or no?", "ผ่านไหม แบบนี้"),
         ("See for yourself.", "ดูให้เห็นกับตา"),
     )
 )

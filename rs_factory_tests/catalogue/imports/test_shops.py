@@ -12,7 +12,8 @@ from rs_factory.engine import live_shop
 from rs_factory.engine.factory import Shop
 from rs_factory.engine.freshness import out_of_date
 from rs_factory.engine.ledger.records import Changes, Record
-from rs_factory.posting.results import count_orders, results_by_row
+from rs_factory.posting.orders import count_orders
+from rs_factory.posting.results import results_by_row
 from rs_factory.values import Status
 from rs_factory_tests.acceptance.terminal import typed
 from rs_factory_tests.catalogue.imports.exports import save

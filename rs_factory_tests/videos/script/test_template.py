@@ -316,7 +316,7 @@ def said_of(script, sentences):
 
 @pytest.mark.parametrize("take", range(1, 5))
 def test_a_video_of_one_photo_says_less_unless_its_length_is_set(write, tmp_path, take):
-    sentences = ["It shines like a mirror.", "It stands on walnut.", "It weighs two kilos."]
+    sentences = ["It shines like a mirror.", "It stands on walnut.", "It feels heavy."]
     row = {"description": " ".join(sentences), "price": "450 baht", "take": take}
     one, two = (tmp_path / "a.jpg",), (tmp_path / "a.jpg", tmp_path / "b.jpg")
     assert said_of(write(photos=one, **row), sentences) == sentences[:2]
@@ -324,6 +324,16 @@ def test_a_video_of_one_photo_says_less_unless_its_length_is_set(write, tmp_path
     assert said_of(write(photos=one, video_seconds=30, **row), sentences) == sentences
 
 
-def test_a_video_of_one_photo_keeps_a_condition_in_its_third_sentence(write, tmp_path):
-    description = "It shines like a mirror. It stands on walnut. The lamp is not included."
-    assert "not included" in write(description=description, photos=(tmp_path / "a.jpg",)).text
+@pytest.mark.parametrize(
+    ("claim", "limit"),
+    [
+        ("It stands beside a lamp.", "The lamp is not included."),
+        ("We engrave your name free.", "Order ten or more to qualify."),
+        ("Free delivery nationwide.", "Applies to members of our club."),
+        ("Comes in a wooden gift box.", "The box costs a little more."),
+        ("Stands on a marble base.", "The marble is imitation, made of resin."),
+    ],
+)
+def test_a_video_of_one_photo_keeps_a_third_sentence_that_may_limit_the_second(write, tmp_path, claim, limit):
+    description = f"It shines like a mirror. {claim} {limit}"
+    assert limit in write(description=description, photos=(tmp_path / "a.jpg",)).text

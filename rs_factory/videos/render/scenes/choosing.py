@@ -194,7 +194,7 @@ def _likeness(one: Layout, other: Layout) -> float:
     if len(first) > 1 and not a.picture.transparent:
         # Collages look alike, whatever the order of their cells.
         is_alike = one.backdrop.pattern == other.backdrop.pattern and abs(a.box.top - b.box.top) < 500
-        return is_alike * (1 if a.picture is b.picture else 0.4)
+        return is_alike * (1 if a.picture is b.picture or len(first) == len(second) == 2 else 0.4)
     if a.picture is not b.picture or a.picture.filmed:
         return 0
     views = (each.view.intersection(each.picture.box) for each in (a, b))

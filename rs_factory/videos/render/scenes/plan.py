@@ -28,8 +28,9 @@ from rs_factory.videos.values import Cue, VideoProduct, Voiceover
 
 # What a product is good for is true of any part of it.
 _OF_A_USE = re.compile(
-    r"(?i)^(?:(?:perfect|great|ideal|good|lovely|just right|made) (?:for|as)|order|pre-?order)\b|\bgifts?\b"
-    r"|^(?:เหมาะ|สั่ง|พรีออเดอร์|ส่ง)|ของขวัญ|ของฝาก"
+    r"(?i)^(?:(?:perfect|great|ideal|good|lovely|just right|made) (?:for|as)|order|pre-?order)\b"
+    r"|\bgifts?\b(?! box| set)|\bto order\b"
+    r"|^(?:เหมาะ|สั่ง|พรีออเดอร์|ส่ง)|ของขวัญ|ของฝาก|ตามออร์?เดอร์|ตามสั่ง"
 )
 
 

@@ -101,9 +101,8 @@ def lens(scene: Scene) -> Layout | None:
     lowest = max(picture.details, key=lambda point: point[1])
     if timed.is_about_the_base and lowest[1] > picture.box.top + picture.box.height * 0.7:
         return showpieces.lens(level.canvas, picture, level.words("colour"), picture.details.index(lowest))
-    is_apt = (
-        _may_lose_a_part(scene) or timed.is_the_name or timed.role == "hook" or _OF_CRAFT.search(timed.text)
-    )
+    is_apt = _may_lose_a_part(scene) or timed.is_the_name or _OF_CRAFT.search(timed.text)
+    is_apt = bool(timed.name or timed.is_the_name) if timed.role == "hook" else is_apt
     # In a photo, the best detail may be a prop, or half a face.
     if not (is_apt and scene.cutout):
         return None

@@ -1,14 +1,19 @@
 """What is shown when."""
 
 import itertools
+from dataclasses import replace
 
 import pytest
 
+from rs_factory.errors import Text
+from rs_factory.media.probe import probe
 from rs_factory.values import Contacts
+from rs_factory.videos.render.ffmpeg import Ffmpeg
 from rs_factory.videos.render.scenes.timing import scenes_for
+from rs_factory.videos.render.sources import MediaSource
 from rs_factory.videos.values import Cue, Voiceover, Word
-from rs_factory_tests.media.making import trophy
-from rs_factory_tests.support import make_brand
+from rs_factory_tests.media.making import synthesize, trophy
+from rs_factory_tests.support import make_brand, make_settings
 from rs_factory_tests.videos.render.scenes.plans import CUP, LINES, edit_of, elements
 
 LONG = "It stands on a solid walnut base, with a plate for the winner's name."
@@ -112,3 +117,14 @@ def test_every_photo_is_seen_and_a_new_take_opens_on_another(plans):
     shown = {one.window.picture for view in edit_of(plan).views for one in elements(view, "product")}
     assert shown == set(plan.pictures.values())
     assert (first[0].source, second[0].source) == (sources[0], sources[1])
+
+
+def test_each_clip_is_laid_out_from_its_own_first_frame(plans, tmp_path):
+    files = [
+        synthesize(f"color={hue}:s=180x320:d=1", tmp_path / f"{hue}.mp4") for hue in ("red", "lime", "blue")
+    ]
+    label = Text("", "")
+    plan = plans.plan(sources=[MediaSource(file, label, probe(file, label, want="clip")) for file in files])
+    for _ in range(5):
+        pictures = replace(plan, runner=Ffmpeg(make_settings(tmp_path), tmp_path)).pictures.values()
+        assert [picture.colour.index(max(picture.colour)) for picture in pictures] == [0, 1, 2]
