@@ -169,7 +169,7 @@ def macro(picture: Picture, window: Box, beside: float = 0) -> Crop | None:
     zoom = min(max(fits * _MACRO, least * 1.05), SOFT)
     view = Box.centred(*picture.core, window.width / zoom, window.height / zoom)
     # What stands upright has its head at the top.
-    if box.height > box.width * 1.25 and view.top - box.top < view.height * 0.6:
+    if box.height > box.width * 1.4 and view.top - box.top < view.height * 0.6:
         view = view.moved(0, min(box.top - view.top, 0))
     # Writing is enlarged only as far as leaves its lines whole.
     if lines := [line for line in picture.lettering if line.overlaps(view)]:

@@ -27,56 +27,57 @@ def photo(crop: Crop, window: Box, region: Box, *, close: bool) -> Element:
 
 
 def with_panel(
-    canvas: Canvas,
-    picture: Picture,
-    side: Side,
-    region: Box,
-    *,
-    close: int | None = None,
+    canvas: Canvas, picture: Picture, side: Side, region: Box, *, close: int | None = None
 ) -> list[Element]:
     """Return a photo and the panel that ends it on `side`, or nothing if the photo cannot meet one."""
-    inward, far = 1 if side in ("top", "left") else -1, OPPOSITE[side]
+    inward = 1 if side in ("top", "left") else -1
     edge = getattr(region, side) + inward * 12
-    may_be_a_band = side == "top" and canvas.safe.shape is Shape.TALL
+    window = replace(canvas.frame, **{side: edge})
     # A slanted edge hides more of the photo, which may have too little around its product for that.
     for lean in (SEAM + 16 * abs(canvas.style.theme.tilt), SEAM):
-        window = replace(canvas.frame, **{side: edge})
         clear = replace(region, **{side: edge + inward * (lean + 20)})
-        if close is not None:
-            part = crops.close(picture, clear, window, side, close)
-            # The panel grows to meet a photo whose product is at its very edge.
-            meets = (
-                replace(window, **{side: getattr(part.photo.intersection(window), side)}) if part else window
+        if close is None:
+            found = _whole(canvas, crops.whole(picture, clear, window), side, window, clear, lean)
+        else:
+            found = _close(
+                canvas, crops.close(picture, clear, window, side, close), side, window, clear, lean
             )
-            if part and part.covers(meets) and (meets == window or lean == SEAM):
-                return [photo(part, meets, clear, close=True), panel(canvas, side, meets, lean)]
-            continue
-        crop = crops.whole(picture, clear, window)
-        seen = crop.photo.intersection(window)
-        before = (getattr(seen, side) - edge) * inward
-        after = (getattr(window, far) - getattr(seen, far)) * inward
-        # A photo that is a little short lets the panel grow. A shorter one would sink under the apps' captions.
-        is_a_band = may_be_a_band and before + after > _MOST_GROWN
-        crop = crop.toward(side, min(before, _FOOT - after) if is_a_band else -after)
-        seen = crop.photo.intersection(window)
-        headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
-        strip = replace(window, **{one: getattr(seen, one) for one in (side, far)})
-        spans = crop.covers(strip) or (
-            may_be_a_band
-            and not picture.filmed
-            and scrims.can_extend(crop, canvas.frame, None, sideways=True)
-        )
-        is_large = seen.height > seen.width * 0.4 if is_a_band else before + after < SLIVER * 1.4
-        if spans and is_large and (picture.filmed or headroom > 6 or lean == SEAM):
-            sides = [] if crop.covers(strip) else [scrims.extension(crop, canvas.frame)]
-            foot = [panel(canvas, far, strip)] if is_a_band else []
-            return [
-                photo(crop, seen, clear, close=False),
-                *sides,
-                panel(canvas, side, strip, lean),
-                *foot,
-            ]
+        if found:
+            return found
     return []
+
+
+def _close(
+    canvas: Canvas, crop: Crop | None, side: Side, window: Box, clear: Box, lean: float
+) -> list[Element]:
+    # The panel grows to meet a photo whose product is at its very edge.
+    meets = replace(window, **{side: getattr(crop.photo.intersection(window), side)}) if crop else window
+    if not crop or not crop.covers(meets) or (meets != window and lean != SEAM):
+        return []
+    return [photo(crop, meets, clear, close=True), panel(canvas, side, meets, lean)]
+
+
+def _whole(canvas: Canvas, crop: Crop, side: Side, window: Box, clear: Box, lean: float) -> list[Element]:
+    inward, far, is_filmed = 1 if side in ("top", "left") else -1, OPPOSITE[side], crop.picture.filmed
+    may_be_a_band = side == "top" and canvas.safe.shape is Shape.TALL
+    seen = crop.photo.intersection(window)
+    before = (getattr(seen, side) - getattr(window, side)) * inward
+    after = (getattr(window, far) - getattr(seen, far)) * inward
+    # A photo that is a little short lets the panel grow. A shorter one would sink under the apps' captions.
+    is_a_band = may_be_a_band and before + after > _MOST_GROWN
+    crop = crop.toward(side, min(before, _FOOT - after) if is_a_band else -after)
+    seen = crop.photo.intersection(window)
+    headroom = (getattr(crop.product, side) - getattr(seen, side)) * inward - lean
+    strip = replace(window, **{one: getattr(seen, one) for one in (side, far)})
+    spans = crop.covers(strip) or (
+        may_be_a_band and not is_filmed and scrims.can_extend(crop, canvas.frame, None, sideways=True)
+    )
+    is_large = seen.height > seen.width * 0.4 if is_a_band else before + after < SLIVER * 1.4
+    if not (spans and is_large and (is_filmed or headroom > 6 or lean == SEAM)):
+        return []
+    sides = [] if crop.covers(strip) else [scrims.extension(crop, canvas.frame)]
+    foot = [panel(canvas, far, strip)] if is_a_band else []
+    return [photo(crop, seen, clear, close=False), *sides, panel(canvas, side, strip, lean), *foot]
 
 
 def panel(canvas: Canvas, side: Side, window: Box, lean: float = SEAM) -> Element:

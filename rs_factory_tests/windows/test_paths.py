@@ -16,7 +16,7 @@ def test_windows_can_hold_every_file_of_a_paid_row(quick_shop, state_directory, 
     quick_shop.use_elevenlabs()
     quick_shop.add(row_id, product="Golden cup " * 25)
     quick_shop.works.run()
-    assert quick_shop.row(row_id)["status"] == "done"
+    assert quick_shop.row(row_id)["status"] == "done", quick_shop.row(row_id)["error_message"]
     for root in (quick_shop.home, state_directory):
         paths = [path.relative_to(root) for path in root.rglob("*")]
         assert [path for path in paths if any(map(WINDOWS_DEVICE.match, path.parts))] == []

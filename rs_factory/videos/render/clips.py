@@ -16,7 +16,7 @@ _HDR_TRANSFERS = {16: "smpte2084", 18: "arib-std-b67"}
 
 def poster(source: MediaSource, longest_side: float, runner: Ffmpeg) -> Image.Image:
     """Return the first frame of a clip that is not dark."""
-    clip, file = source.clip, runner.folder / f"poster-{uuid.uuid4().hex}.ppm"
+    clip, file = source.clip, runner.folder / f"poster-{uuid.uuid4().hex[:8]}.ppm"
     assert clip is not None
     shrink = min(longest_side / max(clip.width, clip.height), 1)
     size = round(clip.width * shrink / 2 + 0.5) * 2, round(clip.height * shrink / 2 + 0.5) * 2

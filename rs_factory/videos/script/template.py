@@ -264,9 +264,9 @@ class _ScriptBuilder:
         # A line that names the product takes the place of the brand's.
         is_named_apart = len(said) > 1 and not name_under(said[0], product)
         kept = _OF_ONE_PHOTO - (said[0] in self.description and is_named_apart)
-        is_short = self._has_one_view() and not _may_limit(description[kept:], self.description, product)
-        if is_short:
-            description, facts = description[:kept], [] if is_named_apart and description else facts
+        may_shorten = bool(description) and self._has_one_view()
+        if is_short := may_shorten and not _may_limit(description[kept:], self.description, product):
+            description, facts = description[:kept], [] if is_named_apart else facts
         # The product comes first, but one fact of the brand's comes before its fourth sentence.
         told = self._take_while_time(description[:3]) or self._take_while_time(
             as_sentence(headline(one)) for one in description[:1]
