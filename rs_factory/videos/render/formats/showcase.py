@@ -21,7 +21,7 @@ def hero(scene: Scene) -> Layout | None:
 
 FORMAT = Format(
     layouts={
-        "hook": (reel.priced, giant_word, beside, giant_word, hero, beside, pedestal, burst),
+        "hook": (reel.priced, giant_word, beside, burst, hero, giant_word, beside, pedestal, burst),
         "feature": (light_sweep, lens, giant_word, macro, pedestal),
         "call": (hero, burst, pedestal),
     },
