@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rs_factory.design import crops, motion, outlines
 from rs_factory.design.cards import split
@@ -15,10 +16,11 @@ Cell = tuple[Crop, Box]
 _GAP = 20
 # The shares of a window that its first cell may take.
 _SHARES = tuple(0.25 + 0.025 * step for step in range(19))
-# The shares of its window's width and height that a collage takes. Photos that are all product fit few shapes.
-_SIZES = (1, 1), (1, 0.86), (1, 0.72), (1, 0.58)
+# The shares of its window's height that a collage may take. Photos that are all product fit few shapes.
+_HEIGHTS = 1, 0.86, 0.72, 0.58
 # A cell that is smaller, or longer for its width, shows too little to recognise.
 _LEAST_SIDE, _LONGEST = 300, 2.5
+# A product that is this many times wider than high is a strip.
 _STRIP = 1.9
 
 
@@ -29,9 +31,8 @@ def collage(window: Box, photos: Sequence[Picture], *, mirrored: bool = False) -
     """
     if len(photos) == 1 and photos[0].box.width < photos[0].box.height * _STRIP:
         return []
-    for across, down in _SIZES:
-        part = Box.centred(window.middle, 0, window.width * across, window.height * down)
-        divisions = _divisions(part.moved(0, window.top - part.top), mirrored=mirrored)
+    for share in _HEIGHTS:
+        divisions = _divisions(replace(window, bottom=window.top + window.height * share), mirrored=mirrored)
         ways = (_cells(boxes, photos) for boxes in divisions if len(boxes) <= max(len(photos), 2))
         if best := max(filter(None, ways), key=_worth, default=None):
             return elements(best, 30)
@@ -78,12 +79,8 @@ def _cells(boxes: Sequence[Box], photos: Sequence[Picture]) -> list[Cell]:
     """Fill a box with each photo, and one more with the first photo's macro. Return nothing if one stays empty."""
     cells: list[Cell] = []
     # Most divisions fail on the shape of their first box, which is quick to tell.
-    (width, height), product, aspect = (
-        photos[0].size,
-        photos[0].box.zoomed(0.95),
-        boxes[0].width / boxes[0].height,
-    )
-    if not product.width / height <= aspect <= width / product.height:
+    (width, height), product = photos[0].size, photos[0].box.zoomed(0.95)
+    if not product.width / height <= boxes[0].width / boxes[0].height <= width / product.height:
         return []
     for box, photo in itertools.zip_longest(boxes, photos[: len(boxes)]):
         crop = crops.filling(photo, box) if photo else crops.macro(photos[0], box, cells[0][0].zoom)

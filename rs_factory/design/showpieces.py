@@ -8,7 +8,6 @@ from rs_factory.design.backdrops import Pattern
 from rs_factory.design.checks import hides_a_letter
 from rs_factory.design.colours import BLACK
 from rs_factory.design.compositions import staged
-from rs_factory.design.frames import framed
 from rs_factory.design.geometry import Box
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.motion import Pose
@@ -94,7 +93,7 @@ def macro(canvas: Canvas, cutout: Picture, block: Block) -> Layout | None:
 
 
 def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | None:
-    """Enlarge a detail in a circle, tied by a line to its place on the whole product, which is cut out or framed."""
+    """Enlarge a detail in a circle, tied by a line to its place on the whole cut-out."""
     if not (division := _beside_or_under(canvas, block)):
         return None
     region, (x, y) = division.product.grown(-30, -10), picture.details[turn % len(picture.details)]
@@ -105,27 +104,14 @@ def lens(canvas: Canvas, picture: Picture, block: Block, turn: int) -> Layout | 
     rest = replace(region, left=region.left + side * (0.72 if is_high else 1.02), bottom=region.bottom - 30)
     rest = replace(rest, top=region.top + side * 0.72 * is_high)
     if is_high and solid.width > solid.height * 1.3:
-        rest = replace(
-            rest, left=region.left + side * 0.3, top=circle.bottom + (30 if picture.transparent else -90)
-        )
-    *shadow, product = (products.cut_out if picture.transparent else framed)(canvas.style, picture, rest)
+        rest = replace(rest, left=region.left + side * 0.3, top=circle.bottom + 30)
+    *shadow, product = products.cut_out(canvas.style, picture, rest)
     body = product.parts[-1]
     assert isinstance(body, Bitmap)
     small = body.product
     scale = small.width / solid.width
     zoom = min(scale * 2.8, crops.SHARP * 1.15)
-    # Writing is enlarged only as far as leaves its lines whole.
-    if lines := [
-        one for one in picture.lettering if one.overlaps(Box.centred(x, y, side / zoom, side / zoom))
-    ]:
-        writing = Box.around(lines)
-        (x, y), zoom = writing.centre, min(zoom, side * 0.96 / math.hypot(writing.width, writing.height))
-    seen = Box.centred(x, y, side / zoom, side / zoom)
-    is_inside = picture.transparent or (picture.whole.holds(seen) and (bool(lines) or solid.holds(seen)))
-    is_good = (
-        is_inside and picture.share_filled(seen) > 0.45 and not any(map(seen.overlaps, picture.overlays))
-    )
-    if zoom < scale * (1.4 if lines else 1.7) or not is_good:
+    if zoom < scale * 1.7 or picture.share_filled(Box.centred(x, y, side / zoom, side / zoom)) <= 0.45:
         return None
     source = small.left + (x - solid.left) * scale, small.top + (y - solid.top) * scale
     ring, back = Box.centred(*source, 64, 64), 32 / max(math.dist(source, circle.centre), 32)

@@ -5,6 +5,7 @@ import re
 
 from rs_factory.errors import Language
 from rs_factory.sheet.cells import key
+from rs_factory.text import numbers
 from rs_factory.text.headlines import headline, is_qualified, width, without_full_stop
 from rs_factory.videos.on_screen import name_under, reading_seconds, says_more
 from rs_factory.videos.values import END_CARD_SECONDS, Cue, Role, Script, VideoProduct
@@ -118,4 +119,6 @@ def _punchy(line: Line, product: VideoProduct) -> Line:
         return without_full_stop(text), cue
     is_name = key(cue.headline) in key(product.name)
     short = ("" if is_name else headline(cue.headline, _PUNCHY)) or cue.headline
-    return short, cue.replace(headline=short)
+    # "1 large" without the "3 small" beside it would misstate what is in the set.
+    is_half_a_count = cue.role == "feature" and numbers(short) and numbers(short) < numbers(text)
+    return line if is_half_a_count else (short, cue.replace(headline=short))

@@ -65,3 +65,10 @@ def test_when_time_is_short_what_the_photos_cannot_show_is_kept():
     script = Script(lines=("Look!", *middle, "Order now"), cues=cues, post_text="", author="claude")
     lines = for_reading(script, make_product()).lines
     assert (len(lines) < len(script.lines), "With your name" in lines) == (True, True)
+
+
+def test_the_contents_of_a_set_are_shown_all_or_not_at_all():
+    contents = "ผืนใหญ่ 1 ผืน ผืนเล็ก 3 ผืน"
+    cues = Cue(role="hook"), Cue(role="feature", headline="ผืนใหญ่ 1 ผืน"), Cue(role="call")
+    script = Script(lines=("ดูเลย", contents, "ทักมา"), cues=cues, post_text="", author="test")
+    assert contents in for_reading(script, make_product(language="th")).lines

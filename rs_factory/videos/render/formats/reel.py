@@ -80,15 +80,13 @@ def band(scene: Scene) -> Layout | None:
     """Put the words between the whole product and its other photos."""
     if not scene.is_a_photo:
         return None
-    words, fill = (
-        scene.words("ribbon", signed=False),
-        partial(collages.row, photos=scene.others),
-    )
+    words = scene.words("ribbon", signed=False)
+    fill = partial(collages.row, photos=scene.others)
     return _if_large(between_views(scene.canvas, words, scene.picture, fill), 0)
 
 
 def collage(scene: Scene) -> Layout | None:
-    """Show the whole product beside its other photos or its details."""
+    """Show the whole product beside its other photos or its macro."""
     # The same two photos are to come again, under the features.
     if len(scene.others) == 1 and (scene.timed.role == "hook" or scene.timed.is_the_name):
         return None

@@ -14,7 +14,6 @@ from rs_factory.videos.render.scenes import price
 from rs_factory.videos.render.scenes.cuts import SPOKEN_ROLES
 from rs_factory.videos.render.scenes.plan import Plan
 from rs_factory.videos.render.scenes.scene import Format, Scene, SceneLayout
-from rs_factory.videos.render.scenes.staging import lens
 from rs_factory.videos.render.scenes.ticket import ticket_scene
 
 # A layout, and the view of the scene that it is to show.
@@ -106,9 +105,9 @@ def _tries(plan: Plan, scene: Scene, used: Sequence[SceneLayout], before: Sequen
         together = sorted((reel.collage, reel.band), key=used.count) if _may_point_elsewhere(scene) else []
         views = (wide, replace(wide, picture=scene.lead))
         tries = [*((one, view) for view in views for one in together), *tries, *led]
-    # A photo has one detail that is sure to be worth seeing close.
-    spent = {lens, reel.close_up, *(() if scene.others else [reel.collage])} & set(used)
-    return [one for one in tries if scene.cutout or one[0] not in spent]
+    # A lone photo has one macro, which is worth seeing once.
+    spent = set() if scene.others else {reel.close_up, reel.collage} & set(used)
+    return [one for one in tries if one[0] not in spent]
 
 
 def _has_several_photos(scene: Scene) -> bool:

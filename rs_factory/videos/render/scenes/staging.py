@@ -92,17 +92,12 @@ def macro(scene: Scene) -> Layout | None:
 
 
 def lens(scene: Scene) -> Layout | None:
-    """Enlarge a detail, if the words are ones that it can go with."""
-    picture, timed, level = scene.cutout or scene.picture, scene.timed, scene.level
-    # A photo's details are less sure than a cut-out's, so they only stand in for other photos.
-    is_unsure = not scene.cutout and (len(scene.pictures) > 1 or picture.lettering)
-    if is_unsure or scene.together or picture.filmed or scene.product.is_the_brands(timed.text):
+    """Enlarge a detail of a cut-out, if the words can go with it. In a photo, the detail might be a prop."""
+    cutout, timed, level = scene.cutout, scene.timed, scene.level
+    if not cutout or scene.product.is_the_brands(timed.text):
         return None
-    lowest = max(picture.details, key=lambda point: point[1])
-    if timed.is_about_the_base and lowest[1] > picture.box.top + picture.box.height * 0.7:
-        return showpieces.lens(level.canvas, picture, level.words("colour"), picture.details.index(lowest))
+    lowest = max(cutout.details, key=lambda point: point[1])
+    if timed.is_about_the_base and lowest[1] > cutout.box.top + cutout.box.height * 0.7:
+        return showpieces.lens(level.canvas, cutout, level.words("colour"), cutout.details.index(lowest))
     is_apt = _may_lose_a_part(scene) or timed.is_the_name or _OF_CRAFT.search(timed.text)
-    # In a photo, the best detail may be a prop, or half a face.
-    if not (is_apt and scene.cutout):
-        return None
-    return showpieces.lens(level.canvas, picture, level.words("colour"), scene.turn)
+    return showpieces.lens(level.canvas, cutout, level.words("colour"), scene.turn) if is_apt else None
