@@ -83,13 +83,16 @@ def _firsts(plan: Plan) -> dict[int, Picture]:
 def _moving(layout: Layout, before: Sequence[Element] | None, length: float) -> Iterator[Element]:
     """Give each element its motion. The first frame is the cover, so nothing enters; nor does what is there already."""
     staying, marks = {(one.label, one.box) for one in before or () if one.is_mark}, 0
+    cut_outs = {one.box for one in before or () if one.kind == "product" and not one.window}
     titles = [one for one in layout.elements if one.kind in ("title", "caption")]
     key = max(reversed(titles), key=lambda one: one.box.area, default=None)
     waits = _waits(layout, length) if before is not None else {}
     for element in layout.elements:
-        moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=before is not None)
+        # A cut-out that stays in its place would seem to blink if it rose again.
+        enters = before is not None and element.box not in cut_outs
+        moves = element.motion or _usual_motion(element, 0.08 * marks, length, enters=enters)
         marks += element.is_mark
-        is_there = before is None or (element.label, element.box) in staying
+        is_there = not enters or (element.label, element.box) in staying
         settles = is_there and element.kind != "particle" and (element.is_mark or bool(element.motion))
         moves = motion.delayed(moves, -_SETTLED_SECONDS if settles else waits.get(element, 0))
         # Over a picture with little to see, a long scene would otherwise stand still.

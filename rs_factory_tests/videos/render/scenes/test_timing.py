@@ -128,3 +128,11 @@ def test_each_clip_is_laid_out_from_its_own_first_frame(plans, tmp_path):
     for _ in range(5):
         pictures = replace(plan, runner=Ffmpeg(make_settings(tmp_path), tmp_path)).pictures.values()
         assert [picture.colour.index(max(picture.colour)) for picture in pictures] == [0, 1, 2]
+
+
+@pytest.mark.parametrize("take", [1, 3])
+def test_a_cut_out_does_not_enter_again_in_the_middle_of_a_long_opening(plans, take):
+    views = plans.edit(CUP, LINES, sources=[plans.cut_out], voice=24, take=take).views
+    (before,), (after,) = (elements(view, "product") for view in views[:2])
+    assert before.box == after.box
+    assert after.motion(0) == before.motion(0)
