@@ -1,7 +1,7 @@
 """Composes a block of words with a product: over its own photo, or on the theme's stage."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -13,13 +13,11 @@ from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.particles import scattered
 from rs_factory.design.parts import Element, Figure
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for
+from rs_factory.design.regions import HEIGHTS, Division, divide, sides_for, usual_side
 from rs_factory.values import Shape
 
 # What the words stand on: the photo under a scrim, or a panel of the ground's colour.
 Cover = Literal["fade", "panel"]
-# Fills a window with views of a product. It returns no elements if none fit.
-Fill = Callable[[Box], list[Element]]
 
 # The shares of their usual height that words give up in turn, since smaller words are better than a small photo.
 _COMPACT_IN_TALL, _COMPACT = (0.8, 0.6), (0.66,)
@@ -157,13 +155,16 @@ def photo_alone(canvas: Canvas, picture: Picture) -> Layout | None:
     return _flat(canvas, [panels.photo(crop, frame, frame, close=picture.filmed)])
 
 
-def over_views(canvas: Canvas, block: Block, fill: Fill, side: Side) -> Layout | None:
-    """Set the block on a panel, and give the rest of the frame to the views that `fill` finds for it."""
+def over_macro(canvas: Canvas, picture: Picture, block: Block) -> Layout | None:
+    """Set the block on a panel, and fill the rest of the frame with the photo's macro."""
+    side = usual_side(canvas.safe)
     if not (division := divide(canvas, block, side)):
         return None
     window = replace(canvas.frame, **{side: getattr(division.product.grown(-12), side)})
-    shown = fill(window)
-    return _flat(canvas, [*shown, panels.panel(canvas, side, window), *division.words]) if shown else None
+    if not (crop := crops.macro(picture, window)):
+        return None
+    shown = collages.elements([(crop, window)])
+    return _flat(canvas, [*shown, panels.panel(canvas, side, window), *division.words])
 
 
 def in_a_collage(
@@ -188,8 +189,8 @@ def in_a_collage(
     return None
 
 
-def between_views(canvas: Canvas, block: Block, upper: Picture, fill: Fill) -> Layout | None:
-    """Set the block on a band across a tall frame, under the whole product and over the views that `fill` finds."""
+def between_views(canvas: Canvas, block: Block, upper: Picture, others: Sequence[Picture]) -> Layout | None:
+    """Set the block on a band across a tall frame, under the whole product and over its other photos."""
     if canvas.safe.shape is not Shape.TALL or not (division := divide(canvas, block, "bottom")):
         return None
     above = panels.with_panel(canvas, upper, "bottom", division.product)
@@ -197,7 +198,7 @@ def between_views(canvas: Canvas, block: Block, upper: Picture, fill: Fill) -> L
         return None
     up = max(division.text.top - above[0].parts[0].bounds.bottom - 56, 0)
     window = replace(canvas.frame, top=division.text.bottom - up + 60)
-    if not (below := fill(window)):
+    if not (below := collages.row(window, others)):
         return None
     palette, seam = canvas.style.palette, replace(window, top=window.top - panels.SEAM)
     under = Element.of(

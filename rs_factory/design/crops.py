@@ -62,7 +62,8 @@ class Crop:
         return not any(self.placed(overlay).overlaps(seen) for overlay in self.picture.overlays)
 
     def shows_all(self, window: Box) -> bool:
-        return is_in_view(self.product, window)
+        """Return whether all of the product is in the window. Its box reaches a little past it."""
+        return window.holds(self.product.zoomed(0.96))
 
     def cuts_no_lettering(self, window: Box) -> bool:
         lines = map(self.placed, self.picture.lettering)
@@ -72,11 +73,6 @@ class Crop:
         """Return the part of the picture that lies in the window, clipped to `outline` or else to the window."""
         view = window.moved(-self.x, -self.y).scaled(1 / self.zoom)
         return Bitmap(self.picture, view, window, outlines.corners(window) if outline is None else outline)
-
-
-def is_in_view(product: Box, window: Box) -> bool:
-    """Return whether all of a product is in the window. Its box reaches a little past it."""
-    return window.holds(product.zoomed(0.96))
 
 
 def whole(picture: Picture, region: Box, window: Box) -> Crop:

@@ -51,6 +51,11 @@ def text_region(safe: SafeArea, side: Side, height: float | None = None) -> Box:
     return replace(region, right=min(region.right, safe.right_above(region.bottom)))
 
 
+def usual_side(safe: SafeArea) -> Side:
+    """Return where the words go whatever the product's shape: beside it in a wide frame, and else above it."""
+    return "left" if safe.shape is Shape.WIDE else "top"
+
+
 def sides_for(safe: SafeArea, picture: Picture, *, on_photo: bool) -> list[Side]:
     """List the sides on which words leave the product large, and its photo filling the frame. The best is first."""
     frame, is_tall = safe.frame, safe.shape is Shape.TALL

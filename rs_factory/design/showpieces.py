@@ -13,7 +13,7 @@ from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.motion import Pose
 from rs_factory.design.parts import Bitmap, Element, Figure
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import Division, divide
+from rs_factory.design.regions import Division, divide, usual_side
 from rs_factory.design.stands import body_at
 from rs_factory.values import Shape
 
@@ -159,4 +159,4 @@ def _in_a_ring(canvas: Canvas, crop: crops.Crop, circle: Box) -> list[Element]:
 
 
 def _beside_or_under(canvas: Canvas, block: Block) -> Division | None:
-    return divide(canvas, block, "left" if canvas.safe.shape is Shape.WIDE else "top")
+    return divide(canvas, block, usual_side(canvas.safe))

@@ -73,11 +73,10 @@ def find_subject(
     clear = shrunk(filled(grown(product, 3)), 7) & ~grown(painted(overlays, rgb.shape), 6)
     interest = np.sqrt(np.hypot(*edges_of(lab))) * (score**2 + 0.05) * (1 + 5 * engraving)
     details = _details(interest, clear, box)
+    body = filled(grown(product, 2))
     # On a plain backdrop nothing tells the product from a prop beside it.
-    is_unsure = outline is not None and _is_in_pieces(product)
-    solid = (
-        score * product if outline is None and not marked else filled(grown(product, 2)).astype(np.float32)
-    )
+    is_unsure = outline is not None and _is_in_pieces(body)
+    solid = score * product if outline is None and not marked else body.astype(np.float32)
     return Subject(
         box=marked or _in_shares(box.grown(margin if min(width, height) > 20 else 3)),
         details=details,
@@ -122,8 +121,8 @@ def _product(likely: Mask, texts: list[Box]) -> Mask:
     return np.asarray(product if product.sum() > 20 else np.ones_like(product))
 
 
-def _is_in_pieces(product: Mask) -> bool:
-    areas = labelled(filled(grown(product, 2)))[1]
+def _is_in_pieces(body: Mask) -> bool:
+    areas = labelled(body)[1]
     return bool((areas > 0.15 * areas.sum()).sum() > 1)
 
 

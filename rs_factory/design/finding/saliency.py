@@ -21,11 +21,12 @@ def on_plain_backdrop(lab: Floats, ignored: Mask) -> Mask | None:
     """Return the product's edges, or None if the backdrop has edges of its own."""
     down, across = edges_of(lab)
     edges = np.hypot(down, across) * ~ignored
+    lightness = np.median(lab[_rim(lab), 0])
     # Glass on white has very faint edges, so the floor is only just above the backdrop's own grain.
     # A dark floor's faint edges are a reflection.
-    faintest = 0.6 if np.median(lab[_rim(lab), 0]) > 50 else 1.5
+    faintest = 0.6 if lightness > 50 else 1.5
     # A catalogue picture on pure white is often cropped so close that its product is in the rim.
-    usual = 55 if np.median(lab[_rim(lab), 0]) > 98.5 else 80
+    usual = 55 if lightness > 98.5 else 80
     floor = max(faintest, 2.5 * float(np.percentile(edges[_rim(lab)], usual)))
     upright = cv2.dilate(((across > floor) & ~ignored).astype(np.uint8), np.ones((5, 9), np.uint8)) > 0
     # A level edge that runs out of the picture is the end of the table.

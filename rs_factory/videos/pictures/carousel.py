@@ -10,7 +10,7 @@ from rs_factory.catalogue.links import qr_link
 from rs_factory.catalogue.products import Product
 from rs_factory.design import lineups, plates
 from rs_factory.design.cards import split
-from rs_factory.design.compositions import staged
+from rs_factory.design.compositions import photo_alone, staged
 from rs_factory.design.geometry import Side
 from rs_factory.design.layout import Canvas, stacked
 from rs_factory.design.parts import Element
@@ -93,7 +93,8 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     Nothing tells which photo shows which feature, so such a slide has no words.
     """
     others = [photo for photo in deck.photos if photo is not deck.lead]
-    points = [point for point in deck.words.points[None] if point not in _sign_off(deck)]
+    sign_off = _sign_off(deck)
+    points = [point for point in deck.words.points[None] if point not in sign_off]
     if len(points) == 1:
         yield _spotlight(deck, points[0], deck.lead, 1)
     for number, part in enumerate(_in_lists(points, room) if len(points) > 1 else (), 1):
@@ -103,10 +104,11 @@ def _points(deck: Deck, room: int) -> Iterator[Draft]:
     while others:
         photo, *others = others
         says, named, *_ = _spotlight(deck, Line(deck.name), photo, len(others))
+        alone = photo_alone(deck.canvas, photo)
         # A wide photo would leave half of its slide empty, so it shares it with the next or with the first.
-        pair = layouts.paired(deck.canvas, photo, (*others, deck.lead)[0])
+        pair = None if alone else layouts.paired(deck.canvas, photo, (*others, deck.lead)[0])
         others = others[1:] if pair else others
-        yield Draft(says, chain([pair or layouts.wordless(deck.canvas, photo)], named))
+        yield Draft(says, chain([alone or pair or layouts.on_a_mount(deck.canvas, photo)], named))
 
 
 def _sign_off(deck: Deck) -> list[Line]:

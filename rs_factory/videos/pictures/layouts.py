@@ -11,7 +11,7 @@ from rs_factory.design import collages, crops, outlines, products, titles
 from rs_factory.design.cards import Card, Span, amount, split
 from rs_factory.design.checks import faults
 from rs_factory.design.colours import BLACK, WHITE
-from rs_factory.design.compositions import full_bleed, photo_alone, staged
+from rs_factory.design.compositions import full_bleed, staged
 from rs_factory.design.geometry import Box, Side
 from rs_factory.design.layout import Block, Canvas, Layout
 from rs_factory.design.parts import Bitmap, Element, Figure
@@ -45,22 +45,17 @@ def over_its_photo(canvas: Canvas, picture: Picture, block: Block, height: float
         yield full_bleed(canvas, picture, block, "top", height=height)
 
 
-def wordless(canvas: Canvas, picture: Picture) -> Layout | None:
-    """Show a photo with no words: over the whole slide, or else on a mount."""
+def on_a_mount(canvas: Canvas, picture: Picture) -> Layout | None:
+    """Show a photo with no words, on a mount."""
     shown = [] if picture.transparent else _mounted(picture, canvas.frame.grown(-52))
-    return photo_alone(canvas, picture) or (staged(canvas, shown, canvas.frame, "plain") if shown else None)
+    return staged(canvas, shown, canvas.frame, "plain") if shown else None
 
 
 def paired(canvas: Canvas, wide: Picture, other: Picture) -> Layout | None:
-    """Fill the slide with a photo that is too wide to fill it alone, and another."""
-    window = canvas.frame.grown(-40)
-    if (
-        wide.transparent
-        or other.transparent
-        or wide.size[0] < wide.size[1] * 1.3
-        or photo_alone(canvas, wide)
-    ):
+    """Fill the slide with a wide photo and another."""
+    if wide.transparent or other.transparent or wide.size[0] < wide.size[1] * 1.3:
         return None
+    window = canvas.frame.grown(-40)
     shown = collages.collage(window, [wide, other])
     is_full = shown and Box.around(one.box for one in shown).holds(window)
     return staged(canvas, shown, canvas.frame, "plain") if is_full else None

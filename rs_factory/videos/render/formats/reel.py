@@ -1,21 +1,18 @@
 """Defines `reel`: the photo or clip fills the frame, whole and then close, with large words clear of the product."""
 
-from functools import partial
-
-from rs_factory.design import collages, crops, showpieces
+from rs_factory.design import showpieces
 from rs_factory.design.backdrops import Pattern
 from rs_factory.design.compositions import (
     between_views,
     edge_to_edge,
     full_bleed,
     on_stage,
-    over_views,
+    over_macro,
     photo_alone,
 )
-from rs_factory.design.geometry import Box, Side
+from rs_factory.design.geometry import Side
 from rs_factory.design.headlines import Stress
 from rs_factory.design.layout import Layout
-from rs_factory.design.parts import Element
 from rs_factory.design.regions import HEIGHTS, sides_for
 from rs_factory.values import Shape
 from rs_factory.videos.render.scenes.price import under_giant_price
@@ -78,11 +75,10 @@ def column(scene: Scene) -> Layout | None:
 
 def band(scene: Scene) -> Layout | None:
     """Put the words between the whole product and its other photos."""
-    if not scene.is_a_photo:
+    if not (scene.is_a_photo and scene.others):
         return None
     words = scene.words("ribbon", signed=False)
-    fill = partial(collages.row, photos=scene.others)
-    return _if_large(between_views(scene.canvas, words, scene.picture, fill), 0)
+    return _if_large(between_views(scene.canvas, words, scene.picture, scene.others), 0)
 
 
 def collage(scene: Scene) -> Layout | None:
@@ -96,16 +92,11 @@ def collage(scene: Scene) -> Layout | None:
 
 def close_up(scene: Scene) -> Layout | None:
     """Fill the picture with a macro, under the name or under words that are true of any part of the product."""
-
-    def fill(window: Box) -> list[Element]:
-        crop = crops.macro(scene.picture, window)
-        return collages.elements([(crop, window)] if crop else [])
-
     # With other photos to show, it is not worth the risk that a macro misses what matters.
     if not scene.is_a_photo or scene.others or not (scene.timed.is_general or scene.timed.is_the_name):
         return None
     words = scene.words(_STRESSES[scene.turn % len(_STRESSES)])
-    return over_views(scene.canvas, words, fill, "left" if scene.canvas.safe.shape is Shape.WIDE else "top")
+    return over_macro(scene.canvas, scene.picture, words)
 
 
 def priced(scene: Scene) -> Layout | None:

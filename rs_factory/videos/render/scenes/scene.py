@@ -11,7 +11,7 @@ from rs_factory.design.headlines import Stress, headline
 from rs_factory.design.layout import Block, Canvas, Layout, stacked
 from rs_factory.design.parts import Element
 from rs_factory.design.photos import Picture
-from rs_factory.design.regions import CARD_HEIGHTS
+from rs_factory.design.regions import CARD_HEIGHTS, usual_side
 from rs_factory.design.style import Style
 from rs_factory.design.titles import breaks_well
 from rs_factory.text.headlines import is_qualified
@@ -153,10 +153,9 @@ class Scene:
 
     def in_a_collage(self, block: Block, height: float | None = None) -> Layout | None:
         """Show the whole product with its other photos or its macro, clear of the block."""
-        side: Side = "left" if self.canvas.safe.shape is Shape.WIDE else "top"
         if not self.is_a_photo:
             return None
-        pictures = [self.picture, *self.others]
+        pictures, side = [self.picture, *self.others], usual_side(self.canvas.safe)
         return in_a_collage(self.canvas, pictures, block, side, height, mirrored=bool(self.turn % 2))
 
     def show_cards(self, block: Block, cover: Cover = "fade") -> Layout | None:
